@@ -1,0 +1,1 @@
+"""Concept rule induction as a scikit-learn estimator."""

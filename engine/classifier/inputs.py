@@ -1,0 +1,69 @@
+"""Checking bags and labels, so that a mistake is named rather than learnt from."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ..core.errors import DataError
+from ..core.recording import UNCHECKED
+
+TargetKind = Literal["binary", "classes", "labels"]
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    kind: TargetKind
+    classes: np.ndarray
+    labels: tuple[Hashable, ...]
+    """The classes that get rules, one per column of ``truth``."""
+    truth: np.ndarray
+
+
+def check_bags(bags: Iterable[Any], features: int | None = None) -> list[np.ndarray]:
+    """Return each bag as a finite (instances, features) array. An empty bag may have any shape."""
+    arrays = []
+    for index, bag in enumerate(bags):
+        try:
+            array = np.asarray(bag)
+            array = array if array.dtype.kind == "f" else array.astype(float)
+        except (TypeError, ValueError) as error:
+            raise DataError(f"bag {index} is not a rectangular array of numbers") from error
+        if array.size:
+            if array.ndim != 2:
+                raise DataError(f"bag {index} has shape {array.shape}, not (instances, features)")
+            features = features or array.shape[1]
+            if array.shape[1] != features:
+                raise DataError(f"bag {index} has {array.shape[1]} features, but {features} were expected")
+            if not np.isfinite(array).all():
+                row, column = np.argwhere(~np.isfinite(array))[0]
+                raise DataError(f"bag {index}, instance {row}, feature {column} is {array[row, column]}")
+        arrays.append(array)
+    return [array if array.size else np.zeros((0, features or 0), np.float32) for array in arrays]
+
+
+def read_target(y: Any, examples: int) -> Target:
+    """Tell 0/1 values, other classes and a label matrix apart."""
+    y = np.asarray(y.toarray() if hasattr(y, "toarray") else y)
+    if y.ndim not in (1, 2) or len(y) != examples or not y.size:
+        raise DataError(f"y has shape {y.shape}, but there are {examples} bags")
+    if y.ndim == 2:
+        unchecked = np.isnan(y) if y.dtype.kind == "f" else np.zeros(y.shape, bool)
+        if not np.isin(y[~unchecked], (0, 1)).all():
+            raise DataError("a label matrix may hold only 0, 1 and NaN (unchecked)")
+        columns = np.arange(y.shape[1])
+        return Target(
+            "labels", columns, tuple(columns.tolist()), np.where(unchecked, UNCHECKED, y).astype(np.int8)
+        )
+    if any(value is None or value != value for value in y.tolist()):
+        raise DataError("y has missing values; leave those bags out")
+    classes = np.unique(y)
+    if len(classes) < 2:
+        raise DataError(
+            f"y has only one class, {classes.tolist()[0]!r}; rules need examples with and without it"
+        )
+    truth = (y[:, None] == classes).astype(np.int8)
+    if classes.tolist() == [0, 1]:
+        return Target("binary", classes, (classes.tolist()[1],), truth[:, 1:])
+    return Target("classes", classes, tuple(classes.tolist()), truth)

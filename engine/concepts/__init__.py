@@ -1,0 +1,1 @@
+"""Detectors, which group instances into concepts."""

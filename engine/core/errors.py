@@ -1,0 +1,38 @@
+"""Errors whose message is written for the user and needs no traceback."""
+
+from os import PathLike, fspath
+
+
+class EarmarkError(Exception):
+    """Something that the user can put right."""
+
+
+class InputError(EarmarkError):
+    """A file or folder cannot be used. The message names it, the place in it and the cause."""
+
+    def __init__(self, path: str | PathLike[str], cause: str, *, row: int | None = None) -> None:
+        super().__init__(path, cause)
+        self.path = fspath(path)
+        self.cause = cause
+        self.row = row
+
+    def __str__(self) -> str:
+        place = "" if self.row is None else f", row {self.row}"
+        return f"{self.path}{place}: {self.cause}"
+
+
+class DataError(EarmarkError, ValueError):
+    """The bags or labels cannot be learnt from or scored."""
+
+
+class SettingError(EarmarkError, ValueError):
+    """A method, setting or option does not exist, or has an impossible value."""
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+def os_cause(error: OSError) -> str:
+    """The system's reason for a failure, without the error number or the path."""
+    return (error.strerror or str(error)).lower()

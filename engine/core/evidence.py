@@ -1,0 +1,44 @@
+"""Why a bag did or did not get a label, condition by condition."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from .rule import Condition, Rule
+
+
+@dataclass(frozen=True)
+class ConditionEvidence:
+    condition: Condition
+    met: bool
+    instances: tuple[int, ...]
+    """The bag's rows that belong to the concept, best first. Under an absent condition these are vetoes."""
+    matches: tuple[float, ...]
+    """How well each of ``instances`` matches the concept, in 0..1."""
+
+
+@dataclass(frozen=True)
+class RuleEvidence:
+    rule: Rule
+    fired: bool
+    score: float
+    conditions: tuple[ConditionEvidence, ...]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The verdict on one label for one bag, with every rule of that label, fired or not."""
+
+    label: Hashable
+    present: bool
+    score: float
+    rules: tuple[RuleEvidence, ...]
+
+    def supporting(self) -> list[tuple[Rule, str, int, float]]:
+        """(rule, concept, instance, match) for each instance that a fired rule requires."""
+        return [
+            (fired.rule, part.condition.concept, instance, match)
+            for fired in self.rules
+            if fired.fired
+            for part in fired.conditions
+            for instance, match in zip(part.instances, part.matches, strict=True)
+        ]

@@ -1,0 +1,35 @@
+"""Splitting recordings into folds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..core.errors import DataError
+from ..core.recording import PRESENT
+
+
+def balanced_folds(truth: np.ndarray, folds: int, seed: int, identities: Sequence[str]) -> np.ndarray:
+    """A fold number for each row, spreading every label as evenly as it can.
+
+    The rarest labels are placed first (iterative stratification), since scikit-learn stratifies on one label
+    only. Rows with the same identity are copies of one recording, and stay together.
+    """
+    _, group = np.unique(np.array(identities), return_inverse=True)
+    positive = np.zeros((group.max() + 1, truth.shape[1]), bool)
+    np.logical_or.at(positive, group, truth == PRESENT)
+    if len(positive) < max(folds, 2):
+        raise DataError(
+            f"{max(folds, 2)} folds need as many labelled recordings, but there are {len(positive)}"
+        )
+    examples = positive.sum(axis=0)
+    rarity = np.where(positive, examples, np.inf)
+    shuffled = np.random.default_rng(seed).permutation(len(positive))
+    held = np.zeros((folds, truth.shape[1]))
+    sizes = np.zeros(folds)
+    assigned = np.empty(len(positive), int)
+    for row in shuffled[np.argsort(rarity.min(axis=1)[shuffled], kind="stable")]:
+        crowding = held @ (positive[row] / np.maximum(examples, 1))
+        assigned[row] = fold = np.lexsort((sizes, crowding))[0]
+        held[fold] += positive[row]
+        sizes[fold] += 1
+    return assigned[group]

@@ -1,0 +1,159 @@
+"""Species lists: a row per file with a list, a row per file and label, or a 0/1 matrix."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.phrases import counted, some
+from .table import Table, heading_key, read_table
+
+_LABEL_HEADINGS = (
+    *("labels", "label", "primarylabel", "species", "specieslist", "speciescode", "speciesname", "birds"),
+    *("bird", "commonname", "scientificname", "taxon", "classes", "class", "tags"),
+)
+_NOT_SPECIES = frozenset(
+    {"id", "fold", "site", "channel", "count", "total", "empty", "checked", "verified", "duration", "notes"}
+)
+_YES, _NO = {"1", "1.0", "1,0", "true", "yes", "y", "x"}, {"0", "0.0", "0,0", "false", "no", "n", ""}
+_NO_SPECIES = {"none", "nocall", "no call", "-", "–", "—"}
+_NOT_CHECKED = {"na", "n/a", "#n/a", "nan", "null", "?", "unchecked"}
+
+_Entry = tuple[int, str, list[str] | None]
+
+
+@dataclass(frozen=True)
+class LabelRow:
+    row: int
+    file: str
+    labels: tuple[str, ...] | None
+    """Empty if the file was checked and has no species; None if it is marked as not checked."""
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    rows: list[LabelRow]
+    warnings: list[str]
+
+
+def read_labels(path: Path) -> LabelTable:
+    """Raises `InputError` rather than guess at a layout that it does not know."""
+    table = read_table(path)
+    warnings: list[str] = []
+    column = table.column(_LABEL_HEADINGS) if table.header else 1
+    entries = list(_matrix(table, warnings) if column is None else _lists(table, column, warnings))
+    if not entries:
+        raise InputError(path, "has a header but no rows")
+    spelling = _spellings([label for _, _, labels in entries for label in labels or ()], warnings)
+    rows = [
+        LabelRow(
+            row, file, None if labels is None else tuple(dict.fromkeys(spelling[name] for name in labels))
+        )
+        for row, file, labels in entries
+    ]
+    return LabelTable(rows, [f"{path}: {warning}" for warning in warnings])
+
+
+def _lists(table: Table, column: int, warnings: list[str]) -> Iterator[_Entry]:
+    secondary, present = table.column(["secondarylabels"]), table.column(["present", "presence"])
+    columns = [column] if secondary is None else [column, secondary]
+    columns += [at for at in _numbered_columns(table) if at != column]
+    unused = [
+        h for at, h in enumerate(table.header) if h and at not in (*columns, present, table.file_column)
+    ]
+    if unused:
+        warnings.append(f"labels were taken from {table.header[column]!r}; not used: {some(unused)}")
+    records = []
+    for row, file, cells in table.records():
+        # A list that was not quoted spills into the cells on its right.
+        spilt = [cell for cell in cells[max(len(table.header), 2) :] if cell]
+        if spilt and table.header and column != len(table.header) - 1:
+            raise InputError(table.path, "has more cells than the header; put quotes around lists", row=row)
+        listed = [cells[at] for at in columns if at < len(cells)] + spilt
+        if not table.header and any(re.fullmatch(r"[\d.,]+", cell) for cell in listed):
+            raise InputError(table.path, "has numbers but no header row to say what they mean", row=row)
+        records.append((row, file, listed, None if present is None else _flag(table, row, present, cells)))
+    texts = [text for _, _, listed, _ in records for text in listed if not text.startswith("[")]
+    commas = not any(re.search(r"[;|\n]", text) for text in texts)
+    if commas and (example := next((text for text in texts if "," in text), None)):
+        warnings.append(f"commas were taken to separate labels, as in {example!r}")
+    placeholders: set[str] = set()
+    for row, file, listed, flag in records:
+        names = [name for text in listed for name in _split(text, commas)]
+        labels = [name for name in names if name.casefold() not in _NO_SPECIES | _NOT_CHECKED]
+        placeholders.update(set(names) - set(labels))
+        unchecked = not labels and any(name.casefold() in _NOT_CHECKED for name in names)
+        yield row, file, None if unchecked else [] if flag is False else labels
+    for name in sorted(placeholders):
+        meaning = "no species" if name.casefold() in _NO_SPECIES else "not checked"
+        warnings.append(f"{name!r} was taken to mean {meaning}")
+
+
+def _numbered_columns(table: Table) -> list[int]:
+    """Columns such as ``species 2`` and ``species 3``, which continue a list."""
+    numbered = re.compile(rf"({'|'.join(_LABEL_HEADINGS)})\d+")
+    return [at for at, heading in enumerate(table.header) if numbered.fullmatch(heading_key(heading))]
+
+
+def _split(text: str, commas: bool) -> list[str]:
+    if text.startswith("[") and text.endswith("]"):
+        quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", text)
+        parts = [single or double for single, double in quoted] or re.split(r"[;,]", text[1:-1])
+    else:
+        parts = re.split("," if commas else r"[;|\n]", text)
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _matrix(table: Table, warnings: list[str]) -> Iterator[_Entry]:
+    records = list(table.records())
+    if numbered := _numbered_columns(table):
+        values = {cells[at].casefold() for _, _, cells in records for at in numbered}
+        if not values <= _YES | _NO:
+            yield from _lists(table, numbered[0], warnings)
+            return
+    others = [at for at, heading in enumerate(table.header) if at != table.file_column and heading]
+    species, unused = [], []
+    for at in others:
+        filled = [cells[at].casefold() for _, _, cells in records if cells[at]]
+        mostly_flags = 2 * sum(value in _YES | _NO for value in filled) >= len(filled)
+        wanted = mostly_flags and heading_key(table.header[at]) not in _NOT_SPECIES
+        (species if wanted else unused).append(at)
+    if records and not any(cells[at].casefold() in _YES for _, _, cells in records for at in species):
+        raise InputError(
+            table.path, "needs a column called 'labels' or 'species', or a 0/1 column for each species"
+        )
+    if species and all(table.header[at].isdigit() for at in species[-2:]) and (unused or len(species) > 9):
+        raise InputError(
+            table.path, "its species columns are headed by numbers; head each with the species' name"
+        )
+    if unused:
+        warnings.append(f"columns not taken as species: {some([table.header[at] for at in unused])}")
+    for row, file, cells in records:
+        if any(cells[len(table.header) :]):
+            raise InputError(table.path, "has more cells than the header", row=row)
+        yield (
+            row,
+            file,
+            [" ".join(table.header[at].split()) for at in species if _flag(table, row, at, cells)],
+        )
+
+
+def _flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
+    if cells[column].casefold() not in _YES | _NO:
+        raise InputError(
+            table.path, f"{table.header[column]!r} should be 0 or 1, not {cells[column]!r}", row=row
+        )
+    return cells[column].casefold() in _YES
+
+
+def _spellings(labels: list[str], warnings: list[str]) -> dict[str, str]:
+    """Labels that differ only in case are one label, spelt the commonest way."""
+    commonest: dict[str, str] = {}
+    spelling = {
+        label: commonest.setdefault(label.casefold(), label) for label, _ in Counter(labels).most_common()
+    }
+    if merged := [f"{label!r} as {chosen!r}" for label, chosen in spelling.items() if label != chosen]:
+        warnings.append(f"{counted(len(merged), 'spelling')} differed only in case: read {some(merged)}")
+    return spelling

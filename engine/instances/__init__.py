@@ -1,0 +1,1 @@
+"""From a recording to bags of boxed, measured sounds."""

@@ -1,0 +1,22 @@
+"""Cutting a stream of audio into clips."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+
+def cut_clips(blocks: Iterable[np.ndarray], clip_frames: int) -> Iterator[tuple[int, np.ndarray]]:
+    """Yield (first frame, samples). A tail of under half a clip joins the clip before it."""
+    held: list[np.ndarray] = []
+    held_frames = start = 0
+    for block in blocks:
+        held.append(block)
+        held_frames += len(block)
+        while 2 * held_frames >= 3 * clip_frames:
+            samples = np.concatenate(held)
+            yield start, samples[:clip_frames]
+            held = [samples[clip_frames:]]
+            held_frames -= clip_frames
+            start += clip_frames
+    if held_frames:
+        yield start, np.concatenate(held)

@@ -1,0 +1,1 @@
+"""Audio: decoding it, drawing it and preparing it for listening."""

@@ -1,0 +1,107 @@
+"""Preparing audio for the ear."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import soundfile
+from scipy import fft, signal
+
+from .audio import read_span
+from .fragments import Fragment
+
+OUTPUT_RATE = 48_000
+"""Everything is resampled to this, since sound devices refuse very high rates and alias ultrasound."""
+
+_PEAK = 0.35  # Leaves 9 dB for the user's gain.
+_MOST_BOOST = 100.0
+_FADE_S = 0.004
+_GAP_S = 0.35
+_BAND_EDGE_HZ = 100
+
+
+@dataclass(frozen=True)
+class Listening:
+    slowdown: float = 1
+    """Slows the sound and lowers its pitch by this factor."""
+    gain_db: float = 0
+    """On top of the levelling that brings faint and loud sounds to the same peak."""
+    context_s: float = 0
+    band_only: bool = False
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Where one fragment lies in a `Sound`."""
+
+    first: int
+    frames: int
+    start_s: float
+    """The moment in the file at which it starts."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    samples: np.ndarray
+    """Mono float32 at `OUTPUT_RATE`."""
+    passages: tuple[Passage, ...]
+    slowdown: float
+
+    def locate(self, frame: float) -> tuple[int, float]:
+        """Which fragment is heard at a frame, and the moment in its file."""
+        index = max(0, sum(passage.first <= frame for passage in self.passages) - 1)
+        passage = self.passages[index]
+        elapsed = min(max(frame - passage.first, 0), passage.frames)
+        return index, passage.start_s + elapsed / OUTPUT_RATE / self.slowdown
+
+
+def prepare(fragments: Sequence[Fragment], listening: Listening, *, pause_after: bool = False) -> Sound:
+    """The fragments in a row, with a pause between them."""
+    gap = np.zeros(round(_GAP_S * OUTPUT_RATE), np.float32)
+    pieces, passages, position = [], [], 0
+    for fragment in fragments:
+        start_s = max(0.0, fragment.box.start_s - listening.context_s)
+        samples = _prepare_one(fragment, start_s, listening)
+        passages.append(Passage(position, len(samples), start_s))
+        pieces += [samples, gap]
+        position += len(samples) + len(gap)
+    return Sound(np.concatenate(pieces if pause_after else pieces[:-1]), tuple(passages), listening.slowdown)
+
+
+def as_mp3(sound: Sound) -> bytes:
+    """MP3 is the one compressed format that every browser plays."""
+    encoded = io.BytesIO()
+    soundfile.write(encoded, sound.samples, OUTPUT_RATE, format="MP3", compression_level=0.4)
+    return encoded.getvalue()
+
+
+def _prepare_one(fragment: Fragment, start_s: float, listening: Listening) -> np.ndarray:
+    box = fragment.box
+    samples, rate = read_span(fragment.path, start_s, box.end_s + listening.context_s)
+    if not len(samples):
+        return samples
+    samples = samples - samples.mean()
+    _fade(samples, rate)
+    if listening.band_only:
+        samples = _keep_band(samples, rate, box.low_hz, box.high_hz)
+    # Levelled before resampling, so that removing ultrasound does not turn up what is left.
+    level = min(_PEAK / max(float(np.abs(samples).max()), 1e-9), _MOST_BOOST)
+    ratio = Fraction(OUTPUT_RATE * listening.slowdown / rate).limit_denominator(1000)
+    samples = signal.resample_poly(samples, ratio.numerator, ratio.denominator, window=("kaiser", 9.0))
+    return np.clip(samples * (level * 10 ** (listening.gain_db / 20)), -1, 1).astype(np.float32)
+
+
+def _fade(samples: np.ndarray, rate: int) -> None:
+    ramp = np.linspace(0, 1, min(round(_FADE_S * rate), len(samples) // 8))
+    samples[: len(ramp)] *= ramp
+    samples[len(samples) - len(ramp) :] *= ramp[::-1]
+
+
+def _keep_band(samples: np.ndarray, rate: int, low_hz: float, high_hz: float) -> np.ndarray:
+    size = fft.next_fast_len(len(samples) + rate // 20) or len(samples)
+    hz = np.fft.rfftfreq(size, 1 / rate)
+    outside = np.clip(np.maximum(low_hz - hz, hz - high_hz) / _BAND_EDGE_HZ, 0, 1)
+    spectrum = np.fft.rfft(samples, size) * (0.5 + 0.5 * np.cos(np.pi * outside))
+    return np.fft.irfft(spectrum, size)[: len(samples)]

@@ -1,0 +1,1 @@
+"""Rule learning and matching over a bag-by-concept matrix."""

@@ -1,0 +1,62 @@
+"""Prism: sequential covering with present and absent conditions (van der Wal 2022, appendix B)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..core.concept import MEMBERSHIP
+from ..core.progress import Progress
+from ..core.recording import ABSENT, PRESENT
+from .coverage import Coverage
+from .learner import Conjunction, RuleLearner
+
+
+class Prism(RuleLearner):
+    """Adds conditions until a rule covers no negative, and rules until every positive is covered.
+
+    Nothing is pruned, so the rules fit the training data more closely than they will fit new data.
+    An all-zero negative bag is always added, which makes every rule require at least one concept.
+    """
+
+    def learn(
+        self, matches: np.ndarray, truth: np.ndarray, owners: np.ndarray, progress: Progress
+    ) -> Iterator[list[Conjunction]]:
+        presence = np.vstack([matches > MEMBERSHIP, np.zeros(matches.shape[1], bool)])
+        coverage = Coverage(presence, np.append(owners, len(truth)))
+        # A positive bag with no concept equals the all-zero bag: its only rule would fire on silence.
+        explainable = presence.any(axis=1)
+        for column in truth.T:
+            state = np.append(column[owners], ABSENT)
+            positives = coverage.pack((state == PRESENT) & explainable)
+            yield _cover(coverage, positives, coverage.pack(state == ABSENT), progress)
+
+
+def _cover(
+    coverage: Coverage, positives: np.ndarray, negatives: np.ndarray, progress: Progress
+) -> list[Conjunction]:
+    rules = []
+    while positives.any():
+        literals = _grow(coverage, positives, negatives, progress)
+        rules.append(tuple((literal // 2, literal % 2 == 0) for literal in literals))
+        covered = np.bitwise_and.reduce(coverage.literals[:, literals], axis=1)
+        remaining = ~coverage.whole_examples(covered & (positives | negatives))
+        positives, negatives = positives & remaining, negatives & remaining
+    return rules
+
+
+def _grow(coverage: Coverage, positives: np.ndarray, negatives: np.ndarray, progress: Progress) -> list[int]:
+    literals: list[int] = []
+    while negatives.any():
+        progress.check()
+        _, hits = coverage.count(positives)
+        negative_bags, false_alarms = coverage.count(negatives)
+        # "Keeps a positive and drops a negative". Demanding a rise in precision would fail on XOR.
+        useful = (hits > 0) & (negative_bags < np.bitwise_count(negatives).sum())
+        if not useful.any():
+            break
+        precision = np.where(useful, hits / np.maximum(hits + false_alarms, 1), -1)
+        # Ties go to more positives, then to the lowest concept, presence first.
+        best = int(np.argmax(np.where(precision == precision.max(), hits, -1)))
+        literals.append(best)
+        positives, negatives = positives & coverage.literals[:, best], negatives & coverage.literals[:, best]
+    return literals

@@ -1,0 +1,1 @@
+"""What a user does. The app and the command line both call these."""

@@ -1,0 +1,118 @@
+"""A model applied to its project's recordings: what the app browses and the exports draw on."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..classifier.findings import Findings, find_all
+from ..core.bags import Bags
+from ..core.dataset import Dataset
+from ..core.evidence import RuleEvidence
+from ..core.progress import Progress
+from ..core.rule import Rule
+from ..media.fragments import Fragment
+from ..model import Model
+from ..project.store import Project
+from ..rules.matching import fires
+from .extract import load_dataset
+
+
+class Outcome(StrEnum):
+    """What a rule did on a recording. The rest are rightly silent, or unchecked and silent."""
+
+    HIT = "Hit"
+    FALSE_ALARM = "False alarm"
+    MISS = "Miss"
+    UNCHECKED = "Unchecked"
+    """It fires, and nobody has said whether that is right."""
+
+
+class Role(StrEnum):
+    REQUIRED = "required"
+    FORBIDDEN = "forbidden"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How to show the instances of one clip."""
+
+    first: int
+    """The recording-wide number of the clip's first instance."""
+    concepts: tuple[str | None, ...]
+    matches: tuple[float, ...]
+    roles: tuple[Role, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    model: Model
+    dataset: Dataset
+    findings: Findings
+    audio_folder: Path
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return {recording.id: row for row, recording in enumerate(self.dataset.recordings)}
+
+    def bags(self, recording_id: int | None) -> Bags | None:
+        return self.dataset.bags[self._rows[recording_id]] if recording_id in self._rows else None
+
+    def fragment(self, concept: str, rank: int) -> Fragment:
+        """A concept's member, counting from the most typical."""
+        members = self.findings.members[concept]
+        return Fragment(
+            self.audio_folder / self.dataset.recordings[members.recording[rank]].path, members.box(rank)
+        )
+
+    def outcomes(self, rule: Rule) -> dict[int, Outcome]:
+        """By recording id."""
+        recordings = self.dataset.recordings
+        outcomes = {r.id: Outcome.MISS for r in recordings if r.labels and rule.label in r.labels}
+        for row in np.unique(self.findings.fired[rule.id].recording).tolist():
+            recording = recordings[row]
+            wrong = Outcome.UNCHECKED if recording.labels is None else Outcome.FALSE_ALARM
+            outcomes[recording.id] = Outcome.HIT if recording.id in outcomes else wrong
+        return outcomes
+
+    def marks(self, bags: Bags, clip: int, rule: Rule | None) -> Marks:
+        """Each instance's concept, and the part that it plays in the evidence for ``rule``."""
+        classifier = self.model.classifier
+        matches = classifier.detector.match(bags.bag(clip))
+        best, strength = matches.argmax(axis=1), matches.max(axis=1)
+        concepts = [
+            classifier.concept_ids[at] if member else None
+            for at, member in zip(best, fires(strength), strict=True)
+        ]
+        strengths, roles = strength.tolist(), [Role.OTHER] * len(matches)
+        if rule is not None:
+            for part in classifier.matcher.explain_rule(matches, rule).conditions:
+                for instance, match in zip(part.instances, part.matches, strict=True):
+                    concepts[instance], strengths[instance] = part.condition.concept, match
+                    roles[instance] = Role.REQUIRED if part.condition.present else Role.FORBIDDEN
+        return Marks(int(bags.offsets[clip]), tuple(concepts), tuple(strengths), tuple(roles))
+
+    def evidence(self, bags: Bags, clip: int, rule: Rule) -> RuleEvidence:
+        classifier = self.model.classifier
+        return classifier.matcher.explain_rule(classifier.detector.match(bags.bag(clip)), rule)
+
+    def clip_to_show(self, recording_id: int, rule: Rule) -> int:
+        """The first clip in which the rule fires, or else the one with the best sound that it names."""
+        row = self._rows[recording_id]
+        firings = self.findings.fired[rule.id]
+        if len(clips := firings.clip[firings.recording == row]):
+            return int(clips[0])
+        for condition in rule.conditions:
+            members = self.findings.members[condition.concept]
+            if len(ranks := np.flatnonzero(members.recording == row)):
+                return self.dataset.bags[row].clip_at(members.box(ranks[0]).middle_s)
+        return 0
+
+
+def analyse(project: Project, model: Model, progress: Progress) -> Analysis:
+    dataset = load_dataset(project, model.method, progress)
+    progress.stage("Matching concepts")
+    return Analysis(model, dataset, find_all(model.classifier, dataset, progress), project.audio_folder())

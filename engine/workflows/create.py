@@ -1,0 +1,81 @@
+"""Starting a project from a folder of recordings."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.files import new_folder, printable
+from ..core.parallel import ordered_map
+from ..core.phrases import counted
+from ..core.progress import Progress
+from ..core.recording import AudioInfo, Recording, Status
+from ..media.audio import probe
+from ..media.folders import find_audio, fingerprint
+from ..project.store import Project
+from .labelling import labels_from_folders, labels_from_table
+
+
+def create_project(folder: Path, source: Path, labels: Path | None, progress: Progress) -> Project:
+    """The project appears whole or not at all. The audio stays where it is, and is only read."""
+    with new_folder(folder) as draft:
+        fill_project(Project.create(draft), folder, source, labels, progress)
+    return Project.open(folder)
+
+
+def fill_project(project: Project, home: Path, source: Path, labels: Path | None, progress: Progress) -> None:
+    """Register the recordings and labels in a new project that will live at ``home``."""
+    progress.stage("Finding recordings")
+    paths = []
+    for path in find_audio(source, progress):
+        if printable(path) == path:
+            paths.append(path)
+        else:
+            progress.warn(f"{printable(path)}: skipped: its name is not valid UTF-8; rename it")
+    lists = (
+        labels_from_folders(paths, progress) if labels is None else labels_from_table(labels, paths, progress)
+    )
+
+    def read_header(path: str) -> tuple[str, str | None, AudioInfo]:
+        info = probe(source / path)
+        with suppress(OSError):  # The probe has already put the reason in its message.
+            return path, fingerprint(source / path), info
+        return path, None, info
+
+    progress.stage("Checking recordings", len(paths))
+    found = []
+    for entry in ordered_map(read_header, paths):
+        found.append(entry)
+        report_problem(entry[0], entry[2], progress)
+        progress.advance()
+    if all(info.status is Status.FAILED for _, _, info in found):
+        raise InputError(source, "none of its audio files can be read")
+    project.set_audio_folder(source, seen_from=home)
+    project.put_recordings(found)
+    project.set_labels(lists)
+
+
+def report_problem(path: str, info: AudioInfo, progress: Progress) -> None:
+    if info.message:
+        progress.warn(
+            f"{printable(path)}: {'skipped: ' if info.status is Status.FAILED else ''}{info.message}"
+        )
+
+
+def summarise_recordings(recordings: tuple[Recording, ...]) -> str:
+    """Such as ``550 recordings (39 min), 87 labels, 2 unchecked, 1 unreadable``."""
+    readable = [recording for recording in recordings if recording.info.status is not Status.FAILED]
+    seconds = sum(recording.info.seconds for recording in readable)
+    length = (
+        f"{seconds / 3600:,.1f} h"
+        if seconds >= 7200
+        else f"{seconds / 60:.0f} min"
+        if seconds >= 120
+        else f"{seconds:.0f} s"
+    )
+    labels = {label for recording in readable for label in recording.labels or ()}
+    parts = [f"{counted(len(readable), 'recording')} ({length})", counted(len(labels), "label")]
+    if unchecked := sum(recording.labels is None for recording in readable):
+        parts.append(f"{unchecked:,} unchecked")
+    if unreadable := len(recordings) - len(readable):
+        parts.append(f"{unreadable:,} unreadable")
+    return ", ".join(parts)

@@ -1,0 +1,75 @@
+"""A label's or a concept's sounds as WAV files."""
+
+import io
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+import soundfile
+
+from ..core.errors import DataError, SettingError
+from ..core.files import new_folder, safe_name
+from ..core.phrases import some
+from ..core.progress import Progress
+from ..formats.csv_out import csv_rows
+from ..media.audio import read_span
+from .analysis import Analysis
+
+MARGIN_S = 0.05
+_COLUMNS = ("fragment", "file", "start", "end", "low_hz", "high_hz", "concept", "match")
+
+
+def concept_sounds(analysis: Analysis, concept: str) -> list[tuple[str, int]]:
+    """(concept, rank) for all of a concept's members."""
+    if concept not in analysis.model.concepts:
+        raise SettingError(
+            f"there is no concept {concept!r}; choose from: {some(list(analysis.model.concepts))}"
+        )
+    return [(concept, rank) for rank in range(len(analysis.findings.members[concept]))]
+
+
+def label_sounds(analysis: Analysis, label: str) -> list[tuple[str, int]]:
+    """(concept, rank) for the sounds that a label's fired rules require, false alarms left out."""
+    model, dataset = analysis.model, analysis.dataset
+    if label not in model.labels:
+        raise SettingError(f"there is no label {label!r}; choose from: {some(model.labels)}")
+    firings = [analysis.findings.fired[rule.id] for rule in model.rules.for_label(label)]
+    sounds = set()
+    for row, clip in {
+        pair for f in firings for pair in zip(f.recording.tolist(), f.clip.tolist(), strict=True)
+    }:
+        listed, bags = dataset.recordings[row].labels, dataset.bags[row]
+        if listed is None or label in listed:
+            (evidence,) = model.classifier.explain(bags.bag(clip), [label])
+            sounds |= {
+                (concept, row, int(bags.offsets[clip]) + at) for _, concept, at, _ in evidence.supporting()
+            }
+    ranked = []
+    for concept in sorted({concept for concept, _, _ in sounds}):
+        members = analysis.findings.members[concept]
+        places = enumerate(zip(members.recording.tolist(), members.instance.tolist(), strict=True))
+        ranked += [(concept, rank) for rank, place in places if (concept, *place) in sounds]
+    return ranked
+
+
+def export_fragments(
+    analysis: Analysis, sounds: list[tuple[str, int]], folder: Path, progress: Progress
+) -> int:
+    """Write each sound unfiltered at its own rate, with an index, to a new folder. Returns how many."""
+    if not sounds:
+        raise DataError("there are no sounds to export")
+    progress.stage("Writing fragments", len(sounds))
+    with new_folder(folder) as draft, csv_rows(draft / "fragments.csv", _COLUMNS) as write:
+        for number, (concept, rank) in enumerate(sounds, 1):
+            members, fragment = analysis.findings.members[concept], analysis.fragment(concept, rank)
+            source, box = analysis.dataset.recordings[members.recording[rank]].path, fragment.box
+            stem = safe_name(PurePosixPath(source).stem)
+            name = f"{number:04}_{safe_name(concept)}_{stem}_{box.start_s:.2f}s.wav"
+            samples, rate = read_span(fragment.path, box.start_s - MARGIN_S, box.end_s + MARGIN_S)
+            encoded = io.BytesIO()
+            subtype = "FLOAT" if np.abs(samples).max(initial=0) > 1 else "PCM_24"
+            soundfile.write(encoded, samples, rate, subtype, format="WAV")
+            (draft / name).write_bytes(encoded.getvalue())
+            place = (round(value, 4) for value in members.boxes[rank].tolist())
+            write((name, source, *place, concept, round(float(members.match[rank]), 4)))
+            progress.advance()
+    return len(sounds)

@@ -1,0 +1,86 @@
+"""Turning a project's recordings into instances, on all cores and through the cache."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from ..catalogue import Method
+from ..core.bags import Bags
+from ..core.dataset import Dataset
+from ..core.errors import InputError, os_cause
+from ..core.parallel import available_cores, ordered_map
+from ..core.progress import Progress
+from ..core.recording import AudioInfo, Recording, Status
+from ..media.folders import fingerprint
+from ..project.instance_cache import InstanceCache
+from ..project.store import Project
+from .create import report_problem
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def map_files(
+    work: Callable[[Item, int], Result], files: Sequence[Item], jobs: int | None, progress: Progress
+) -> Iterator[Result]:
+    """Call ``work(file, threads)`` in parallel. With fewer files than cores, each gets several."""
+    jobs = jobs or available_cores()
+    threads = -(-jobs // max(1, len(files)))
+    with threadpool_limits(1, "blas"):
+        for result in ordered_map(lambda file: work(file, threads), files, jobs):
+            progress.advance()
+            yield result
+
+
+def load_dataset(
+    project: Project, method: Method, progress: Progress, *, checked_only: bool = False
+) -> Dataset:
+    """Every recording is tried afresh, so one that was mended or came back is used again."""
+    root, extractor = project.audio_folder(), method.extractor()
+    if not root.is_dir():
+        raise InputError(root, "the project's audio folder is missing; is its drive connected?")
+    recordings = [r for r in project.recordings() if r.labels is not None or not checked_only]
+    cache = InstanceCache(project.cache_folder, method.features, method.settings_of("features"))
+    cache_errors: list[InputError] = []
+
+    def extract(path: Path, key: str, threads: int) -> tuple[Bags, AudioInfo]:
+        result = extractor.extract(path, progress, threads)
+        try:
+            cache.put(key, *result)
+        except InputError as error:
+            cache_errors.append(error)
+        return result
+
+    def load(recording: Recording, threads: int) -> tuple[Recording, str | None, Bags | None]:
+        path = root / recording.path
+        try:
+            mark = fingerprint(path)
+            # The fingerprint only samples the file, so the time of the last change is part of the key.
+            key = f"{mark}-{path.stat().st_mtime_ns:x}"
+            bags, info = cache.get(key) or extract(path, key, threads)
+        except (OSError, InputError) as error:
+            cause = error.cause if isinstance(error, InputError) else f"cannot be opened: {os_cause(error)}"
+            return replace(recording, info=AudioInfo(Status.FAILED, message=cause)), None, None
+        return replace(recording, info=info), mark, bags
+
+    progress.stage("Finding sounds", len(recordings))
+    loaded = list(map_files(load, recordings, None, progress))
+    usable = [(r, bags, mark) for r, mark, bags in loaded if bags is not None and mark is not None]
+    if loaded and not usable:
+        first = loaded[0][0]
+        raise InputError(root, f"none of the recordings can be analysed; {first.path}: {first.info.message}")
+    for recording, _, _ in loaded:
+        report_problem(recording.path, recording.info, progress)
+    if cache_errors:
+        progress.warn(f"the cache is not being kept: {cache_errors[0]}")
+    changed = [
+        (new.path, mark, new.info)
+        for old, (new, mark, _) in zip(recordings, loaded, strict=True)
+        if new != old
+    ]
+    if changed:
+        project.put_recordings(changed)
+    return Dataset(tuple(u[0] for u in usable), tuple(u[1] for u in usable), tuple(u[2] for u in usable))

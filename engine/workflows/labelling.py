@@ -1,0 +1,68 @@
+"""Giving recordings their species lists."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..core.phrases import counted, some
+from ..core.progress import Progress
+from ..formats.file_names import match_rows
+from ..formats.label_table import read_labels
+from ..project.store import Project
+
+SpeciesLists = dict[str, tuple[str, ...] | None]
+
+
+def import_labels(project: Project, tables: Sequence[Path], progress: Progress) -> int:
+    """Replace the lists of the recordings that the tables name, all or nothing. Returns how many they name.
+
+    A recording in several of the tables gets the labels of all of them.
+    """
+    progress.stage("Reading labels")
+    before = {recording.path: recording.labels for recording in project.recordings()}
+    spelling = {label.casefold(): label for labels in before.values() for label in labels or ()}
+    lists: SpeciesLists = {}
+    for table in tables:
+        for path, labels in _read_lists(table, list(before), progress).items():
+            if labels is not None:
+                spelt = tuple(spelling.setdefault(label.casefold(), label) for label in labels)
+                lists[path] = _joined([lists.get(path), spelt])
+    changed = [
+        path for path, new in lists.items() if (old := before[path]) and not set(old) <= set(new or ())
+    ]
+    if changed:
+        progress.warn(
+            f"{counted(len(changed), 'recording')} lost a label that the table lacks: {some(changed)}"
+        )
+    project.set_labels(lists)
+    return len(lists)
+
+
+def labels_from_table(table: Path, paths: Sequence[str], progress: Progress) -> SpeciesLists:
+    lists = _read_lists(table, paths, progress)
+    if unlisted := [path for path in paths if path not in lists]:
+        count = counted(len(unlisted), "recording")
+        progress.warn(f"{table}: {count} not listed, and so left unchecked: {some(unlisted)}")
+    return lists
+
+
+def labels_from_folders(paths: Sequence[str], progress: Progress) -> SpeciesLists:
+    """Label each file by its top subfolder, if there are at least two. Loose files stay unchecked."""
+    lists: SpeciesLists = {path: (path.partition("/")[0],) for path in paths if "/" in path}
+    names = sorted({path.partition("/")[0] for path in lists})
+    if len(names) < 2:
+        return {}
+    progress.warn(f"with no label table, the subfolders' names became the labels: {some(names)}")
+    return lists
+
+
+def _read_lists(table: Path, paths: Sequence[str], progress: Progress) -> SpeciesLists:
+    content = read_labels(table)
+    for warning in content.warnings:
+        progress.warn(warning)
+    matched = match_rows(table, ((row.row, row.file, row.labels) for row in content.rows), paths, progress)
+    return {path: _joined([labels for _, labels in rows]) for path, rows in matched.items()}
+
+
+def _joined(lists: Sequence[tuple[str, ...] | None]) -> tuple[str, ...] | None:
+    checked = [labels for labels in lists if labels is not None]
+    return tuple(dict.fromkeys(label for labels in checked for label in labels)) if checked else None

@@ -1,0 +1,10 @@
+"""Icons, the style sheet and report templates."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+def read_resource(name: str) -> str:
+    """Return the text of a resource, named by its path inside this folder."""
+    return (FOLDER / name).read_text(encoding="utf-8")
