@@ -1,0 +1,68 @@
+"""The ``earmark`` command.
+
+Commands import the engine inside their functions, so that ``--help`` does not wait for scikit-learn.
+"""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..engine.core.errors import Cancelled, EarmarkError, SettingError, os_cause
+from ..engine.core.files import printable
+from . import demo, evaluate, export, import_, learn, methods, new, open_, report, rules, scan
+
+
+class _Earmark(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """Take a first word that is no command, but could be a project, as one to open."""
+        first = args[0]
+        if first not in self.commands and (Path(first).exists() or Path(first).suffix or "/" in first):
+            args = ["open", *args]
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SettingError as error:
+            raise click.UsageError(str(error)) from error
+        except EarmarkError as error:
+            raise click.ClickException(printable(str(error))) from error
+        except Cancelled as error:
+            raise click.Abort from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(printable(f"{error.filename}: {os_cause(error)}")) from error
+
+
+@click.group(
+    "earmark",
+    _Earmark,
+    invoke_without_command=True,
+    subcommand_metavar="[PROJECT | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="earmark", prog_name="earmark")
+@click.pass_context
+def earmark(context: click.Context) -> None:
+    """Learn readable rules for bird sounds from recordings and their species lists.
+
+    With no command, open the app.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(open_.command)
+
+
+for _module in (demo, evaluate, export, import_, learn, methods, new, open_, report, rules, scan):
+    earmark.add_command(_module.command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A legacy code page must not turn a species name into a crash.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    earmark()

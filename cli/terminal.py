@@ -1,0 +1,51 @@
+"""Progress bars and warnings, on standard error."""
+
+from typing import Self
+
+from rich import progress as bars
+from rich.console import Console
+
+from ..engine.core.files import printable
+from ..engine.core.progress import Progress
+
+
+class TerminalProgress(Progress):
+    """Draws a bar on a terminal, and writes one line a stage anywhere else."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._bars = bars.Progress(
+            bars.TextColumn("{task.description}"),
+            bars.BarColumn(),
+            bars.TaskProgressColumn(),
+            bars.TimeRemainingColumn(),
+            console=self._console,
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._warned: set[str] = set()
+
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            self._bars.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()  # After Ctrl+C, this is what stops the other threads.
+        if self._console.is_terminal:
+            self._bars.stop()
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        if done == 0:
+            for task in self._bars.task_ids:
+                self._bars.remove_task(task)
+            self._bars.add_task(stage, total=total or None)
+            if not self._console.is_terminal:
+                self._console.print(f"{stage}...")
+        self._bars.update(self._bars.task_ids[-1], completed=done)
+
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._console.print(f"Warning: {printable(message)}", style="yellow")

@@ -1,0 +1,1 @@
+"""The desktop app. This is the only package that imports Qt."""

@@ -1,0 +1,38 @@
+"""Asking for a file or a folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+TABLES = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+Then = Callable[[Path], object]
+
+
+def choose_folder(parent: QWidget, title: str, start: Path, then: Then) -> None:
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    _open(dialog, then)
+
+
+def choose_table(parent: QWidget, title: str, start: Path, then: Then) -> None:
+    dialog = QFileDialog(parent, title, str(start), TABLES)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _open(dialog, then)
+
+
+def choose_destination(parent: QWidget, title: str, suggestion: Path, then: Then) -> None:
+    suffix = suggestion.suffix
+    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{title} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(suggestion.name)
+    _open(dialog, then)
+
+
+def _open(dialog: QFileDialog, then: Then) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()

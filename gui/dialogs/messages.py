@@ -1,0 +1,39 @@
+"""Telling the user about errors and warnings. Neither blocks the event loop."""
+
+import traceback
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QPlainTextEdit, QWidget
+
+from ...engine.core.errors import EarmarkError
+from ...engine.core.files import printable
+from ..widgets import MARGIN, column
+
+
+def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon, details: str = "") -> None:
+    box = QMessageBox(icon, "Earmark", printable(text), QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(printable(details))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def show_error(parent: QWidget, error: BaseException) -> None:
+    if isinstance(error, EarmarkError):
+        show_message(parent, str(error), QMessageBox.Icon.Warning)
+    else:
+        text = f"Something went wrong inside Earmark. The details will help to mend it.\n\n{error!r}"
+        show_message(parent, text, QMessageBox.Icon.Critical, "".join(traceback.format_exception(error)))
+
+
+def show_warnings(parent: QWidget, warnings: Sequence[str]) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Warnings")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = QPlainTextEdit(printable("\n\n".join(warnings)), readOnly=True)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setLayout(column(text, buttons, margin=2 * MARGIN))
+    dialog.resize(680, 340)
+    dialog.open()

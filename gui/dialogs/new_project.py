@@ -1,0 +1,97 @@
+"""Choosing the recordings, their species lists and where the project goes."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+from ..widgets import MARGIN, column, row, text_label
+from .file_chooser import Then, choose_folder, choose_table
+
+
+class NewProjectDialog(QDialog):
+    """Kept between uses, so that after an error the paths need not be chosen again."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("New project")
+        self.setMinimumWidth(600)
+        self.source, self.labels, self.project = QLineEdit(), QLineEdit(), QLineEdit()
+        self.problem = text_label(role="error", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        layout = column(
+            self._field(
+                "Recordings",
+                self.source,
+                "A folder of WAV, FLAC, MP3, Ogg or AIFF files. They are only read.",
+                choose_folder,
+            ),
+            self._field(
+                "Species lists",
+                self.labels,
+                "A CSV or XLSX table with the columns “file” and “labels”, such as  dawn.wav, Wren;Robin. "
+                "Leave this empty if each species has its own subfolder.",
+                choose_table,
+            ),
+            self._field("Project", self.project, "A new folder for the rules and settings.", choose_folder),
+            self.problem,
+            buttons,
+            margin=2 * MARGIN,
+        )
+        layout.setSpacing(2 * MARGIN)
+        self.setLayout(layout)
+        self.create_button.setDefault(True)
+        self._suggested = ""
+        self.source.textChanged.connect(self._suggest)
+        buttons.accepted.connect(self._check)
+        buttons.rejected.connect(self.reject)
+
+    def paths(self) -> tuple[Path, Path, Path | None]:
+        """(project, source, labels)."""
+        return (
+            _path(self.project),
+            _path(self.source),
+            _path(self.labels) if self.labels.text().strip() else None,
+        )
+
+    def _field(
+        self, title: str, edit: QLineEdit, help_: str, choose: Callable[[QWidget, str, Path, Then], None]
+    ) -> QVBoxLayout:
+        def chosen(path: Path) -> None:
+            edit.setText(str(self._project_in(path) if edit is self.project else path))
+
+        edit.setAccessibleName(title)
+        browse = QPushButton("Browse…", autoDefault=False)
+        browse.clicked.connect(
+            lambda: choose(
+                self, title, _path(self.source).parent if self.source.text() else Path.home(), chosen
+            )
+        )
+        return column(text_label(title, "heading"), row(edit, browse), text_label(help_, "quiet", wrap=True))
+
+    def _project_in(self, parent: Path) -> Path:
+        return parent / f"{_path(self.source).name if self.source.text() else 'survey'}.earmark"
+
+    def _suggest(self) -> None:
+        if self.project.text() == self._suggested:
+            self._suggested = str(self._project_in(_path(self.source).parent)) if self.source.text() else ""
+            self.project.setText(self._suggested)
+
+    def _check(self) -> None:
+        _, source, labels = self.paths()
+        if not self.source.text().strip() or not source.is_dir():
+            self.problem.setText("Choose a folder of recordings.")
+        elif labels and not labels.is_file():
+            self.problem.setText(f"{labels} is not a file.")
+        elif not self.project.text().strip():
+            self.problem.setText("Say where the project should go.")
+        else:
+            self.problem.clear()
+            self.accept()
+
+
+def _path(edit: QLineEdit) -> Path:
+    # "Copy as path" on Windows adds quotes.
+    text = edit.text().strip().strip('"')
+    return (Path.home() / text[2:] if text.startswith("~/") else Path(text)).absolute()

@@ -1,0 +1,85 @@
+"""The commands of the Export menu."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from ..engine.core.files import safe_name
+from ..engine.core.phrases import counted
+from ..engine.core.scores import Evaluation
+from ..engine.formats.model_file import pack_model
+from ..engine.formats.rule_listing import write_rules_csv
+from ..engine.model import Model
+from ..engine.workflows.analysis import Analysis
+from ..engine.workflows.export_fragments import concept_sounds, export_fragments, label_sounds
+from ..engine.workflows.report import export_report
+from .actions import Actions
+from .controller import Controller
+from .dialogs.file_chooser import choose_destination, choose_folder
+from .state import AppState
+from .worker import Worker
+
+
+class ExportCommands(QObject):
+    def __init__(
+        self, window: QWidget, state: AppState, controller: Controller, worker: Worker, actions: Actions
+    ) -> None:
+        super().__init__(window)
+        self._window, self._state, self._controller, self._worker = window, state, controller, worker
+        self._last_folder: Path | None = None
+        actions.export_report.triggered.connect(lambda: self._ask("Report", " report.html", self._report))
+        actions.export_rules.triggered.connect(lambda: self._model("Rules", " rules.csv", write_rules_csv))
+        actions.export_model.triggered.connect(lambda: self._model("Model", ".earmark-model", pack_model))
+        actions.export_label.triggered.connect(lambda: self._fragments(state.selection.label, label_sounds))
+        actions.export_concept.triggered.connect(
+            lambda: self._fragments(state.selection.concept, concept_sounds)
+        )
+
+    def _folder(self) -> Path:
+        contents = self._controller.contents
+        return self._last_folder or (Path.home() if contents.synthetic else contents.project.folder.parent)
+
+    def _ask(self, title: str, ending: str, then: Callable[[Path], None]) -> None:
+        suggestion = self._folder() / f"{self._controller.contents.project.name}{ending}"
+        choose_destination(self._window, title, suggestion, then)
+
+    def _done(self, path: Path, what: str = "") -> None:
+        self._last_folder = path.parent
+        self._state.message.emit(f"Wrote {what}{path}")
+
+    def _report(self, path: Path) -> None:
+        project, analysis = self._controller.contents.project, self._state.analysis
+        assert analysis
+
+        def done(evaluation: Evaluation | None) -> None:
+            self._controller.show_scores(evaluation)
+            self._done(path)
+
+        self._worker.start("Writing the report", lambda p: export_report(project, analysis, path, p), done)
+
+    def _model(self, title: str, ending: str, write: Callable[[Model, Path], None]) -> None:
+        model = self._state.model
+        assert model
+
+        def start(path: Path) -> None:
+            self._worker.start("Exporting", lambda _: write(model, path), lambda _: self._done(path))
+
+        self._ask(title, ending, start)
+
+    def _fragments(self, name: str | None, find: Callable[[Analysis, str], list[tuple[str, int]]]) -> None:
+        analysis = self._state.analysis
+        assert analysis and name is not None
+
+        def start(parent: Path) -> None:
+            candidates = (parent / f"{safe_name(name)}{f'_{n}' if n > 1 else ''}" for n in count(1))
+            folder = next(candidate for candidate in candidates if not candidate.exists())
+            self._worker.start(
+                "Writing fragments",
+                lambda progress: export_fragments(analysis, find(analysis, name), folder, progress),
+                lambda written: self._done(folder, f"{counted(written, 'fragment')} to "),
+            )
+
+        choose_folder(self._window, "Choose where to put the folder of sounds", self._folder(), start)

@@ -1,0 +1,48 @@
+"""Starting the app."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from ..engine.core.errors import EarmarkError
+
+
+def launch(project: Path | None = None, *, example: bool = False) -> int:
+    """Run until the window closes, and return the exit status."""
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise EarmarkError(
+            "there is no display to open a window on; `earmark --help` lists what works without one"
+        )
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise EarmarkError(
+            f"Qt cannot start ({error}); the README lists the libraries that it needs"
+        ) from error
+    from .dialogs.messages import show_error
+    from .main_window import MainWindow
+    from .preferences import Preferences
+    from .responsiveness import keep_responsive
+
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Earmark")
+    window = MainWindow(Preferences())
+    keep_responsive(window)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        if app.activeModalWidget() is None:  # An error in painting would otherwise pile up dialogs.
+            show_error(window, error)
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    if example:
+        window.controller.open_example()
+    elif project:
+        window.controller.open(project)
+    return app.exec()

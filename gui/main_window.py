@@ -1,0 +1,104 @@
+"""The window: it makes the parts, places them, and remembers where they were."""
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from .actions import Actions
+from .controller import Controller
+from .dialogs.messages import show_error
+from .export_commands import ExportCommands
+from .menus import build_menus
+from .panels.concepts_panel import ConceptsPanel
+from .panels.recordings_panel import RecordingsPanel
+from .panels.rules_panel import RulesPanel
+from .panels.scores_panel import ScoresPanel
+from .panels.spectrogram_panel import SpectrogramPanel
+from .panels.welcome_page import WelcomePage
+from .playback.player import Player
+from .preferences import Preferences
+from .project_commands import ProjectCommands
+from .state import AppState
+from .status_bar import StatusBar
+from .theme import THEMES, apply_theme, icon
+from .thumbnails import Thumbnails
+from .worker import Worker
+from .workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self._apply_theme()
+        self.setWindowIcon(icon("earmark"))
+        self.state = state = AppState(self)
+        self.worker, self.player = Worker(self), Player(self)
+        self.commands = actions = Actions(self)
+        self.controller = Controller(state, self.worker, preferences)
+        self.thumbnails = Thumbnails(preferences, self)
+        ProjectCommands(self, state, self.controller, actions, preferences)
+        ExportCommands(self, state, self.controller, self.worker, actions)
+
+        self.welcome = WelcomePage(actions, preferences)
+        self.spectrogram = SpectrogramPanel(state, actions, self.player, preferences)
+        self.recordings = RecordingsPanel(state, actions)
+        self.rules = RulesPanel(state, actions, self.player, self.thumbnails)
+        self.scores = ScoresPanel(state, actions)
+        self.concepts = ConceptsPanel(state, actions, self.player, self.thumbnails)
+        self.workspace = Workspace(self.spectrogram, self.recordings, self.rules, self.scores, self.concepts)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.workspace)
+        self.setCentralWidget(self._pages)
+        self.status = StatusBar(state, self.worker, actions)
+        self.setStatusBar(self.status)
+        toggles = [dock.toggleViewAction() for dock in self.workspace.docks.values()]
+        self.toolbar = build_menus(self, actions, toggles, preferences, self.controller.open)
+        self.addToolBar(self.toolbar)
+
+        state.contents_changed.connect(self._show_contents)
+        state.selection_changed.connect(self._enable)
+        self.worker.busy_changed.connect(self._enable)
+        self.worker.failed.connect(lambda error: show_error(self, error))
+        self.welcome.recent_chosen.connect(self.controller.open)
+        actions.reset_layout.triggered.connect(self.workspace.reset)
+        actions.learn.triggered.connect(lambda: self.workspace.reveal("Rules"))
+        actions.cross_validate.triggered.connect(lambda: self.workspace.reveal("Scores"))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+
+        if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
+        self.workspace.restore(preferences.get("layout", QByteArray()))
+        state.show(None)
+
+    def closeEvent(self, event: QCloseEvent, /) -> None:
+        self.preferences.set("geometry", self.saveGeometry())
+        if self.workspace.arranged:
+            self.preferences.set("layout", self.workspace.saveState())
+        self.controller.close()
+        self.player.shut_down()
+        self.worker.shut_down()
+        for loader in (self.thumbnails, self.spectrogram.plot.tiles.loader):
+            loader.shut_down()
+        super().closeEvent(event)
+
+    def _apply_theme(self) -> None:
+        apply_theme(self.preferences.get("theme", THEMES[0]))
+        self.preferences.changed.emit()
+
+    def _show_contents(self) -> None:
+        contents = self.state.contents
+        self.setWindowTitle(f"{contents.project.name} – Earmark" if contents else "Earmark")
+        opening = contents is not None and self._pages.currentWidget() is self.welcome
+        self._pages.setCurrentWidget(self.workspace if contents else self.welcome)
+        self.toolbar.setVisible(contents is not None)
+        if opening:
+            self.spectrogram.plot.setFocus()
+        if contents is None:
+            self.player.stop()
+            self.thumbnails.clear()
+        self._enable()
+
+    def _enable(self) -> None:
+        self.commands.enable(self.state, self.worker.busy)

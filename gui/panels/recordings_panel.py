@@ -1,0 +1,178 @@
+"""The list of recordings, narrowed by search, by label or by the selected rule."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QSizePolicy, QToolButton, QWidget
+
+from ...engine.core.phrases import counted
+from ...engine.core.recording import Recording
+from ...engine.workflows.analysis import Outcome
+from ..actions import Actions
+from ..state import AppState, Selection
+from ..widgets import MARGIN, ElidedLabel, choice, column, holding, list_table, row, search_box, tool_button
+from .recordings_model import RecordingDelegate, RecordingsModel
+
+_GROUPS: dict[str, Callable[[Recording], object]] = {
+    "All recordings": lambda _: True,
+    "With no species": lambda recording: recording.labels == (),
+    "Unchecked": lambda recording: recording.labels is None,
+    "With problems": lambda recording: recording.info.message,
+}
+_CHIPS = {
+    Outcome.HIT: ("hit", "hits"),
+    Outcome.FALSE_ALARM: ("false alarm", "false alarms"),
+    Outcome.MISS: ("miss", "misses"),
+    Outcome.UNCHECKED: ("unchecked", "unchecked"),
+}
+
+
+class RecordingsPanel(QWidget):
+    def __init__(self, state: AppState, actions: Actions) -> None:
+        super().__init__()
+        self._state = state
+        self._outcomes: dict[int, Outcome] = {}
+        self._haystack: list[tuple[Recording, str]] = []
+        self._following = False
+        self.search = search_box("Search names and labels")
+        self.filter = choice("Filter by label", {}, None)
+        self.filter.setMaxVisibleItems(20)
+        self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.rule_title, self.count = ElidedLabel("heading"), ElidedLabel("quiet")
+        self.chips = {outcome: self._chip() for outcome in Outcome}
+        chips = list(self.chips.values())
+        self._chip_group = QButtonGroup(self, exclusive=False)
+        for chip in chips:
+            self._chip_group.addButton(chip)
+        self._rule_bar = holding(
+            column(row(self.rule_title, tool_button(actions.clear)), row(*chips[:3]), chips[3])
+        )
+        self.model = RecordingsModel(self)
+        self.table = list_table()
+        self.table.setAccessibleName("Recordings")
+        self.table.setModel(self.model)
+        self.table.setItemDelegate(RecordingDelegate(self.model))
+        self.table.horizontalHeader().hide()
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 9)
+        self.setLayout(
+            column(self.search, self.filter, self._rule_bar, self.table, self.count, margin=MARGIN)
+        )
+
+        state.contents_changed.connect(self._show_contents)
+        state.selection_changed.connect(self._show_selection)
+        self.search.textChanged.connect(self._refill)
+        self.search.returnPressed.connect(self.table.setFocus)
+        self.search.returnPressed.connect(self._enter_list)
+        self.filter.activated.connect(self._choose_filter)
+        self._chip_group.buttonClicked.connect(self._choose_chip)
+        self.table.selectionModel().currentRowChanged.connect(self._pick)
+        actions.previous.triggered.connect(lambda: self._step(-1))
+        actions.next.triggered.connect(lambda: self._step(1))
+        actions.find.triggered.connect(lambda: self.search.setFocus())
+        actions.clear.triggered.connect(lambda: state.select(label=None))
+
+    @staticmethod
+    def _chip() -> QToolButton:
+        chip = QToolButton()
+        chip.setCheckable(True)
+        chip.setToolTip("Show only these")
+        chip.setProperty("role", "chip")
+        chip.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        return chip
+
+    def _show_contents(self) -> None:
+        recordings = self._state.contents.recordings.values() if self._state.contents else ()
+        self._haystack = [(r, f"{r.path} {' '.join(r.labels or ())}".casefold()) for r in recordings]
+        counts = Counter(label for recording in recordings for label in recording.labels or ())
+        self.filter.clear()
+        self.filter.addItems(list(_GROUPS))
+        self.filter.insertSeparator(len(_GROUPS))
+        for label in sorted(counts, key=str.casefold):
+            self.filter.addItem(f"{label} ({counts[label]:,})", label)
+        if not recordings:
+            self.search.clear()
+        self._narrow()
+
+    def _show_selection(self, before: Selection) -> None:
+        now = self._state.selection
+        if (before.label, before.rule) == (now.label, now.rule):
+            self._follow()
+            return
+        if now.rule:
+            with QSignalBlocker(self.search):
+                self.search.clear()
+        self._narrow()
+        # A rule is best seen where it fires, so any other recording gives way to the first of its list.
+        shown = self._outcomes.get(now.recording or -1) if now.rule else None
+        self._enter_list(restart=bool(now.rule) and shown in (None, Outcome.MISS))
+
+    def _narrow(self) -> None:
+        analysis, rule, label = self._state.analysis, self._state.rule, self._state.selection.label
+        self._outcomes = analysis.outcomes(rule) if analysis and rule else {}
+        if label is not None or self.filter.currentIndex() >= len(_GROUPS):
+            self.filter.setCurrentIndex(0 if label is None else max(0, self.filter.findData(label)))
+        self._rule_bar.setVisible(bool(analysis and rule))
+        self.rule_title.setText(f"Rule {rule.id}" if rule else "")
+        counts = Counter(self._outcomes.values())
+        for outcome, chip in self.chips.items():
+            chip.setText(counted(counts[outcome], *_CHIPS[outcome]))
+            chip.setEnabled(counts[outcome] > 0)
+            chip.setChecked(False)
+        self.chips[Outcome.UNCHECKED].setVisible(counts[Outcome.UNCHECKED] > 0)
+        self._refill()
+
+    def _refill(self) -> None:
+        found = self._haystack
+        for word in self.search.text().casefold().split():
+            found = [entry for entry in found if word in entry[1]]
+        rows, label = [entry[0] for entry in found], self._state.selection.label
+        if self._state.rule and self._state.analysis:
+            wanted = [outcome for outcome, chip in self.chips.items() if chip.isChecked()] or list(Outcome)
+            rows = [recording for recording in rows if recording.id in self._outcomes]
+            rows = [r for outcome in wanted for r in rows if self._outcomes[r.id] is outcome]
+        elif label is not None:
+            rows = [recording for recording in rows if recording.labels and label in recording.labels]
+        elif self.filter.currentIndex() > 0:
+            rows = list(filter(_GROUPS[self.filter.currentText()], rows))
+        self.model.show(rows, self._outcomes)
+        total = counted(len(self._haystack), "recording")
+        if not rows:
+            self.count.setText("Nothing matches. Clear the search or filter.")
+        elif self._outcomes:
+            self.count.setText(f"{len(rows):,} shown. ← and → step through.")
+        else:
+            self.count.setText(total if len(rows) == len(self._haystack) else f"{len(rows):,} of {total}")
+        self._follow()
+
+    def _follow(self) -> None:
+        at = self.model.row_of(self._state.selection.recording)
+        self._following = True
+        self.table.setCurrentIndex(QModelIndex() if at is None else self.model.index(at))
+        self._following = False
+
+    def _enter_list(self, *, restart: bool = False) -> None:
+        if self.model.rows and (restart or self.model.row_of(self._state.selection.recording) is None):
+            self._state.select(recording=self.model.rows[0].id)
+
+    def _choose_filter(self) -> None:
+        self._state.select(label=self.filter.currentData(), rule=None)
+        self._refill()
+        self._enter_list()
+
+    def _choose_chip(self, clicked: QToolButton) -> None:
+        for chip in self.chips.values():
+            chip.setChecked(chip is clicked and chip.isChecked())
+        self._refill()
+        self._enter_list()
+
+    def _pick(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._following:
+            self._state.select(recording=self.model.rows[current.row()].id)
+
+    def _step(self, step: int) -> None:
+        at = self.model.row_of(self._state.selection.recording)
+        at = 0 if at is None else at + step
+        if 0 <= at < len(self.model.rows):
+            self._state.select(recording=self.model.rows[at].id)

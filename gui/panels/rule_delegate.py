@@ -1,0 +1,112 @@
+"""How a label and a rule are drawn in the rule list."""
+
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QTreeWidget
+
+from ...engine.core.phrases import counted
+from ...engine.core.rule import Condition, Rule
+from ...engine.core.scores import figure
+from ...engine.workflows.analysis import Role
+from ..spectrogram.box_layer import LINE_STYLES, role_colour
+from ..state import AppState
+from ..theme import colours, icon
+from ..thumbnails import Thumbnails
+from ..widgets import GAP, MARGIN, Index
+
+LABEL_ROLE, RULE_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_THUMBNAIL = QSize(68, 46)
+_INDENT = 24
+_WRAP = Qt.TextFlag.TextWordWrap
+
+
+class RuleDelegate(QStyledItemDelegate):
+    def __init__(self, tree: QTreeWidget, state: AppState, thumbnails: Thumbnails) -> None:
+        super().__init__(tree)
+        self._tree, self._state, self._thumbnails = tree, state, thumbnails
+
+    def rule(self, index: Index) -> Rule | None:
+        return self._state.model.rules.get(index.data(RULE_ROLE)) if self._state.model else None
+
+    def condition_at(self, index: Index, point: QPoint) -> Condition | None:
+        if rule := self.rule(index):
+            _, _, pictures = self._layout(rule, self._tree.visualRect(index).topLeft())
+            return next(
+                (c for c, rect in zip(rule.conditions, pictures, strict=True) if rect.contains(point)), None
+            )
+        return None
+
+    def sizeHint(self, option: Any, index: Index, /) -> QSize:
+        line = self._tree.fontMetrics().height()
+        rule = self.rule(index)
+        return QSize(100, self._layout(rule, QPoint())[2][-1].bottom() + line + GAP if rule else line + 12)
+
+    def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(colours().selected))
+        if not index.parent().isValid() or self.rule(index):
+            painter.setPen(QColor(colours().hover))
+            painter.drawLine(option.rect.topLeft(), option.rect.topRight())
+        if rule := self.rule(index):
+            self._paint_rule(painter, option.rect, rule)
+        elif self._state.model:
+            self._paint_label(painter, option.rect, index)
+        painter.restore()
+
+    def _layout(self, rule: Rule, origin: QPoint) -> tuple[QRect, QRect, list[QRect]]:
+        """Where the words, the figures and each condition's picture go."""
+        metrics = self._tree.fontMetrics()
+        width = max(self._tree.viewport().width() - _INDENT - MARGIN, _THUMBNAIL.width())
+        words = QRect(origin + QPoint(_INDENT, GAP), QSize(width, 10_000))
+        words.setHeight(metrics.boundingRect(words, _WRAP, rule.text).height())
+        figures = QRect(words.left(), words.bottom() + 1, width, metrics.height())
+        step = QSize(_THUMBNAIL.width() + GAP, _THUMBNAIL.height() + metrics.height() + 2)
+        per_line = max(1, (width + GAP) // step.width())
+        corner = figures.bottomLeft() + QPoint(1, GAP)
+        places = (divmod(number, per_line) for number in range(len(rule.conditions)))
+        pictures = [
+            QRect(corner + QPoint(x * step.width(), y * step.height()), _THUMBNAIL) for y, x in places
+        ]
+        return words, figures, pictures
+
+    def _paint_rule(self, painter: QPainter, rect: QRect, rule: Rule) -> None:
+        model, analysis = self._state.model, self._state.analysis
+        assert model
+        words, figures, pictures = self._layout(rule, rect.topLeft())
+        painter.setPen(QColor(colours().text))
+        painter.drawText(words, _WRAP, rule.text)
+        painter.setPen(QColor(colours().quiet))
+        support = f"support {rule.support} of {model.examples[str(rule.label)]}"
+        painter.drawText(figures, f"{rule.id}  ·  {support}  ·  precision {rule.precision:.0%}")
+        for condition, picture in zip(rule.conditions, pictures, strict=True):
+            known = analysis and len(analysis.findings.members[condition.concept])
+            self._thumbnails.paint(
+                painter, picture, analysis.fragment(condition.concept, 0) if analysis and known else None
+            )
+            role = Role.REQUIRED if condition.present else Role.FORBIDDEN
+            painter.setPen(QPen(role_colour(role, colours()), 2, LINE_STYLES[role]))
+            painter.drawRect(picture)
+            name = condition.concept if condition.present else f"not {condition.concept}"
+            painter.drawText(picture.translated(0, picture.height() + 2), Qt.AlignmentFlag.AlignHCenter, name)
+
+    def _paint_label(self, painter: QPainter, rect: QRect, index: Index) -> None:
+        label, contents = index.data(LABEL_ROLE), self._state.contents
+        assert contents and contents.model
+        arrow = icon("down" if self._tree.isExpanded(index) else "next")
+        arrow.paint(painter, QRect(rect.left() + 5, rect.center().y() - 6, 14, 14))
+        rect = rect.adjusted(_INDENT, 0, -MARGIN, 0)
+        detail = counted(len(contents.model.rules.for_label(label)), "rule")
+        if scores := contents.evaluation and contents.evaluation.labels.get(label):
+            detail += f"  ·  F1 {figure(scores.f1)}"
+        painter.setPen(QColor(colours().quiet))
+        painter.drawText(rect, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, detail)
+        room = rect.width() - painter.fontMetrics().horizontalAdvance(detail) - MARGIN
+        font = QFont(painter.font())
+        font.setWeight(QFont.Weight.DemiBold)
+        painter.setFont(font)
+        painter.setPen(QColor(colours().text))
+        name = painter.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, room)
+        painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter, name)

@@ -1,0 +1,165 @@
+"""The rules, label by label."""
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
+
+from ...engine.core.scores import ALWAYS_ABSENT, RULES, figure
+from ...engine.model import Model
+from ..actions import Actions
+from ..playback.player import Player
+from ..state import AppState
+from ..thumbnails import Thumbnails
+from ..widgets import MARGIN, Panel, column, plain_tip, search_box, text_label
+from .rule_delegate import LABEL_ROLE, RULE_ROLE, RuleDelegate
+
+_MOST_RULES_UNFOLDED = 40
+
+
+class _Tree(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
+        self.setExpandsOnDoubleClick(False)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("Rules")
+        self.press = self.rect().topLeft()
+        self.was_expanded = False
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        self.press = event.position().toPoint()
+        index = self.indexAt(self.press)
+        self.was_expanded = self.isExpanded(index) and (index == self.currentIndex() or self.press.x() < 24)
+        super().mousePressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():  # Rows wrap, so their heights follow the width.
+            self.scheduleDelayedItemsLayout()
+
+
+class RulesPanel(Panel):
+    def __init__(self, state: AppState, actions: Actions, player: Player, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self._state, self._player = state, player
+        self._model: Model | None = None
+        self._labels: dict[str, QTreeWidgetItem] = {}
+        self._following = False
+        self.search = search_box("Find a label")
+        self.note = text_label(role="quiet", wrap=True)
+        self.outdated = text_label("The labels or audio have changed. Learn again.", "notice", wrap=True)
+        self.tree = _Tree()
+        self.delegate = RuleDelegate(self.tree, state, thumbnails)
+        self.tree.setItemDelegate(self.delegate)
+        self.set_content(
+            column(self.search, self.outdated, self.tree, self.note, margin=MARGIN), actions.learn
+        )
+
+        state.contents_changed.connect(self._show_contents)
+        state.selection_changed.connect(self._follow)
+        thumbnails.ready.connect(self.tree.viewport().update)
+        self.search.textChanged.connect(self._filter)
+        self.tree.itemSelectionChanged.connect(self._pick)
+        self.tree.itemExpanded.connect(self._fill)
+        self.tree.clicked.connect(self._click)
+
+    def item(self, label: str, rule_id: str | None = None) -> QTreeWidgetItem | None:
+        parent = self._labels.get(label)
+        if parent is None or rule_id is None:
+            return parent
+        self._fill(parent)
+        children = (parent.child(at) for at in range(parent.childCount()))
+        return next((child for child in children if child and child.data(0, RULE_ROLE) == rule_id), None)
+
+    def _show_contents(self) -> None:
+        contents, model = self._state.contents, self._state.model
+        if model is not self._model:
+            self._rebuild(model)
+        if contents is None or model is None:
+            labelled = bool(contents) and any(recording.labels for recording in contents.recordings.values())
+            self.show_hint(
+                "No rules yet.\nLearn finds the sounds, groups them and writes rules for each label."
+                if labelled
+                else "No recording has a label yet.\nChoose File > Import labels to add species lists.",
+                button=labelled,
+            )
+            return
+        self.show_content()
+        self.outdated.setVisible(contents.outdated)
+        note = "Support and precision are on the training data. "
+        if contents.evaluation:
+            ours, baseline = (
+                figure(contents.evaluation.methods[m]["macro_f1"]) for m in (RULES, ALWAYS_ABSENT)
+            )
+            self.note.setText(
+                f"{note}F1 is held out: {ours} on average, against {baseline} for always absent."
+            )
+        else:
+            self.note.setText(f"{note}Cross-validate to see how the rules do on new recordings.")
+        self.tree.viewport().update()
+        self._follow()
+
+    def _rebuild(self, model: Model | None) -> None:
+        self._model, self._labels = model, {}
+        with QSignalBlocker(self.tree):
+            self.tree.clear()
+        for label in model.labels if model else ():
+            item = self._labels[label] = QTreeWidgetItem(self.tree, [label])
+            item.setData(0, LABEL_ROLE, label)
+            item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            item.setExpanded(
+                model is not None and (len(model.rules) <= _MOST_RULES_UNFOLDED or len(self._labels) == 1)
+            )
+        self._filter()
+
+    def _fill(self, parent: QTreeWidgetItem) -> None:
+        """A label's rules are made when it first unfolds, since a large model has thousands."""
+        if self._model is None or parent.childCount() or parent.parent():
+            return
+        label, children = parent.data(0, LABEL_ROLE), []
+        for rule in self._model.rules.for_label(label):
+            child = QTreeWidgetItem([rule.text])
+            child.setData(0, LABEL_ROLE, label)
+            child.setData(0, RULE_ROLE, rule.id)
+            lines = [f"{c.concept}: {self._model.concepts[c.concept].description}" for c in rule.conditions]
+            child.setToolTip(0, plain_tip("\n".join([*lines, "Click a picture to hear it."])))
+            children.append(child)
+        parent.addChildren(children)
+
+    def _filter(self) -> None:
+        for label, item in self._labels.items():
+            item.setHidden(self.search.text().casefold().strip() not in label.casefold())
+
+    def _follow(self) -> None:
+        selection = self._state.selection
+        item = None if selection.label is None else self.item(selection.label, selection.rule)
+        if self.tree.selectedItems() == ([item] if item else []):
+            return
+        self._following = True
+        if item:
+            (item.parent() or item).setExpanded(True)
+            self.tree.setCurrentItem(item)
+        else:
+            self.tree.clearSelection()
+        self._following = False
+
+    def _pick(self) -> None:
+        if self._following or not (chosen := self.tree.selectedItems()):
+            return
+        label, rule = chosen[0].data(0, LABEL_ROLE), self.delegate.rule(self.tree.indexFromItem(chosen[0]))
+        if rule:
+            self._state.select(label=label, rule=rule.id, concept=rule.conditions[0].concept, instance=None)
+        else:
+            chosen[0].setExpanded(True)
+            self._state.select(label=label, rule=None)
+
+    def _click(self, index: QModelIndex) -> None:
+        analysis = self._state.analysis
+        if not index.parent().isValid():
+            self.tree.setExpanded(index, not self.tree.was_expanded)
+        elif analysis and (condition := self.delegate.condition_at(index, self.tree.press)):
+            self._state.select(concept=condition.concept)
+            if len(analysis.findings.members[condition.concept]):
+                self._player.play([analysis.fragment(condition.concept, 0)])

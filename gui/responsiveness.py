@@ -1,0 +1,27 @@
+"""Interpreter settings that keep the window smooth, and safe, while other threads work."""
+
+import gc
+import sys
+
+from PySide6.QtCore import QObject, QTimer
+
+_FULL_COLLECTION_EVERY = 300
+
+
+def keep_responsive(owner: QObject) -> None:
+    # Painting takes the interpreter lock many times a frame, and by default waits 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
+    # Left alone, the collector runs on whichever thread allocates, and Qt crashes if that frees a widget.
+    gc.collect()
+    gc.freeze()
+    gc.disable()
+    ticks = 0
+
+    def collect() -> None:
+        nonlocal ticks
+        ticks += 1
+        gc.collect(1 if ticks % _FULL_COLLECTION_EVERY else 2)
+
+    timer = QTimer(owner, interval=200)
+    timer.timeout.connect(collect)
+    timer.start()

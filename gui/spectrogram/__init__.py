@@ -1,0 +1,1 @@
+"""The spectrogram and what is drawn over it."""

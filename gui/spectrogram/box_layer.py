@@ -1,0 +1,139 @@
+"""All the boxes of a recording as one graphics item. An item for each box would be ten times slower."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QRegion, QTransform
+
+from ...engine.core.box import Box
+from ...engine.workflows.analysis import Role
+from ..theme import DARK, LIGHT, Colours
+
+LINE_STYLES = {
+    Role.REQUIRED: Qt.PenStyle.SolidLine,
+    Role.FORBIDDEN: Qt.PenStyle.DashLine,
+    Role.OTHER: Qt.PenStyle.SolidLine,
+}
+_MOST_TAGS = 150
+_CLICK_SLACK = 3
+
+
+def role_colour(role: Role, palette: Colours) -> QColor:
+    return QColor(
+        {Role.REQUIRED: palette.good, Role.FORBIDDEN: palette.bad, Role.OTHER: palette.accent}[role]
+    )
+
+
+@dataclass(frozen=True)
+class ShownBox:
+    instance: int
+    box: Box
+    concept: str | None
+    match: float
+    role: Role
+
+    @property
+    def rect(self) -> QRectF:
+        """In seconds and kHz."""
+        box = self.box
+        return QRectF(box.start_s, box.low_hz / 1000, box.duration_s, (box.high_hz - box.low_hz) / 1000)
+
+
+class BoxLayer(pg.GraphicsObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.boxes: list[ShownBox] = []
+        self.dimmed = False
+        """Whether a rule is being shown, so that everything but its evidence fades."""
+        self.selected: int | None = None
+        self.clip_edges_s: list[float] = []
+        self._background, self._palette = QColor("white"), LIGHT
+        self._bounds = QRectF()
+        self.setZValue(10)
+
+    def set_bounds(self, bounds: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._bounds = bounds
+
+    def set_background(self, colour: str) -> None:
+        self._background = QColor(colour)
+        self._palette = DARK if self._background.lightness() < 128 else LIGHT
+        self.update()
+
+    def box_at(self, scene_point: QPointF) -> ShownBox | None:
+        """The smallest box under a point, so that one inside another can be picked."""
+        slack = _CLICK_SLACK
+        under = [
+            shown
+            for shown in self.boxes
+            if self.mapRectToScene(shown.rect).adjusted(-slack, -slack, slack, slack).contains(scene_point)
+        ]
+        return min(under, key=lambda shown: shown.rect.width() * shown.rect.height(), default=None)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, option: Any, /, widget: Any = None) -> None:
+        # Drawn in pixels, so that lines and tags keep their size at any zoom.
+        to_pixels = painter.transform()
+        painter.setTransform(QTransform())
+        view = to_pixels.mapRect(self.viewRect() or self._bounds)
+        placed = [(shown, to_pixels.mapRect(shown.rect)) for shown in self.boxes]
+        placed = [(shown, rect) for shown, rect in placed if rect.intersects(view)]
+        strong = [(s, rect) for s, rect in placed if s.role is not Role.OTHER or s.instance == self.selected]
+        if self.dimmed:
+            self._veil(painter, view, [rect for _, rect in strong])
+        painter.setPen(QPen(QColor(self._palette.quiet), 1, Qt.PenStyle.DotLine))
+        for edge_s in self.clip_edges_s:
+            x = to_pixels.map(QPointF(edge_s, 0)).x()
+            painter.drawLine(QPointF(x, view.top()), QPointF(x, view.bottom()))
+        rest = [(s, rect) for s, rect in placed if s.role is Role.OTHER and s.instance != self.selected]
+        painter.setPen(QPen(QColor(self._palette.faint if self.dimmed else self._palette.accent), 1))
+        painter.drawRects([rect for _, rect in rest])
+        for shown, rect in strong:
+            painter.setPen(QPen(role_colour(shown.role, self._palette), 2, LINE_STYLES[shown.role]))
+            painter.drawRect(rect)
+            if shown.instance == self.selected:
+                painter.setPen(QPen(QColor(self._palette.playing), 2))
+                painter.drawRect(rect.adjusted(-3, -3, 3, 3))
+        strong.sort(key=lambda pair: pair[0].instance != self.selected)
+        self._tag(painter, view, strong + rest, len(strong))
+
+    def _veil(self, painter: QPainter, view: QRectF, holes: list[QRectF]) -> None:
+        region = QRegion(view.toAlignedRect())
+        for hole in holes:
+            region -= QRegion(hole.toAlignedRect())
+        veil = QColor(self._background)
+        veil.setAlphaF(0.5)
+        painter.save()
+        painter.setClipRegion(region, Qt.ClipOperation.IntersectClip)
+        painter.fillRect(view, veil)
+        painter.restore()
+
+    def _tag(
+        self, painter: QPainter, view: QRectF, placed: list[tuple[ShownBox, QRectF]], strong: int
+    ) -> None:
+        """Name each box's concept, above it or else below, wherever that covers no earlier tag."""
+        font = QFont(painter.font())
+        font.setPointSizeF(8)
+        painter.setFont(font)
+        metrics, taken = QFontMetricsF(font), QRegion()
+        for index, (shown, rect) in enumerate(placed[:_MOST_TAGS]):
+            if shown.concept is None:
+                continue
+            text = f"not {shown.concept}" if shown.role is Role.FORBIDDEN else shown.concept
+            width, height = metrics.horizontalAdvance(text) + 5, metrics.height()
+            left = min(max(rect.left() - 1, view.left()), view.right() - width)
+            tops = (max(rect.top() - height, view.top()), min(rect.bottom(), view.bottom() - height))
+            spots = [QRectF(left, top, width, height) for top in tops]
+            if not (spot := next((s for s in spots if not taken.intersects(s.toRect())), None)):
+                continue
+            taken += spot.toRect()
+            if index < strong:
+                painter.fillRect(spot, role_colour(shown.role, self._palette))
+                painter.setPen(self._background)
+            else:
+                painter.setPen(QColor(self._palette.faint if self.dimmed else self._palette.accent))
+            painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,129 @@
+"""The axes, and zooming and panning within a recording."""
+
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+
+from ...engine.core.box import Box
+from ...engine.media.colour_maps import COLOUR_MAPS
+from ..theme import colours
+from .box_layer import BoxLayer
+from .tile_layer import TileLayer
+
+_LONGEST_VIEW_S = 120
+_ASIDE = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+class _View(pg.ViewBox):
+    def wheelEvent(self, ev: Any, axis: int | None = None) -> None:
+        """The wheel zooms time; with Shift or Ctrl, or over its axis, it zooms frequency."""
+        super().wheelEvent(ev, int(bool(ev.modifiers() & _ASIDE)) if axis is None else axis)
+
+
+class SpectrogramPlot(pg.GraphicsView):
+    """Seconds across and kHz up."""
+
+    clicked = Signal(object)
+    """The box that was clicked, or None."""
+    double_clicked = Signal()
+    hovered = Signal(str)
+    view_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = _View(enableMenu=False, defaultPadding=0)
+        self._plot = pg.PlotItem(viewBox=self.view, enableMenu=False)
+        self._plot.hideButtons()
+        self.setCentralItem(self._plot)
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.setAccessibleName("Spectrogram")
+        self.setMinimumHeight(140)
+        self.view.disableAutoRange()
+        self.tiles, self.boxes = TileLayer(self.view), BoxLayer()
+        self.playhead = pg.InfiniteLine(pen=pg.mkPen(colours().playing, width=2))
+        self.playhead.setZValue(20)
+        self.playhead.hide()
+        for item in (self.boxes, self.playhead):
+            self.view.addItem(item, ignoreBounds=True)
+        self._plot.getAxis("left").setWidth(44)
+        self.seconds = 0.0
+        self.view.sigXRangeChanged.connect(self._moved)
+        self.view.sigResized.connect(self._moved)
+        scene: Any = self.scene()
+        scene.sigMouseClicked.connect(self._click)
+        scene.sigMouseMoved.connect(self._hover)
+
+    @property
+    def span_s(self) -> tuple[float, float]:
+        start_s, end_s = self.view.viewRange()[0]
+        return start_s, end_s
+
+    def load(self, path: Path, sample_rate: int, seconds: float) -> None:
+        self.seconds, top_khz = seconds, sample_rate / 2000
+        self.tiles.set_source((path, sample_rate, seconds))
+        self.boxes.set_bounds(QRectF(0, 0, seconds, top_khz))
+        self.view.setLimits(
+            xMin=0,
+            xMax=seconds,
+            yMin=0,
+            yMax=top_khz,
+            minXRange=min(0.02, seconds),
+            maxXRange=_LONGEST_VIEW_S * min(1, 96_000 / sample_rate),
+            minYRange=min(0.2, top_khz),
+        )
+
+    def set_look(self, fft_size: int, range_db: float, colour_map: str) -> None:
+        self.tiles.set_look(fft_size, range_db, colour_map)
+        self.boxes.set_background(COLOUR_MAPS[colour_map][0])
+        self.view.setBackgroundColor(COLOUR_MAPS[colour_map][0])
+        self.setBackground(colours().window)
+        for side, title in (("left", "Frequency (kHz)"), ("bottom", "Time (s)")):
+            axis = self._plot.getAxis(side)
+            axis.setPen(colours().faint)
+            axis.setTextPen(colours().quiet)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickLength=4, maxTickLevel=1)
+            axis.setLabel(title, color=colours().quiet)
+
+    def show_span(self, start_s: float, end_s: float) -> None:
+        self.view.setXRange(start_s, end_s, padding=0)
+        self._moved()
+
+    def show_band(self, low_hz: float, high_hz: float) -> None:
+        self.view.setYRange(low_hz / 1000, high_hz / 1000, padding=0)
+
+    def reveal(self, box: Box) -> None:
+        """Move no more than is needed to have a box in view."""
+        (start_s, end_s), (low_khz, high_khz) = self.view.viewRange()
+        if not start_s <= box.middle_s <= end_s:
+            half_s = max(end_s - start_s, 1.2 * box.duration_s) / 2
+            self.show_span(box.middle_s - half_s, box.middle_s + half_s)
+        if box.low_hz < 1000 * low_khz or box.high_hz > 1000 * high_khz:
+            self.show_band(min(1000 * low_khz, 0.9 * box.low_hz), max(1000 * high_khz, 1.1 * box.high_hz))
+
+    def zoom(self, factor: float) -> None:
+        self.view.scaleBy(x=1 / factor)
+
+    def page(self, pages: int) -> None:
+        start_s, end_s = self.span_s
+        self.view.translateBy(x=pages * (end_s - start_s))
+
+    def _moved(self) -> None:
+        self.tiles.refresh()
+        self.view_changed.emit()
+
+    def _click(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.view.sceneBoundingRect().contains(
+            event.scenePos()
+        ):
+            self.clicked.emit(self.boxes.box_at(event.scenePos()))
+            if event.double():
+                self.double_clicked.emit()
+
+    def _hover(self, position: QPointF) -> None:
+        point = self.view.mapSceneToView(position)
+        inside = self.view.sceneBoundingRect().contains(position)
+        self.hovered.emit(f"{point.x():.3f} s, {point.y():.2f} kHz" if inside else "")

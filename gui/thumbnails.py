@@ -1,0 +1,32 @@
+"""Small pictures of fragments, for the rule list and the gallery."""
+
+from PySide6.QtCore import QObject, QRect
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from ..engine.media.colour_maps import COLOUR_MAPS
+from ..engine.media.fragments import Fragment, draw_fragment
+from .loader import Loader
+from .preferences import Preferences
+
+
+def _image(key: tuple[Fragment, int, int, str]) -> QImage:
+    pixels = draw_fragment(*key)
+    height, width, _ = pixels.shape
+    return QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+
+
+class Thumbnails(Loader):
+    def __init__(self, preferences: Preferences, parent: QObject) -> None:
+        super().__init__(_image, 600, parent)
+        self._preferences = preferences
+        preferences.changed.connect(self.ready)
+
+    def paint(self, painter: QPainter, rect: QRect, fragment: Fragment | None) -> None:
+        """Draw the picture if it is ready, and a blank until then."""
+        colour_map, scale = self._preferences.colour_map, painter.device().devicePixelRatioF()
+        size = (round(rect.width() * scale), round(rect.height() * scale))
+        image = fragment and self.get((fragment, *size, colour_map))
+        if isinstance(image, QImage):
+            painter.drawImage(rect, image)
+        else:
+            painter.fillRect(rect, QColor(COLOUR_MAPS[colour_map][0]))

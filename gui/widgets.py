@@ -1,0 +1,169 @@
+"""Small building blocks that keep the panels alike."""
+
+import html
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QStackedWidget,
+    QTableView,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .theme import icon
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+GAP = 6
+MARGIN = 8
+STRETCH = None
+
+
+def text_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text, since a species or file name must never be taken for markup."""
+    label = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """Tool tips guess whether they are markup, so escape the text and tell them."""
+    return f"<p style='white-space: pre'>{html.escape(text)}</p>"
+
+
+class ElidedLabel(QLabel):
+    """One line that shortens itself rather than widen the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str, /) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tip(text) if text else "")
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def row(*parts: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, parts, margin)
+    return layout
+
+
+def column(*parts: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, parts, margin)
+    return layout
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(GAP)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part, int(isinstance(part, ElidedLabel) and isinstance(layout, QHBoxLayout)))
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setIconSize(QSize(18, 18))
+    button.setDefaultAction(action)
+    if text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def push_button(action: QAction, role: str = "") -> QPushButton:
+    button = QPushButton(action.text().replace("&", ""))
+    button.setEnabled(action.isEnabled())
+    button.setProperty("role", role)
+    button.clicked.connect(action.trigger)
+    action.enabledChanged.connect(button.setEnabled)
+    return button
+
+
+def choice(name: str, options: Mapping[str, object], current: object) -> QComboBox:
+    box = QComboBox()
+    box.setToolTip(name)
+    box.setAccessibleName(name)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for text, value in options.items():
+        box.addItem(text, value)
+    box.setCurrentIndex(max(0, box.findData(current)))
+    return box
+
+
+def search_box(hint: str) -> QLineEdit:
+    box = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+    box.setAccessibleName(hint)
+    box.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    return box
+
+
+def list_table() -> QTableView:
+    """A table whose rows are picked whole, and are all one height so that any number of them is cheap."""
+    table = QTableView(showGrid=False, wordWrap=False)
+    table.setTabKeyNavigation(False)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.verticalHeader().hide()
+    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 8)
+    table.horizontalHeader().setHighlightSections(False)
+    return table
+
+
+class Panel(QStackedWidget):
+    """Shows its content, or says what to do next while it has none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hint = text_label(role="quiet", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint_button: QPushButton | None = None
+
+    def set_content(self, content: QLayout, next_step: QAction | None = None) -> None:
+        empty = column(STRETCH, self.hint, STRETCH, margin=3 * MARGIN)
+        if next_step:
+            self.hint_button = push_button(next_step, "primary")
+            empty.insertLayout(2, row(STRETCH, self.hint_button, STRETCH))
+        self.addWidget(holding(empty))
+        self.addWidget(holding(content))
+
+    def show_hint(self, text: str, *, button: bool = True) -> None:
+        self.hint.setText(text)
+        if self.hint_button:
+            self.hint_button.setVisible(button)
+        self.setCurrentIndex(0)
+
+    def show_content(self) -> None:
+        self.setCurrentIndex(1)

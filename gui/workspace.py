@@ -1,0 +1,72 @@
+"""The docks around the spectrogram."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from .widgets import text_label
+
+_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+
+
+class Workspace(QMainWindow):
+    """A main window of its own, so that the welcome page can hide it without disturbing its layout."""
+
+    def __init__(
+        self, centre: QWidget, recordings: QWidget, rules: QWidget, scores: QWidget, concepts: QWidget
+    ) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setCentralWidget(centre)
+        self.setCorner(Qt.Corner.BottomLeftCorner, _LEFT)
+        self.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.arranged = False
+        self._saved = QByteArray()
+        self.docks: dict[str, QDockWidget] = {}
+        panels = {"Recordings": recordings, "Rules": rules, "Scores": scores, "Concepts": concepts}
+        for number, (title, panel) in enumerate(panels.items(), 1):
+            dock = self.docks[title] = QDockWidget(title, self)
+            dock.setObjectName(title)
+            dock.setWidget(panel)
+            features = QDockWidget.DockWidgetFeature
+            dock.setFeatures(features.DockWidgetMovable | features.DockWidgetClosable)
+            dock.setTitleBarWidget(text_label(title, "panel"))
+            dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}"))
+            dock.visibilityChanged.connect(self._retitle)
+            dock.dockLocationChanged.connect(self._retitle)
+        self.reset()
+
+    def restore(self, saved: QByteArray) -> None:
+        """Sizes only hold once the window has its own, so the layout is applied when first shown."""
+        self._saved = saved
+
+    def reset(self) -> None:
+        recordings, rules, scores, concepts = self.docks.values()
+        self.addDockWidget(_LEFT, recordings)
+        self.addDockWidget(_RIGHT, rules)
+        self.tabifyDockWidget(rules, scores)
+        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, concepts)
+        for dock in self.docks.values():
+            dock.show()
+        rules.raise_()
+        self.resizeDocks([recordings, rules], [280, 360], Qt.Orientation.Horizontal)
+        self.resizeDocks([concepts], [205], Qt.Orientation.Vertical)
+
+    def reveal(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        super().showEvent(event)
+        if not self.arranged:
+            self.arranged = True
+            if self._saved.isEmpty() or not self.restoreState(self._saved):
+                self.reset()
+
+    def _retitle(self) -> None:
+        """A dock in a tab already has its name there."""
+        for dock in self.docks.values():
+            tabbed = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
+            if title := dock.titleBarWidget():
+                title.setMaximumHeight(0 if tabbed else 100)

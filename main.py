@@ -1,0 +1,6 @@
+"""Opens the app."""
+
+from earmark.cli.main import main
+
+if __name__ == "__main__":
+    main()
