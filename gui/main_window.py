@@ -1,6 +1,6 @@
 """The window: it makes the parts, places them, and remembers where they were."""
 
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -69,7 +69,10 @@ class MainWindow(QMainWindow):
 
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
+            if self.screen().availableSize().height() < 940:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.workspace.restore(preferences.get("layout", QByteArray()))
+        self.workspace.grab()  # The first painting is slow, so get it done before the window is up.
         state.show(None)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:

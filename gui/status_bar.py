@@ -24,13 +24,13 @@ class StatusBar(QStatusBar):
         self.bar.setFixedWidth(180)
         self.cancel_button = push_button(actions.cancel)
         self.warnings_button = QPushButton(icon("warning"), "")
-        self._synthetic = text_label("Synthetic example: these birds are invented", "notice")
+        self.synthetic = text_label("Synthetic example: these birds are invented", "notice")
         self._task = holding(row(self.stage, self.bar, self.cancel_button))
-        content = row(self.message, self._task, self.warnings_button, self._synthetic)
+        content = row(self.message, self._task, self.warnings_button, self.synthetic)
         content.setContentsMargins(6, 0, 4, 0)
         self.addPermanentWidget(holding(content), 1)
         self.setFixedHeight(self.fontMetrics().height() + 20)
-        for widget in (self._task, self.warnings_button, self._synthetic):
+        for widget in (self._task, self.warnings_button, self.synthetic):
             widget.hide()
 
         self._timer = QTimer(self, interval=80)
@@ -45,7 +45,7 @@ class StatusBar(QStatusBar):
 
     def _show_contents(self) -> None:
         contents = self._state.contents
-        self._synthetic.setVisible(bool(contents and contents.synthetic))
+        self.synthetic.setVisible(bool(contents and contents.synthetic))
         project = contents and contents.project
         if project != self._project:
             self._project = project

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabWidget, QWidget
 
-from .widgets import text_label
+from .widgets import holding, row, text_label
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
@@ -31,7 +31,7 @@ class Workspace(QMainWindow):
             dock.setWidget(panel)
             features = QDockWidget.DockWidgetFeature
             dock.setFeatures(features.DockWidgetMovable | features.DockWidgetClosable)
-            dock.setTitleBarWidget(text_label(title, "panel"))
+            dock.setTitleBarWidget(holding(row(text_label(title, "panel"))))
             dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}"))
             dock.visibilityChanged.connect(self._retitle)
             dock.dockLocationChanged.connect(self._retitle)
@@ -69,4 +69,4 @@ class Workspace(QMainWindow):
         for dock in self.docks.values():
             tabbed = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
             if title := dock.titleBarWidget():
-                title.setMaximumHeight(0 if tabbed else 100)
+                title.findChildren(QLabel)[0].setVisible(not tabbed)

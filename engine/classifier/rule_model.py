@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from ..concepts.detector import ConceptDetector
+from ..core.errors import DataError
 from ..core.evidence import Evidence
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
@@ -56,6 +57,8 @@ def fit_rule_model(
     Examples that are unchecked for every label take no part, not even in the scaling.
     """
     checked = np.flatnonzero((truth != UNCHECKED).any(axis=1)[owners])
+    if not len(checked):
+        raise DataError("every bag is unchecked, so there is nothing to learn from")
     bags, owners = [bags[index] for index in checked.tolist()], owners[checked]
     fitted = clone(detector)
     assert isinstance(fitted, ConceptDetector)

@@ -21,6 +21,8 @@ def read_events(path: Path) -> list[tuple[int, str, Annotation]]:
     for row, file, cells in table.records():
         if any(cells[len(table.header) :]):
             raise InputError(path, "has more cells than the header", row=row)
+        if not cells[label]:
+            raise InputError(path, "has no label", row=row)
         start_s, end_s = (
             table.number(row, cells[start], "the start"),
             table.number(row, cells[end], "the end"),

@@ -15,9 +15,26 @@ _LABEL_HEADINGS = (
     *("bird", "commonname", "scientificname", "taxon", "classes", "class", "tags"),
 )
 _NOT_SPECIES = frozenset(
-    {"id", "fold", "site", "channel", "count", "total", "empty", "checked", "verified", "duration", "notes"}
+    {
+        "id",
+        "fold",
+        "site",
+        "channel",
+        "count",
+        "total",
+        "empty",
+        "checked",
+        "verified",
+        "duration",
+        "notes",
+        "date",
+        "time",
+        "recorder",
+        "latitude",
+        "longitude",
+    }
 )
-_YES, _NO = {"1", "1.0", "1,0", "true", "yes", "y", "x"}, {"0", "0.0", "0,0", "false", "no", "n", ""}
+_WORDS = dict.fromkeys(("true", "yes", "y", "x"), True) | dict.fromkeys(("false", "no", "n", ""), False)
 _NO_SPECIES = {"none", "nocall", "no call", "-", "–", "—"}
 _NOT_CHECKED = {"na", "n/a", "#n/a", "nan", "null", "?", "unchecked"}
 
@@ -77,8 +94,9 @@ def _lists(table: Table, column: int, warnings: list[str]) -> Iterator[_Entry]:
         records.append((row, file, listed, None if present is None else _flag(table, row, present, cells)))
     texts = [text for _, _, listed, _ in records for text in listed if not text.startswith("[")]
     commas = not any(re.search(r"[;|\n]", text) for text in texts)
-    if commas and (example := next((text for text in texts if "," in text), None)):
-        warnings.append(f"commas were taken to separate labels, as in {example!r}")
+    if example := next((text for text in texts if "," in text), None):
+        meaning = "to separate labels" if commas else "as part of a name"
+        warnings.append(f"commas were taken {meaning}, as in {example!r}")
     placeholders: set[str] = set()
     for row, file, listed, flag in records:
         names = [name for text in listed for name in _split(text, commas)]
@@ -109,18 +127,21 @@ def _split(text: str, commas: bool) -> list[str]:
 def _matrix(table: Table, warnings: list[str]) -> Iterator[_Entry]:
     records = list(table.records())
     if numbered := _numbered_columns(table):
-        values = {cells[at].casefold() for _, _, cells in records for at in numbered}
-        if not values <= _YES | _NO:
+        if any(_as_flag(cells[at]) is None for _, _, cells in records for at in numbered):
             yield from _lists(table, numbered[0], warnings)
             return
     others = [at for at, heading in enumerate(table.header) if at != table.file_column and heading]
     species, unused = [], []
     for at in others:
-        filled = [cells[at].casefold() for _, _, cells in records if cells[at]]
-        mostly_flags = 2 * sum(value in _YES | _NO for value in filled) >= len(filled)
-        wanted = mostly_flags and heading_key(table.header[at]) not in _NOT_SPECIES
+        filled = [_as_flag(cells[at]) for _, _, cells in records if cells[at]]
+        # A column with zeros is meant as a species, so its other values are refused rather than dropped.
+        like_flags = False in filled or 2 * filled.count(None) <= len(filled)
+        wanted = like_flags and heading_key(table.header[at]) not in _NOT_SPECIES
         (species if wanted else unused).append(at)
-    if records and not any(cells[at].casefold() in _YES for _, _, cells in records for at in species):
+    # In a table of other things, such as a recorder's log, a column or two of ones is a coincidence.
+    marked = [at for at in species if any(_as_flag(cells[at]) for _, _, cells in records)]
+    unknown = [at for at in unused if heading_key(table.header[at]) not in _NOT_SPECIES]
+    if records and (not marked or len(unknown) > len(marked)):
         raise InputError(
             table.path, "needs a column called 'labels' or 'species', or a 0/1 column for each species"
         )
@@ -141,11 +162,18 @@ def _matrix(table: Table, warnings: list[str]) -> Iterator[_Entry]:
 
 
 def _flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
-    if cells[column].casefold() not in _YES | _NO:
+    if (flag := _as_flag(cells[column])) is None:
         raise InputError(
             table.path, f"{table.header[column]!r} should be 0 or 1, not {cells[column]!r}", row=row
         )
-    return cells[column].casefold() in _YES
+    return flag
+
+
+def _as_flag(text: str) -> bool | None:
+    try:
+        return {0.0: False, 1.0: True}.get(float(text.replace(",", ".")))
+    except ValueError:
+        return _WORDS.get(text.casefold())
 
 
 def _spellings(labels: list[str], warnings: list[str]) -> dict[str, str]:

@@ -40,7 +40,7 @@ def _decode(path: Path, content: bytes) -> str:
         raise InputError(path, "is an old Excel workbook; save it as XLSX or CSV")
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
-    elif b"\0" in content[:200]:
+    elif 4 * content[:200].count(0) > len(content[:200]):
         encodings = ["utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"]
     else:
         encodings = ["utf-8-sig", "cp1252"]

@@ -102,15 +102,12 @@ def is_audio_name(text: str) -> bool:
 
 
 def _under_header(path: Path, rows: list[Row]) -> Table | None:
-    best: Table | None = None
     for index, (_, cells) in enumerate(rows[:_DEEPEST_HEADER]):
         keys = [heading_key(cell) for cell in cells]
         column = next((keys.index(key) for key in FILE_HEADINGS if key in keys), None)
-        if column is not None and sum(map(bool, cells)) > 1:
-            # A title such as "File:,survey.xlsx" can come first, so the last header before the data wins.
+        if column is None or sum(map(bool, cells)) < 2 or any(map(is_audio_name, cells)):
+            continue
+        if not cells[column].endswith(":"):  # That would be a title, such as "File:,survey.xlsx".
             header = cells[: max(at for at, cell in enumerate(cells) if cell) + 1]
-            if best is None or header != best.header:
-                best = Table(path, header, rows[index + 1 :], column)
-        elif best and any(map(is_audio_name, cells)):
-            break
-    return best
+            return Table(path, header, rows[index + 1 :], column)
+    return None

@@ -1,6 +1,7 @@
 """Decoding audio to mono float32, saying so whenever some of it is missing or had to be mended."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -43,6 +44,9 @@ class AudioFile:
             raise InputError(path, _cause(path, error)) from error
         self.sample_rate: int = self._stream.samplerate
         self._frames: int = self._stream.frames
+        if _logged_as_cut_short(self._stream.extra_info):
+            self._partial = True
+            self._notes.append("is cut short: the end of the file is missing")
 
     def __enter__(self) -> Self:
         return self
@@ -154,6 +158,12 @@ def _zero_invalid(samples: np.ndarray) -> int:
     invalid = ~np.isfinite(samples)
     samples[invalid] = 0
     return int(np.count_nonzero(invalid))
+
+
+def _logged_as_cut_short(log: str) -> bool:
+    """For Ogg, AIFF and Wave64, libsndfile notes a missing end in its log and nowhere else."""
+    sizes = re.search(r"^ ?(?:SSND|riff) : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
+    return "lacks an end-of-stream bit" in log or (sizes is not None and int(sizes[1]) > int(sizes[2]))
 
 
 def _untagged_mp3_seconds(path: Path) -> float | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
-from scipy import fft
+from scipy import fft, ndimage
 
 from ..core.box import Box
 from .audio import read_span
@@ -45,10 +45,11 @@ def draw_fragment(fragment: Fragment, width: int, height: int, colours: str = "I
         size = fft.next_fast_len(2 * window) or window
         centres = ((np.arange(width) + 0.5) * pixel_s * rate).astype(np.intp)
         bins = np.rint(np.linspace(view.high_hz, view.low_hz, height) * size / rate).astype(np.intp)
-        level = decibels(frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip")).T
+        power = frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip").T
+        level = decibels(ndimage.gaussian_filter(power, 0.6))  # Calms the speckle of the background.
         real = (bins <= size // 2)[:, None] & (centres < len(samples))
         top = level[y[0] : y[1] + 1, x[0] : x[1] + 1].max()
-        floor = np.clip(np.median(level[real]) if real.any() else top, top - 45, top - 15)
+        floor = np.clip(np.median(level[real]) if real.any() else top, top - 45, top - 18)
         shade = np.clip((level - floor) / (top - floor), 0, 1) ** 1.3 * real
     picture = Image.fromarray(colour_table(colours)[(shade * 255).astype(np.uint8)])
     ImageDraw.Draw(picture).rectangle([x[0], y[0], x[1], y[1]], outline="#3d9bd9")

@@ -32,9 +32,10 @@ class SpectrogramPanel(Panel):
         self.display, self.transport = DisplayControls(preferences), Transport(player, actions, preferences)
         steps = map(tool_button, (actions.previous, actions.next))
         zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.zoom_fit))
+        names = column(self.title, self.subtitle)
+        names.setSpacing(1)
         layout = column(
-            row(self.title, *steps),
-            self.subtitle,
+            row(names, *steps),
             row(self.display, STRETCH, self.pointer, *zooms),
             self.plot,
             self.scroll_bar,

@@ -25,7 +25,7 @@ class WelcomePage(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         steps = column()
         for name, action, detail in (
-            ("new", actions.new, "From a folder of recordings and a list of the species in each."),
+            ("new", actions.new, "From a folder of recordings and their species lists."),
             ("open", actions.open, "A project folder that you made before."),
             ("example", actions.example, "Five invented species in synthetic recordings."),
         ):

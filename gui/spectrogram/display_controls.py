@@ -14,7 +14,7 @@ class DisplayControls(QWidget):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         sizes = {f"FFT {2**power}": 2**power for power in range(7, 13)}
-        maps = {"Theme": "", **{name: name for name in COLOUR_MAPS}}
+        maps = {"Auto colours": "", **{name: name for name in COLOUR_MAPS}}
         self.fft_size = choice(
             "FFT size: larger sharpens pitch and blurs time", sizes, preferences.get("fft_size", 512)
         )

@@ -23,6 +23,12 @@ class _View(pg.ViewBox):
         super().wheelEvent(ev, int(bool(ev.modifiers() & _ASIDE)) if axis is None else axis)
 
 
+class _TimeAxis(pg.AxisItem):
+    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
+        """The unit goes on each tick, which saves the line that a title would take."""
+        return [f"{value:.8g} s" for value in values]
+
+
 class SpectrogramPlot(pg.GraphicsView):
     """Seconds across and kHz up."""
 
@@ -35,7 +41,9 @@ class SpectrogramPlot(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.view = _View(enableMenu=False, defaultPadding=0)
-        self._plot = pg.PlotItem(viewBox=self.view, enableMenu=False)
+        self._plot = pg.PlotItem(
+            viewBox=self.view, enableMenu=False, axisItems={"bottom": _TimeAxis("bottom")}
+        )
         self._plot.hideButtons()
         self.setCentralItem(self._plot)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -80,13 +88,13 @@ class SpectrogramPlot(pg.GraphicsView):
         self.boxes.set_background(COLOUR_MAPS[colour_map][0])
         self.view.setBackgroundColor(COLOUR_MAPS[colour_map][0])
         self.setBackground(colours().window)
-        for side, title in (("left", "Frequency (kHz)"), ("bottom", "Time (s)")):
+        self._plot.getAxis("left").setLabel("Frequency (kHz)", color=colours().quiet)
+        for side in ("left", "bottom"):
             axis = self._plot.getAxis(side)
             axis.setPen(colours().faint)
             axis.setTextPen(colours().quiet)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickLength=4, maxTickLevel=1)
-            axis.setLabel(title, color=colours().quiet)
 
     def show_span(self, start_s: float, end_s: float) -> None:
         self.view.setXRange(start_s, end_s, padding=0)

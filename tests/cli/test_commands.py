@@ -1,0 +1,160 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from earmark.cli.main import earmark
+from earmark.engine.media.synthetic import SPECIES
+from support.sounds import PITCHES, write
+from support.tasks import read_csv
+
+PUBLISHED = ("--features", "shape", "--concepts", "kmeans", "--rules", "prism")
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(earmark, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def figures(project, *options):
+    return json.loads(run("evaluate", project, "--json", *options).stdout)
+
+
+def test_from_a_folder_to_rules_scores_and_reports(survey, tmp_path):
+    project = tmp_path / "p.earmark"
+    assert (
+        "24 recordings (48 s), 4 labels"
+        in run("new", project, survey / "audio", "--labels", survey / "labels.csv").stdout
+    )
+    learnt = run("learn", project, *PUBLISHED, "--set", "k=4", "--seed", 1)
+    assert "4 rules for 4 labels" in learnt.stdout and "Finding sounds" in learnt.stderr
+    listing = run("rules", project, "--json").stdout
+    (rule,) = json.loads(listing)["labels"]["Alone"]
+    assert (rule["support"], rule["precision"], [c["present"] for c in rule["conditions"]]) == (
+        6,
+        1,
+        [True, False],
+    )
+    assert f"{rule['id']}: {rule['text']}" in run("rules", project).stdout
+    run("learn", project, *PUBLISHED, "--set", "k=4", "--seed", 1)
+    assert run("rules", project, "--json").stdout == listing
+    scores = figures(project)
+    assert scores["options"].endswith("--set k=4 --seed 1")
+    assert (scores["methods"]["rules"]["macro_f1"], scores["methods"]["always-absent"]["accuracy"]) == (
+        1,
+        54 / 96,
+    )
+    assert "always-absent" in run("evaluate", project, "--folds", "loo").stdout
+    assert "Cross-validating" in run("report", project, "--out", tmp_path / "r.html").stderr
+    assert "Cross-validating" not in run("report", project, "--out", tmp_path / "r.html").stderr
+    run("report", project, "--out", tmp_path / "r.csv")
+    assert len(read_csv(tmp_path / "r.csv")) == 4
+    run(
+        "export",
+        project,
+        "--format",
+        "fragments",
+        "--concept",
+        rule["conditions"][0]["concept"],
+        "--out",
+        tmp_path / "sounds",
+    )
+    assert len(list((tmp_path / "sounds").glob("*.wav"))) == 12
+
+
+def test_evaluate_with_a_folds_file_one_test_fold_and_events(project, tmp_path):
+    folds, events = tmp_path / "folds.csv", tmp_path / "events.csv"
+    folds.write_text("file,fold\n" + "".join(f"{number:02}.wav,{number // 8}\n" for number in range(24)))
+    events.write_text("file,start,end,label\n01.wav,0.2,0.5,Low\n03.wav,1.5,1.9,Low\n09.wav,0.2,0.5,Low\n")
+    scores = figures(project.folder, "--folds", folds, "--test-fold", 0, "--events", events)
+    assert (scores["recordings"], scores["methods"]["rules"]["evidence_hit_rate"]) == (8, 0.5)
+    assert figures(project.folder, "--folds", folds)["methods"]["rules"]["evidence_hit_rate"] is None
+    assert "no fold 7" in run("evaluate", project.folder, "--folds", folds, "--test-fold", 7, status=2).stderr
+
+
+def test_scan_lists_every_file_and_never_scores_a_failed_one(project, tmp_path):
+    season, out = tmp_path / "season", tmp_path / "out"
+    write(
+        season / "site é" / "long.flac", [(3, 3.3, PITCHES["Low"]), (25, 25.3, PITCHES["High"])], 30, 32_000
+    )
+    write(season / "quiet.wav")
+    (season / "bad.wav").write_bytes(b"rubbish")
+    assert "bad.wav: skipped" in run("scan", project.folder, season, "--out", out).stderr
+    assert [(row["file"], row["status"], float(row["seconds"])) for row in read_csv(out / "files.csv")] == [
+        ("bad.wav", "failed", 0),
+        ("quiet.wav", "ok", 2),
+        ("site é/long.flac", "ok", 30),
+    ]
+    scores = read_csv(out / "scores.csv")
+    assert [row["file"] for row in scores] == ["quiet.wav"] * 4 + ["site é/long.flac"] * 4
+    # Rules hold within a clip, so the low tone 22 s earlier does not veto "Alone".
+    assert [row["label"] for row in scores if row["present"] == "1"] == ["Alone", "High", "Low"]
+    detections = read_csv(out / "detections.csv")
+    assert [(row["label"], round(float(row["start"]), 1)) for row in detections] == [
+        ("Low", 3),
+        ("Alone", 25),
+        ("High", 25),
+    ]
+    assert float(detections[0]["low_hz"]) < PITCHES["Low"] < float(detections[0]["high_hz"])
+
+    run("export", project.folder, "--format", "model", "--out", tmp_path / "model")
+    run("scan", tmp_path / "model", season, "--out", tmp_path / "again", "--jobs", 1)
+    assert all((tmp_path / "again" / path.name).read_bytes() == path.read_bytes() for path in out.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("learn {p} --concepts magic", 2, "choose from: kmeans"),
+        ("learn {p} --set k=many", 2, "k must be a whole number"),
+        ("learn {p} --set q=1", 2, "no setting called 'q'"),
+        ("learn {p} --set k", 2, "KEY=VALUE"),
+        ("learn {p} --set low_hz=9000 --set high_hz=8000", 2, "above low_hz"),
+        ("learn {p} --seed -1", 2, "seed"),
+        ("evaluate {p} --folds 1", 2, "at least 2"),
+        ("report {p} --out r.doc", 2, ".html or .csv"),
+        ("export {p} --format fragments --label Owl --out {t}/x", 2, "no label 'Owl'"),
+        ("lern {p}", 2, "No such command"),
+        ("evaluate {p} --folds 99", 1, "there are 24"),
+        ("evaluate {p} --folds {t}/none.csv", 1, "none.csv: cannot be opened"),
+        ("learn {t}/nowhere", 1, "nowhere: no such project"),
+        ("{t}/nowhere.earmark", 1, "no such project"),
+        ("rules {t}", 1, "not an Earmark project"),
+        ("new {t}/q {t}/nowhere", 1, "nowhere: no such folder"),
+        ("new {t}/q {p}", 1, "holds no audio"),
+        ("import {p} {p}/project.sqlite", 1, "project.sqlite: "),
+        ("scan {p}/models/0001.npz {t} --out {t}/x", 1, "not an Earmark model"),
+        ("report {p} --out {p}/project.sqlite/r.csv", 1, "cannot be written"),
+    ],
+)
+def test_mistakes_get_a_message_and_the_right_status(project, tmp_path, arguments, status, message):
+    result = run(*(word.format(p=project.folder, t=tmp_path) for word in arguments.split()), status=status)
+    assert message in result.stderr and result.stdout == ""
+
+
+def test_the_demo_learns_rules_that_hold_on_unseen_recordings(tmp_path):
+    printed = run("demo", "--no-window", "--out", tmp_path / "demo").stdout
+    assert "synthetic" in printed and all(name in printed for name in SPECIES)
+    assert figures(tmp_path / "demo")["methods"]["rules"]["macro_f1"] > 0.9
+
+
+def test_methods_lists_the_settings():
+    assert "--set k=auto" in run("methods").stdout
+
+
+def test_starting_the_command_line_loads_no_heavy_library():
+    code = "import sys, earmark.cli.main; print({'numpy', 'sklearn', 'PySide6'} & set(sys.modules))"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
+    )
+
+
+def test_the_published_method_on_real_clips(data, tmp_path):
+    nips = data / "nips4b"
+    run("new", tmp_path / "p", nips / "audio", "--labels", nips / "labels.csv")
+    scores = figures(tmp_path / "p", *PUBLISHED, "--set", "k=500", "--folds", nips / "folds.csv")
+    assert scores["recordings"] == 550 and scores["methods"]["rules"]["macro_f1"] >= 0.17
+    assert scores["methods"]["always-absent"]["accuracy"] == pytest.approx(0.981, abs=0.001)

@@ -1,0 +1,155 @@
+import os
+import struct
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+
+from earmark.engine.core.errors import InputError
+from earmark.engine.media.audio import AudioFile, probe, read_span
+from earmark.engine.media.folders import find_audio
+from support.sounds import pitch, recording, write
+from support.tasks import Log
+
+NOTE = [(0.2, 3.8, 3000)]
+TRAILER = b"guan" + struct.pack("<I", 18) + b"GUANO|Version: 1.0"
+
+
+def decode(path):
+    with AudioFile(path) as audio:
+        return np.concatenate(list(audio.blocks())), audio.info()
+
+
+def restate_size(path, size, trailer=b""):
+    content = bytearray(path.read_bytes())
+    struct.pack_into("<I", content, content.index(b"data") + 4, size)
+    path.write_bytes(content + trailer)
+
+
+def truncate(path, share):
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *(("a.wav", {"subtype": subtype}) for subtype in ("PCM_U8", "PCM_16", "PCM_24", "FLOAT")),
+        ("a.wav", {"format": "RF64"}),
+        ("a.wav", {"format": "WAVEX"}),
+        *((name, {}) for name in ("a.flac", "a.mp3", "a.ogg", "a.aiff")),
+    ],
+)
+def test_sound_files_decode_whole_and_without_warnings(tmp_path, name, options):
+    samples, info = decode(write(tmp_path / name, NOTE, 4, **options))
+    assert (info.status, info.message, info.seconds) == ("ok", "", pytest.approx(4, abs=0.06))
+    assert pitch(samples, info.sample_rate) == pytest.approx(3000, abs=2)
+
+
+def test_channels_are_averaged(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.tile([0.5, 0.0], (100, 1)), 8000)
+    assert decode(tmp_path / "a.wav")[0] == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize("stated", [0, 20_000])
+@pytest.mark.parametrize("trailer", [b"", TRAILER])
+def test_wav_with_a_stale_size_is_recovered_exactly(tmp_path, stated, trailer):
+    path = write(tmp_path / "a.wav", NOTE, 4)
+    whole, _ = decode(path)
+    restate_size(path, stated, trailer)
+    samples, info = decode(path)
+    assert np.array_equal(samples, whole)
+    assert "4.00 s were recovered" in info.message
+    assert np.array_equal(read_span(path, 2, 3)[0], whole[44_100:66_150])
+
+
+def test_metadata_after_the_samples_is_not_audio(tmp_path):
+    path = write(tmp_path / "a.wav", NOTE, 4)
+    path.write_bytes(path.read_bytes() + TRAILER)
+    assert (probe(path).seconds, probe(path).message) == (4, "")
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.aiff", "a.ogg"])
+def test_truncated_file_is_partial_and_invents_nothing(tmp_path, name):
+    path = write(tmp_path / name, NOTE, 12)
+    whole, _ = decode(path)
+    truncate(path, 0.5)
+    samples, info = decode(path)
+    assert info.status == "partial"
+    assert 3 < info.seconds < 8
+    assert samples == pytest.approx(whole[: len(samples)], abs=1e-6)
+
+
+def test_flac_of_unknown_length_is_measured(tmp_path):
+    path = write(tmp_path / "a.flac", NOTE, 4)
+    content = bytearray(path.read_bytes())
+    content[22:26] = bytes(4)  # STREAMINFO's sample count.
+    path.write_bytes(content)
+    assert (probe(path).status, probe(path).seconds) == ("ok", 4)
+
+
+def test_variable_rate_mp3_without_a_length_tag_is_never_silently_short(tmp_path):
+    path = tmp_path / "a.mp3"
+    samples = np.concatenate([30 * recording([], 2, 44_100), np.zeros(44_100 * 18)])
+    soundfile.write(path, samples, 44_100, bitrate_mode="VARIABLE", compression_level=0.1)
+    content = path.read_bytes()
+    path.write_bytes(content[content.index(b"\xff\xfb", content.index(b"Xing")) :])
+    _, info = decode(path)
+    assert info.status == "partial" or info.seconds == pytest.approx(20, abs=0.2)
+
+
+def test_a_span_of_an_mp3_equals_the_same_part_of_the_whole(tmp_path):
+    path = write(tmp_path / "a.mp3", NOTE, 4)
+    assert read_span(path, 2, 3)[0] == pytest.approx(decode(path)[0][44_100:66_150], abs=1e-4)
+
+
+def test_samples_that_are_not_numbers_become_silence_with_a_warning(tmp_path):
+    soundfile.write(tmp_path / "a.wav", [0.1, np.nan, np.inf, 0.2], 8000, "FLOAT")
+    samples, info = decode(tmp_path / "a.wav")
+    assert samples == pytest.approx([0.1, 0, 0, 0.2])
+    assert "2 of its samples" in info.message
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.wav", b"", "is empty"),
+        ("a.wav", b"not audio at all", "is damaged"),
+        ("a.m4a", bytes(99), "convert it"),
+    ],
+)
+def test_unreadable_files_name_their_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    assert probe(tmp_path / name).status == "failed"
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read_span(tmp_path / name, 0, 1)
+
+
+def test_a_header_alone_is_no_recording(tmp_path):
+    assert probe(write(tmp_path / "a.wav", seconds=0)).message == "holds no audio"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_opens(tmp_path):
+    path = write(tmp_path / "a.wav").rename(tmp_path / os.fsdecode(b"m\xe9sange.wav"))
+    assert probe(path).seconds == 2
+
+
+def test_folders_are_searched_for_audio_of_any_case_but_not_hidden_files(tmp_path):
+    for name in ("b/A.WAV", "b/._A.WAV", "é.flac", ".trash/c.wav", "notes.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert find_audio(tmp_path, Log()) == ["b/A.WAV", "é.flac"]
+
+
+@pytest.mark.parametrize(
+    ("name", "rate", "seconds"),
+    [
+        ("audiomoth_gps.wav", 48_000, 2),
+        ("AudiomothNoBatCalls.WAV", 250_000, 0.105),
+        ("veryshort.wav", 44_100, 0.142),
+    ],
+)
+def test_real_recorder_files(data, name, rate, seconds):
+    _, info = decode(data / "field-files" / "recorders" / name)
+    assert (info.status, info.sample_rate, info.seconds) == ("ok", rate, pytest.approx(seconds, abs=0.001))

@@ -1,0 +1,136 @@
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QDialogButtonBox, QToolButton
+
+from earmark.engine.workflows.analysis import Role
+from earmark.engine.workflows.learn import current_model
+from earmark.gui.dialogs.learning_settings import LearningSettingsDialog
+from earmark.gui.dialogs.new_project import NewProjectDialog
+from earmark.gui.theme import LIGHT
+from support.sounds import PITCHES
+from support.tasks import Log, read_csv
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def create_project(user, survey, folder):
+    user.click(user.window.welcome.buttons["new"])
+    dialog = user.dialog(NewProjectDialog)
+    user.type(dialog.source, survey / "audio")
+    user.type(dialog.labels, survey / "labels.csv")
+    user.type(dialog.project, folder)
+    user.click(dialog.create_button)
+    user.return_to_window()
+    user.settle()
+
+
+def press_learn(user):
+    user.click(user.window.findChild(QToolButton, "learn"))
+    assert user.window.status.cancel_button.isVisible()
+    user.settle()
+
+
+def assert_highlights_are_the_evidence(user, rule):
+    """Against the saved model and the audio itself, not against anything that the window holds."""
+    state = user.window.state
+    model = current_model(state.contents.project)
+    bags, _ = model.method.extractor().extract(state.path, Log())
+    (evidence,) = model.classifier.explain(bags.bag(0), [rule.label])
+    (own,) = (part for part in evidence.rules if part.rule == rule)
+    for role, present in ((Role.REQUIRED, True), (Role.FORBIDDEN, False)):
+        expected = {
+            bags.box(at) for c in own.conditions if c.condition.present == present for at in c.instances
+        }
+        assert {shown.box for shown in user.boxes if shown.role is role} == expected
+    assert len(user.boxes) == len(bags.boxes) and user.window.spectrogram.plot.boxes.dimmed
+    return own
+
+
+def lower_edge_in(user, shown, colour):
+    """The share of a box's lower edge that is really drawn in a colour."""
+    image = (
+        user.window.spectrogram.plot.viewport()
+        .grab()
+        .toImage()
+        .convertToFormat(QImage.Format.Format_RGBX8888)
+    )
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+    rect = user.box_rect(shown)
+    edge = pixels[rect.bottom() - 2 : rect.bottom() + 3, rect.left() + 2 : rect.right() - 2, :3]
+    return (edge == QColor(colour).getRgb()[:3]).all(axis=2).any(axis=0).mean()
+
+
+def test_from_new_project_to_export(user, survey, tmp_path):
+    window, state = user.window, user.window.state
+    create_project(user, survey, tmp_path / "tones.earmark")
+    assert len(user.listed) == 24 and "No rules yet" in window.rules.hint.text()
+
+    user.press(Qt.Key.Key_Comma, CONTROL)
+    settings = user.dialog(LearningSettingsDialog)
+    user.type(settings.fields["k"], 4)
+    user.click(settings.buttons.button(QDialogButtonBox.StandardButton.Ok))
+    user.return_to_window()
+    press_learn(user)
+
+    (rule,) = state.model.rules.for_label("Alone")
+    user.click_rule(rule)
+    assert user.listed == ["04.wav", "06.wav", "12.wav", "14.wav", "20.wav", "22.wav"]
+    for path in user.listed:
+        assert state.recording.path == path and assert_highlights_are_the_evidence(user, rule).fired
+        user.press(Qt.Key.Key_Right)
+    user.settle()
+    other, required = user.boxes
+    assert required.box.low_hz < PITCHES["High"] < required.box.high_hz
+    assert lower_edge_in(user, required, LIGHT.good) == 1 and lower_edge_in(user, other, LIGHT.faint) == 1
+
+    user.click_box(other)
+    assert (state.selection.instance, window.concepts.chooser.currentData()) == (0, other.concept)
+    assert other.concept in window.spectrogram.caption.text()
+
+    # The gallery leads to recordings outside the rule's list, where the low tone vetoes it.
+    forbidden = rule.conditions[1].concept
+    user.choose(window.concepts.chooser, forbidden)
+    gallery = window.concepts.gallery
+    user.click_row(gallery, gallery.model().index(1))
+    assert list(window.player.fragments) == [state.analysis.fragment(forbidden, 1)] == [state.fragment]
+    assert not assert_highlights_are_the_evidence(user, rule).fired
+    user.wait(window.spectrogram.transport.notice.isVisible)
+    assert "No audio device" in window.spectrogram.transport.notice.text()
+    user.settle()
+    assert 0.4 < lower_edge_in(user, user.boxes[0], LIGHT.bad) < 0.9  # Dashed.
+
+    user.press(Qt.Key.Key_E, CONTROL)
+    user.answer_file_dialog(tmp_path / "report.html")
+    assert rule.text in (tmp_path / "report.html").read_text("utf-8")
+    assert "1.00 on average, against 0.00 for always absent" in window.rules.note.text()
+    user.menu("File", "Export", "Rules as CSV")
+    user.answer_file_dialog(tmp_path / "rules.csv")
+    assert [row["label"] for row in read_csv(tmp_path / "rules.csv")] == ["Alone", "High", "Low", "Middle"]
+    for item, folder, count in (("label's sounds", "Alone", 6), ("concept's sounds", forbidden, 12)):
+        user.menu("File", "Export", item)
+        user.answer_file_dialog(tmp_path)
+        assert len(list((tmp_path / folder).glob("*.wav"))) == count
+
+
+def test_the_example_says_it_is_synthetic_and_shows_learnt_rules(user):
+    user.click(user.window.welcome.buttons["example"])
+    user.settle()
+    state = user.window.state
+    assert len(state.model.labels) == 5 and user.window.status.synthetic.isVisible()
+    user.click_rule(state.model.rules[0])
+    assert assert_highlights_are_the_evidence(user, state.model.rules[0]).fired
+
+
+def test_the_journey_on_real_clips(user, data, tmp_path):
+    create_project(user, data / "nips4b", tmp_path / "nips4b.earmark")
+    press_learn(user)
+    state = user.window.state
+    assert (len(user.listed), len(state.model.labels)) == (550, 87)
+    rule = max(state.model.rules, key=lambda rule: (len(rule.conditions) > 1, rule.support))
+    user.click_rule(rule)
+    assert len(user.listed) >= state.model.examples[rule.label] > rule.support
+    for _ in user.listed:
+        fired = assert_highlights_are_the_evidence(user, rule).fired
+        assert fired == (user.window.recordings.model.outcomes[state.recording.id] != "Miss")
+        user.press(Qt.Key.Key_Right)

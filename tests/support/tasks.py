@@ -1,0 +1,30 @@
+"""Running workflows and reading what they write."""
+
+import csv
+
+from earmark.engine.core.progress import Progress
+
+
+class Log(Progress):
+    """Collects warnings, and can cancel as soon as a given stage begins."""
+
+    def __init__(self, cancel_at=None):
+        super().__init__()
+        self.warnings, self.stages, self._cancel_at = [], [], cancel_at
+
+    def show(self, stage, done, total):
+        self.stages.append(stage)
+        if stage == self._cancel_at:
+            self.cancel()
+
+    def warn(self, message):
+        self.warnings.append(message)
+
+    @property
+    def text(self):
+        return "\n".join(self.warnings)
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
