@@ -7,7 +7,7 @@ from .catalogue import Method
 from .classifier.rule_model import RuleModel
 from .core.concept import Concept
 from .core.phrases import counted
-from .core.rule import RuleSet
+from .core.rule import Rule, RuleSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,9 @@ class Model:
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.examples)
+
+    def wording(self, rule: Rule) -> str:
+        return rule.worded({c.concept: self.concepts[c.concept].description for c in rule.conditions})
 
     def summary(self) -> str:
         return (

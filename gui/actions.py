@@ -27,6 +27,7 @@ class Actions:
         self.open = action("&Open…", "Ctrl+O", "open", "Open")
         self.example = action("&Try the example", "", "example")
         self.import_labels = action("&Import labels…", "Ctrl+I", "import")
+        self.reload = action("Re&load recordings", "F5")
         self.export_report = action("&Report as HTML…", "Ctrl+E", "export")
         self.export_rules = action("Rules as &CSV…", "Ctrl+Shift+E")
         self.export_label = action("This &label's sounds as WAV…")
@@ -41,6 +42,7 @@ class Actions:
         self.cancel = action("&Cancel", "Ctrl+.")
 
         self.play_clip = action("Play or stop the &clip", "Space", "play", "Clip")
+        self.play_view = action("Play what is in &view", "Shift+Space")
         self.play_box = action("Play the &box", "P", "box", "Box")
         self.play_band = action("Play the box's b&and only", "Shift+P", "band", "Band")
         self.play_all = action("Play the concept's sounds in a &row", "Ctrl+P", "play", "Play in a row")
@@ -69,7 +71,7 @@ class Actions:
         readable = recording is not None and recording.info.status is not Status.FAILED
         for allowed, group in (
             (opened, (self.close, self.settings, self.previous, self.next, self.find)),
-            (opened and not busy, (self.learn, self.import_labels)),
+            (opened and not busy, (self.learn, self.import_labels, self.reload)),
             (not busy, (self.new, self.open, self.example)),
             (busy, (self.cancel,)),
             (analysed, (self.cross_validate, self.export_report)),
@@ -77,10 +79,8 @@ class Actions:
             (analysed and selection.label is not None, (self.export_label,)),
             (analysed and selection.concept is not None, (self.export_concept,)),
             (state.analysis is not None and selection.concept is not None, (self.play_all,)),
-            (
-                readable,
-                (self.play_clip, self.zoom_in, self.zoom_out, self.zoom_fit, self.earlier, self.later),
-            ),
+            (readable, (self.play_clip, self.play_view, self.earlier, self.later)),
+            (readable, (self.zoom_in, self.zoom_out, self.zoom_fit)),
             (state.bags is not None, (self.previous_box, self.next_box)),
             (state.fragment is not None, (self.play_box, self.play_band)),
             (selection.label is not None, (self.clear,)),

@@ -16,7 +16,7 @@ from ..engine.core.scores import Evaluation
 from ..engine.model import Model
 from ..engine.project.store import Project
 from ..engine.workflows.analysis import Analysis, analyse
-from ..engine.workflows.create import create_project, summarise_recordings
+from ..engine.workflows.create import add_new_recordings, create_project, summarise_recordings
 from ..engine.workflows.evaluate import held_out_scores, saved_scores
 from ..engine.workflows.example import create_example
 from ..engine.workflows.labelling import import_labels
@@ -74,17 +74,25 @@ class Controller(QObject):
             self._state.show(replace(self.contents, evaluation=evaluation))
 
     def import_labels(self, table: Path) -> None:
+        self._change(
+            lambda project, p: f"Labelled {counted(import_labels(project, [table], p), 'recording')}."
+        )
+
+    def reload(self) -> None:
+        self._change(lambda project, p: f"Found {counted(add_new_recordings(project, p), 'new recording')}.")
+
+    def _change(self, change: Callable[[Project, Progress], str]) -> None:
+        """Alter the recordings or their labels, report it, and apply the model to them again."""
         project, model = self.contents.project, self._state.model
 
-        def task(progress: Progress) -> tuple[int, Contents]:
-            return import_labels(project, [table], progress), _read(project, model)
-
-        def done(result: tuple[int, Contents]) -> None:
+        def done(result: tuple[str, Contents]) -> None:
             self._state.show(result[1])
-            self._state.message.emit(f"Labelled {counted(result[0], 'recording')}.")
+            self._state.message.emit(result[0])
             self.analyse()
 
-        self._worker.start("Importing labels", task, done)
+        self._worker.start(
+            "Updating", lambda progress: (change(project, progress), _read(project, model)), done
+        )
 
     def set_method(self, method: Method) -> None:
         self._state.method = method

@@ -39,9 +39,22 @@ def build_menus(
     zooms = (a.zoom_in, a.zoom_out, a.zoom_fit)
     steps = (a.previous, a.next, _LINE, a.previous_box, a.next_box, _LINE, a.earlier, a.later)
     for title, *items in (
-        ("&File", a.new, a.open, recent, a.example, _LINE, a.import_labels, export, _LINE, a.close, a.quit),
+        (
+            "&File",
+            a.new,
+            a.open,
+            recent,
+            a.example,
+            _LINE,
+            a.import_labels,
+            a.reload,
+            export,
+            _LINE,
+            a.close,
+            a.quit,
+        ),
         ("&Rules", a.learn, a.settings, a.cross_validate, _LINE, a.cancel),
-        ("&Play", a.play_clip, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
+        ("&Play", a.play_clip, a.play_view, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
         ("&Go", *steps, _LINE, a.find, a.clear),
         ("&View", *zooms, _LINE, *panels, a.reset_layout, _LINE, _theme_menu(window, preferences)),
         ("&Help", a.about),

@@ -38,6 +38,7 @@ class ProjectCommands(QObject):
             (actions.open, self._open),
             (actions.example, controller.open_example),
             (actions.import_labels, self._import_labels),
+            (actions.reload, controller.reload),
             (actions.close, controller.close),
             (actions.quit, window.close),
             (actions.learn, controller.learn),

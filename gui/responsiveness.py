@@ -4,6 +4,7 @@ import gc
 import sys
 
 from PySide6.QtCore import QObject, QTimer
+from threadpoolctl import threadpool_limits
 
 _FULL_COLLECTION_EVERY = 300
 
@@ -11,6 +12,8 @@ _FULL_COLLECTION_EVERY = 300
 def keep_responsive(owner: QObject) -> None:
     # Painting takes the interpreter lock many times a frame, and by default waits 5 ms for it each time.
     sys.setswitchinterval(0.0005)
+    # Waking a pool of BLAS threads costs more than matching one clip, and they then spin on the other cores.
+    threadpool_limits(1, "blas")
     # Left alone, the collector runs on whichever thread allocates, and Qt crashes if that frees a widget.
     gc.collect()
     gc.freeze()

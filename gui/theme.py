@@ -38,13 +38,14 @@ LIGHT = Colours(
     notice="#fff1cc",
 )  # fmt: skip
 DARK = Colours(
-    window="#20242a", base="#171a1f", border="#383e47", text="#e4e8ec", quiet="#9ba6b2", faint="#59626d",
+    window="#20242a", base="#171a1f", border="#383e47", text="#e4e8ec", quiet="#9ba6b2", faint="#69737f",
     hover="#2d333b", selected="#213b55", accent="#63aeea", good="#3ddc7d", bad="#ff6b6b", caution="#e3b341",
     notice="#3f3618",
 )  # fmt: skip
 THEMES = ("System", "Light", "Dark")
 
 
+@cache
 def colours() -> Colours:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
@@ -76,6 +77,7 @@ def apply_theme(theme: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
+    colours.cache_clear()
     app.setStyleSheet(sheet)
 
 

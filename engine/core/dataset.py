@@ -1,6 +1,7 @@
 """Recordings with their instances and labels, ready to learn from."""
 
 import hashlib
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,6 +49,15 @@ class Dataset:
 
     def checked(self) -> "Dataset":
         return self.select(np.array([recording.labels is not None for recording in self.recordings]))
+
+    def identities(self) -> list[str]:
+        """Equal for copies of one recording, which must not end up on both sides of a test."""
+        return [
+            f"{fingerprint}-{zlib.crc32(bags.features.tobytes())}" if len(bags.boxes) else recording.path
+            for recording, bags, fingerprint in zip(
+                self.recordings, self.bags, self.fingerprints, strict=True
+            )
+        ]
 
     def digest(self) -> str:
         """Changes whenever the audio or the labels do."""

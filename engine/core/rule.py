@@ -1,6 +1,6 @@
 """Rules as data. Their text is a rendering."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import overload
 
@@ -28,7 +28,14 @@ class Rule:
     @property
     def text(self) -> str:
         """The conditions in words, such as ``C3 and C8 are present, and C5 is absent``."""
-        required = _clause([c.concept for c in self.conditions if c.present], "present")
+        return self.worded({})
+
+    def worded(self, descriptions: Mapping[str, str]) -> str:
+        """`text`, with what each required concept sounds like in brackets after it."""
+        names = [c.concept for c in self.conditions if c.present]
+        required = _clause(
+            [f"{n} ({descriptions[n]})" if descriptions.get(n) else n for n in names], "present"
+        )
         forbidden = _clause([c.concept for c in self.conditions if not c.present], "absent")
         return ", and ".join(filter(None, (required, forbidden)))
 

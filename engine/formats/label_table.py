@@ -34,7 +34,9 @@ _NOT_SPECIES = frozenset(
         "longitude",
     }
 )
-_WORDS = dict.fromkeys(("true", "yes", "y", "x"), True) | dict.fromkeys(("false", "no", "n", ""), False)
+_WORDS: dict[str, bool] = dict.fromkeys(("true", "yes", "y", "x"), True) | dict.fromkeys(
+    ("false", "no", "n", ""), False
+)
 _NO_SPECIES = {"none", "nocall", "no call", "-", "–", "—"}
 _NOT_CHECKED = {"na", "n/a", "#n/a", "nan", "null", "?", "unchecked"}
 
@@ -126,10 +128,10 @@ def _split(text: str, commas: bool) -> list[str]:
 
 def _matrix(table: Table, warnings: list[str]) -> Iterator[_Entry]:
     records = list(table.records())
-    if numbered := _numbered_columns(table):
-        if any(_as_flag(cells[at]) is None for _, _, cells in records for at in numbered):
-            yield from _lists(table, numbered[0], warnings)
-            return
+    numbered = _numbered_columns(table)
+    if any(_as_flag(cells[at]) is None for _, _, cells in records for at in numbered):
+        yield from _lists(table, numbered[0], warnings)
+        return
     others = [at for at, heading in enumerate(table.header) if at != table.file_column and heading]
     species, unused = [], []
     for at in others:

@@ -20,3 +20,10 @@ def cut_clips(blocks: Iterable[np.ndarray], clip_frames: int) -> Iterator[tuple[
             start += clip_frames
     if held_frames:
         yield start, np.concatenate(held)
+
+
+def clip_around(time_s: float, seconds: float, clip_s: float) -> tuple[float, float]:
+    """The start and end of the clip that `cut_clips` would put a moment in."""
+    last = max(0, int(seconds / clip_s + 0.5) - 1)
+    clip = min(int(time_s / clip_s), last)
+    return clip * clip_s, seconds if clip == last else (clip + 1) * clip_s

@@ -24,6 +24,27 @@ def create_project(folder: Path, source: Path, labels: Path | None, progress: Pr
 
 def fill_project(project: Project, home: Path, source: Path, labels: Path | None, progress: Progress) -> None:
     """Register the recordings and labels in a new project that will live at ``home``."""
+    paths = _storable_paths(source, progress)
+    lists = (
+        labels_from_folders(paths, progress) if labels is None else labels_from_table(labels, paths, progress)
+    )
+    found = _read_headers(source, paths, progress)
+    if all(info.status is Status.FAILED for _, _, info in found):
+        raise InputError(source, "none of its audio files can be read")
+    project.set_audio_folder(source, seen_from=home)
+    project.put_recordings(found)
+    project.set_labels(lists)
+
+
+def add_new_recordings(project: Project, progress: Progress) -> int:
+    """Register, as unchecked, the files that have appeared in the audio folder. Returns how many."""
+    source, known = project.audio_folder(), {recording.path for recording in project.recordings()}
+    paths = [path for path in _storable_paths(source, progress) if path not in known]
+    project.put_recordings(_read_headers(source, paths, progress))
+    return len(paths)
+
+
+def _storable_paths(source: Path, progress: Progress) -> list[str]:
     progress.stage("Finding recordings")
     paths = []
     for path in find_audio(source, progress):
@@ -31,11 +52,13 @@ def fill_project(project: Project, home: Path, source: Path, labels: Path | None
             paths.append(path)
         else:
             progress.warn(f"{printable(path)}: skipped: its name is not valid UTF-8; rename it")
-    lists = (
-        labels_from_folders(paths, progress) if labels is None else labels_from_table(labels, paths, progress)
-    )
+    return paths
 
-    def read_header(path: str) -> tuple[str, str | None, AudioInfo]:
+
+def _read_headers(
+    source: Path, paths: list[str], progress: Progress
+) -> list[tuple[str, str | None, AudioInfo]]:
+    def read(path: str) -> tuple[str, str | None, AudioInfo]:
         info = probe(source / path)
         with suppress(OSError):  # The probe has already put the reason in its message.
             return path, fingerprint(source / path), info
@@ -43,15 +66,11 @@ def fill_project(project: Project, home: Path, source: Path, labels: Path | None
 
     progress.stage("Checking recordings", len(paths))
     found = []
-    for entry in ordered_map(read_header, paths):
-        found.append(entry)
-        report_problem(entry[0], entry[2], progress)
+    for path, mark, info in ordered_map(read, paths):
+        found.append((path, mark, info))
+        report_problem(path, info, progress)
         progress.advance()
-    if all(info.status is Status.FAILED for _, _, info in found):
-        raise InputError(source, "none of its audio files can be read")
-    project.set_audio_folder(source, seen_from=home)
-    project.put_recordings(found)
-    project.set_labels(lists)
+    return found
 
 
 def report_problem(path: str, info: AudioInfo, progress: Progress) -> None:

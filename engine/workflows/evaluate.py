@@ -50,9 +50,9 @@ def evaluate(
         )
         numbers = np.array([fixed[recording.path] for recording in dataset.recordings])
     elif isinstance(folds, int):
-        numbers = balanced_folds(dataset.truth(), folds, method.seed, dataset.fingerprints)
+        numbers = balanced_folds(dataset.truth(), folds, method.seed, dataset.identities())
     else:
-        numbers = np.unique(np.array(dataset.fingerprints), return_inverse=True)[1]
+        numbers = np.unique(np.array(dataset.identities()), return_inverse=True)[1]
     known = [str(number) for number in np.unique(numbers)]
     scheme = "leave-one-out cross-validation" if folds == LEAVE_ONE_OUT else _scheme(len(known))
     if test_fold is not None:
@@ -68,10 +68,10 @@ def held_out_scores(project: Project, analysis: Analysis, progress: Progress) ->
     if saved := saved_scores(project, analysis):
         return saved
     dataset, method = training_set(project, analysis.dataset), analysis.model.method
-    count = min(DEFAULT_FOLDS, len(set(dataset.fingerprints)))
+    count = min(DEFAULT_FOLDS, len(set(dataset.identities())))
     if count < 2:
         raise DataError("cross-validation needs at least two different labelled recordings")
-    folds = balanced_folds(dataset.truth(), count, method.seed, dataset.fingerprints)
+    folds = balanced_folds(dataset.truth(), count, method.seed, dataset.identities())
     evaluation = cross_validate(dataset, method, folds, _scheme(count), progress)
     if path := _scores_path(project):
         content = {"key": _key(analysis), **evaluation_as_json(evaluation)}

@@ -58,8 +58,8 @@ def load_dataset(
         path = root / recording.path
         try:
             mark = fingerprint(path)
-            # The fingerprint only samples the file, so the time of the last change is part of the key.
-            key = f"{mark}-{path.stat().st_mtime_ns:x}"
+            # The fingerprint only samples the file, so alone it could mistake one file for another.
+            key = f"{recording.id}-{mark}-{path.stat().st_mtime_ns:x}"
             bags, info = cache.get(key) or extract(path, key, threads)
         except (OSError, InputError) as error:
             cause = error.cause if isinstance(error, InputError) else f"cannot be opened: {os_cause(error)}"

@@ -33,7 +33,9 @@ class LearningSettingsDialog(QDialog):
             self._choosers[step].activated.connect(self._switch)
             group = QGroupBox(step.capitalize())
             self._forms[step] = QFormLayout(group)
-            self._forms[step].addRow("Method", self._choosers[step])
+            title = text_label("Method")
+            title.setMinimumWidth(18 * self.fontMetrics().averageCharWidth())  # Lines the groups up.
+            self._forms[step].addRow(title, self._choosers[step])
             layout.addWidget(group)
         self.seed = QSpinBox(maximum=LARGEST_SEED)
         self.problem = text_label(role="error", wrap=True)

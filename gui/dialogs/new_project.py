@@ -41,6 +41,7 @@ class NewProjectDialog(QDialog):
         )
         layout.setSpacing(2 * MARGIN)
         self.setLayout(layout)
+        self.resize(640, layout.totalHeightForWidth(640))
         self.create_button.setDefault(True)
         self._suggested = ""
         self.source.textChanged.connect(self._suggest)

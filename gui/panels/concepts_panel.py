@@ -37,7 +37,7 @@ class ConceptsPanel(Panel):
         self.gallery = Gallery(thumbnails)
         self.play_button = tool_button(actions.play_all, text=True)
         top = row(self.chooser, self.play_button, STRETCH, tool_button(actions.export_concept))
-        self.set_content(column(top, self.summary, self.gallery, margin=MARGIN))
+        self.set_content(column(top, self.summary, self.gallery, margin=MARGIN), actions.reload)
 
         state.contents_changed.connect(self._show)
         state.selection_changed.connect(self._show)
@@ -57,7 +57,8 @@ class ConceptsPanel(Panel):
             self.show_hint(
                 "The concepts' sounds appear here once the recordings have been read."
                 if self._state.model
-                else "Concepts are groups of similar sounds. They appear here after you press Learn."
+                else "Concepts are groups of similar sounds. They appear here after you press Learn.",
+                button=self._state.model is not None,
             )
             return
         self.show_content()

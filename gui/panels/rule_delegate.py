@@ -56,12 +56,15 @@ class RuleDelegate(QStyledItemDelegate):
             self._paint_label(painter, option.rect, index)
         painter.restore()
 
+    def _words(self, rule: Rule) -> str:
+        return self._state.model.wording(rule) if self._state.model else rule.text
+
     def _layout(self, rule: Rule, origin: QPoint) -> tuple[QRect, QRect, list[QRect]]:
         """Where the words, the figures and each condition's picture go."""
         metrics = self._tree.fontMetrics()
         width = max(self._tree.viewport().width() - _INDENT - MARGIN, _THUMBNAIL.width())
         words = QRect(origin + QPoint(_INDENT, GAP), QSize(width, 10_000))
-        words.setHeight(metrics.boundingRect(words, _WRAP, rule.text).height())
+        words.setHeight(metrics.boundingRect(words, _WRAP, self._words(rule)).height())
         figures = QRect(words.left(), words.bottom() + 1, width, metrics.height())
         step = QSize(_THUMBNAIL.width() + GAP, _THUMBNAIL.height() + metrics.height() + 2)
         per_line = max(1, (width + GAP) // step.width())
@@ -77,7 +80,7 @@ class RuleDelegate(QStyledItemDelegate):
         assert model
         words, figures, pictures = self._layout(rule, rect.topLeft())
         painter.setPen(QColor(colours().text))
-        painter.drawText(words, _WRAP, rule.text)
+        painter.drawText(words, _WRAP, self._words(rule))
         painter.setPen(QColor(colours().quiet))
         support = f"support {rule.support} of {model.examples[str(rule.label)]}"
         painter.drawText(figures, f"{rule.id}  ·  {support}  ·  precision {rule.precision:.0%}")

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QScrollBar
 
 from ...engine.core.box import Box
 from ...engine.core.recording import Status
+from ...engine.instances.clips import clip_around
 from ...engine.media.fragments import Fragment
 from ...engine.workflows.analysis import Role
 from ..actions import Actions
@@ -60,6 +61,7 @@ class SpectrogramPanel(Panel):
         player.playing_changed.connect(self.plot.playhead.hide)
         for action, slot in (
             (actions.play_clip, self._play_clip),
+            (actions.play_view, lambda: self._play_span(*self.plot.span_s)),
             (actions.play_box, lambda: self._play_box(band_only=False)),
             (actions.play_band, lambda: self._play_box(band_only=True)),
             (actions.zoom_in, lambda: self.plot.zoom(1.6)),
@@ -113,20 +115,19 @@ class SpectrogramPanel(Panel):
             self._fit(state.bags.edges_s[state.analysis.clip_to_show(recording.id, state.rule)], band=False)
         self._show_view()
 
-    def _fit(self, time_s: float, *, band: bool) -> None:
-        """Show the clip that holds a moment."""
-        settings = (self._state.model or self._state).method.settings
+    def _clip_around(self, time_s: float) -> tuple[float, float]:
         if bags := self._state.bags:
             clip = bags.clip_at(time_s)
-            self.plot.show_span(*bags.edges_s[clip : clip + 2].tolist())
-        else:
-            clip_s = settings["clip_s"] or self.plot.seconds
-            start_s = time_s // clip_s * clip_s
-            whole = self.plot.seconds < 1.5 * clip_s
-            self.plot.show_span(*((0, self.plot.seconds) if whole else (start_s, start_s + clip_s)))
+            return float(bags.edges_s[clip]), float(bags.edges_s[clip + 1])
+        return clip_around(time_s, self.plot.seconds, self._state.method.extractor().clip_s)
+
+    def _fit(self, time_s: float, *, band: bool) -> None:
+        """Show the clip that holds a moment."""
+        self.plot.show_span(*self._clip_around(time_s))
         if band and (recording := self._state.recording):
+            top_hz = (self._state.model or self._state).method.settings.get("high_hz")
             nyquist_hz = recording.info.sample_rate / 2
-            self.plot.show_band(0, min(nyquist_hz, settings["high_hz"] or nyquist_hz))
+            self.plot.show_band(0, min(nyquist_hz, top_hz or nyquist_hz))
 
     def _show_view(self) -> None:
         """Only the clips in view are matched and drawn, however long the recording is."""
@@ -175,8 +176,12 @@ class SpectrogramPanel(Panel):
     def _play_clip(self) -> None:
         if self._player.fragments:
             self._player.stop()
-        elif self._state.path:
-            self._player.play([Fragment(self._state.path, Box(*self.plot.span_s, 0, 0))], context=False)
+        else:
+            self._play_span(*self._clip_around(sum(self.plot.span_s) / 2))
+
+    def _play_span(self, start_s: float, end_s: float) -> None:
+        if self._state.path:
+            self._player.play([Fragment(self._state.path, Box(start_s, end_s, 0, 0))], context=False)
 
     def _play_box(self, *, band_only: bool) -> None:
         if self._state.fragment:

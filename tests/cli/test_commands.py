@@ -158,3 +158,13 @@ def test_the_published_method_on_real_clips(data, tmp_path):
     scores = figures(tmp_path / "p", *PUBLISHED, "--set", "k=500", "--folds", nips / "folds.csv")
     assert scores["recordings"] == 550 and scores["methods"]["rules"]["macro_f1"] >= 0.17
     assert scores["methods"]["always-absent"]["accuracy"] == pytest.approx(0.981, abs=0.001)
+
+
+def test_import_can_take_in_new_recordings_with_their_labels(own_survey):
+    run("new", own_survey / "p", own_survey / "audio")
+    write(own_survey / "audio" / "late.wav")
+    (own_survey / "late.csv").write_text("file,labels\nlate.wav,Owl\n")
+    assert "none of its files" in run("import", own_survey / "p", own_survey / "late.csv", status=1).stderr
+    assert (
+        "Labelled 1 recording" in run("import", own_survey / "p", own_survey / "late.csv", "--reload").stdout
+    )

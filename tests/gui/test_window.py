@@ -101,3 +101,14 @@ def test_labels_can_be_added_later_and_unmatched_rows_are_shown(user, own_survey
     user.answer_file_dialog(own_survey / "labels.csv")
     assert user.window.rules.hint_button.isVisible() and user.window.status.warnings_button.isVisible()
     assert "gone.wav (row 26)" in user.window.status.warnings[0]
+
+
+def test_reloading_brings_in_new_recordings_and_applies_the_rules_to_them(user, own_survey, method):
+    project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
+    learn(project, method, Log())
+    user.open(project)
+    shutil.copy(own_survey / "audio" / "04.wav", own_survey / "audio" / "new.wav")
+    user.press(Qt.Key.Key_F5)
+    user.settle()
+    user.click_rule(user.window.state.model.rules.for_label("Alone")[0])
+    assert user.listed[-1] == "new.wav" and not user.window.rules.outdated.isVisible()

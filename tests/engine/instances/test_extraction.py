@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from earmark.engine.catalogue import CATALOGUE
 from earmark.engine.core.errors import InputError
-from earmark.engine.instances.clips import cut_clips
+from earmark.engine.instances.clips import clip_around, cut_clips
 from earmark.engine.instances.shape_extractor import ShapeExtractor
 from support.sounds import recording, write
 from support.tasks import Log
@@ -69,6 +69,7 @@ def test_long_recordings_are_cut_into_clips_and_timed_from_the_start_of_the_file
     path = write(tmp_path / "a.wav", [(seconds - 1, seconds - 0.7, 3000)], seconds)
     bags, _ = SHAPE.extract(path, Log(), jobs=2)
     assert bags.edges_s == pytest.approx(edges)
+    assert clip_around(seconds - 1, seconds, 10) == pytest.approx(edges[-2:])
     assert [len(bag) for bag in bags.as_list()] == [0] * (len(edges) - 2) + [1]
     assert bags.box(0).start_s == pytest.approx(seconds - 1, abs=0.025)
 

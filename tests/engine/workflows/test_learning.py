@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.errors import Cancelled, InputError
 from earmark.engine.instances.shape_extractor import ShapeExtractor
+from earmark.engine.media.folders import fingerprint
 from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.evaluate import evaluate, held_out_scores, saved_scores
@@ -124,3 +126,15 @@ def test_new_labels_outdate_the_model_and_its_saved_scores(project, analysis, tm
     assert project.recordings()[1].labels == ("Middle",) and "lost a label" in log.text
     now = analyse(project, analysis.model, Log())
     assert is_outdated(project, now) and saved_scores(project, now) is None
+
+
+def test_files_that_differ_only_where_the_fingerprint_does_not_look_are_kept_apart(own_survey, method):
+    for name, hz in (("01.wav", 1500), ("02.wav", 4000)):
+        path = write(own_survey / "audio" / name, [(2, 2.3, hz)], seconds=8)
+        os.utime(path, (0, 0))
+    assert fingerprint(path) == fingerprint(path.with_name("01.wav"))
+    project = create(own_survey)
+    learn(project, method, Log())
+    dataset = learn(project, method, Log()).dataset
+    assert dataset.bags[1].box(0).high_hz < dataset.bags[2].box(0).low_hz
+    assert len(set(dataset.identities())) == 24
