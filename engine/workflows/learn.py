@@ -8,7 +8,7 @@ from ..classifier.rule_model import fit_rule_model
 from ..core.concept import Concept
 from ..core.dataset import Dataset
 from ..core.errors import InputError
-from ..core.phrases import some
+from ..core.phrases import counted, some
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..formats.model_file import load_model, save_model
@@ -39,10 +39,20 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
         progress.warn(f"no checked recording lacks {some(everywhere)}, so its rules will fire on any sound")
     if unexplained := [label for label in labels if not model.rules.for_label(label)]:
         progress.warn(f"no rule was found for {some(unexplained)}; a lower threshold_db may find its sounds")
+    _warn_of_ultrasound(training, method, progress)
     progress.check()
     with project.adding_model(training.digest()) as record:
         save_model(model, record.path)
     return Analysis(model, dataset, findings, project.audio_folder())
+
+
+def _warn_of_ultrasound(training: Dataset, method: Method, progress: Progress) -> None:
+    """Nobody records at such a rate except to catch what lies above the default band."""
+    high_hz = method.settings.get("high_hz")
+    fast = sum(recording.info.sample_rate >= 192_000 for recording in training.recordings)
+    if fast and high_hz and high_hz <= 20_000:
+        count = counted(fast, "recording")
+        progress.warn(f"{count} may hold ultrasound, but sounds above high_hz = {high_hz:g} were ignored")
 
 
 def training_set(project: Project, dataset: Dataset) -> Dataset:

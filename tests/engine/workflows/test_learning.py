@@ -138,3 +138,12 @@ def test_files_that_differ_only_where_the_fingerprint_does_not_look_are_kept_apa
     dataset = learn(project, method, Log()).dataset
     assert dataset.bags[1].box(0).high_hz < dataset.bags[2].box(0).low_hz
     assert len(set(dataset.identities())) == 24
+
+
+def test_ultrasound_is_warned_of_until_the_band_takes_it_in(own_survey, method):
+    write(own_survey / "audio" / "00.wav", [(0.5, 0.8, 45_000)], rate=250_000)
+    project, narrow, wide = create(own_survey), Log(), Log()
+    assert len(learn(project, method, narrow).dataset.bags[0].boxes) == 0
+    box = learn(project, choose_method(settings={"high_hz": 100_000}), wide).dataset.bags[0].box(0)
+    assert box.low_hz < 45_000 < box.high_hz
+    assert "1 recording may hold ultrasound" in narrow.text and "ultrasound" not in wide.text
