@@ -34,9 +34,7 @@ _NOT_SPECIES = frozenset(
         "longitude",
     }
 )
-_WORDS: dict[str, bool] = dict.fromkeys(("true", "yes", "y", "x"), True) | dict.fromkeys(
-    ("false", "no", "n", ""), False
-)
+_WORDS = {"true": True, "yes": True, "y": True, "x": True, "false": False, "no": False, "n": False, "": False}
 _NO_SPECIES = {"none", "nocall", "no call", "-", "–", "—"}
 _NOT_CHECKED = {"na", "n/a", "#n/a", "nan", "null", "?", "unchecked"}
 
