@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from ..engine.core.errors import Cancelled, EarmarkError, SettingError, os_cause
+from ..engine.core.errors import EarmarkError, SettingError, os_cause
 from ..engine.core.files import printable
 from . import demo, evaluate, export, import_, learn, methods, new, open_, report, rules, scan
 
@@ -30,8 +30,6 @@ class _Earmark(click.Group):
             raise click.UsageError(str(error)) from error
         except EarmarkError as error:
             raise click.ClickException(printable(str(error))) from error
-        except Cancelled as error:
-            raise click.Abort from error
         except OSError as error:
             if error.filename is None:
                 raise

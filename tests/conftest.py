@@ -66,6 +66,18 @@ def project(_learnt, tmp_path):
 
 
 @pytest.fixture
+def learn_own_survey(own_survey, method):
+    """Call it once `own_survey` has been altered, to get a learnt project."""
+
+    def run():
+        project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
+        learn(project, method, Log())
+        return project
+
+    return run
+
+
+@pytest.fixture
 def analysis(_learnt):
     return _learnt[1]
 

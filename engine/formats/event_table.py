@@ -19,8 +19,7 @@ def read_events(path: Path) -> list[tuple[int, str, Annotation]]:
             raise InputError(path, f"times must be in seconds, but a column is called {heading!r}")
     events = []
     for row, file, cells in table.records():
-        if any(cells[len(table.header) :]):
-            raise InputError(path, "has more cells than the header", row=row)
+        table.check_width(row, cells)
         if not cells[label]:
             raise InputError(path, "has no label", row=row)
         start_s, end_s = (

@@ -15,7 +15,6 @@ def read_folds(path: Path) -> list[tuple[int, str, int]]:
         fold = table.number(row, cells[column], "the fold")
         if not fold.is_integer() or abs(fold) > 1e9:
             raise InputError(path, f"the fold should be a whole number, not {cells[column]!r}", row=row)
-        if any(cells[len(table.header) :]):
-            raise InputError(path, "has more cells than the header", row=row)
+        table.check_width(row, cells)
         folds.append((row, file, int(fold)))
     return folds

@@ -152,8 +152,7 @@ def _matrix(table: Table, warnings: list[str]) -> Iterator[_Entry]:
     if unused:
         warnings.append(f"columns not taken as species: {some([table.header[at] for at in unused])}")
     for row, file, cells in records:
-        if any(cells[len(table.header) :]):
-            raise InputError(table.path, "has more cells than the header", row=row)
+        table.check_width(row, cells)
         yield (
             row,
             file,

@@ -65,6 +65,10 @@ class Table:
                 raise InputError(self.path, "a stray quotation mark joins it to the next row", row=number)
             yield number, name, cells
 
+    def check_width(self, row: int, cells: list[str]) -> None:
+        if any(cells[len(self.header) :]):
+            raise InputError(self.path, "has more cells than the header", row=row)
+
     def number(self, row: int, text: str, what: str) -> float:
         """Read a number that has a decimal point or a decimal comma."""
         try:

@@ -12,6 +12,7 @@ from ..core.bags import Bags
 from ..core.dataset import Dataset
 from ..core.evidence import RuleEvidence
 from ..core.progress import Progress
+from ..core.recording import Recording
 from ..core.rule import Rule
 from ..media.fragments import Fragment
 from ..model import Model
@@ -45,6 +46,7 @@ class Marks:
     concepts: tuple[str | None, ...]
     matches: tuple[float, ...]
     roles: tuple[Role, ...]
+    evidence: RuleEvidence | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +63,13 @@ class Analysis:
     def bags(self, recording_id: int | None) -> Bags | None:
         return self.dataset.bags[self._rows[recording_id]] if recording_id in self._rows else None
 
+    def recording(self, concept: str, rank: int) -> Recording:
+        """Where a concept's member is, counting from the most typical."""
+        return self.dataset.recordings[self.findings.members[concept].recording[rank]]
+
     def fragment(self, concept: str, rank: int) -> Fragment:
-        """A concept's member, counting from the most typical."""
-        members = self.findings.members[concept]
-        return Fragment(
-            self.audio_folder / self.dataset.recordings[members.recording[rank]].path, members.box(rank)
-        )
+        path = self.audio_folder / self.recording(concept, rank).path
+        return Fragment(path, self.findings.members[concept].box(rank))
 
     def outcomes(self, rule: Rule) -> dict[int, Outcome]:
         """By recording id."""
@@ -88,16 +91,13 @@ class Analysis:
             for at, member in zip(best, fires(strength), strict=True)
         ]
         strengths, roles = strength.tolist(), [Role.OTHER] * len(matches)
-        if rule is not None:
-            for part in classifier.matcher.explain_rule(matches, rule).conditions:
+        evidence = None if rule is None else classifier.matcher.explain_rule(matches, rule)
+        if evidence:
+            for part in evidence.conditions:
                 for instance, match in zip(part.instances, part.matches, strict=True):
                     concepts[instance], strengths[instance] = part.condition.concept, match
                     roles[instance] = Role.REQUIRED if part.condition.present else Role.FORBIDDEN
-        return Marks(int(bags.offsets[clip]), tuple(concepts), tuple(strengths), tuple(roles))
-
-    def evidence(self, bags: Bags, clip: int, rule: Rule) -> RuleEvidence:
-        classifier = self.model.classifier
-        return classifier.matcher.explain_rule(classifier.detector.match(bags.bag(clip)), rule)
+        return Marks(int(bags.offsets[clip]), tuple(concepts), tuple(strengths), tuple(roles), evidence)
 
     def clip_to_show(self, recording_id: int, rule: Rule) -> int:
         """The first clip in which the rule fires, or else the one with the best sound that it names."""

@@ -68,10 +68,11 @@ def held_out_scores(project: Project, analysis: Analysis, progress: Progress) ->
     if saved := saved_scores(project, analysis):
         return saved
     dataset, method = training_set(project, analysis.dataset), analysis.model.method
-    count = min(DEFAULT_FOLDS, len(set(dataset.identities())))
+    identities = dataset.identities()
+    count = min(DEFAULT_FOLDS, len(set(identities)))
     if count < 2:
         raise DataError("cross-validation needs at least two different labelled recordings")
-    folds = balanced_folds(dataset.truth(), count, method.seed, dataset.identities())
+    folds = balanced_folds(dataset.truth(), count, method.seed, identities)
     evaluation = cross_validate(dataset, method, folds, _scheme(count), progress)
     if path := _scores_path(project):
         content = {"key": _key(analysis), **evaluation_as_json(evaluation)}

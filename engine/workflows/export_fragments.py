@@ -61,7 +61,7 @@ def export_fragments(
     with new_folder(folder) as draft, csv_rows(draft / "fragments.csv", _COLUMNS) as write:
         for number, (concept, rank) in enumerate(sounds, 1):
             members, fragment = analysis.findings.members[concept], analysis.fragment(concept, rank)
-            source, box = analysis.dataset.recordings[members.recording[rank]].path, fragment.box
+            source, box = analysis.recording(concept, rank).path, fragment.box
             stem = safe_name(PurePosixPath(source).stem)
             name = f"{number:04}_{safe_name(concept)}_{stem}_{box.start_s:.2f}s.wav"
             samples, rate = read_span(fragment.path, box.start_s - MARGIN_S, box.end_s + MARGIN_S)

@@ -49,7 +49,7 @@ def _sample(analysis: Analysis, concept: str) -> ConceptSample:
     return ConceptSample(
         analysis.model.concepts[concept],
         [analysis.fragment(concept, rank) for rank in ranks],
-        [analysis.dataset.recordings[members.recording[rank]].path for rank in ranks],
+        [analysis.recording(concept, rank).path for rank in ranks],
         len(members),
         len(firsts),
     )

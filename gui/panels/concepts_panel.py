@@ -81,15 +81,15 @@ class ConceptsPanel(Panel):
         ranks = [
             rank
             for rank in np.flatnonzero(members.instance == selection.instance).tolist()
-            if analysis.dataset.recordings[members.recording[rank]].id == selection.recording
+            if analysis.recording(concept, rank).id == selection.recording
         ]
         self.gallery.setCurrentIndex(self.gallery.fragments.index(ranks[0]) if ranks else QModelIndex())
 
     def _go_to(self, rank: int) -> None:
         if source := self.gallery.fragments.source:
-            members = source[0].findings.members[source[1]]
-            recording = source[0].dataset.recordings[members.recording[rank]]
-            self._state.select(recording=recording.id, instance=int(members.instance[rank]))
+            analysis, concept = source
+            instance = int(analysis.findings.members[concept].instance[rank])
+            self._state.select(recording=analysis.recording(concept, rank).id, instance=instance)
 
     def _play(self, ranks: range) -> None:
         if (source := self.gallery.fragments.source) and ranks:

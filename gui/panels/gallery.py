@@ -40,9 +40,9 @@ class GalleryModel(QAbstractListModel):
             return None
         analysis, concept = self.source
         members, rank = analysis.findings.members[concept], index.row()
-        recording, box = analysis.dataset.recordings[members.recording[rank]], members.box(rank)
+        recording, box = analysis.recording(concept, rank), members.box(rank)
         if role == Qt.ItemDataRole.DisplayRole:
-            return f"{box.low_hz / 1000:.1f}–{box.high_hz / 1000:.1f} kHz"
+            return box.describe_band()
         lines = (
             f"{recording.path} at {box.start_s:.2f} s",
             f"{box.describe()}; match {members.match[rank]:.2f}",

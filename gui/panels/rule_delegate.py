@@ -18,7 +18,7 @@ from ..widgets import GAP, MARGIN, Index
 
 LABEL_ROLE, RULE_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(68, 46)
-_INDENT = 24
+INDENT = 24
 _WRAP = Qt.TextFlag.TextWordWrap
 
 
@@ -47,9 +47,8 @@ class RuleDelegate(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours().selected))
-        if not index.parent().isValid() or self.rule(index):
-            painter.setPen(QColor(colours().hover))
-            painter.drawLine(option.rect.topLeft(), option.rect.topRight())
+        painter.setPen(QColor(colours().hover))
+        painter.drawLine(option.rect.topLeft(), option.rect.topRight())
         if rule := self.rule(index):
             self._paint_rule(painter, option.rect, rule)
         elif self._state.model:
@@ -62,8 +61,8 @@ class RuleDelegate(QStyledItemDelegate):
     def _layout(self, rule: Rule, origin: QPoint) -> tuple[QRect, QRect, list[QRect]]:
         """Where the words, the figures and each condition's picture go."""
         metrics = self._tree.fontMetrics()
-        width = max(self._tree.viewport().width() - _INDENT - MARGIN, _THUMBNAIL.width())
-        words = QRect(origin + QPoint(_INDENT, GAP), QSize(width, 10_000))
+        width = max(self._tree.viewport().width() - INDENT - MARGIN, _THUMBNAIL.width())
+        words = QRect(origin + QPoint(INDENT, GAP), QSize(width, 10_000))
         words.setHeight(metrics.boundingRect(words, _WRAP, self._words(rule)).height())
         figures = QRect(words.left(), words.bottom() + 1, width, metrics.height())
         step = QSize(_THUMBNAIL.width() + GAP, _THUMBNAIL.height() + metrics.height() + 2)
@@ -100,7 +99,7 @@ class RuleDelegate(QStyledItemDelegate):
         assert contents and contents.model
         arrow = icon("down" if self._tree.isExpanded(index) else "next")
         arrow.paint(painter, QRect(rect.left() + 5, rect.center().y() - 6, 14, 14))
-        rect = rect.adjusted(_INDENT, 0, -MARGIN, 0)
+        rect = rect.adjusted(INDENT, 0, -MARGIN, 0)
         detail = counted(len(contents.model.rules.for_label(label)), "rule")
         if scores := contents.evaluation and contents.evaluation.labels.get(label):
             detail += f"  ·  F1 {figure(scores.f1)}"

@@ -11,7 +11,7 @@ from ..playback.player import Player
 from ..state import AppState
 from ..thumbnails import Thumbnails
 from ..widgets import MARGIN, Panel, column, plain_tip, search_box, text_label
-from .rule_delegate import LABEL_ROLE, RULE_ROLE, RuleDelegate
+from .rule_delegate import INDENT, LABEL_ROLE, RULE_ROLE, RuleDelegate
 
 _MOST_RULES_UNFOLDED = 40
 
@@ -31,7 +31,9 @@ class _Tree(QTreeWidget):
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         self.press = event.position().toPoint()
         index = self.indexAt(self.press)
-        self.was_expanded = self.isExpanded(index) and (index == self.currentIndex() or self.press.x() < 24)
+        self.was_expanded = self.isExpanded(index) and (
+            index == self.currentIndex() or self.press.x() < INDENT
+        )
         super().mousePressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:

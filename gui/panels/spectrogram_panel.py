@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollBar
 
 from ...engine.core.box import Box
+from ...engine.core.evidence import RuleEvidence
 from ...engine.core.recording import Status
 from ...engine.instances.clips import clip_around
 from ...engine.media.fragments import Fragment
@@ -25,7 +26,7 @@ class SpectrogramPanel(Panel):
         super().__init__()
         self._state, self._player, self._preferences = state, player, preferences
         self._loaded: object = None
-        self._clips: dict[int, list[ShownBox]] = {}
+        self._clips: dict[int, tuple[list[ShownBox], RuleEvidence | None]] = {}
         self.title, self.subtitle, self.caption = ElidedLabel("heading"), ElidedLabel("quiet"), ElidedLabel()
         self.pointer = text_label(role="quiet")
         self.plot = SpectrogramPlot()
@@ -132,14 +133,15 @@ class SpectrogramPanel(Panel):
     def _show_view(self) -> None:
         """Only the clips in view are matched and drawn, however long the recording is."""
         state, layer, (start_s, end_s) = self._state, self.plot.boxes, self.plot.span_s
-        layer.boxes, layer.clip_edges_s = [], []
+        layer.boxes, layer.clip_edges_s, evidence = [], [], None
         if bags := state.bags:
             clips = range(bags.clip_at(start_s + 1e-6), bags.clip_at(end_s - 1e-6) + 1)
-            layer.boxes = [shown for clip in clips for shown in self._boxes_of(clip)]
+            layer.boxes = [shown for clip in clips for shown in self._matched(clip)[0]]
+            _, evidence = self._matched(bags.clip_at((start_s + end_s) / 2))
             layer.clip_edges_s = bags.edges_s[clips.start + 1 : clips.stop].tolist()
         layer.dimmed, layer.selected = bool(bags and state.rule), state.selection.instance
         layer.update()
-        self.caption.setText(view_caption(state, layer.boxes, (start_s + end_s) / 2))
+        self.caption.setText(view_caption(state, layer.boxes, evidence))
         self.scroll_bar.blockSignals(True)
         self.scroll_bar.setRange(0, round(1000 * (self.plot.seconds - end_s + start_s)))
         self.scroll_bar.setPageStep(round(1000 * (end_s - start_s)))
@@ -148,12 +150,13 @@ class SpectrogramPanel(Panel):
         self.scroll_bar.blockSignals(False)
         self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
 
-    def _boxes_of(self, clip: int) -> list[ShownBox]:
+    def _matched(self, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
         analysis, bags = self._state.analysis, self._state.bags
         if clip not in self._clips and analysis and bags:
             marks = analysis.marks(bags, clip, self._state.rule)
             parts = enumerate(zip(marks.concepts, marks.matches, marks.roles, strict=True), marks.first)
-            self._clips[clip] = [ShownBox(instance, bags.box(instance), *part) for instance, part in parts]
+            boxes = [ShownBox(instance, bags.box(instance), *part) for instance, part in parts]
+            self._clips[clip] = boxes, marks.evidence
         return self._clips[clip]
 
     def _scroll(self, start_ms: int) -> None:

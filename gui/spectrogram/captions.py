@@ -20,17 +20,17 @@ def recording_caption(recording: Recording) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
-def view_caption(state: AppState, boxes: Sequence[ShownBox], middle_s: float) -> str:
+def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvidence | None) -> str:
     """The selected box if there is one, or else what the rule makes of the clip in view."""
     for shown in boxes:
         if shown.instance == state.selection.instance:
             concept = f"concept {shown.concept}, match {shown.match:.2f}" if shown.concept else "no concept"
             return f"Box at {shown.box.start_s:.2f} s: {shown.box.describe()}; {concept}."
-    if state.analysis is None or state.bags is None:
+    if state.bags is None:
         return "" if state.model else "Scroll to zoom and drag to pan. Learn to see the sounds boxed."
-    if state.rule is None:
+    if evidence is None:
         return f"{counted(len(boxes), 'sound')}. Click one for its concept, or a rule for its evidence."
-    return _verdict(state.analysis.evidence(state.bags, state.bags.clip_at(middle_s), state.rule))
+    return _verdict(evidence)
 
 
 def _verdict(evidence: RuleEvidence) -> str:

@@ -5,10 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from earmark.engine.core.recording import AudioInfo, Status
 from earmark.engine.workflows.analysis import Outcome, Role
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import learn
 from support.sounds import PITCHES, write
-from support.tasks import Log
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -52,15 +49,14 @@ def test_a_rules_list_holds_hits_then_false_alarms_then_misses(user, project):
     assert len(user.listed) == 24 and not window.spectrogram.plot.boxes.dimmed
 
 
-def test_a_rule_opens_a_long_recording_at_its_evidence(user, own_survey, method):
+def test_a_rule_opens_a_long_recording_at_its_evidence(user, own_survey, learn_own_survey):
     write(
         own_survey / "audio" / "01.wav",
         [(3, 3.3, 4000), (143, 143.3, PITCHES["Low"])],
         seconds=200,
         rate=16_000,
     )
-    project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
-    learn(project, method, Log())
+    project = learn_own_survey()
     user.open(project)
     user.click_rule(user.window.state.model.rules.for_label("Low")[0])
     plot = user.window.spectrogram.plot

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from earmark.engine import Prism
 from earmark.engine.catalogue import choose_method
 from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import learn
 from earmark.gui.theme import DARK, colours
 from support.tasks import Log
 
@@ -80,9 +79,8 @@ def test_opening_a_folder_that_is_no_project_says_so(user, tmp_path):
     assert "is not an Earmark project" in user.dialog(QMessageBox).text()
 
 
-def test_rules_can_be_read_with_the_audio_gone(user, own_survey, method):
-    project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
-    learn(project, method, Log())
+def test_rules_can_be_read_with_the_audio_gone(user, own_survey, learn_own_survey):
+    project = learn_own_survey()
     shutil.rmtree(own_survey / "audio")
     user.open(project)
     box = user.dialog(QMessageBox)
@@ -103,9 +101,8 @@ def test_labels_can_be_added_later_and_unmatched_rows_are_shown(user, own_survey
     assert "gone.wav (row 26)" in user.window.status.warnings[0]
 
 
-def test_reloading_brings_in_new_recordings_and_applies_the_rules_to_them(user, own_survey, method):
-    project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
-    learn(project, method, Log())
+def test_reloading_brings_in_new_recordings_and_applies_the_rules_to_them(user, own_survey, learn_own_survey):
+    project = learn_own_survey()
     user.open(project)
     shutil.copy(own_survey / "audio" / "04.wav", own_survey / "audio" / "new.wav")
     user.press(Qt.Key.Key_F5)

@@ -11,10 +11,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import learn
 from support.sounds import PITCHES, pitch, strength_at, write
-from support.tasks import Log
 
 RATE = 48_000
 
@@ -82,10 +79,11 @@ def test_space_plays_the_clip_under_a_moving_playhead(user, project, listen):
     assert positions[0] < 1 < positions[-1] <= 2 and len(set(positions)) > 5 and not playhead.isVisible()
 
 
-def test_a_box_plays_whole_in_its_band_alone_slowed_and_looped(user, own_survey, method, listen, qtbot):
+def test_a_box_plays_whole_in_its_band_alone_slowed_and_looped(
+    user, own_survey, learn_own_survey, listen, qtbot
+):
     write(own_survey / "audio" / "03.wav", [(0.5, 0.8, PITCHES["Low"]), (0.5, 0.8, PITCHES["Middle"])])
-    project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
-    learn(project, method, Log())
+    project = learn_own_survey()
     user.open(project)
     user.click_row(user.window.recordings.table, user.window.recordings.model.index(3))
     user.settle()

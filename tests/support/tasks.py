@@ -10,10 +10,9 @@ class Log(Progress):
 
     def __init__(self, cancel_at=None):
         super().__init__()
-        self.warnings, self.stages, self._cancel_at = [], [], cancel_at
+        self.warnings, self._cancel_at = [], cancel_at
 
     def show(self, stage, done, total):
-        self.stages.append(stage)
         if stage == self._cancel_at:
             self.cancel()
 

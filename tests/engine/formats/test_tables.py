@@ -94,6 +94,8 @@ def test_a_missing_value_is_unchecked_and_a_name_may_hold_a_comma(table):
         ("file,Wren,Robin\na.wav,3,1\nb.wav,0,0\nc.wav,7,0\n", "row 2: 'Wren' should be 0 or 1"),
         ("a.wav,1,0\nb.wav,0,1\n", "no header row"),
         (bytes(range(256)), "not a table|column called"),
+        ("file,labels\na.wav,Wr\0en\n", "not a table of text"),
+        ("file,Wren\na.wav,1,1\n", "row 2: has more cells"),
         (b"PK\x03\x04broken", "XLSX"),
     ],
 )
@@ -126,6 +128,12 @@ def test_folds_and_events(table):
     ]
     with pytest.raises(InputError, match="row 2: the fold should be a number"):
         read_folds(table("file,fold\na.wav,test\n"))
+    with pytest.raises(InputError, match="row 2: has no label"):
+        read_events(table("file,start,end,label\na.wav,1,2,\n"))
+    with pytest.raises(InputError, match="row 2: has more cells"):
+        read_events(table("file,start,end,label\na.wav,0,5,1,25,Wren\n"))
+    with pytest.raises(InputError, match="row 2: has more cells"):
+        read_folds(table("file,fold\na.wav,1,5\n"))
     with pytest.raises(InputError, match="must be in seconds"):
         read_events(table("file,start (ms),end (ms),label\na.wav,5,12,Wren\n"))
 
