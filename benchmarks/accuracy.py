@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 from black_boxes import Figures, cross_validated, forest, linear_probe
-from inputs import DATA, NIPS4B, birdnet_file
+from inputs import DATA, NIPS4B, Quiet, birdnet_file
 
 from earmark.engine.catalogue import choose_method
-from earmark.engine.core.progress import Progress
 from earmark.engine.core.scores import ALWAYS_ABSENT, RULES, figure
 from earmark.engine.evaluation.folds import balanced_folds
 from earmark.engine.formats.fold_table import read_folds
@@ -32,11 +31,6 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "… without order": {"settings": {"order": False}},
     "… without absences": {"settings": {"absent": False}},
 }
-
-
-class Quiet(Progress):
-    def warn(self, message: str) -> None:
-        pass
 
 
 def print_row(name: str, runs: list[Figures]) -> None:

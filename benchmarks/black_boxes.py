@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 
 from earmark.engine.concepts.space import fit_space
 from earmark.engine.core.dataset import Dataset
+from earmark.engine.core.grading import graded
 from earmark.engine.core.layout import Layout
 from earmark.engine.core.parallel import ordered_map
 from earmark.engine.evaluation.metrics import summarise
 from earmark.engine.instances.birdnet_model import SAMPLE_RATE, WINDOW_FRAMES, load_birdnet
-from earmark.engine.rules.matching import graded
 
 Figures = dict[str, float | None]
 Scorer = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]

@@ -1,11 +1,18 @@
-"""Where the benchmarks find their data."""
+"""Where the benchmarks  find their data, and how they keep the engine quiet."""
 
 import os
 from importlib.util import find_spec
 from pathlib import Path
 
+from earmark.engine.core.progress import Progress
+
 DATA = Path(os.environ.get("EARMARK_DATA", Path(__file__).parents[2] / "shared" / "data"))
 NIPS4B = DATA / "nips4b"
+
+
+class Quiet(Progress):
+    def warn(self, message: str) -> None:
+        pass
 
 
 def birdnet_file() -> Path:

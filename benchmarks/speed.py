@@ -11,17 +11,16 @@ import numpy as np
 import pandas
 import soundfile
 import wittgenstein
-from accuracy import Quiet
-from inputs import NIPS4B
+from inputs import NIPS4B, Quiet
 from scipy import signal
 
 from earmark.engine import PrunedRules
 from earmark.engine.core.parallel import available_cores
 from earmark.engine.project.store import Project
 from earmark.engine.rules.sightings import Sightings
-from earmark.engine.workflows.adjust import relearn_label
 from earmark.engine.workflows.analysis import analyse
-from earmark.engine.workflows.learn import current_model
+from earmark.engine.workflows.learn import relearn_label
+from earmark.engine.workflows.models import current_model
 from earmark.engine.workflows.scan import scan
 
 # Linux's own record, since a child's ru_maxrss starts at its parent's size.

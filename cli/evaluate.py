@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ..engine.core.phrases import counted
+from ..engine.core.phrases import counted, some
 from .options import PATH, json_option, method_options, project_argument
 from .terminal import TerminalProgress
 
@@ -65,18 +65,26 @@ def command(
     from ..engine.project.store import Project
     from ..engine.workflows.evaluate import evaluate
     from ..engine.workflows.extract import suited_method
-    from ..engine.workflows.learn import current_model
+    from ..engine.workflows.models import current_model
 
     method = choose_method(**choices)
     opened = Project.open(project)
-    method, thresholds = suited_method(opened, method), {}
+    method, thresholds, altered = suited_method(opened, method), {}, {}
     if set(choices) <= {"seed"} and opened.current_model():
         model = current_model(opened)
-        method, thresholds = replace(model.method, **choices), model.thresholds
+        method, thresholds, altered = replace(model.method, **choices), model.thresholds, model.altered
     with TerminalProgress() as progress:
+        if altered:
+            progress.warn(
+                f"edits and imports are not scored, so these are not the rules of: {some(list(altered))}"
+            )
         evaluation = evaluate(opened, method, progress, folds, test_fold, events, group_by, thresholds)
     if as_json:
-        click.echo(json.dumps({**evaluation_as_json(evaluation), "options": method.describe()}, indent=2))
+        click.echo(
+            json.dumps(
+                {**evaluation_as_json(evaluation), "options": method.describe(), "altered": altered}, indent=2
+            )
+        )
         return
     click.echo(f"{method.describe()}\n{counted(evaluation.recordings, 'recording')}, {evaluation.scheme}\n")
     for title, values in [("", list(evaluation.methods)), *evaluation.table()]:

@@ -25,7 +25,7 @@ def command(project: Path, kind: str, out: Path, label: str | None, concept: str
     from ..engine.project.store import Project
     from ..engine.workflows.analysis import analyse
     from ..engine.workflows.export_fragments import concept_sounds, export_fragments, label_sounds
-    from ..engine.workflows.learn import current_model
+    from ..engine.workflows.models import current_model
 
     opened = Project.open(project)
     model = current_model(opened)

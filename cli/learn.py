@@ -18,9 +18,9 @@ def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
     """Learn rules from a project's labelled recordings."""
     from ..engine.catalogue import choose_method
     from ..engine.project.store import Project
-    from ..engine.workflows.adjust import relearn_label
     from ..engine.workflows.analysis import analyse
-    from ..engine.workflows.learn import current_model, learn
+    from ..engine.workflows.learn import learn, relearn_label
+    from ..engine.workflows.models import current_model
 
     if label is not None and choices:
         raise click.UsageError("--label keeps the method of the current rules, so it takes no method options")

@@ -12,7 +12,23 @@ import click
 
 from ..engine.core.errors import EarmarkError, SettingError, os_cause
 from ..engine.core.files import printable
-from . import demo, evaluate, export, import_, learn, methods, new, open_, report, rules, scan, threshold
+from . import (
+    cluster,
+    demo,
+    evaluate,
+    export,
+    history,
+    import_,
+    learn,
+    methods,
+    models,
+    new,
+    open_,
+    report,
+    rules,
+    scan,
+    threshold,
+)
 
 
 class _Earmark(click.Group):
@@ -54,8 +70,13 @@ def earmark(context: click.Context) -> None:
         context.invoke(open_.command)
 
 
-for _module in (demo, evaluate, export, import_, learn, methods, new, open_, report, rules, scan, threshold):
+for _module in (
+    *(cluster, demo, evaluate, export, history, import_, learn, methods),
+    *(models, new, open_, report, rules, scan, threshold),
+):
     earmark.add_command(_module.command)
+earmark.add_command(history.undo)
+earmark.add_command(history.redo)
 
 
 def main() -> None:

@@ -10,23 +10,30 @@ from .terminal import TerminalProgress
 
 @click.command("report")
 @project_argument
-@click.option("--out", type=PATH, metavar="FILE", required=True, help="A .html report, or the rules as .csv.")
-def command(project: Path, out: Path) -> None:
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    required=True,
+    help="A .html, .pdf or .xlsx report, or the rules as .csv.",
+)
+@click.option("--label", "labels", multiple=True, help="Report on this label alone; repeat it for several.")
+def command(project: Path, out: Path, labels: tuple[str, ...]) -> None:
     """Write a report with rules, scores, pictures and sounds."""
     suffix = out.suffix.lower()
-    if suffix not in (".html", ".htm", ".csv"):
-        raise click.BadParameter(f"{out} must end in .html or .csv", param_hint="--out")
+    if suffix not in (".html", ".htm", ".pdf", ".xlsx", ".csv"):
+        raise click.BadParameter(f"{out} must end in .html, .pdf, .xlsx or .csv", param_hint="--out")
     from ..engine.formats.rule_listing import write_rules_csv
     from ..engine.project.store import Project
     from ..engine.workflows.analysis import analyse
-    from ..engine.workflows.learn import current_model
+    from ..engine.workflows.models import current_model
     from ..engine.workflows.report import export_report
 
     opened = Project.open(project)
     model = current_model(opened)
     if suffix == ".csv":
-        write_rules_csv(model, out)
+        write_rules_csv(model, out, labels or None)
     else:
         with TerminalProgress() as progress:
-            export_report(opened, analyse(opened, model, progress), out, progress)
+            export_report(opened, analyse(opened, model, progress), out, progress, labels or None)
     click.echo(f"Wrote {out}.")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def command(project: Path, as_json: bool) -> None:
     """Print the rules of a project or a model file."""
     from ..engine.formats.rule_listing import rules_as_json
-    from ..engine.workflows.learn import open_model
+    from ..engine.workflows.models import open_model
 
     model = open_model(project)
     if as_json:
@@ -44,9 +44,10 @@ def print_label(model: "Model", label: str) -> None:
     for rule in rules:
         click.echo(
             f"  {rule.id}: {rule.text}  [training: support {rule.support}, precision {rule.precision:.2f}]"
+            + "".join(f" [{mark}]" for mark in rule.marks)
         )
     for concept in dict.fromkeys(concept for rule in rules for concept in rule.concepts):
-        if description := model.concepts[concept].description:
-            click.secho(f"      {concept}: {description}", dim=True)
+        if model.concepts[concept].gloss:
+            click.secho(f"      {model.concepts[concept].title}", dim=True)
     if not rules:
         click.echo("  No rule was found.")

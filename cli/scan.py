@@ -21,7 +21,7 @@ def command(model: Path, source: Path, out: Path, jobs: int | None) -> None:
 
     MODEL is a project or a model file.
     """
-    from ..engine.workflows.learn import open_model
+    from ..engine.workflows.models import open_model
     from ..engine.workflows.scan import scan
 
     with TerminalProgress() as progress:

@@ -20,9 +20,9 @@ def command(project: Path, label: str, value: float) -> None:
     higher gives fewer false alarms.
     """
     from ..engine.project.store import Project
-    from ..engine.workflows.adjust import set_threshold
     from ..engine.workflows.analysis import analyse
-    from ..engine.workflows.learn import current_model
+    from ..engine.workflows.models import current_model
+    from ..engine.workflows.rule_edits import set_threshold
 
     opened = Project.open(project)
     with TerminalProgress() as progress:

@@ -102,6 +102,20 @@ class Method:
     def settings_of(self, step: str) -> dict[str, Value]:
         return {setting.key: self.settings[setting.key] for setting in self.entry(step).settings}
 
+    def finds_like(self, other: "Method") -> bool:
+        """Whether both turn a recording into the same instances."""
+        return (self.features, self.settings_of("features")) == (
+            other.features,
+            other.settings_of("features"),
+        )
+
+    def measures_like(self, other: "Method") -> bool:
+        """Whether a sound has comparable features under both, so that one's concepts suit the other."""
+        return (self.features, self.settings.get("window_s")) == (
+            other.features,
+            other.settings.get("window_s"),
+        )
+
     def describe(self) -> str:
         """The command-line options that give this method."""
         options = [f"--{step} {getattr(self, step)}" for step in self.steps]

@@ -1,14 +1,19 @@
 """A learnt model: everything needed to go from a new recording to evidence."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from .catalogue import GIVEN, Method
 from .classifier.rule_model import RuleModel
+from .concepts.bank import Bank
 from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
 from .core.phrases import counted, some
 from .core.rule import Rule, RuleSet
+from .core.species import label_order
+
+EDITED, IMPORTED = "edited", "imported"
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,15 +21,26 @@ class Model:
     method: Method
     classifier: RuleModel
     concepts: Mapping[str, Concept]
-    """By id, in the order of the detector's columns."""
+    """By id, in the order of the bank's columns."""
     examples: Mapping[str, int]
     """For each label, how many training recordings had it."""
     recordings: int
     """How many recordings it was trained on."""
+    altered: Mapping[str, str] = field(default_factory=dict)
+    """`EDITED` or `IMPORTED`, for each label whose rules are not what the method makes of the project.
+
+    Cross-validation scores the method, so it says nothing about these rules.
+    """
+    stamp: tuple[Path, Mapping[tuple[str, str], str | None]] | None = None
+    """The file and the edits that it was read from, if it is a project's."""
 
     @property
     def rules(self) -> RuleSet:
         return self.classifier.rules
+
+    @property
+    def bank(self) -> Bank:
+        return self.classifier.bank
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -36,12 +52,42 @@ class Model:
         required = ((rule.label, c.boundary) for rule in self.rules for c in rule.conditions if c.present)
         return {str(label): threshold for label, threshold in required if threshold != MEMBERSHIP}
 
+    def revised(
+        self,
+        *,
+        concepts: Iterable[Concept] | None = None,
+        bank: Bank | None = None,
+        rules: Iterable[Rule] | None = None,
+        examples: Mapping[str, int] | None = None,
+    ) -> "Model":
+        """A copy with other parts. A label that a rule brings in has no examples until it is measured."""
+        by_id = self.concepts if concepts is None else {concept.id: concept for concept in concepts}
+        rules = sorted(self.rules if rules is None else rules, key=lambda rule: label_order(str(rule.label)))
+        counts = {
+            **{str(rule.label): 0 for rule in rules},
+            **(self.examples if examples is None else examples),
+        }
+        counts = {label: counts[label] for label in sorted(counts, key=label_order)}
+        made_for = {id_: concept.label for id_, concept in by_id.items()}
+        classifier = RuleModel((bank or self.bank).only(by_id), made_for, list(counts), RuleSet(rules))
+        return replace(self, classifier=classifier, concepts=by_id, examples=counts)
+
     def check_label(self, label: str) -> None:
         if label not in self.labels:
             raise SettingError(f"there is no label {label!r}; choose from: {some(self.labels)}")
 
+    def concept(self, id_: str) -> Concept:
+        if id_ not in self.concepts:
+            raise SettingError(f"there is no concept {id_!r}; choose from: {some(list(self.concepts))}")
+        return self.concepts[id_]
+
+    def rule(self, id_: str) -> Rule:
+        if (rule := self.rules.get(id_)) is None:
+            raise SettingError(f"there is no rule {id_!r}; choose from: {some([r.id for r in self.rules])}")
+        return rule
+
     def wording(self, rule: Rule) -> str:
-        return rule.worded({concept: self.concepts[concept].description for concept in rule.concepts})
+        return rule.worded({concept: self.concepts[concept].gloss for concept in rule.concepts})
 
     @property
     def unit(self) -> str:
@@ -49,7 +95,8 @@ class Model:
         return "bag" if self.method.features == GIVEN else "recording"
 
     def summary(self) -> str:
+        rules = sum(rule.enabled for rule in self.rules)
         return (
-            f"{counted(len(self.rules), 'rule')} for {counted(len(self.labels), 'label')} from "
+            f"{counted(rules, 'rule')} for {counted(len(self.labels), 'label')} from "
             f"{counted(len(self.concepts), 'concept')} in {counted(self.recordings, self.unit)}"
         )

@@ -19,6 +19,7 @@ from ..engine.workflows.report import export_report
 from .actions import Actions
 from .controller import Controller
 from .dialogs.file_chooser import choose_destination, choose_folder
+from .dialogs.report_options import ReportDialog
 from .state import AppState
 from .worker import Worker
 
@@ -30,7 +31,7 @@ class ExportCommands(QObject):
         super().__init__(window)
         self._window, self._state, self._controller, self._worker = window, state, controller, worker
         self._last_folder: Path | None = None
-        actions.export_report.triggered.connect(lambda: self._ask("Report", " report.html", self._report))
+        actions.export_report.triggered.connect(self._choose_report)
         actions.export_rules.triggered.connect(lambda: self._model("Rules", " rules.csv", write_rules_csv))
         actions.export_model.triggered.connect(lambda: self._model("Model", ".earmark-model", pack_model))
         actions.export_label.triggered.connect(lambda: self._fragments(state.selection.label, label_sounds))
@@ -50,15 +51,31 @@ class ExportCommands(QObject):
         self._last_folder = path.parent
         self._state.message.emit(f"Wrote {what}{path}")
 
-    def _report(self, path: Path) -> None:
-        project, analysis = self._controller.contents.project, self._state.analysis
-        assert analysis
+    def _choose_report(self) -> None:
+        labels = self._controller.analysis.model.labels
+        dialog = ReportDialog(
+            [each for each in self._controller.contents.species if each.label in labels], self._window
+        )
+
+        def ask() -> None:
+            chosen, suffix = dialog.labels, dialog.format.currentData()
+            self._ask("Report", f" report{suffix}", lambda path: self._report(path, chosen))
+
+        dialog.accepted.connect(ask)
+        dialog.open()
+
+    def _report(self, path: Path, labels: list[str]) -> None:
+        project = self._controller.project
 
         def done(evaluation: Evaluation | None) -> None:
             self._controller.show_scores(evaluation)
             self._done(path)
 
-        self._worker.start("Writing the report", lambda p: export_report(project, analysis, path, p), done)
+        self._worker.start(
+            "Writing the report",
+            lambda p: export_report(project, self._controller.analysis, path, p, labels),
+            done,
+        )
 
     def _model(self, title: str, ending: str, write: Callable[[Model, Path], None]) -> None:
         model = self._state.model

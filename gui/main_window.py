@@ -7,12 +7,20 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from .actions import Actions
 from .controller import Controller
 from .dialogs.messages import show_error
+from .edit_commands import EditCommands
+from .editor import Editor
 from .evaluation.panel import EvaluationPanel
 from .export_commands import ExportCommands
 from .menus import build_menus
 from .panels.concepts_panel import ConceptsPanel
+from .panels.detection_panel import DetectionPanel
+from .panels.history_panel import HistoryPanel
+from .panels.labels_panel import LabelsPanel
+from .panels.models_panel import ModelsPanel
 from .panels.recordings_panel import RecordingsPanel
+from .panels.review_panel import ReviewPanel
 from .panels.rules_panel import RulesPanel
+from .panels.similar_panel import SimilarPanel
 from .panels.spectrogram_panel import SpectrogramPanel
 from .panels.welcome_page import WelcomePage
 from .playback.player import Player
@@ -23,7 +31,7 @@ from .status_bar import StatusBar
 from .theme import THEMES, apply_theme, icon
 from .thumbnails import Thumbnails
 from .worker import Worker
-from .workspace import Workspace
+from .workspace import LAYOUT_VERSION, Workspace
 
 
 class MainWindow(QMainWindow):
@@ -37,18 +45,42 @@ class MainWindow(QMainWindow):
         self.commands = actions = Actions(self)
         self.controller = Controller(state, self.worker, preferences)
         self.thumbnails = Thumbnails(preferences, self)
-        ProjectCommands(self, state, self.controller, actions, preferences)
+        self.editor = editor = Editor(state, self.controller, self.worker)
+        ProjectCommands(self, state, self.controller, editor, actions, preferences)
+        EditCommands(self, state, editor, actions, preferences)
         ExportCommands(self, state, self.controller, self.worker, actions)
 
         self.welcome = WelcomePage(actions, preferences)
-        self.spectrogram = SpectrogramPanel(state, actions, self.player, preferences)
+        self.spectrogram = SpectrogramPanel(state, actions, editor, self.player, preferences)
         self.recordings = RecordingsPanel(state, actions)
-        self.rules = RulesPanel(state, actions, self.controller, self.player, self.thumbnails)
-        self.evaluation = EvaluationPanel(state, actions, self.controller, preferences)
-        self.concepts = ConceptsPanel(state, actions, self.player, self.thumbnails)
-        self.workspace = Workspace(
-            self.spectrogram, self.recordings, self.rules, self.evaluation, self.concepts
+        self.rules = RulesPanel(state, actions, editor, self.player, self.thumbnails)
+        self.evaluation = EvaluationPanel(state, actions, self.controller, editor, preferences)
+        self.concepts = ConceptsPanel(state, actions, editor, self.player, self.thumbnails)
+        self.labels = LabelsPanel(state, actions, editor, self.player)
+        self.review = ReviewPanel(state, actions, self.controller, editor, self.worker, self.player)
+        self.models = ModelsPanel(state, actions, self.controller, editor, self.worker)
+        self.history = HistoryPanel(state, actions)
+        self.similar = SimilarPanel(
+            state, actions, self.controller, editor, self.worker, self.player, self.thumbnails
         )
+        self.detection = DetectionPanel(state, editor)
+        self.workspace = Workspace(
+            self.spectrogram,
+            {
+                "Recordings": self.recordings,
+                "Rules": self.rules,
+                "Evaluation": self.evaluation,
+                "Concepts": self.concepts,
+                "Labels": self.labels,
+                "Review": self.review,
+                "Models": self.models,
+                "History": self.history,
+                "Similar": self.similar,
+                "Detection": self.detection,
+            },
+        )
+        for title, panel in (("Labels", self.labels), ("Review", self.review), ("Detection", self.detection)):
+            self.workspace.docks[title].visibilityChanged.connect(panel.set_active)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
@@ -61,6 +93,7 @@ class MainWindow(QMainWindow):
 
         state.contents_changed.connect(self._show_contents)
         state.selection_changed.connect(self._enable)
+        state.panel_wanted.connect(self.workspace.reveal)
         self.worker.busy_changed.connect(self._enable)
         self.worker.failed.connect(lambda error: show_error(self, error))
         self.welcome.recent_chosen.connect(self.controller.open)
@@ -80,11 +113,11 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent, /) -> None:
         self.preferences.set("geometry", self.saveGeometry())
         if self.workspace.arranged:
-            self.preferences.set("layout", self.workspace.saveState())
+            self.preferences.set("layout", self.workspace.saveState(LAYOUT_VERSION))
         self.controller.close()
         self.player.shut_down()
         self.worker.shut_down()
-        for loader in (self.thumbnails, self.spectrogram.plot.tiles.loader):
+        for loader in (self.thumbnails, self.spectrogram.plot.tiles.loader, self.spectrogram.preview):
             loader.shut_down()
         super().closeEvent(event)
 
@@ -106,4 +139,5 @@ class MainWindow(QMainWindow):
         self._enable()
 
     def _enable(self) -> None:
-        self.commands.enable(self.state, self.worker.busy)
+        self.state.set_editable(not self.worker.blocking)
+        self.commands.enable(self.state, self.worker.blocking)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
 from .actions import Actions
 from .preferences import Preferences
@@ -23,49 +23,45 @@ def build_menus(
     open_project: Callable[[Path], None],
 ) -> QToolBar:
     """Fill the window's menu bar, and return its toolbar."""
-    export = _menu(
-        window,
-        "&Export",
-        a.export_report,
-        a.export_rules,
-        _LINE,
-        a.export_label,
-        a.export_concept,
-        _LINE,
-        a.export_model,
-    )
+    sounds = (a.export_label, a.export_concept)
+    export = _menu(window, "&Export", a.export_report, a.export_rules, _LINE, *sounds, _LINE, a.export_model)
     recent = _recent_menu(window, preferences, open_project)
     a.open.enabledChanged.connect(recent.setEnabled)
+    projects, leaving = (a.new, a.open, recent, a.example), (a.close, a.quit)
+    imports = (a.import_labels, a.import_species, a.import_model, a.reload)
+    boxes, lists = (
+        (a.draw, a.label_box, a.delete_box, a.find_similar),
+        (a.species, a.tune_detection, a.author),
+    )
+    learning = (a.learn, a.relearn, a.settings, a.cross_validate)
+    concepts = concept_menu(window, a)
+    concepts.addActions(
+        [concepts.addSeparator(), a.drop_sound, a.add_sound, concepts.addSeparator(), a.cluster]
+    )
     zooms = (a.zoom_in, a.zoom_out, a.zoom_fit)
     steps = (a.previous, a.next, _LINE, a.previous_box, a.next_box, _LINE, a.earlier, a.later)
-    for title, *items in (
-        (
-            "&File",
-            a.new,
-            a.open,
-            recent,
-            a.example,
-            _LINE,
-            a.import_labels,
-            a.reload,
-            export,
-            _LINE,
-            a.close,
-            a.quit,
+    for menu in (
+        _menu(window, "&File", *projects, _LINE, *imports, export, _LINE, *leaving),
+        _menu(window, "&Edit", a.undo, a.redo, _LINE, *boxes, _LINE, *lists),
+        concepts,
+        _menu(window, "&Rules", *learning, _LINE, a.new_rule, a.delete_rule, a.why, _LINE, a.cancel),
+        _menu(window, "Revie&w", a.review, _LINE, a.yes, a.no, a.unsure, a.skip, a.replay),
+        _menu(window, "&Play", a.play_clip, a.play_view, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
+        _menu(window, "&Go", *steps, _LINE, a.find, a.clear),
+        _menu(
+            window, "&View", *zooms, _LINE, *panels, a.reset_layout, _LINE, _theme_menu(window, preferences)
         ),
-        ("&Rules", a.learn, a.relearn, a.settings, a.cross_validate, _LINE, a.cancel),
-        ("&Play", a.play_clip, a.play_view, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
-        ("&Go", *steps, _LINE, a.find, a.clear),
-        ("&View", *zooms, _LINE, *panels, a.reset_layout, _LINE, _theme_menu(window, preferences)),
-        ("&Help", a.about),
+        _menu(window, "&Help", a.shortcuts, a.about),
     ):
-        window.menuBar().addMenu(_menu(window, title, *items))
+        window.menuBar().addMenu(menu)
 
     toolbar = QToolBar("Toolbar", window, movable=False, iconSize=QSize(18, 18))
     toolbar.setObjectName("toolbar")
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.toggleViewAction().setVisible(False)
     toolbar.addActions([a.new, a.open])
+    toolbar.addSeparator()
+    toolbar.addActions([a.undo, a.redo])
     toolbar.addSeparator()
     learn = QToolButton()
     learn.setText("Learn")
@@ -86,7 +82,12 @@ def build_menus(
     return toolbar
 
 
-def _menu(window: QMainWindow, title: str, *items: QAction | QMenu | None) -> QMenu:
+def concept_menu(parent: QWidget, a: Actions) -> QMenu:
+    changes = (a.name_concept, a.merge_concept, a.split_concept, a.noise, a.pin_concept)
+    return _menu(parent, "&Concepts", *changes, _LINE, a.export_concept)
+
+
+def _menu(window: QWidget, title: str, *items: QAction | QMenu | None) -> QMenu:
     menu = QMenu(title, window)
     for item in items:
         if item is None:

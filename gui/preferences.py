@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 
+from ..engine.core.author import default_author
 from ..engine.media.colour_maps import COLOUR_MAPS
 from .theme import DARK, colours
 
@@ -34,6 +35,10 @@ class Preferences(QObject):
     def colour_map(self) -> str:
         chosen = self.get("colour_map", "")
         return chosen if chosen in COLOUR_MAPS else "Ocean" if colours() is DARK else "Ink"
+
+    @property
+    def author(self) -> str:
+        return self.get("author", "") or default_author()
 
     @property
     def recent(self) -> list[Path]:

@@ -1,17 +1,20 @@
-"""The commands that start, open, label and learn a project."""
+"""The commands that start, open and learn a project."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from ..engine.core.version import earmark_version
+from ..engine.workflows.next_method import set_next_method
 from .actions import Actions
 from .controller import Controller
-from .dialogs.file_chooser import choose_folder, choose_table
+from .dialogs.file_chooser import choose_file, choose_folder
 from .dialogs.learning_settings import LearningSettingsDialog
 from .dialogs.messages import show_message
 from .dialogs.new_project import NewProjectDialog
+from .dialogs.shortcuts import ShortcutsDialog
+from .editor import Editor
 from .preferences import Preferences
 from .state import AppState
 
@@ -19,9 +22,10 @@ from .state import AppState
 class ProjectCommands(QObject):
     def __init__(
         self,
-        window: QWidget,
+        window: QMainWindow,
         state: AppState,
         controller: Controller,
+        editor: Editor,
         actions: Actions,
         preferences: Preferences,
     ) -> None:
@@ -32,12 +36,15 @@ class ProjectCommands(QObject):
             controller,
             preferences,
         )
+        self._editor = editor
         self._new_project: NewProjectDialog | None = None
         for action, slot in (
             (actions.new, self._new),
             (actions.open, self._open),
             (actions.example, controller.open_example),
-            (actions.import_labels, self._import_labels),
+            (actions.import_model, self._import_model),
+            (actions.cluster, controller.cluster),
+            (actions.shortcuts, lambda: ShortcutsDialog(window.menuBar()).open()),
             (actions.reload, controller.reload),
             (actions.close, controller.close),
             (actions.quit, window.close),
@@ -59,13 +66,18 @@ class ProjectCommands(QObject):
         start = next((folder.parent for folder in self._preferences.recent), Path.home())
         choose_folder(self._window, "Open a project folder", start, self._controller.open)
 
-    def _import_labels(self) -> None:
-        start = self._controller.contents.audio_folder.parent
-        choose_table(self._window, "Import labels", start, self._controller.import_labels)
+    def _import_model(self) -> None:
+        start, kinds = (
+            self._controller.contents.project.folder.parent,
+            "Models (*.earmark-model);;All files (*)",
+        )
+        choose_file(self._window, "Import a model", start, self._controller.import_model, kinds)
 
     def _edit_settings(self) -> None:
         dialog = LearningSettingsDialog(self._state.method, self._window)
-        dialog.accepted.connect(lambda: self._controller.set_method(dialog.method))
+        dialog.accepted.connect(
+            lambda: self._editor.change(set_next_method, self._state.model, dialog.method)
+        )
         dialog.open()
 
     def _about(self) -> None:

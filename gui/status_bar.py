@@ -17,6 +17,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._state, self._worker = state, worker
         self._project: object = None
+        self._ticks = 0
         self.warnings: list[str] = []
         self._latest: list[str] = []
         self.message, self.stage = ElidedLabel("quiet"), text_label()
@@ -61,14 +62,16 @@ class StatusBar(QStatusBar):
         self.warnings_button.setVisible(bool(self.warnings))
 
     def _show_task(self) -> None:
-        self._task.setVisible(self._worker.busy)
+        self._timer.stop()
+        self._ticks = 0
         if self._worker.busy:
             self._timer.start()
-            self._poll()
-        else:
-            self._timer.stop()
+        self._poll()
 
     def _poll(self) -> None:
+        """An edit is mostly saved before a bar could be seen, so it gets one only if it drags on."""
+        self._ticks += 1
+        self._task.setVisible(self._worker.blocking or (self._worker.busy and self._ticks > 5))
         if self._worker.progress:
             stage, done, total = self._worker.progress.latest
             self.stage.setText(f"{stage}: {done:,} of {total:,}" if total else f"{stage}…")

@@ -27,6 +27,8 @@ class Colours:
     bad: str
     caution: str
     notice: str
+    own: str
+    """For what a person has marked."""
     playing: str = "#f5a300"
     primary: str = "#1f6fb2"
     primary_hover: str = "#2a82cc"
@@ -35,12 +37,12 @@ class Colours:
 LIGHT = Colours(
     window="#f3f5f7", base="#ffffff", border="#d5dae0", text="#1d2329", quiet="#5d6873", faint="#a9b1ba",
     hover="#e6eaee", selected="#d8e9f8", accent="#1f6fb2", good="#0d8a3c", bad="#d42a2a", caution="#9a6700",
-    notice="#fff1cc",
+    notice="#fff1cc", own="#8a3ffc",
 )  # fmt: skip
 DARK = Colours(
     window="#20242a", base="#171a1f", border="#383e47", text="#e4e8ec", quiet="#9ba6b2", faint="#69737f",
     hover="#2d333b", selected="#213b55", accent="#63aeea", good="#3ddc7d", bad="#ff6b6b", caution="#e3b341",
-    notice="#3f3618",
+    notice="#3f3618", own="#d2a8ff",
 )  # fmt: skip
 THEMES = ("System", "Light", "Dark")
 

@@ -1,10 +1,10 @@
 """Small building blocks that keep the panels alike."""
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
     QStackedWidget,
     QTableView,
     QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
@@ -101,8 +103,13 @@ def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
     return button
 
 
-def push_button(action: QAction, role: str = "") -> QPushButton:
+def push_button(action: QAction, role: str = "", *, key: bool = False) -> QPushButton:
+    """With ``key``, it shows its shortcut and leaves the keyboard's focus where it is."""
     button = QPushButton(action.text().replace("&", ""))
+    if key:
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        button.setText(f"{action.iconText()}  ({shortcut})")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setEnabled(action.isEnabled())
     button.setProperty("role", role)
     button.clicked.connect(action.trigger)
@@ -130,6 +137,25 @@ def search_box(hint: str) -> QLineEdit:
 
 def list_table() -> QTableView:
     return as_list(QTableView())
+
+
+def flat_tree(name: str, headings: Sequence[str]) -> QTreeWidget:
+    """A table of plain text whose rows are made all at once."""
+    tree = QTreeWidget()
+    tree.setRootIsDecorated(False)
+    tree.setUniformRowHeights(True)
+    tree.setAccessibleName(name)
+    tree.setHeaderLabels(list(headings))
+    return tree
+
+
+def refill(tree: QTreeWidget, items: Sequence[QTreeWidgetItem]) -> None:
+    """Replace its rows, and leave it scrolled as it was."""
+    position = tree.verticalScrollBar().value()
+    tree.clear()
+    tree.addTopLevelItems(items)
+    tree.doItemsLayout()
+    tree.verticalScrollBar().setValue(position)
 
 
 def as_list(table: QTableView) -> QTableView:

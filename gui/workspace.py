@@ -1,5 +1,8 @@
 """The docks around the spectrogram."""
 
+from collections.abc import Mapping
+from itertools import pairwise
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabWidget, QWidget
@@ -9,12 +12,19 @@ from .widgets import holding, row, text_label
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 
+_PLACES = {
+    _LEFT: ("Recordings", "History"),
+    _RIGHT: ("Rules", "Labels", "Review", "Evaluation", "Models"),
+    Qt.DockWidgetArea.BottomDockWidgetArea: ("Concepts", "Similar", "Detection"),
+}
+LAYOUT_VERSION = 2
+"""A layout that was saved with other panels is not restored."""
+
+
 class Workspace(QMainWindow):
     """A main window of its own, so that the welcome page can hide it without disturbing its layout."""
 
-    def __init__(
-        self, centre: QWidget, recordings: QWidget, rules: QWidget, evaluation: QWidget, concepts: QWidget
-    ) -> None:
+    def __init__(self, centre: QWidget, panels: Mapping[str, QWidget]) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setCentralWidget(centre)
@@ -24,7 +34,6 @@ class Workspace(QMainWindow):
         self.arranged = False
         self._saved = QByteArray()
         self.docks: dict[str, QDockWidget] = {}
-        panels = {"Recordings": recordings, "Rules": rules, "Evaluation": evaluation, "Concepts": concepts}
         for number, (title, panel) in enumerate(panels.items(), 1):
             dock = self.docks[title] = QDockWidget(title, self)
             dock.setObjectName(title)
@@ -32,7 +41,7 @@ class Workspace(QMainWindow):
             features = QDockWidget.DockWidgetFeature
             dock.setFeatures(features.DockWidgetMovable | features.DockWidgetClosable)
             dock.setTitleBarWidget(holding(row(text_label(title, "panel"))))
-            dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}"))
+            dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}" if number < 10 else ""))
             dock.visibilityChanged.connect(self._retitle)
             dock.dockLocationChanged.connect(self._retitle)
         self.reset()
@@ -42,16 +51,17 @@ class Workspace(QMainWindow):
         self._saved = saved
 
     def reset(self) -> None:
-        recordings, rules, evaluation, concepts = self.docks.values()
-        self.addDockWidget(_LEFT, recordings)
-        self.addDockWidget(_RIGHT, rules)
-        self.tabifyDockWidget(rules, evaluation)
-        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, concepts)
+        for area, titles in _PLACES.items():
+            self.addDockWidget(area, self.docks[titles[0]])
+            for earlier, later in pairwise(titles):
+                self.tabifyDockWidget(self.docks[earlier], self.docks[later])
         for dock in self.docks.values():
             dock.show()
-        rules.raise_()
+        recordings, rules, concepts = fronts = [self.docks[titles[0]] for titles in _PLACES.values()]
+        for dock in fronts:
+            dock.raise_()
         self.resizeDocks([recordings, rules], [260, 440], Qt.Orientation.Horizontal)
-        self.resizeDocks([concepts], [205], Qt.Orientation.Vertical)
+        self.resizeDocks([concepts], [225], Qt.Orientation.Vertical)
 
     def reveal(self, title: str) -> None:
         self.docks[title].show()
@@ -61,7 +71,7 @@ class Workspace(QMainWindow):
         super().showEvent(event)
         if not self.arranged:
             self.arranged = True
-            if self._saved.isEmpty() or not self.restoreState(self._saved):
+            if self._saved.isEmpty() or not self.restoreState(self._saved, LAYOUT_VERSION):
                 self.reset()
 
     def _retitle(self) -> None:

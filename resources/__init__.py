@@ -1,4 +1,4 @@
-"""Icons, the style sheet and report templates."""
+"""Icons, the style sheet, report templates and a font."""
 
 from pathlib import Path
 

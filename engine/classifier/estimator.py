@@ -12,13 +12,14 @@ from ..concepts.call_types import CallTypeConcepts
 from ..concepts.detector import ConceptDetector
 from ..core.bags import Bag
 from ..core.evidence import Evidence
+from ..core.grading import fires
 from ..core.layout import Layout
 from ..core.progress import Progress
 from ..core.recording import PRESENT
 from ..rules.learner import RuleLearner
-from ..rules.matching import fires
 from ..rules.pruned import PrunedRules
-from .fitting import Examples, fit_rule_model
+from .examples import Examples
+from .fitting import fit_rule_model
 from .inputs import check_bags, read_target, split_times
 from .rule_model import match_batches
 
@@ -123,7 +124,7 @@ class CRIClassifier(ClassifierMixin, BaseEstimator):
     def concept_matrix(self, bags: Iterable[Any]) -> np.ndarray:
         """(bags, concepts) booleans: whether each bag holds an instance of each concept."""
         checked = self._checked(bags)
-        batches = match_batches(self._model.detector, checked, Progress())
+        batches = match_batches(self._model.bank, checked, Progress())
         return fires(
             np.concatenate([np.zeros((0, len(self.concept_ids_))), *(batch.best for batch in batches)])
         )

@@ -1,43 +1,19 @@
 """Where in a set of recordings each concept is found and each rule fires."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.box import Box
-from ..core.dataset import Dataset
+from ..core.grading import fires
 from ..core.progress import Progress
-from ..core.traits import describe_sounds
-from ..rules.matching import fires
-from .rule_model import RuleModel, match_batches
+from ..core.rule import Rule, RuleSet
+from ..rules.batch import Batch
+from ..rules.matching import Matcher
+from .inventory import Inventory, Members
+from .rule_model import RuleModel
 
-_DESCRIBED = 15
-
-
-@dataclass(frozen=True, eq=False)
-class Members:
-    """One concept's instances, most typical first."""
-
-    recording: np.ndarray
-    """Index into the dataset."""
-    instance: np.ndarray
-    """Index into that recording's instances."""
-    match: np.ndarray
-    boxes: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.match)
-
-    def box(self, rank: int) -> Box:
-        return Box(*self.boxes[rank].tolist())
-
-    def description(self, dataset: Dataset) -> str:
-        """In words, from the most typical members. Instances that are not sounds have none."""
-        if not len(self) or not dataset.is_audio:
-            return ""
-        places = zip(self.recording[:_DESCRIBED], self.instance[:_DESCRIBED], strict=True)
-        traits = np.stack([dataset.bags[recording].traits[instance] for recording, instance in places])
-        return describe_sounds(self.boxes[:_DESCRIBED], traits)
+_RULES_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,43 +22,71 @@ class Firings:
 
     recording: np.ndarray
     clip: np.ndarray
+    scores: np.ndarray
+    """Of every bag in the inventory, fired or not."""
+
+    @property
+    def recordings(self) -> np.ndarray:
+        """Each once."""
+        return np.unique(self.recording)
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    members: dict[str, Members]
-    """By concept id."""
-    fired: dict[str, Firings]
-    """By rule id."""
+    model: RuleModel
+    inventory: Inventory
+    matches: Mapping[str, np.ndarray]
+    """By concept id, for every instance. They are kept so that an edited rule is scored at once."""
+    members: Mapping[str, Members]
+    fired: Mapping[str, Firings]
+    """By rule id, whether it is switched on or not."""
+
+    def label_scores(self, label: str) -> np.ndarray:
+        """Of every bag."""
+        scores = [self.fired[rule.id].scores for rule in self.model.rules.in_force(label)]
+        return np.max([np.zeros(len(self.inventory.bags), np.float32), *scores], axis=0)
+
+    def predicted(self, label: str) -> np.ndarray:
+        """The rows of the recordings in which any of a label's rules fires."""
+        return np.unique(self.inventory.owners[fires(self.label_scores(label))])
 
 
-def find_all(model: RuleModel, dataset: Dataset, progress: Progress) -> Findings:
-    bags, owners = dataset.clips()
-    memberships, firings = [], []
-    first_instance = first_bag = 0
-    for batch in match_batches(model.detector, bags, progress):
-        matches = batch.matches
-        instance, concept = np.nonzero(fires(matches))
-        memberships.append((first_instance + instance, concept, matches[instance, concept]))
-        bag, rule = np.nonzero(fires(model.matcher.rule_scores(batch)))
-        firings.append((first_bag + bag, rule))
-        first_instance, first_bag = first_instance + len(matches), first_bag + len(batch.sizes)
+def find_all(
+    model: RuleModel, inventory: Inventory, progress: Progress, earlier: Findings | None = None
+) -> Findings:
+    """Whatever has not changed since ``earlier`` is taken from there."""
+    matches, members, fired = {}, {}, {}
+    if earlier and earlier.inventory is inventory:
+        shared = model.bank.shared_with(earlier.model.bank)
+        for id_, theirs in shared.items():
+            matches[id_], members[id_] = earlier.matches[theirs], earlier.members[theirs]
+        for rule in model.rules:
+            before = earlier.model.rules.get(rule.id)
+            if (
+                before
+                and before.conditions == rule.conditions
+                and all(shared.get(c) == c for c in rule.concepts)
+            ):
+                fired[rule.id] = earlier.fired[rule.id]
+    new = inventory.match(model.bank.only(id_ for id_ in model.concept_ids if id_ not in matches), progress)
+    matches |= new
+    members |= {id_: inventory.ranked(fires(its), its) for id_, its in new.items()}
+    rules = [rule for rule in model.rules if rule.id not in fired]
+    for first in range(0, len(rules), _RULES_AT_ONCE):
+        progress.check()
+        fired |= _firings(rules[first : first + _RULES_AT_ONCE], matches, inventory)
+    return Findings(model, inventory, matches, members, fired)
 
-    instance, concept, match = (np.concatenate(column) for column in zip(*memberships, strict=True))
-    starts = np.cumsum([0, *(len(its.boxes) for its in dataset.bags)])
-    boxes = np.concatenate([its.boxes for its in dataset.bags])
-    recording = np.searchsorted(starts, instance, side="right") - 1
-    members = {
-        id_: Members(recording[at], instance[at] - starts[recording[at]], match[at], boxes[instance[at]])
-        for id_, at in zip(model.concept_ids, _grouped(concept, -match, len(model.concept_ids)), strict=True)
-    }
-    bag, rule = (np.concatenate(column) for column in zip(*firings, strict=True))
-    clip = bag - np.searchsorted(owners, owners[bag])
-    groups = zip(model.rules, _grouped(rule, bag, len(model.rules)), strict=True)
-    return Findings(members, {r.id: Firings(owners[bag[at]], clip[at]) for r, at in groups})
 
-
-def _grouped(keys: np.ndarray, rank: np.ndarray, groups: int) -> list[np.ndarray]:
-    """For each key from 0 up, the positions that hold it, in order of ``rank``."""
-    order = np.lexsort((rank, keys))
-    return np.split(order, np.searchsorted(keys[order], np.arange(1, groups + 1)))[:-1]
+def _firings(
+    rules: Sequence[Rule], matches: Mapping[str, np.ndarray], inventory: Inventory
+) -> dict[str, Firings]:
+    concepts = list(dict.fromkeys(concept for rule in rules for concept in rule.concepts))
+    batch = Batch(np.column_stack([matches[concept] for concept in concepts]), inventory.bags)
+    found = {}
+    for rule, scores in zip(rules, Matcher(RuleSet(rules), (), concepts).rule_scores(batch).T, strict=True):
+        bags = np.flatnonzero(fires(scores))
+        found[rule.id] = Firings(
+            inventory.owners[bags], bags - inventory.first_clip[inventory.owners[bags]], scores
+        )
+    return found

@@ -1,162 +1,141 @@
 """Learning a rule model, or one label of it afresh."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
-from typing import Any
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from sklearn.base import clone
 
-from ..concepts.detector import ConceptDetector, Origins, Training
-from ..core.bags import Bag
+from ..concepts.bank import Bank
+from ..concepts.detector import ConceptDetector, Origins
+from ..concepts.shapes import Column
 from ..core.concept import ANY_LABEL, MEMBERSHIP
-from ..core.errors import DataError
-from ..core.layout import Layout
+from ..core.grading import fires
+from ..core.ids import fresh_ids
 from ..core.progress import Progress
-from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.rule import Condition, Rule, RuleSet
+from ..core.recording import ABSENT, PRESENT
+from ..core.rule import Condition, Rule, RuleSet, renamed
 from ..rules.batch import Batch
 from ..rules.learner import Conjunction, RuleLearner
-from ..rules.matching import fires
+from ..rules.matching import Matcher
 from ..rules.sightings import gather
+from .examples import Examples
+from .kept import Kept
 from .rule_model import RuleModel, match_batches
-
-_NOT_BEING_LEARNT = ANY_LABEL - 1
-
-
-@dataclass(frozen=True, eq=False)
-class Examples:
-    """Rows of ``truth`` that each own one or more bags."""
-
-    bags: Sequence[Bag]
-    owners: np.ndarray
-    truth: np.ndarray
-    labels: Sequence[Hashable]
-    layout: Layout
-
-    def checked(self) -> "Examples":
-        """Examples that are unchecked for every label take no part, not even in the scaling."""
-        kept = np.flatnonzero((self.truth != UNCHECKED).any(axis=1)[self.owners])
-        if not len(kept):
-            raise DataError("every bag is unchecked, so there is nothing to learn from")
-        return replace(self, bags=[self.bags[index] for index in kept.tolist()], owners=self.owners[kept])
-
-    def of_label(self, label: Hashable) -> "Examples":
-        """The truth about one label alone, or about none if no example has it."""
-        columns = [column for column, name in enumerate(self.labels) if name == label]
-        return replace(self, truth=self.truth[:, columns], labels=[label] * len(columns))
-
-    def training(self, seed: int) -> Training:
-        return Training([bag.features for bag in self.bags], self.truth, self.owners, self.layout, seed)
+from .verdicts import refused_concepts, with_confirmed_sounds
 
 
 def fit_rule_model(
-    detector: ConceptDetector, learner: RuleLearner, examples: Examples, seed: int, progress: Progress
-) -> RuleModel:
-    examples = examples.checked()
-    fitted = clone(detector)
-    assert isinstance(fitted, ConceptDetector)
-    origins = fitted.fit(examples.training(seed), progress)
-    return _complete(
-        RuleModel(fitted, {}, examples.labels, RuleSet()), [], origins, learner, examples, seed, progress
-    )
-
-
-def refit_label(
-    model: RuleModel, learner: RuleLearner, examples: Examples, seed: int, progress: Progress
-) -> RuleModel:
-    """New call types and rules, under new ids, for the one label of ``examples``."""
-    (label,), examples = examples.labels, examples.checked()
-    detector, new = model.detector.extended(examples.training(seed), progress)
-    assert new.held_out is not None
-    old = [ANY_LABEL if its is None else _NOT_BEING_LEARNT for its in model.made_for.values()]
-    held_out = np.pad(new.held_out, ((0, 0), (len(old), 0)), constant_values=np.nan)
-    labels = model.labels if label in model.labels else (*model.labels, label)
-    others = [rule for rule in model.rules if rule.label != label]
-    start = RuleModel(detector, model.made_for, labels, model.rules)
-    return _complete(
-        start, others, Origins(np.append(old, new.made_for), held_out), learner, examples, seed, progress
-    )
-
-
-def move_thresholds(
-    model: RuleModel, thresholds: Mapping[Any, float], examples: Examples, progress: Progress
-) -> RuleModel:
-    """Give some labels' required conditions a threshold, and measure the rules on ``examples`` again."""
-
-    def moved(rule: Rule) -> Rule:
-        value = thresholds[rule.label]
-        return replace(
-            rule, conditions=tuple(replace(c, threshold=value) if c.present else c for c in rule.conditions)
-        )
-
-    model = model.with_rules(
-        RuleSet(moved(rule) if rule.label in thresholds else rule for rule in model.rules)
-    )
-    return model.with_rules(RuleSet(_measure_rules(model, examples, progress)))
-
-
-def _measure_rules(model: RuleModel, examples: Examples, progress: Progress) -> list[Rule]:
-    """The rules with their support and precision over all the examples, for the labels that these have."""
-    fired = np.zeros((len(examples.truth), len(model.rules)), bool)
-    batches = match_batches(model.detector, examples.bags, progress)
-    bag, rule = np.nonzero(np.concatenate([fires(model.matcher.rule_scores(batch)) for batch in batches]))
-    fired[examples.owners[bag], rule] = True
-    columns = dict(zip(examples.labels, examples.truth.T, strict=True))
-
-    def measured(rule: Rule, fired: np.ndarray) -> Rule:
-        hits, false_alarms = (int((columns[rule.label][fired] == state).sum()) for state in (PRESENT, ABSENT))
-        return replace(rule, support=hits, precision=hits / max(hits + false_alarms, 1))
-
-    return [measured(r, f) if r.label in columns else r for r, f in zip(model.rules, fired.T, strict=True)]
-
-
-def _complete(
-    start: RuleModel,
-    kept_rules: list[Rule],
-    origins: Origins,
+    detector: ConceptDetector,
     learner: RuleLearner,
     examples: Examples,
     seed: int,
     progress: Progress,
+    kept: Kept | None = None,
 ) -> RuleModel:
-    """Learn rules, drop the call types that no rule uses, and name whatever ``start`` has no id for."""
+    kept = kept or Kept()
+    examples = kept.without_noise(examples.checked(), progress)
+    fitted = clone(detector)
+    assert isinstance(fitted, ConceptDetector)
+    origins = fitted.fit(examples.training(seed), progress)
+    bank = Bank({kept.bank.unused_detector_id(): fitted, **kept.bank.detectors}, kept.bank.shapes)
+    return _complete(replace(kept, bank=bank), origins, learner, examples, seed, progress)
+
+
+def fit_concepts(detector: ConceptDetector, examples: Examples, seed: int, progress: Progress) -> RuleModel:
+    """A model with no rules, from examples that have no labels."""
+    fitted = clone(detector)
+    assert isinstance(fitted, ConceptDetector)
+    fitted.fit(examples.training(seed), progress)
+    shapes = {f"C{column + 1}": Column("D1", column) for column in range(fitted.shape[0])}
+    return RuleModel(Bank({"D1": fitted}, shapes), dict.fromkeys(shapes), (), RuleSet())
+
+
+def refit_label(
+    kept: Kept, learner: RuleLearner, examples: Examples, seed: int, progress: Progress
+) -> RuleModel:
+    """New call types and rules for the one label of ``examples``, in the newest detector's space."""
+    examples, bank = kept.without_noise(examples.checked(), progress), kept.bank
+    detector, origins = bank.detectors[bank.newest].extended(examples.training(seed), progress)
+    bank = Bank({**bank.detectors, bank.newest: detector}, bank.shapes)
+    return _complete(replace(kept, bank=bank), origins, learner, examples, seed, progress)
+
+
+def measured(rule: Rule, truth_where_fired: np.ndarray) -> Rule:
+    """The rule with its support and precision."""
+    hits, false_alarms = (int((truth_where_fired == state).sum()) for state in (PRESENT, ABSENT))
+    return replace(rule, support=hits, precision=hits / max(hits + false_alarms, 1))
+
+
+def _complete(
+    kept: Kept, origins: Origins, learner: RuleLearner, examples: Examples, seed: int, progress: Progress
+) -> RuleModel:
+    """Learn rules, and drop the new call types that none uses. Those are the newest detector's last."""
     progress.stage("Learning rules", len(examples.labels))
-    batches = _held_out(match_batches(start.detector, examples.bags, progress), origins.held_out)
-    sightings = gather(batches, origins.made_for, instances=learner.needs_instances)
+    newest = kept.bank.newest
+    detector = kept.bank.detectors[newest]
+    first = detector.shape[0] - len(origins.made_for)
+    drafts = {f"?{column}": Column(newest, column) for column in range(first, detector.shape[0])}
+    draft = kept.bank.with_shapes({**kept.bank.shapes, **drafts})
+
+    offered = np.append(kept.offered(examples), origins.made_for).astype(np.intp)
+    extended, parents = with_confirmed_sounds(examples)
+    batches = _held_out(draft, extended, parents, origins, progress)
+    refused = refused_concepts(draft, examples, offered == ANY_LABEL)
+    refused |= kept.refused(draft, origins.made_for, examples, progress)
+    sightings = replace(gather(batches, offered, instances=learner.needs_instances), refused=refused)
     learnt: list[tuple[Hashable, Conjunction]] = []
-    by_label = learner.learn(sightings, examples.truth, examples.owners, seed, progress)
+    by_label = learner.learn(sightings, extended.states, extended.owners, seed, progress)
     for label, conjunctions in zip(examples.labels, by_label, strict=True):
         learnt += [(label, conjunction) for conjunction in conjunctions]
         progress.advance()
-
-    used = {column for _, rule in learnt for literal in rule for column in (literal.column, literal.then)}
-    used |= {start.concept_ids.index(concept) for rule in kept_rules for concept in rule.concepts}
-    old, numbers = list(start.made_for.items()), count(_next_number(start.concept_ids))
-    named: dict[int, tuple[str, Hashable | None]] = {}
-    for column, origin in enumerate(origins.made_for.tolist()):
-        if column in used or origin == ANY_LABEL:
-            its_label = examples.labels[origin] if origin >= 0 else None
-            named[column] = old[column] if column < len(old) else (f"C{next(numbers)}", its_label)
-    detector = start.detector.keeping(np.array(list(named), np.intp))
-    model = RuleModel(detector, dict(named.values()), start.labels, RuleSet())
-
-    ids = {column: id_ for column, (id_, _) in named.items()}
     threshold = MEMBERSHIP if learner.prints_thresholds else None
-    drafts = [
-        Rule(str(at), label, _conditions(rule, ids, threshold), 0, 0)
+    rules = [
+        Rule(f"?{at}", label, _conditions(rule, list(draft.shapes), threshold), 0, 0)
         for at, (label, rule) in enumerate(learnt)
     ]
-    place = {label: index for index, label in enumerate(start.labels)}
-    rules = _measure_rules(model.with_rules(RuleSet(drafts)), examples, progress)
-    rules.sort(key=lambda rule: (place[rule.label], -rule.support))
-    first = _next_number(rule.id for rule in start.rules)
-    rules = [replace(rule, id=f"R{number}") for number, rule in enumerate(rules, first)]
-    return model.with_rules(RuleSet(sorted([*kept_rules, *rules], key=lambda rule: place[rule.label])))
+    rules = _admitted(rules, kept, draft, examples, progress)
+
+    used = {concept for rule in rules for concept in rule.concepts}
+    wanted = [
+        (id_, shape.column, examples.labels[origin] if origin >= 0 else None)
+        for (id_, shape), origin in zip(drafts.items(), origins.made_for.tolist(), strict=True)
+        if id_ in used or origin == ANY_LABEL
+    ]
+    ids = dict(zip((id_ for id_, _, _ in wanted), fresh_ids("C", kept.taken), strict=False))
+    columns = np.array([*range(first), *(column for _, column, _ in wanted)], np.intp)
+    shapes = {id_: Column(newest, column) for column, id_ in enumerate(ids.values(), first)}
+    bank = Bank({**draft.detectors, newest: detector.keeping(columns)}, {**kept.bank.shapes, **shapes})
+    made_for = {**kept.made_for, **{ids[id_]: label for id_, _, label in wanted}}
+
+    labels = list(dict.fromkeys([*examples.labels, *(rule.label for rule in kept.rules)]))
+    rules.sort(key=lambda rule: (examples.columns[rule.label], -rule.support))
+    numbered = zip(rules, fresh_ids("R", kept.taken), strict=False)
+    rules = [*kept.rules, *(replace(renamed(rule, ids), id=id_) for rule, id_ in numbered)]
+    return RuleModel(bank, made_for, labels, RuleSet(sorted(rules, key=lambda r: labels.index(r.label))))
 
 
-def _conditions(rule: Conjunction, ids: dict[int, str], threshold: float | None) -> tuple[Condition, ...]:
+def _admitted(
+    rules: list[Rule], kept: Kept, bank: Bank, examples: Examples, progress: Progress
+) -> list[Rule]:
+    """The new rules, measured on all the examples, less any that a kept rule overrules."""
+    everything = RuleSet([*kept.rules, *rules])
+    bank = bank.only(dict.fromkeys(concept for rule in everything for concept in rule.concepts))
+    matcher = Matcher(everything, (), list(bank.shapes))
+    scores = [matcher.rule_scores(batch) for batch in match_batches(bank, examples.bags, progress)]
+    fired = np.zeros((len(examples.truth), len(everything)), bool)
+    bag, rule = np.nonzero(fires(np.concatenate(scores)))
+    fired[examples.owners[bag], rule] = True
+    kept_fired, fired = np.hsplit(fired, [len(kept.rules)])
+    truths = (examples.truth[:, examples.columns[rule.label]] for rule in rules)
+    return [
+        measured(rule, truth[its])
+        for rule, its, truth in zip(rules, fired.T, truths, strict=True)
+        if kept.admits(rule, its, kept_fired, truth)
+    ]
+
+
+def _conditions(rule: Conjunction, ids: list[str], threshold: float | None) -> tuple[Condition, ...]:
     return tuple(
         Condition(
             ids[column],
@@ -170,16 +149,18 @@ def _conditions(rule: Conjunction, ids: dict[int, str], threshold: float | None)
     )
 
 
-def _held_out(batches: Iterable[Batch], held_out: np.ndarray | None) -> Iterator[Batch]:
+def _held_out(
+    bank: Bank, examples: Examples, parents: np.ndarray, origins: Origins, progress: Progress
+) -> Iterator[Batch]:
     """Shift each bag's matches so that its best is what a concept that had not seen the bag would give."""
-    first = 0
-    for batch in batches:
-        if held_out is not None:
-            shift = held_out[first : first + len(batch.sizes)] - batch.per_bag(np.maximum, batch.matches)
-            batch.matches += np.nan_to_num(shift)[batch.bag]
+    first, new = 0, slice(len(bank.shapes) - len(origins.made_for), None)
+    for batch in match_batches(bank, examples.bags, progress):
+        if origins.held_out is not None:
+            best = batch.per_bag(np.maximum, batch.matches[:, new])
+            rows = np.arange(first, first + len(batch.sizes))
+            shift = origins.held_out[parents[rows]] - best
+            alone = parents[rows] != rows  # One sound of a bag matches no better than the whole bag does.
+            shift[alone] = np.minimum(shift[alone], 0)
+            batch.matches[:, new] += np.nan_to_num(shift)[batch.bag]
         first += len(batch.sizes)
         yield batch
-
-
-def _next_number(ids: Iterable[str]) -> int:
-    return 1 + max((int(id_[1:]) for id_ in ids if id_[1:].isdecimal()), default=0)

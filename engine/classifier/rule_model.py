@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ..concepts.detector import ConceptDetector
+from ..concepts.bank import Bank
 from ..core.bags import Bag, runs
 from ..core.evidence import Evidence
 from ..core.progress import Progress
@@ -21,13 +21,13 @@ class RuleModel:
 
     def __init__(
         self,
-        detector: ConceptDetector,
+        bank: Bank,
         made_for: Mapping[str, Hashable | None],
         labels: Sequence[Hashable],
         rules: RuleSet,
     ) -> None:
-        """``made_for`` has each concept's id, in the detector's order, and the label it is a call type of."""
-        self.detector = detector
+        """``made_for`` has each concept's id, in the bank's order, and the label it is a call type of."""
+        self.bank = bank
         self.made_for = dict(made_for)
         self.concept_ids = tuple(made_for)
         self.labels = tuple(labels)
@@ -35,14 +35,14 @@ class RuleModel:
         self.matcher = Matcher(rules, self.labels, self.concept_ids)
 
     def with_rules(self, rules: RuleSet) -> "RuleModel":
-        return RuleModel(self.detector, self.made_for, self.labels, rules)
+        return RuleModel(self.bank, self.made_for, self.labels, rules)
 
     def batch(self, bag: Bag) -> Batch:
-        return Batch(self.detector.match(bag.features), [bag])
+        return Batch(self.bank.match(bag.features), [bag])
 
     def scores(self, bags: Sequence[Bag], progress: Progress) -> np.ndarray:
         """(bags, labels) in 0..1."""
-        batches = match_batches(self.detector, bags, progress)
+        batches = match_batches(self.bank, bags, progress)
         scores = [self.matcher.label_scores(self.matcher.rule_scores(batch)) for batch in batches]
         return np.concatenate([np.zeros((0, len(self.labels)), np.float32), *scores])
 
@@ -50,10 +50,10 @@ class RuleModel:
         return self.matcher.explain(self.batch(bag), self.labels if labels is None else labels)
 
 
-def match_batches(detector: ConceptDetector, bags: Sequence[Bag], progress: Progress) -> Iterator[Batch]:
+def match_batches(bank: Bank, bags: Sequence[Bag], progress: Progress) -> Iterator[Batch]:
     """One run of bags after another, so that memory does not grow with their number."""
-    per_batch = int(np.clip(_CELLS_PER_BATCH // max(detector.shape[0], 1), 1, _MOST_PER_BATCH))
+    per_batch = int(np.clip(_CELLS_PER_BATCH // max(bank.width, 1), 1, _MOST_PER_BATCH))
     for part in runs([len(bag) + 1 for bag in bags], per_batch):
         progress.check()
         run = bags[part]
-        yield Batch(detector.match(np.concatenate([bag.features for bag in run])), run)
+        yield Batch(bank.match(np.concatenate([bag.features for bag in run])), run)

@@ -15,6 +15,7 @@ from ..core.progress import Progress
 from ..core.recording import PRESENT
 from ..core.setting import Number
 from .candidates import find_candidates
+from .clues import Clues
 from .common_sounds import common_sounds
 from .detector import ConceptDetector, Origins, Training
 from .metric import learn_metric
@@ -62,7 +63,7 @@ class CallTypeConcepts(ConceptDetector):
         sample = np.concatenate([bag[random.random(len(bag)) < share] for bag in training.bags])
         self.space_ = fit_space(sample, training.layout)
         del sample
-        self.space_ = learn_metric(self._pool(training), training.truth, random, progress)
+        self.space_ = learn_metric(self._pool(training), training, random, progress)
         pool = self._pool(training)
         common = common_sounds(pool, random)
         call_types, origins = self._call_types(pool, training, progress)
@@ -88,6 +89,9 @@ class CallTypeConcepts(ConceptDetector):
         # float64, so that a match falls the same side of a threshold however the instances are batched.
         keys = self.space_.as_keys(self.space_.embed(instances.astype(float)))
         return self.prototypes_.matches(keys @ self.space_.as_queries(self.prototypes_.points).T)
+
+    def embed(self, instances: np.ndarray) -> np.ndarray:
+        return self.space_.embed(instances)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {
@@ -123,14 +127,13 @@ class CallTypeConcepts(ConceptDetector):
         self, pool: Pool, training: Training, progress: Progress
     ) -> tuple[list[Prototypes], Origins]:
         most = int(self.settings[0].parse(self.call_types) or 0)
-        labels = np.flatnonzero((training.truth[pool.owners] == PRESENT).any(axis=0))
+        clues = [Clues.of(training, label, pool) for label in range(training.states.shape[1])]
+        labels = np.flatnonzero([pool.sizes[its.states == PRESENT].sum() > len(its.barred) for its in clues])
         progress.stage("Choosing call types", len(labels))
 
         def choose(label: int) -> tuple[Prototypes, np.ndarray]:
-            truth = training.truth[:, label]
-            chosen = select(
-                find_candidates(pool, truth, np.random.default_rng(training.seed)), truth, pool.owners, most
-            )
+            candidates = find_candidates(pool, clues[label], np.random.default_rng(training.seed))
+            chosen = select(candidates, training.states[:, label], training.owners, pool.bags, most)
             progress.advance()
             return chosen
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from ..core.recording import ABSENT, PRESENT
+from .clues import Clues
 from .pool import NO_MATCH, Pool
 from .space import unit
 
@@ -17,6 +18,9 @@ _JOINING_STEPS = 2.0  # A clip that matches a seed this far into the negatives' 
 _RIVAL_SHARE, _MOST_RIVALS = 0.08, 40
 _REPULSION = 0.5
 _MOST_STEPS = 20
+_TYPICAL_SHARE = 0.8  # Of the best similarity.
+_TRUST_STEPS = 2.5  # How much less alike a confirmed sound may be, and still have its say.
+_REJECTED_REPULSION, _FEW_REJECTED = 0.2, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,29 +33,36 @@ class Candidates:
     scales: np.ndarray
     held_out: np.ndarray
     """(candidates, bags): the best similarity in each bag, without that bag's example's say."""
+    vouched: np.ndarray
+    """(candidates, bags with a confirmed sound): `held_out` where the best is a trusted sound, else none."""
+    refused: np.ndarray
+    """(candidates,): whether its typical sounds have been rejected more often than confirmed."""
 
-    @property
-    def steps(self) -> np.ndarray:
-        return (self.held_out - self.tail_starts[:, None]) / self.scales[:, None]
+    def steps(self, similarities: np.ndarray) -> np.ndarray:
+        return (similarities - self.tail_starts[:, None]) / self.scales[:, None]
 
 
-def find_candidates(pool: Pool, truth: np.ndarray, random: np.random.Generator) -> Candidates:
-    """``truth`` is one label's column. It needs a positive bag that is not empty.
+def find_candidates(pool: Pool, clues: Clues, random: np.random.Generator) -> Candidates:
+    """The label needs a sound in a positive bag that is not barred.
 
     A seed is one real sound. It becomes the mean of its good matches in the positive bags, and is then
-    pushed away from its nearest rivals in the negative ones.
+    pushed away from its nearest rivals in the negative ones, and from the sounds that a person rejected.
     """
-    positives = np.flatnonzero(truth[pool.owners] == PRESENT)
+    positives = np.flatnonzero(clues.states == PRESENT)
     positives = np.sort(random.permutation(positives)[:_MOST_POSITIVE_BAGS])
-    negatives = np.flatnonzero(truth[pool.owners] == ABSENT)
-    members, say = _members(
-        pool, pool.points[_seeds(pool, positives, negatives, random)], positives, negatives
-    )
+    negatives = np.flatnonzero(clues.states == ABSENT)
+    seeds = _seeds(pool, positives, negatives, clues.barred, random)
+    if len(clues.confirmed):
+        seeds = np.union1d(seeds, random.permutation(clues.confirmed)[:_SEEDS])
+    pool = pool.without(clues.barred)
+    members, say = _members(pool, pool.points[seeds], positives, negatives, clues.trusted)
     points = members.sum(axis=1)
     pull = pool.space.directions(points).copy()
     pool.space.directions(points)[:] = unit(pull)
+    refused = _refused(pool, points, positives, clues)
     rivals, pushes = _rivals(pool, points, negatives)
-    push = pushes.sum(axis=1)
+    rejected = pool.space.directions(pool.points[clues.rejected])
+    push = pushes.sum(axis=1) + rejected.sum(axis=0) * (_REJECTED_REPULSION / (len(rejected) + _FEW_REJECTED))
     pool.space.directions(points)[:] = unit(pull - push)
 
     similarities = pool.similarities(points)
@@ -62,24 +73,42 @@ def find_candidates(pool: Pool, truth: np.ndarray, random: np.random.Generator) 
     if others.any():
         rest = (others @ members) / (say @ others)[:, :, None]
         bags = np.broadcast_to(positives, say.shape)
-        held_out[:, positives] = _similarity(
-            pool, similarities, bags, pool.space.directions(rest) - push[:, None], rest
-        )
-    return Candidates(points, *_tails(held_out, positives, negatives), held_out)
+        left_out = _similarity(pool, similarities, bags, pool.space.directions(rest) - push[:, None], rest)
+        barred = np.isin(pool.witnesses(similarities, bags), clues.barred)
+        held_out[:, positives] = np.where(barred, held_out[:, positives], left_out)
+
+    judged = np.unique(pool.bag[clues.confirmed])
+    witnesses = pool.witnesses(similarities, np.broadcast_to(judged, (len(points), len(judged))))
+    vouched = np.where(np.isin(witnesses, clues.trusted), held_out[:, judged], NO_MATCH)
+    return Candidates(points, *_tails(held_out, positives, negatives), held_out, vouched, refused)
+
+
+def _refused(pool: Pool, points: np.ndarray, positives: np.ndarray, clues: Clues) -> np.ndarray:
+    """Only a no in one of the label's own clips counts. Elsewhere it just marks a false alarm."""
+    if not len(rejected := np.intersect1d(clues.rejected, clues.barred)):
+        return np.zeros(len(points), bool)
+    best = pool.best(pool.similarities(points))[:, positives]
+    typical = _TYPICAL_SHARE * np.maximum(best.max(axis=1, keepdims=True), 0)
+    noes, yeses = (
+        (pool.space.as_queries(points) @ pool.keys[said].T > typical).sum(axis=1)
+        for said in (rejected, clues.confirmed)
+    )
+    return noes > yeses
 
 
 def _members(
-    pool: Pool, seeds: np.ndarray, positives: np.ndarray, negatives: np.ndarray
+    pool: Pool, seeds: np.ndarray, positives: np.ndarray, negatives: np.ndarray, trusted: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each seed's best match in each positive bag times its say, and the says, which add up to 1."""
     similarities = pool.similarities(seeds)
     best = pool.best(similarities)
     tail_starts, scales = _tails(best, positives, negatives)
-    say = expit((best[:, positives] - tail_starts[:, None]) / scales[:, None] - _JOINING_STEPS) + 1e-6
+    witnesses = pool.witnesses(similarities, np.broadcast_to(positives, (len(seeds), len(positives))))
+    steps = (best[:, positives] - tail_starts[:, None]) / scales[:, None]
+    steps[np.isin(witnesses, trusted)] += _TRUST_STEPS
+    say = expit(steps - _JOINING_STEPS) + 1e-6
     say /= say.sum(axis=1, keepdims=True)
-    return pool.points[pool.witnesses(similarities, np.broadcast_to(positives, say.shape))] * say[
-        :, :, None
-    ], say
+    return pool.points[witnesses] * say[:, :, None], say
 
 
 def _rivals(pool: Pool, points: np.ndarray, negatives: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,11 +146,11 @@ def _tails(best: np.ndarray, positives: np.ndarray, negatives: np.ndarray) -> tu
 
 
 def _seeds(
-    pool: Pool, positives: np.ndarray, negatives: np.ndarray, random: np.random.Generator
+    pool: Pool, positives: np.ndarray, negatives: np.ndarray, barred: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
     """The most promising sounds, from each positive bag in turn so that rare call types get a chance."""
     inside = np.flatnonzero(np.isin(pool.bag, positives))
-    screened = np.sort(random.permutation(inside)[:_MOST_SCREENED])
+    screened = np.sort(random.permutation(np.setdiff1d(inside, barred))[:_MOST_SCREENED])
     if len(screened) <= _SEEDS:
         return screened
     queries = pool.space.as_queries(pool.points[screened])

@@ -15,13 +15,19 @@ from ..core.setting import Setting
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """Bag ``i`` is part of the example in row ``owners[i]`` of ``truth``."""
+    """Bag ``i`` is part of example ``owners[i]``."""
 
     bags: Sequence[np.ndarray]
-    truth: np.ndarray
+    states: np.ndarray
+    """(bags, labels). `PRESENT` says that the label is in one of the example's bags that are so marked."""
     owners: np.ndarray
     layout: Layout
     seed: int
+    verdicts: np.ndarray
+    """Rows of (instance, counted through all the bags; label's column; 1 for yes or 0 for no).
+
+    The column is `ANY_LABEL` for a no that holds for every label, or a yes for one that is not being learnt.
+    """
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +66,10 @@ class ConceptDetector(BaseEstimator, ABC):
 
         Among a concept's members, a higher match means a more typical one.
         """
+
+    @abstractmethod
+    def embed(self, instances: np.ndarray) -> np.ndarray:
+        """(instances, dimensions): points that lie close together when the detector finds them alike."""
 
     @abstractmethod
     def arrays(self) -> dict[str, np.ndarray]:

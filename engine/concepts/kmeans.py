@@ -64,11 +64,11 @@ class KMeansConcepts(ConceptDetector):
         random = np.random.default_rng(training.seed)
         if len(instances) > _MOST_INSTANCES:
             instances = instances[random.choice(len(instances), _MOST_INSTANCES, replace=False)]
-        points = self._scaled(instances).astype(np.float32)
-        k = _feasible_k(k, points, training.truth.shape[1], progress)
+        points = self.embed(instances).astype(np.float32)
+        k = _feasible_k(k, points, training.states.shape[1], progress)
 
         def start(start_seed: int) -> tuple[float, np.ndarray]:
-            result = _cluster(points, k, start_seed, progress)
+            result = cluster_points(points, k, start_seed, progress)
             progress.advance()
             return result
 
@@ -89,7 +89,7 @@ class KMeansConcepts(ConceptDetector):
         Any other instance scores half the ratio of its squared distances to its own centre and to this one.
         """
         # float64, so that a near tie falls the same way however the instances are batched.
-        points = self._scaled(instances)
+        points = self.embed(instances)
         squared = points @ (-2 * self.centres_.T)
         squared += np.square(self.centres_).sum(axis=1)
         squared += np.square(points).sum(axis=1, keepdims=True)
@@ -116,7 +116,7 @@ class KMeansConcepts(ConceptDetector):
             raise ValueError("the centres and the scaling differ in size")
         return self
 
-    def _scaled(self, instances: np.ndarray) -> np.ndarray:
+    def embed(self, instances: np.ndarray) -> np.ndarray:
         return (instances - self.minimum_) * self.scale_
 
 
@@ -141,7 +141,7 @@ class _WatchedRandom(np.random.RandomState):
         return super().uniform(*args, **kwargs)
 
 
-def _cluster(points: np.ndarray, k: int, seed: int, progress: Progress) -> tuple[float, np.ndarray]:
+def cluster_points(points: np.ndarray, k: int, seed: int, progress: Progress) -> tuple[float, np.ndarray]:
     """One start, run in slices because `KMeans.fit` cannot be interrupted. Returns (inertia, centres)."""
     random = _WatchedRandom(seed)
     random.progress = progress

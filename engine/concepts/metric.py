@@ -4,6 +4,7 @@ import numpy as np
 
 from ..core.progress import Progress
 from ..core.recording import PRESENT
+from .detector import Training
 from .pool import NO_MATCH, Pool
 from .space import Space
 
@@ -11,6 +12,8 @@ _MOST_PROBES = 5000
 _CELLS_PER_SLICE = 8_000_000
 _PARTNERS = 3
 _TRUSTED_SHARE = 0.3  # Of the pairs, by how far they beat the strangers.
+_CONFIRMED_PARTNERS, _CONFIRMED_WEIGHT = 6, 2
+_MOST_CONFIRMED = 30  # For one label, so that a much annotated one does not shape the space alone.
 _SHRINKAGE = 0.5
 _SHARPNESS = 0.75
 # With fewer, the space would collapse onto the few calls that there are, and strangers would fall among them.
@@ -18,16 +21,20 @@ _FEWEST_LABELS, _FEWEST_DIMENSIONS, _PAIRS_PER_DIMENSION = 8, 16, 2
 _STRANGER_SHARE = 0.012  # A pair must beat all but this share of the bags that share no label.
 
 
-def learn_metric(pool: Pool, truth: np.ndarray, random: np.random.Generator, progress: Progress) -> Space:
+def learn_metric(pool: Pool, training: Training, random: np.random.Generator, progress: Progress) -> Space:
     """Shrink the ways in which two renditions of one call differ, and keep those that tell calls apart.
 
     Two sounds count as one call if their recordings share a label, and they are more alike than either is
-    to the sounds in recordings that share none.
+    to the sounds in recordings that share none. So do two that a person has given the same label.
     """
     dimensions = len(pool.space.offset)
-    if dimensions < _FEWEST_DIMENSIONS or (truth == PRESENT).any(axis=0).sum() < _FEWEST_LABELS:
+    if dimensions < _FEWEST_DIMENSIONS or (training.states == PRESENT).any(axis=0).sum() < _FEWEST_LABELS:
         return pool.space
-    first, second = pool.space.directions(pool.points[_pairs(pool, truth, random, progress)]).astype(float)
+    pairs = [
+        _pairs(pool, training, random, progress),
+        *_confirmed_pairs(pool, training, random) * _CONFIRMED_WEIGHT,
+    ]
+    first, second = pool.space.directions(pool.points[np.hstack(pairs)]).astype(float)
     if len(first) < _PAIRS_PER_DIMENSION * dimensions:
         return pool.space
     differences = first - second
@@ -41,9 +48,26 @@ def learn_metric(pool: Pool, truth: np.ndarray, random: np.random.Generator, pro
     return pool.space.turned(matrix / np.abs(matrix).max())
 
 
-def _pairs(pool: Pool, truth: np.ndarray, random: np.random.Generator, progress: Progress) -> np.ndarray:
+def _confirmed_pairs(pool: Pool, training: Training, random: np.random.Generator) -> list[np.ndarray]:
+    """For each label, (2, pairs): every confirmed sound with the nearest ones from other recordings."""
+    point, column, _ = training.verdicts[(training.verdicts[:, 2] == 1) & (training.verdicts[:, 1] >= 0)].T
+    pairs = []
+    for label in np.unique(column).tolist():
+        own = random.permutation(np.unique(point[column == label]))[:_MOST_CONFIRMED]
+        similarities, owners = (
+            pool.space.as_queries(pool.points[own]) @ pool.keys[own].T,
+            pool.owners[pool.bag[own]],
+        )
+        similarities[owners[:, None] == owners] = NO_MATCH
+        nearest = np.argsort(-similarities, axis=1)[:, :_CONFIRMED_PARTNERS]
+        usable = np.take_along_axis(similarities, nearest, axis=1) > NO_MATCH
+        pairs.append(np.stack([own[usable.nonzero()[0]], own[nearest[usable]]]))
+    return pairs
+
+
+def _pairs(pool: Pool, training: Training, random: np.random.Generator, progress: Progress) -> np.ndarray:
     """(2, pairs) of points."""
-    labels = (truth[pool.owners] == PRESENT).astype(np.float32)
+    labels = (training.states[pool.bags] == PRESENT).astype(np.float32)
     probes = np.flatnonzero(labels.any(axis=1)[pool.bag])
     probes = np.sort(random.permutation(probes)[:_MOST_PROBES])
     partners, stranger = min(_PARTNERS, len(labels)), int(_STRANGER_SHARE * len(labels))

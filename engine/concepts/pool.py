@@ -1,10 +1,13 @@
 """The training instances as points, ready to be searched."""
 
+from copy import copy
+
 import numpy as np
 
 from .space import Space
 
 NO_MATCH = -1e4
+_UNLIKE = -2  # Lower than any likeness that matters, but on the same scale.
 
 
 class Pool:
@@ -18,10 +21,19 @@ class Pool:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.bag = np.repeat(np.arange(len(self.bags)), self.sizes)
         """Of each point."""
+        self._barred = np.zeros(0, np.intp)
+
+    def without(self, barred: np.ndarray) -> "Pool":
+        """A view in which nothing is similar to some of the points."""
+        view = copy(self)
+        view._barred = barred
+        return view
 
     def similarities(self, prototypes: np.ndarray) -> np.ndarray:
         """(prototypes, points)."""
-        return self.space.as_queries(prototypes) @ self.keys.T
+        similarities = self.space.as_queries(prototypes) @ self.keys.T
+        similarities[:, self._barred] = _UNLIKE
+        return similarities
 
     def best(self, similarities: np.ndarray) -> np.ndarray:
         """(prototypes, bags)."""

@@ -26,16 +26,24 @@ _GAP_SHARE, _WEAKEST_SHARE = 0.45, 0.7
 
 
 def select(
-    candidates: Candidates, truth: np.ndarray, owners: np.ndarray, most: int
+    candidates: Candidates, states: np.ndarray, owners: np.ndarray, bags: np.ndarray, most: int
 ) -> tuple[Prototypes, np.ndarray]:
-    """The call types, and their (bags, call types) held-out matches. ``owners`` gives each bag's example."""
-    steps = np.full((len(truth), len(candidates.points)), NO_MATCH, np.float32)
-    np.maximum.at(steps, owners, candidates.steps.T)
-    positives, negatives = steps[truth == PRESENT].T, steps[truth == ABSENT].T
+    """The call types, and their (bags, call types) held-out matches.
+
+    ``states`` and ``owners`` cover every bag, and ``bags`` says which of them are in the pool.
+    """
+    steps = np.full((len(states), len(candidates.points)), NO_MATCH, np.float32)
+    steps[bags] = candidates.steps(candidates.held_out).T
+    positives, negatives = (_by_example(steps[states == s], owners[states == s]) for s in (PRESENT, ABSENT))
     # A long recording has many clips in which to match by chance, so its bar is higher.
-    clips_each = np.count_nonzero(truth[owners] == ABSENT) / max(negatives.shape[1], 1)
+    clips_each = np.count_nonzero(states[bags] == ABSENT) / max(negatives.shape[1], 1)
     usual = _USUAL_STEPS + np.log(max(clips_each, 1))
-    chosen = _greedy(positives - usual - _DOUBT_STEPS, negatives - usual, most)
+    # A confirmed sound counts once more, and only for the candidates that find that very sound.
+    evidence = np.hstack([positives, candidates.steps(candidates.vouched)]) - usual - _DOUBT_STEPS
+    allowed = np.flatnonzero(~candidates.refused)
+    if not len(allowed):
+        return Prototypes(candidates.points, candidates.scales, candidates.scales)[allowed], steps[bags, :0]
+    chosen = allowed[_greedy(evidence[allowed], negatives[allowed] - usual, most)]
     doubt = _DOUBT_STEPS / 2
     level = _level(positives[chosen].max(axis=0) - doubt, negatives[chosen].max(axis=0), usual - doubt)
     heights = candidates.scales[chosen] * [_raised(level, its) for its in positives[chosen]]
@@ -44,6 +52,14 @@ def select(
         candidates.points[chosen], candidates.tail_starts[chosen] + heights, heights / _USUAL_STEPS
     )
     return prototypes, prototypes.matches(candidates.held_out[chosen].T)
+
+
+def _by_example(steps: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """From (bags, candidates) to each example's best, as (candidates, examples)."""
+    examples, example = np.unique(owners, return_inverse=True)
+    best = np.full((len(examples), steps.shape[1]), NO_MATCH, np.float32)
+    np.maximum.at(best, example, steps)
+    return best.T
 
 
 def _greedy(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The instances of one recording, one bag per clip."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,6 +16,10 @@ class Bag:
     features: np.ndarray
     spans_s: np.ndarray | None = None
     """(instances, 2): when each starts and ends, if that is known."""
+    states: tuple[tuple[Hashable, int], ...] = ()
+    """(label, state) where more is known of this clip than of its recording. Only learning reads it."""
+    verdicts: tuple[tuple[int, Hashable, bool], ...] = ()
+    """(row, label, whether that instance is the label). The label None is every label."""
 
     def __len__(self) -> int:
         return len(self.features)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Box:
@@ -19,6 +21,18 @@ class Box:
     @property
     def middle_s(self) -> float:
         return (self.start_s + self.end_s) / 2
+
+    @property
+    def area(self) -> float:
+        return self.duration_s * (self.high_hz - self.low_hz)
+
+    def overlaps(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The area shared with each of (n, 4) boxes: as a share of their union, and of that box."""
+        start_s, end_s, low_hz, high_hz = boxes.T
+        shared = np.maximum(np.minimum(end_s, self.end_s) - np.maximum(start_s, self.start_s), 0)
+        shared *= np.maximum(np.minimum(high_hz, self.high_hz) - np.maximum(low_hz, self.low_hz), 0)
+        areas = np.maximum((end_s - start_s) * (high_hz - low_hz), 1e-12)
+        return shared / (areas + self.area - shared), shared / areas
 
     def describe(self) -> str:
         """The band and length, such as ``4.3–6.1 kHz, 120 ms``."""

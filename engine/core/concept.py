@@ -26,6 +26,25 @@ class Concept:
     label: str | None = None
     """The label that it is a call type of, unless any label may use it."""
 
+    name: str = ""
+    note: str = ""
+    noise: bool = False
+    """A person has said that it is no species' sound."""
+    pinned: bool = False
+    """Learning again leaves it exactly as it is."""
+    edited: bool = False
+    """A person made it, or changed which sounds belong to it."""
+
+    @property
+    def gloss(self) -> str:
+        """What to say of it beside its id."""
+        return f"“{self.name}”" if self.name else self.description
+
     @property
     def title(self) -> str:
-        return f"{self.id}: {self.description}" if self.description else self.id
+        called = f"{self.id} {self.gloss}" if self.name else self.id
+        return f"{called}: {self.description}" if self.description else called
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        return tuple(mark for mark in ("noise", "edited", "pinned") if getattr(self, mark))

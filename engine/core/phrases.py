@@ -12,3 +12,8 @@ def some(names: Sequence[str], most: int = 8) -> str:
     """The first few names, and how many more there are."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def moment(iso: str) -> str:
+    """A stored time, which is in UTC, to the minute."""
+    return f"{iso[:10]} {iso[11:16]} UTC"

@@ -1,10 +1,15 @@
 """A file of audio, and what is known about the species in it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .annotation import Annotation, Scope, Verdict
+
 PRESENT, ABSENT, UNCHECKED = 1, 0, -1
 """The values in a truth matrix (recordings by labels). Unchecked is never trained on or scored."""
+STATE_NAMES = {PRESENT: "present", ABSENT: "absent", UNCHECKED: "unchecked"}
+STATE_OF = {Verdict.YES: PRESENT, Verdict.NO: ABSENT, Verdict.UNSURE: UNCHECKED}
 
 
 class Status(StrEnum):
@@ -32,4 +37,64 @@ class Recording:
     """Relative to the project's audio folder, with forward slashes."""
     info: AudioInfo
     labels: tuple[str, ...] | None
-    """The labels that are present; all others are absent. None if nobody has checked."""
+    """The labels that are present. None if nobody has said anything about any label."""
+    complete: bool = True
+    """Whether the other labels are absent, rather than unchecked."""
+    exceptions: tuple[str, ...] = ()
+    """Labels that are unchecked although the list is complete, or absent although it is not."""
+    implied: tuple[str, ...] = ()
+    """Those of `labels` that no list has, and that are known from timed annotations alone."""
+    annotations: tuple[Annotation, ...] = ()
+
+    @classmethod
+    def described(
+        cls,
+        id_: int,
+        path: str,
+        info: AudioInfo,
+        complete: bool,
+        listed: Mapping[str, int],
+        annotations: Sequence[Annotation],
+    ) -> "Recording":
+        """A verdict on the whole recording overrides its list, and a yes anywhere in it overrides both."""
+        labelled = [each for each in annotations if each.label]
+        states = {**listed, **{a.label: STATE_OF[a.verdict] for a in labelled if a.scope is Scope.RECORDING}}
+        heard = {a.label for a in labelled if a.verdict is Verdict.YES}
+        implied = sorted(label for label in heard if states.get(label) != PRESENT)
+        states |= dict.fromkeys(implied, PRESENT)
+        unusual = UNCHECKED if complete else ABSENT
+        exceptions = sorted(label for label, state in states.items() if state == unusual)
+        present = sorted(label for label, state in states.items() if state == PRESENT)
+        known = complete or present or exceptions or any(a.verdict is Verdict.NO for a in labelled)
+        labels = tuple(present) if known else None
+        return cls(id_, path, info, labels, complete, tuple(exceptions), tuple(implied), tuple(annotations))
+
+    @property
+    def others(self) -> str:
+        """What is known of the labels that are not present, in words."""
+        usual, unusual = (
+            ("absent", "unchecked") if self.complete and self.labels is not None else ("unchecked", "absent")
+        )
+        return usual + (f", but {', '.join(self.exceptions)} {unusual}" if self.exceptions else "")
+
+    def state(self, label: str) -> int:
+        if self.labels is None:
+            return UNCHECKED
+        if label in self.labels:
+            return PRESENT
+        return ABSENT if self.complete != (label in self.exceptions) else UNCHECKED
+
+    def clip_states(self, start_s: float, end_s: float) -> dict[str, int]:
+        """The labels whose state in one clip has been said, or does not follow from the recording's."""
+        states, heard = dict.fromkeys(self.implied, UNCHECKED), {}
+        for each in self.annotations:
+            if not each.label or each.scope is Scope.RECORDING:
+                continue
+            shared_s = min(end_s, each.end_s) - max(start_s, each.start_s)
+            if each.verdict is Verdict.YES:
+                if shared_s >= min(each.end_s - each.start_s, end_s - start_s) / 2:
+                    heard[each.label] = PRESENT
+            # Clips may have been cut differently since, and a no holds only for what was listened to.
+            elif each.scope is Scope.CLIP and shared_s >= 0.95 * (end_s - start_s):
+                states[each.label] = STATE_OF[each.verdict]
+        return states | heard

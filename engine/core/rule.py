@@ -1,7 +1,7 @@
 """Rules as data. Their text is a rendering."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import overload
 
@@ -55,6 +55,22 @@ class Rule:
     """Training examples that have the label and on which the rule fires."""
     precision: float
     """``support`` as a share of all training examples on which the rule fires."""
+    enabled: bool = True
+    """A rule that is switched off is kept, but predicts nothing."""
+    pinned: bool = False
+    """Learning again leaves it exactly as it is."""
+    edited: bool = False
+    """A person wrote it, or changed it or one of its concepts."""
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        marks = {"off": not self.enabled, "edited": self.edited, "pinned": self.pinned}
+        return tuple(mark for mark, applies in marks.items() if applies)
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        """The concepts that must be present, once each."""
+        return tuple(dict.fromkeys(concept for c in self.conditions if c.present for concept in c.concepts))
 
     @property
     def text(self) -> str:
@@ -94,6 +110,15 @@ class Rule:
         return f"{self.label} if {self.text}"
 
 
+def renamed(rule: Rule, ids: Mapping[str, str]) -> Rule:
+    """The rule with some of its concepts under other ids."""
+    conditions = (
+        replace(c, concept=ids.get(c.concept, c.concept), then=c.then and ids.get(c.then, c.then))
+        for c in rule.conditions
+    )
+    return replace(rule, conditions=tuple(dict.fromkeys(conditions)))
+
+
 def captioned(rule: Rule) -> list[tuple[str, str, bool]]:
     """(concept, caption, whether it is required) for each picture that illustrates a rule."""
     pictures = []
@@ -117,6 +142,10 @@ class RuleSet(Sequence[Rule]):
 
     def for_label(self, label: Hashable) -> tuple[Rule, ...]:
         return tuple(self._by_label.get(label, ()))
+
+    def in_force(self, label: Hashable) -> tuple[Rule, ...]:
+        """A label's rules, less those that are switched off."""
+        return tuple(rule for rule in self.for_label(label) if rule.enabled)
 
     def position(self, rule_id: str) -> int:
         return self._positions[rule_id]

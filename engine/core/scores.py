@@ -95,6 +95,12 @@ class HeldOut:
     rule_figures: dict[str, float | None]
     """The `FIGURES` that describe the rules rather than their predictions."""
 
+    def same_as(self, other: "HeldOut") -> bool:
+        return all(
+            np.array_equal(mine, theirs) if isinstance(mine, np.ndarray) else mine == theirs
+            for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..catalogue import Method
-from ..classifier.fitting import Examples, fit_rule_model
+from ..classifier.examples import Examples
+from ..classifier.fitting import fit_rule_model
 from ..classifier.rule_model import RuleModel, match_batches
 from ..core.annotation import Annotation
 from ..core.dataset import Dataset
@@ -66,7 +67,7 @@ def _predict(
     """The arrays of `HeldOut`. A recording is one item: present when any of its clips is."""
     bags, owners = test.clips()
     parts, matcher = [], model.matcher
-    for batch in match_batches(model.detector, bags, progress):
+    for batch in match_batches(model.bank, bags, progress):
         by_rule = matcher.rule_scores(batch)
         parts.append(
             (matcher.label_scores(by_rule), matcher.label_reach(batch), matcher.nearest(batch, by_rule))

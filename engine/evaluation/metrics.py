@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from ..core.grading import fires, graded
 from ..core.recording import PRESENT, UNCHECKED
 from ..core.scores import ALWAYS_ABSENT, FIGURES, RULES, Evaluation, HeldOut, LabelScores
-from ..rules.matching import fires, graded
 
 
 def score_held_out(held_out: HeldOut, thresholds: Mapping[str, float]) -> Evaluation:

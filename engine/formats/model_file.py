@@ -7,24 +7,33 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..catalogue import GIVEN, choose_method
+from ..catalogue import CATALOGUE, GIVEN, choose_method
 from ..classifier.rule_model import RuleModel
+from ..concepts.bank import Bank
+from ..concepts.detector import ConceptDetector
 from ..core.concept import Concept
 from ..core.errors import InputError, os_cause
 from ..core.files import write_file
 from ..core.rule import Condition, Rule, RuleSet
 from ..core.version import earmark_version
 from ..model import Model
+from .model_edits import Edits, with_edits
+from .shape_json import check_shapes, shape_as_json, shape_from_json
 
-FORMAT, VERSION = "earmark-model", 2
+FORMAT, VERSION = "earmark-model", 3
 _MEMBERS = ("model.json", "model.npz")
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, EOFError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    *(ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError),
+    *(EOFError, zipfile.BadZipFile, zlib.error),
+)
+Detectors = Mapping[str, ConceptDetector]
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -32,11 +41,6 @@ def save_model(model: Model, path: Path) -> None:
     description, arrays = _encode(model)
     write_file(path.with_suffix(".npz"), arrays)
     write_file(path, description)
-
-
-def save_description(model: Model, path: Path) -> None:
-    """Rewrite the JSON of a saved model whose rules alone have changed."""
-    write_file(path, _describe(model))
 
 
 def pack_model(model: Model, path: Path) -> None:
@@ -48,75 +52,148 @@ def pack_model(model: Model, path: Path) -> None:
     write_file(path, packed.getvalue())
 
 
-def load_model(path: Path) -> Model:
-    """Read what `save_model` or `pack_model` wrote."""
+def load_model(path: Path, edits: Edits | None = None, detectors: Detectors | None = None) -> Model:
+    """Read what `save_model` or `pack_model` wrote. ``detectors`` are its own, if they are at hand."""
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                return _decode(path, json.loads(archive.read(_MEMBERS[0])), archive.read(_MEMBERS[1]))
-        return _decode(path, json.loads(path.read_bytes()), None)
+                return _decode(path, archive.read(_MEMBERS[0]), lambda: archive.read(_MEMBERS[1]), {}, None)
+        return _decode(path, path.read_bytes(), path.with_suffix(".npz").read_bytes, edits or {}, detectors)
     except OSError as error:
         raise InputError(error.filename or path, f"cannot be opened: {os_cause(error)}") from error
     except _DAMAGE as error:
         raise InputError(path, f"is damaged, or is not an Earmark model ({error})") from error
 
 
-def _encode(model: Model) -> tuple[bytes, bytes]:
-    arrays = io.BytesIO()
-    learnt: dict[str, Any] = model.classifier.detector.arrays()
-    np.savez(arrays, **learnt)
-    return _describe(model), arrays.getvalue()
+def is_model_file(path: Path) -> bool:
+    """By its name or its members. An XLSX workbook is a zip file too."""
+    if path.suffix.lower() == ".earmark-model":
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _MEMBERS[0] in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
-def _describe(model: Model) -> bytes:
-    description = {
+def describe_model(model: Model) -> dict[str, Any]:
+    names = {entry.factory: name for name, entry in CATALOGUE["concepts"].items()}
+    return {
         "format": FORMAT,
         "version": VERSION,
         "written_by": earmark_version(),
         "method": asdict(model.method),
         "recordings": model.recordings,
-        "labels": [{"name": label, "examples": count} for label, count in model.examples.items()],
-        "concepts": [asdict(concept) for concept in model.concepts.values()],
-        "rules": [asdict(rule) for rule in model.rules],
+        "detectors": [
+            {"id": id_, "name": names[type(its)], "settings": its.get_params()}
+            for id_, its in model.bank.detectors.items()
+        ],
+        "labels": [
+            {"name": label, "examples": count, "altered": model.altered.get(label)}
+            for label, count in model.examples.items()
+        ],
+        "concepts": [
+            {**vars(concept), "shape": shape_as_json(model.bank.shapes[id_])}
+            for id_, concept in model.concepts.items()
+        ],
+        "rules": [{**vars(rule), "conditions": [vars(c) for c in rule.conditions]} for rule in model.rules],
     }
-    return json.dumps(description, indent=1, ensure_ascii=False).encode()
 
 
-def _decode(path: Path, description: dict[str, Any], packed_arrays: bytes | None) -> Model:
+def _encode(model: Model) -> tuple[bytes, bytes]:
+    arrays = io.BytesIO()
+    learnt: dict[str, Any] = {
+        f"{id_}.{name}": array
+        for id_, its in model.bank.detectors.items()
+        for name, array in its.arrays().items()
+    }
+    np.savez(arrays, **learnt)
+    return json.dumps(describe_model(model), indent=1, ensure_ascii=False).encode(), arrays.getvalue()
+
+
+def _decode(
+    path: Path, text: bytes, read_arrays: Callable[[], bytes], edits: Edits, detectors: Detectors | None
+) -> Model:
+    description = json.loads(text)
     if description["format"] != FORMAT:
         raise ValueError("its format is another")
     if description["version"] > VERSION:
         raise InputError(path, "was saved by a newer Earmark; upgrade to use it")
-    with np.load(
-        io.BytesIO(packed_arrays or path.with_suffix(".npz").read_bytes()), allow_pickle=False
-    ) as npz:
-        arrays = {name: npz[name] for name in npz.files}
-    if not all(np.isfinite(array).all() for array in arrays.values()):
-        raise ValueError("its arrays hold values that are not numbers")
     method = choose_method(**description["method"])
-    detector = method.detector().restore(arrays)
-    concepts = {str(c["id"]): _concept(c) for c in description["concepts"]}
-    examples = {str(label["name"]): int(label["examples"]) for label in description["labels"]}
-    rules = RuleSet(_rule(rule) for rule in description["rules"])
-    features = detector.shape[1] if method.features == GIVEN else len(method.extractor().features)
-    if detector.shape != (len(concepts), features):
-        raise ValueError("its arrays belong to another model")
-    if not examples or not all(rule.conditions and rule.label in examples for rule in rules):
-        raise ValueError("a label or a rule's conditions are missing")
-    if len({rule.id for rule in rules}) < len(rules):
-        raise ValueError("two rules have the same id")
-    classifier = RuleModel(
-        detector, {id_: concept.label for id_, concept in concepts.items()}, list(examples), rules
+    if old := description["version"] < 3:
+        # There was one detector, and the concepts were its columns.
+        description["detectors"] = [
+            {"id": "D1", "name": method.concepts, "settings": method.settings_of("concepts")}
+        ]
+        for column, concept in enumerate(description["concepts"]):
+            concept["shape"] = {"detector": "D1", "column": column}
+    detectors = detectors or _detectors(description["detectors"], read_arrays(), prefixed=not old)
+    features = (
+        next(iter(detectors.values())).shape[1]
+        if method.features == GIVEN
+        else len(method.extractor().features)
     )
-    return Model(method, classifier, concepts, examples, int(description["recordings"]))
+    if any(
+        its.shape[1] != features or (old and its.shape[0] != len(description["concepts"]))
+        for its in detectors.values()
+    ):
+        raise ValueError("its arrays belong to another model")
+
+    description = with_edits(description, edits) if edits else description
+    concepts = [_concept(concept) for concept in description["concepts"]]
+    shapes = {str(concept["id"]): shape_from_json(concept["shape"]) for concept in description["concepts"]}
+    check_shapes(shapes, detectors)
+    examples = {str(label["name"]): int(label["examples"]) for label in description["labels"]}
+    altered = {
+        str(label["name"]): str(label["altered"]) for label in description["labels"] if label.get("altered")
+    }
+    rules = [_rule(rule) for rule in description["rules"]]
+    if not all(rule.conditions and rule.label in examples for rule in rules):
+        raise ValueError("a label or a rule's conditions are missing")
+    if len({rule.id for rule in rules}) < len(rules) or len(shapes) < len(concepts):
+        raise ValueError("two rules or two concepts have the same id")
+    empty = Model(
+        method,
+        RuleModel(Bank(detectors, {}), {}, (), RuleSet()),
+        {},
+        examples,
+        int(description["recordings"]),
+        altered,
+    )
+    return empty.revised(concepts=concepts, bank=Bank(detectors, shapes), rules=rules)
+
+
+def _detectors(listed: list[dict[str, Any]], packed: bytes, *, prefixed: bool) -> Detectors:
+    with np.load(io.BytesIO(packed), allow_pickle=False) as npz:
+        arrays = {name: npz[name] for name in npz.files}
+    if not listed or not all(np.isfinite(array).all() for array in arrays.values()):
+        raise ValueError("its arrays are missing, or hold values that are not numbers")
+    detectors = {}
+    for each in listed:
+        prefix = f"{each['id']}." if prefixed else ""
+        own = {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+        detectors[str(each["id"])] = (
+            choose_method(GIVEN, each["name"], None, each["settings"]).detector().restore(own)
+        )
+    return detectors
 
 
 def _concept(concept: dict[str, Any]) -> Concept:
-    label = concept.get("label")  # Version 1 has none.
-    return Concept(str(concept["id"]), str(concept["description"]), None if label is None else str(label))
+    label = concept.get("label")
+    return Concept(
+        str(concept["id"]),
+        str(concept["description"]),
+        None if label is None else str(label),
+        str(concept.get("name", "")),
+        str(concept.get("note", "")),
+        **{key: bool(concept.get(key)) for key in ("noise", "pinned", "edited")},
+    )
 
 
 def _rule(rule: dict[str, Any]) -> Rule:
     # Condition(**...) refuses keys that it does not know, so a richer condition is never read as a plain one.
     conditions = tuple(Condition(**condition) for condition in rule["conditions"])
-    return Rule(str(rule["id"]), rule["label"], conditions, int(rule["support"]), float(rule["precision"]))
+    marks = (bool(rule.get("enabled", True)), bool(rule.get("pinned")), bool(rule.get("edited")))
+    return Rule(
+        str(rule["id"]), rule["label"], conditions, int(rule["support"]), float(rule["precision"]), *marks
+    )

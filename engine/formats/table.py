@@ -14,8 +14,8 @@ FILE_HEADINGS = (
     *("file", "filename", "filepath", "path", "audiofile", "soundfile", "wavfile", "infile", "files"),
     *("recording", "recordingname", "recordingid", "clip", "audio", "bag", "bagid"),
 )
-_DEEPEST_HEADER = 30
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
+DEEPEST_HEADER = 30
+TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
 
 
 def heading_key(heading: str) -> str:
@@ -54,7 +54,7 @@ class Table:
         for number, cells in self.rows:
             cells = cells + [""] * (len(self.header) - len(cells))
             name, first = cells[self.file_column], next(filter(None, cells))
-            remark = _TOTAL.fullmatch(first) or first.startswith("#")
+            remark = TOTAL.fullmatch(first) or first.startswith("#")
             if cells[: len(self.header)] == self.header != [] or (remark and not is_audio_name(name)):
                 continue
             if not name:
@@ -106,7 +106,7 @@ def is_audio_name(text: str) -> bool:
 
 
 def _under_header(path: Path, rows: list[Row]) -> Table | None:
-    for index, (_, cells) in enumerate(rows[:_DEEPEST_HEADER]):
+    for index, (_, cells) in enumerate(rows[:DEEPEST_HEADER]):
         keys = [heading_key(cell) for cell in cells]
         column = next((keys.index(key) for key in FILE_HEADINGS if key in keys), None)
         if column is None or sum(map(bool, cells)) < 2 or any(map(is_audio_name, cells)):

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from ..core.bags import Bags
-from ..core.errors import InputError
+from ..core.errors import InputError, SettingError
 from ..core.layout import Layout
 from ..core.parallel import ordered_map
 from ..core.progress import Progress
@@ -25,8 +25,14 @@ BAND_SETTINGS = (
 )
 
 
+LENGTH_SETTINGS = (
+    Number("shortest_s", "Shortest sound", "Raise it to ignore clicks and raindrops.", 0, 60, "s"),
+    Number("longest_s", "Longest sound", "Longer boxes are left out.", 0.001, 90, "s"),
+)
+
+
 class Sounds(NamedTuple):
-    """One clip's instances, as in `Bags` but timed from the start of the clip."""
+    """One clip's instances, as in `Bags`."""
 
     boxes: np.ndarray
     features: np.ndarray
@@ -49,6 +55,13 @@ class Extractor(ABC):
     clip_s: float
     low_hz: float
     high_hz: float
+    threshold_db: float
+    shortest_s: float
+    longest_s: float
+
+    def check_lengths(self) -> None:
+        if self.longest_s <= self.shortest_s:
+            raise SettingError("longest_s must be more than shortest_s")
 
     def prepare(self, progress: Progress) -> None:  # noqa: B027
         """Called before a run of files, so that something missing is not blamed on each of them."""
@@ -59,7 +72,14 @@ class Extractor(ABC):
 
     @abstractmethod
     def measure(self, samples: np.ndarray, sample_rate: int) -> Sounds:
-        """Box and measure the sounds of one clip."""
+        """Box and measure the sounds of one clip, timed from its start."""
+
+    def sounds(self, samples: np.ndarray, sample_rate: int, start_s: float) -> Sounds:
+        """Those of a clip's sounds that are of a wanted length, timed from the start of the file."""
+        found = self.measure(samples, sample_rate)
+        length_s = found.boxes[:, 1] - found.boxes[:, 0]
+        found.boxes[:, :2] += start_s
+        return Sounds(*(part[(self.shortest_s <= length_s) & (length_s <= self.longest_s)] for part in found))
 
     def extract(self, path: Path, progress: Progress, jobs: int = 1) -> tuple[Bags, AudioInfo]:
         """Stream a file through `measure`, clip by clip."""
@@ -73,9 +93,7 @@ class Extractor(ABC):
             def measure_clip(clip: tuple[int, np.ndarray]) -> tuple[float, Sounds]:
                 progress.check()
                 start_s = clip[0] / rate
-                sounds = self.measure(clip[1], rate)
-                sounds.boxes[:, :2] += start_s
-                return start_s, sounds
+                return start_s, self.sounds(clip[1], rate, start_s)
 
             clips = cut_clips(audio.blocks(), max(1, round(self.clip_s * rate)))
             starts, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)

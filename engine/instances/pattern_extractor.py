@@ -10,7 +10,7 @@ from ..core.layout import Layout
 from ..core.setting import Number
 from .background import Levels, separate
 from .drones import Drones, find_drones
-from .extractor import BAND_SETTINGS, Extractor, Sounds
+from .extractor import BAND_SETTINGS, LENGTH_SETTINGS, Extractor, Sounds
 from .notes import Notes, find_notes
 from .pattern import BLOCKS, drone_patterns, note_patterns
 from .traits import measure_traits, repetition_rates
@@ -31,6 +31,8 @@ class PatternExtractor(Extractor):
     high_hz: float = 22_000.0
     window_s: float = 0.0116
     threshold_db: float = 4.5
+    shortest_s: float = 0.0
+    longest_s: float = 90.0
 
     features: ClassVar = (
         *((f"{name}_{index}", "") for name, (size, _) in BLOCKS.items() for index in range(size)),
@@ -43,9 +45,11 @@ class PatternExtractor(Extractor):
         Number(
             "threshold_db", "Threshold", "Height above the noise. Lower finds fainter sounds.", 2, 40, "dB"
         ),
+        *LENGTH_SETTINGS,
     )
 
     def __post_init__(self) -> None:
+        self.check_lengths()
         if self.high_hz <= self.low_hz or self.grid.rows < _FEWEST_ROWS:
             lowest_hz = np.ceil(self.grid.hz(np.array(_FEWEST_ROWS)))
             raise SettingError(f"high_hz must be at least {lowest_hz:g} Hz at this low_hz and window_s")

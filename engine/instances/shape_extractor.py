@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.errors import SettingError
 from ..core.setting import Number
-from .extractor import BAND_SETTINGS, Extractor, Sounds
+from .extractor import BAND_SETTINGS, LENGTH_SETTINGS, Extractor, Sounds
 from .segments import find_segments
 from .shape import FEATURES, measure_boxes, measure_shapes
 from .traits import measure_traits, repetition_rates
@@ -25,6 +25,8 @@ class ShapeExtractor(Extractor):
     high_hz: float = 16_000.0
     window_s: float = 0.01
     threshold_db: float = 6.0
+    shortest_s: float = 0.0
+    longest_s: float = 90.0
 
     features: ClassVar = FEATURES
     settings: ClassVar = (
@@ -32,9 +34,11 @@ class ShapeExtractor(Extractor):
         Number(
             "threshold_db", "Threshold", "Height above the noise. Lower finds fainter sounds.", 3, 40, "dB"
         ),
+        *LENGTH_SETTINGS,
     )
 
     def __post_init__(self) -> None:
+        self.check_lengths()
         narrowest = _FEWEST_ROWS / self.window_s
         if self.high_hz - self.low_hz < narrowest:
             raise SettingError(f"high_hz must be at least {narrowest:g} Hz above low_hz at this window_s")

@@ -26,11 +26,12 @@ def keep_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
     write_file(path, content.getvalue())
 
 
-def recall_held_out(path: Path, key: list[str]) -> HeldOut | None:
+def recall_held_out(path: Path) -> tuple[list[str], HeldOut] | None:
+    """With the key that it was kept under."""
     try:
         with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as kept:
-            its_key, scheme, paths, labels, figures = json.loads(kept["words"].tobytes())
+            key, scheme, paths, labels, figures = json.loads(kept["words"].tobytes())
             arrays = (kept["truth"], kept["scores"], kept["reach"], kept["instances"])
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         return None
-    return HeldOut(scheme, tuple(paths), tuple(labels), *arrays, figures) if its_key == key else None
+    return key, HeldOut(scheme, tuple(paths), tuple(labels), *arrays, figures)

@@ -34,6 +34,51 @@ MIGRATIONS: tuple[str, ...] = (
         data_digest TEXT NOT NULL
     ) STRICT;
     """,
+    """
+    ALTER TABLE source_labels ADD COLUMN state INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE labels ADD COLUMN common TEXT NOT NULL DEFAULT '';
+    ALTER TABLE labels ADD COLUMN scientific TEXT NOT NULL DEFAULT '';
+    ALTER TABLE models ADD COLUMN author TEXT NOT NULL DEFAULT '';
+    ALTER TABLE models ADD COLUMN summary TEXT NOT NULL DEFAULT 'Learnt';
+    INSERT INTO settings SELECT 'model', CAST(id AS TEXT) FROM models ORDER BY id DESC LIMIT 1;
+    CREATE TABLE annotations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+        label INTEGER REFERENCES labels,
+        start_s REAL NOT NULL,
+        end_s REAL NOT NULL,
+        low_hz REAL NOT NULL,
+        high_hz REAL NOT NULL,
+        verdict TEXT NOT NULL,
+        scope TEXT NOT NULL,
+        note TEXT NOT NULL,
+        author TEXT NOT NULL,
+        made TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX annotations_by_source ON annotations (source);
+    CREATE TABLE model_edits (
+        model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
+        part TEXT NOT NULL,
+        id TEXT NOT NULL,
+        content TEXT,
+        PRIMARY KEY (model, part, id)
+    ) STRICT;
+    CREATE TABLE history (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        made TEXT NOT NULL,
+        author TEXT NOT NULL,
+        summary TEXT NOT NULL,
+        undone TEXT NOT NULL DEFAULT '',
+        undone_by TEXT NOT NULL DEFAULT '',
+        replayable INTEGER NOT NULL DEFAULT 1,
+        changes TEXT NOT NULL DEFAULT ''
+    ) STRICT;
+    CREATE TABLE history_labels (
+        entry INTEGER NOT NULL REFERENCES history,
+        label INTEGER NOT NULL REFERENCES labels ON DELETE CASCADE,
+        PRIMARY KEY (entry, label)
+    ) STRICT;
+    """,
 )
 """Step ``n`` takes format ``n`` to ``n + 1``, and a new project runs them all. Never edit a released step.
 

@@ -3,16 +3,20 @@
 import json
 import os
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from ..core.author import default_author
 from ..core.errors import InputError
-from ..core.recording import AudioInfo, Recording, Status
+from ..core.recording import AudioInfo, Recording
+from ..core.species import Species, label_order
+from .edit import Edit, ModelEdits
+from .journal import Entry, replay, watch
+from .queries import read_history, read_recordings
 from .schema import upgrade
 
 DATABASE = "project.sqlite"
@@ -25,6 +29,8 @@ class ModelRecord:
     created: str
     data_digest: str
     """Of the recordings and labels that it was learnt from."""
+    author: str
+    summary: str
 
     @property
     def scores_path(self) -> Path:
@@ -36,6 +42,8 @@ class Project:
     """A handle that any thread may use: each call has its own connection, and commits before it returns."""
 
     folder: Path
+    author: str = field(default_factory=default_author, compare=False)
+    """Whose name goes on the edits made through it."""
 
     @classmethod
     def create(cls, folder: Path) -> "Project":
@@ -72,8 +80,9 @@ class Project:
         return default if row is None else json.loads(row[0])
 
     def set_setting(self, key: str, value: Any) -> None:
+        """For what is no edit, such as the view. It is not in the history."""
         with self._transaction() as database:
-            database.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
+            Edit(database, self.author, _now()).set_setting(key, value)
 
     def audio_folder(self) -> Path:
         """Where the audio is now: it may have moved along with the project, or have stayed where it was."""
@@ -102,21 +111,15 @@ class Project:
             relative = absolute
         self.set_setting("audio_folder", {"relative": relative.as_posix(), "absolute": str(absolute)})
 
-    def recordings(self) -> tuple[Recording, ...]:
+    def recordings(self, ids: Sequence[int] | None = None) -> tuple[Recording, ...]:
         with self._transaction() as database:
-            labels: dict[int, list[str]] = defaultdict(list)
-            named = "SELECT source, name FROM source_labels JOIN labels ON labels.id = label ORDER BY name"
-            for source, name in database.execute(named):
-                labels[source].append(name)
-            rows = database.execute(
-                "SELECT id, path, checked, status, seconds, sample_rate, message FROM sources ORDER BY path"
-            )
-            return tuple(
-                Recording(
-                    id_, path, AudioInfo(Status(status), *info), tuple(labels[id_]) if checked else None
-                )
-                for id_, path, checked, status, *info in rows
-            )
+            return read_recordings(database, ids)
+
+    def species(self) -> list[Species]:
+        """Every label that the project knows, used or not."""
+        with self._transaction() as database:
+            rows = database.execute("SELECT name, common, scientific FROM labels").fetchall()
+        return [Species(*row) for row in sorted(rows, key=lambda row: label_order(row[0]))]
 
     def put_recordings(self, found: Iterable[tuple[str, str | None, AudioInfo]]) -> None:
         """Add (path, fingerprint, info), or update it. A fingerprint of None keeps the last known one."""
@@ -134,37 +137,78 @@ class Project:
                 ),
             )
 
-    def set_labels(self, labels: Mapping[str, Sequence[str] | None]) -> None:
-        """Replace the species lists of the recordings at these paths. None makes one unchecked."""
+    def set_labels(self, lists: Mapping[str, Sequence[str] | None]) -> None:
+        """Give a new project the species lists that its history starts from."""
         with self._transaction() as database:
-            ids = dict(database.execute("SELECT path, id FROM sources").fetchall())
-            pairs = [(ids[path], name) for path, names in labels.items() for name in names or ()]
-            checked = [(names is not None, ids[path]) for path, names in labels.items()]
-            database.executemany("UPDATE sources SET checked = ? WHERE id = ?", checked)
-            database.executemany(
-                "DELETE FROM source_labels WHERE source = ?", [(ids[path],) for path in labels]
+            Edit(database, self.author, _now()).set_lists(lists)
+
+    def models(self) -> list[ModelRecord]:
+        """Oldest first."""
+        with self._transaction() as database:
+            rows = database.execute(
+                "SELECT id, created, data_digest, author, summary FROM models ORDER BY id"
             )
-            database.executemany(
-                "INSERT OR IGNORE INTO labels (name) VALUES (?)", [pair[1:] for pair in pairs]
-            )
-            database.executemany("INSERT INTO source_labels SELECT ?, id FROM labels WHERE name = ?", pairs)
+            return [ModelRecord(id_, self.model_path(id_), *rest) for id_, *rest in rows]
 
     def current_model(self) -> ModelRecord | None:
+        current = self.setting("model")
+        return next((record for record in self.models() if record.id == current), None)
+
+    def model_path(self, model: int) -> Path:
+        return self.folder / "models" / f"{model:04}.json"
+
+    def model_edits(self, model: int) -> ModelEdits:
         with self._transaction() as database:
-            row = database.execute("SELECT id, created, data_digest FROM models ORDER BY id DESC").fetchone()
-        return None if row is None else self._model_record(*row)
+            rows = database.execute("SELECT part, id, content FROM model_edits WHERE model = ?", (model,))
+            return {(part, id_): content for part, id_, content in rows}
 
     @contextmanager
-    def adding_model(self, data_digest: str) -> Iterator[ModelRecord]:
-        """Yield where to write a model. It becomes the current one only if the block succeeds."""
-        created = datetime.now(UTC).isoformat(timespec="seconds")
+    def editing(self, summary: str) -> Iterator[Edit]:
+        """Whatever is changed in the block is saved with its inverse in one transaction, or not at all."""
         with self._transaction() as database:
-            insert = "INSERT INTO models (created, data_digest) VALUES (?, ?) RETURNING id"
-            (id_,) = database.execute(insert, (created, data_digest)).fetchone()
-            yield self._model_record(id_, created, data_digest)
+            changes = watch(database)
+            database.execute("BEGIN IMMEDIATE")
+            edit = Edit(database, self.author, _now())
+            yield edit
+            if not changes:
+                return
+            database.execute(
+                "UPDATE history SET replayable = 0, changes = '' WHERE undone != '' AND replayable"
+            )
+            (entry,) = database.execute(
+                "INSERT INTO history (made, author, summary) VALUES (?, ?, ?) RETURNING id",
+                (edit.made, edit.author, summary),
+            ).fetchone()
+            for label in sorted(edit.concerns):
+                database.execute("INSERT INTO history_labels VALUES (?, ?)", (entry, edit.label_id(label)))
+            database.execute("UPDATE history SET changes = ? WHERE id = ?", (json.dumps(changes), entry))
 
-    def _model_record(self, id_: int, created: str, data_digest: str) -> ModelRecord:
-        return ModelRecord(id_, self.folder / "models" / f"{id_:04}.json", created, data_digest)
+    def history(self) -> list[Entry]:
+        """Oldest first. An edit that was undone stays listed."""
+        with self._transaction() as database:
+            return read_history(database)
+
+    def undo(self) -> str:
+        """Reverse the latest edit that stands, and return its summary."""
+        return self._replay("undone = '' ORDER BY id DESC", backwards=True)
+
+    def redo(self) -> str:
+        return self._replay("undone != '' ORDER BY id", backwards=False)
+
+    def _replay(self, which: str, *, backwards: bool) -> str:
+        with self._transaction() as database:
+            database.execute("PRAGMA foreign_keys = OFF")
+            database.execute("BEGIN IMMEDIATE")
+            row = database.execute(
+                f"SELECT id, summary, changes FROM history WHERE replayable AND {which} LIMIT 1"
+            ).fetchone()
+            if row is None:
+                raise InputError(self.folder, f"has nothing to {'undo' if backwards else 'redo'}")
+            entry, summary, changes = row
+            replay(database, changes, backwards=backwards)
+            undone = (_now(), self.author) if backwards else ("", "")
+            database.execute("UPDATE history SET undone = ?, undone_by = ? WHERE id = ?", (*undone, entry))
+        return summary
 
     @contextmanager
     def _transaction(self, *, new: bool = False) -> Iterator[sqlite3.Connection]:
@@ -178,3 +222,7 @@ class Project:
                 yield connection
         except sqlite3.DatabaseError as error:
             raise InputError(path, f"cannot be used: {error}") from error
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -36,10 +36,10 @@ class RuleLearner(BaseEstimator, ABC):
 
     @abstractmethod
     def learn(
-        self, sightings: Sightings, truth: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
+        self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
-        """Yield the rules for each column of ``truth`` in turn.
+        """Yield the rules for each column of the (bags, labels) ``states`` in turn.
 
-        Bag ``i`` is part of the example in row ``owners[i]`` of ``truth``, and an example has a label when
-        at least one of its bags does.
+        Bag ``i`` is part of example ``owners[i]``. `PRESENT` says only that the label is in at least one of
+        the example's bags that are so marked.
         """

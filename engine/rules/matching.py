@@ -4,24 +4,10 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from ..core.concept import MEMBERSHIP
 from ..core.evidence import ConditionEvidence, Evidence, RuleEvidence
+from ..core.grading import JUST_OVER, fires, graded
 from ..core.rule import Condition, Rule, RuleSet
 from .batch import Batch
-
-_JUST_OVER = np.nextafter(np.float32(MEMBERSHIP), np.float32(1))
-
-
-def fires(scores: np.ndarray) -> np.ndarray:
-    """Whether a condition holds, a rule fires or a label is present, given its score."""
-    return scores > MEMBERSHIP
-
-
-def graded(matches: np.ndarray, threshold: np.ndarray | float) -> np.ndarray:
-    """Stretch matches so that the threshold falls on one half, and 0 and 1 stay where they are."""
-    threshold = np.asarray(threshold, np.float32)
-    above = np.maximum(1 - (1 - matches) / (2 * (1 - threshold)), _JUST_OVER)
-    return np.where(matches > threshold, above, matches / (2 * threshold))
 
 
 class Matcher:
@@ -46,18 +32,19 @@ class Matcher:
             if c.then is not None
         ]
         self._starts = np.cumsum([0, *(len(rule.conditions) for rule in rules)])[:-1]
-        self._positions = {label: [rules.position(r.id) for r in rules.for_label(label)] for label in labels}
+        self._positions = {label: [rules.position(r.id) for r in rules.in_force(label)] for label in labels}
 
     def rule_scores(self, batch: Batch) -> np.ndarray:
         """(bags, rules)."""
         scores = graded(self._deciding(batch), self._thresholds)
         # A match exactly on the threshold does not exceed it, so the absence holds.
-        absences = np.where(fires(scores), 1 - scores, np.maximum(1 - scores, _JUST_OVER))
+        absences = np.where(fires(scores), 1 - scores, np.maximum(1 - scores, JUST_OVER))
         return self._weakest(np.where(self._present, scores, absences))
 
     def label_scores(self, rule_scores: np.ndarray) -> np.ndarray:
         """From (bags, rules) scores to (bags, labels) scores. A label with no rules scores 0."""
-        return np.column_stack([rule_scores[:, at].max(axis=1, initial=0) for at in self._positions.values()])
+        strongest = [rule_scores[:, at].max(axis=1, initial=0) for at in self._positions.values()]
+        return np.column_stack([rule_scores[:, :0], *strongest])
 
     def label_reach(self, batch: Batch) -> np.ndarray:
         """(bags, labels): a label is present for as long as its required conditions' threshold is lower."""

@@ -19,24 +19,26 @@ class Prism(RuleLearner):
     """
 
     def learn(
-        self, sightings: Sightings, truth: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
+        self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
         presence = np.vstack([sightings.counts > 0, np.zeros(sightings.counts.shape[1], bool)])
-        coverage = Coverage(presence, np.append(owners, len(truth)))
+        coverage = Coverage(presence, np.append(owners, owners.max() + 1))
         # A positive bag with no concept equals the all-zero bag: its only rule would fire on silence.
-        explainable = presence.any(axis=1)
-        for column in truth.T:
-            state = np.append(column[owners], ABSENT)
+        for label, column in enumerate(states.T):
+            supporting = sightings.allowed(label)
+            explainable = presence[:, supporting].any(axis=1)
+            state = np.append(column, ABSENT)
             positives = coverage.pack((state == PRESENT) & explainable)
-            yield _cover(coverage, positives, coverage.pack(state == ABSENT), progress)
+            allowed = np.column_stack([supporting, np.ones_like(supporting)]).ravel()
+            yield _cover(coverage, allowed, positives, coverage.pack(state == ABSENT), progress)
 
 
 def _cover(
-    coverage: Coverage, positives: np.ndarray, negatives: np.ndarray, progress: Progress
+    coverage: Coverage, allowed: np.ndarray, positives: np.ndarray, negatives: np.ndarray, progress: Progress
 ) -> list[Conjunction]:
     rules = []
     while positives.any():
-        literals = _grow(coverage, positives, negatives, progress)
+        literals = _grow(coverage, allowed, positives, negatives, progress)
         rules.append(tuple(Literal(literal // 2, literal % 2 == 0) for literal in literals))
         covered = np.bitwise_and.reduce(coverage.literals[:, literals], axis=1)
         remaining = ~coverage.whole_examples(covered & (positives | negatives))
@@ -44,14 +46,16 @@ def _cover(
     return rules
 
 
-def _grow(coverage: Coverage, positives: np.ndarray, negatives: np.ndarray, progress: Progress) -> list[int]:
+def _grow(
+    coverage: Coverage, allowed: np.ndarray, positives: np.ndarray, negatives: np.ndarray, progress: Progress
+) -> list[int]:
     literals: list[int] = []
     while negatives.any():
         progress.check()
         _, hits = coverage.count(positives)
         negative_bags, false_alarms = coverage.count(negatives)
         # "Keeps a positive and drops a negative". Demanding a rise in precision would fail on XOR.
-        useful = (hits > 0) & (negative_bags < np.bitwise_count(negatives).sum())
+        useful = allowed & (hits > 0) & (negative_bags < np.bitwise_count(negatives).sum())
         if not useful.any():
             break
         precision = np.where(useful, hits / np.maximum(hits + false_alarms, 1), -1)

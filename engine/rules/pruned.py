@@ -64,13 +64,15 @@ class PrunedRules(RuleLearner):
         return bool(self.counts or self.order)
 
     def learn(
-        self, sightings: Sightings, truth: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
+        self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
         most_rules, most_conditions, absent, counts, order = (
             int(setting.parse(getattr(self, setting.key)) or 0) for setting in self.settings
         )
-        for label, column in enumerate(truth.T):
-            positive, negative = column[owners] == PRESENT, column[owners] == ABSENT
+        for label, column in enumerate(states.T):
+            positive, negative = column == PRESENT, column == ABSENT
+            truth = np.full(owners.max() + 1, UNCHECKED, np.int8)
+            np.maximum.at(truth, owners, column)
             vocabulary = Vocabulary(
                 sightings,
                 label,
@@ -81,14 +83,14 @@ class PrunedRules(RuleLearner):
                 order=bool(order),
             )
             pack = vocabulary.coverage.pack
-            part = _parts(column, seed)[owners]
+            part = _parts(truth, seed)[owners]
             search = Search(vocabulary, pack(part == np.arange(PARTS)[:, None]), most_conditions, progress)
             rules = search.cover(Examples(pack(positive), pack(negative)), most_rules)
             learnt = [tuple(map(vocabulary.literal, rule)) for rule in rules]
-            call_types = np.flatnonzero(sightings.made_for == label).tolist()
+            call_types = [condition // 2 for condition in vocabulary.proposed]
             yield (
                 learnt
-                + _rankers(learnt, vocabulary.met_by_any(rules), call_types, sightings.best, column, owners)
+                + _rankers(learnt, vocabulary.met_by_any(rules), call_types, sightings.best, truth, owners)
             )[:most_rules]
 
 

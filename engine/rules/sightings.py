@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from ..core.concept import ANY_LABEL
+from ..core.grading import fires
 from .batch import Batch
-from .matching import fires
 
 PAUSES_S = (0.1, 0.25, 0.5, 1.0, 2.0)
 """The limits that an order condition may have."""
@@ -28,6 +28,14 @@ class Sightings:
     """
     successions: np.ndarray
     """Rows of (bag, concept, concept that follows, index of the shortest of `PAUSES_S` that allows it)."""
+    refused: frozenset[tuple[int, int]] = frozenset()
+    """(label's column, concept) where a person's verdicts say that the concept is not the label."""
+
+    def allowed(self, label: int) -> np.ndarray:
+        """(concepts,): false for those that the label has refused."""
+        allowed = np.ones(len(self.made_for), bool)
+        allowed[[concept for its, concept in self.refused if its == label]] = False
+        return allowed
 
     @classmethod
     def of_presence(cls, presence: np.ndarray) -> "Sightings":

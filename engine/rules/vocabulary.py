@@ -31,7 +31,7 @@ class Vocabulary:
         order: bool,
     ) -> None:
         """``positive`` marks the bags of the examples that have the label."""
-        usable = np.isin(sightings.made_for, (label, ANY_LABEL))
+        usable = np.isin(sightings.made_for, (label, ANY_LABEL)) & sightings.allowed(label)
         concepts = len(usable)
         self._extras: list[Literal] = []
         columns = [sightings.counts > 0]
@@ -47,10 +47,10 @@ class Vocabulary:
         self.required[::2] = np.append(usable, np.ones(len(self._extras), bool))
         self.shared = np.zeros_like(self.required)
         """Whether it is the presence of a concept that any label may use."""
-        self.shared[: 2 * concepts : 2] = sightings.made_for == ANY_LABEL
+        self.shared[: 2 * concepts : 2] = usable & (sightings.made_for == ANY_LABEL)
         self.allowed = self.required.copy()
         self.allowed[1 : 2 * concepts : 2] = absent & (sightings.made_for != label)
-        self.proposed: list[int] = (2 * np.flatnonzero(sightings.made_for == label)).tolist()
+        self.proposed: list[int] = (2 * np.flatnonzero(usable & (sightings.made_for == label))).tolist()
         """The presence of each of the label's own call types."""
 
     def literal(self, condition: int) -> Literal:

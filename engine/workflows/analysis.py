@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from ..classifier.findings import Findings, find_all
+from ..classifier.inventory import Inventory, Members
 from ..core.bags import Bags
 from ..core.dataset import Dataset
-from ..core.errors import InputError
+from ..core.errors import DataError, InputError
 from ..core.evidence import RuleEvidence
+from ..core.grading import fires
 from ..core.progress import Progress
-from ..core.recording import Recording
+from ..core.recording import ABSENT, PRESENT, Recording
 from ..core.rule import Rule
 from ..media.fragments import Fragment
 from ..model import Model
 from ..project.store import Project
-from ..rules.matching import fires
 from .extract import load_dataset
+from .models import saved_model
 from .outcomes import Outcome
 
 
@@ -52,6 +54,24 @@ class Analysis:
     def _rows(self) -> dict[int, int]:
         return {recording.id: row for row, recording in enumerate(self.dataset.recordings)}
 
+    def row(self, recording_id: int) -> int:
+        if recording_id not in self._rows:
+            raise DataError("that recording could not be read, so it has no sounds")
+        return self._rows[recording_id]
+
+    def number(self, recording_id: int, instance: int) -> int:
+        """An instance's number in the inventory."""
+        return int(self.findings.inventory.first[self.row(recording_id)]) + instance
+
+    def whereabouts(self, number: int) -> str:
+        inventory = self.findings.inventory
+        path = self.dataset.recordings[inventory.recording[number]].path
+        return (
+            f"{path} at {inventory.boxes[number, 0]:.2f} s"
+            if self.dataset.is_audio
+            else f"an instance of {path}"
+        )
+
     def bags(self, recording_id: int | None) -> Bags | None:
         return self.dataset.bags[self._rows[recording_id]] if recording_id in self._rows else None
 
@@ -64,17 +84,21 @@ class Analysis:
         return len(self.findings.members[concept]) if self.dataset.is_audio else 0
 
     def fragment(self, concept: str, rank: int) -> Fragment:
-        path = self.audio_folder / self.recording(concept, rank).path
-        return Fragment(path, self.findings.members[concept].box(rank))
+        return self.fragment_of(self.findings.members[concept], rank)
+
+    def fragment_of(self, sounds: Members, rank: int) -> Fragment:
+        return Fragment(
+            self.audio_folder / self.dataset.recordings[sounds.recording[rank]].path, sounds.box(rank)
+        )
 
     def outcomes(self, rule: Rule) -> dict[int, Outcome]:
         """By recording id."""
         recordings = self.dataset.recordings
         outcomes = {r.id: Outcome.MISS for r in recordings if r.labels and rule.label in r.labels}
-        for row in np.unique(self.findings.fired[rule.id].recording).tolist():
+        for row in self.findings.fired[rule.id].recordings.tolist():
             recording = recordings[row]
-            wrong = Outcome.UNCHECKED if recording.labels is None else Outcome.FALSE_ALARM
-            outcomes[recording.id] = Outcome.HIT if recording.id in outcomes else wrong
+            by_state = {PRESENT: Outcome.HIT, ABSENT: Outcome.FALSE_ALARM}
+            outcomes[recording.id] = by_state.get(recording.state(str(rule.label)), Outcome.UNCHECKED)
         return outcomes
 
     def marks(self, bags: Bags, clip: int, rule: Rule | None) -> Marks:
@@ -110,16 +134,35 @@ class Analysis:
         return 0
 
 
-def analyse(project: Project, model: Model, progress: Progress) -> Analysis:
-    dataset = load_dataset(project, model.method, progress)
-    if (features := dataset.bags[0].features.shape[1]) != (learnt := model.classifier.detector.shape[1]):
+def analyse(project: Project, model: Model, progress: Progress, earlier: Analysis | None = None) -> Analysis:
+    """With an ``earlier`` analysis, the audio is taken to be as it was, and only what is new is matched."""
+    if earlier and earlier.model.method.finds_like(model.method):
+        dataset = earlier.dataset.relisted(project.recordings())
+    else:
+        dataset, earlier = load_dataset(project, model.method, progress), None
+    if not dataset.suits(model.bank.features):
+        features = dataset.bags[0].features.shape[1]
         raise InputError(
             project.bag_file() or project.folder,
-            f"has {features} features, but the rules were learnt on {learnt}",
+            f"has {features} features, but the rules were learnt on {model.bank.features}",
         )
-    return apply_model(model, dataset, project.audio_folder(), progress)
+    if earlier is None:
+        return apply_model(model, dataset, project.audio_folder(), progress)
+    findings = earlier.findings
+    if model is not earlier.model:
+        findings = find_all(model.classifier, findings.inventory, progress, findings)
+    return Analysis(model, dataset, findings, earlier.audio_folder)
+
+
+def refreshed(project: Project, analysis: Analysis | None, progress: Progress) -> Analysis | None:
+    """The project as it is after any edit, undo or redo. None if it has no model."""
+    if (record := project.current_model()) is None:
+        return None
+    return analyse(project, saved_model(project, record, analysis and analysis.model), progress, analysis)
 
 
 def apply_model(model: Model, dataset: Dataset, audio_folder: Path, progress: Progress) -> Analysis:
     progress.stage("Matching concepts")
-    return Analysis(model, dataset, find_all(model.classifier, dataset, progress), audio_folder)
+    return Analysis(
+        model, dataset, find_all(model.classifier, Inventory(dataset.bags), progress), audio_folder
+    )

@@ -99,9 +99,27 @@ def held_out_scores(
 
 
 def saved_scores(project: Project, analysis: Analysis) -> Evaluation | None:
-    path = _scores_path(project)
-    held_out = path and recall_held_out(path, _key(project, analysis))
-    return score_held_out(held_out, analysis.model.thresholds) if held_out else None
+    evaluation, stale = latest_scores(project, analysis)
+    return None if stale else evaluation
+
+
+def latest_scores(
+    project: Project, analysis: Analysis, known: Evaluation | None = None
+) -> tuple[Evaluation | None, bool]:
+    """The current model's last cross-validation, and whether the labels or the audio have changed since.
+
+    Scoring takes a while, so ``known`` is returned if it is the same.
+    """
+    path, (digest, *scheme) = _scores_path(project), _key(project, analysis)
+    if not (kept := path and recall_held_out(path)) or kept[0][1:] != scheme:
+        return None, False
+    (its_digest, *_), held_out = kept
+    thresholds = {
+        label: value for label, value in analysis.model.thresholds.items() if label in held_out.labels
+    }
+    if not (known and known.thresholds == thresholds and known.held_out.same_as(held_out)):
+        known = score_held_out(held_out, thresholds)
+    return known, its_digest != digest
 
 
 def grouping(project: Project) -> str:

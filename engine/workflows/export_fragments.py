@@ -6,10 +6,10 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 import soundfile
 
-from ..core.errors import DataError, SettingError
+from ..core.errors import DataError
 from ..core.files import new_folder, safe_name
-from ..core.phrases import some
 from ..core.progress import Progress
+from ..core.recording import ABSENT
 from ..formats.csv_out import csv_rows
 from ..media.audio import read_span
 from .analysis import Analysis
@@ -20,10 +20,7 @@ _COLUMNS = ("fragment", "file", "start", "end", "low_hz", "high_hz", "concept", 
 
 def concept_sounds(analysis: Analysis, concept: str) -> list[tuple[str, int]]:
     """(concept, rank) for all of a concept's members."""
-    if concept not in analysis.model.concepts:
-        raise SettingError(
-            f"there is no concept {concept!r}; choose from: {some(list(analysis.model.concepts))}"
-        )
+    analysis.model.concept(concept)
     return [(concept, rank) for rank in range(len(analysis.findings.members[concept]))]
 
 
@@ -31,13 +28,13 @@ def label_sounds(analysis: Analysis, label: str) -> list[tuple[str, int]]:
     """(concept, rank) for the sounds that a label's fired rules require, false alarms left out."""
     model, dataset = analysis.model, analysis.dataset
     model.check_label(label)
-    firings = [analysis.findings.fired[rule.id] for rule in model.rules.for_label(label)]
+    firings = [analysis.findings.fired[rule.id] for rule in model.rules.in_force(label)]
     sounds = set()
     for row, clip in {
         pair for f in firings for pair in zip(f.recording.tolist(), f.clip.tolist(), strict=True)
     }:
-        listed, bags = dataset.recordings[row].labels, dataset.bags[row]
-        if listed is None or label in listed:
+        bags = dataset.bags[row]
+        if dataset.recordings[row].state(label) != ABSENT:
             (evidence,) = model.classifier.explain(bags.bag(clip), [label])
             sounds |= {
                 (concept, row, int(bags.offsets[clip]) + at) for _, concept, at, _ in evidence.supporting()

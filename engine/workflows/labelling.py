@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..core.files import printable
 from ..core.phrases import counted, some
 from ..core.progress import Progress
 from ..formats.column_table import read_columns
@@ -11,6 +12,8 @@ from ..formats.label_table import read_labels
 from ..project.store import Project
 
 SpeciesLists = dict[str, tuple[str, ...] | None]
+Columns = dict[str, dict[str, str]]
+"""By heading, then by path."""
 
 
 def import_labels(project: Project, tables: Sequence[Path], progress: Progress) -> int:
@@ -19,24 +22,28 @@ def import_labels(project: Project, tables: Sequence[Path], progress: Progress) 
     A recording in several of the tables gets the labels of all of them.
     """
     progress.stage("Reading labels")
-    before = {recording.path: recording.labels for recording in project.recordings()}
-    spelling = {label.casefold(): label for labels in before.values() for label in labels or ()}
+    before = {r.path: set(r.labels or ()) - set(r.implied) for r in project.recordings()}
+    spelling = {species.label.casefold(): species.label for species in project.species()}
     lists: SpeciesLists = {}
     for table in tables:
         for path, labels in _read_lists(table, list(before), progress).items():
             if labels is not None:
                 spelt = tuple(spelling.setdefault(label.casefold(), label) for label in labels)
                 lists[path] = _joined([lists.get(path), spelt])
-    changed = [
-        path for path, new in lists.items() if (old := before[path]) and not set(old) <= set(new or ())
-    ]
+    changed = [path for path, new in lists.items() if not before[path] <= set(new or ())]
     if changed:
         progress.warn(
             f"{counted(len(changed), 'recording')} lost a label that the table lacks: {some(changed)}"
         )
-    project.set_labels(lists)
+    columns = project.setting("columns", {})
     for table in tables:
-        _keep_columns(project, table, list(before), progress)
+        columns = _with_columns(columns, table, list(before), progress)
+    names = some([printable(table.name) for table in tables])
+    with project.editing(
+        f"Imported the species lists of {counted(len(lists), 'recording')} from {names}"
+    ) as edit:
+        edit.set_lists(lists)
+        edit.set_setting("columns", columns)
     return len(lists)
 
 
@@ -44,7 +51,7 @@ def labels_from_table(
     project: Project, table: Path, paths: Sequence[str], progress: Progress
 ) -> SpeciesLists:
     lists = _read_lists(table, paths, progress)
-    _keep_columns(project, table, paths, progress)
+    project.set_setting("columns", _with_columns({}, table, paths, progress))
     if unlisted := [path for path in paths if path not in lists]:
         count = counted(len(unlisted), "recording")
         progress.warn(f"{table}: {count} not listed, and so left unchecked: {some(unlisted)}")
@@ -69,8 +76,8 @@ def _read_lists(table: Path, paths: Sequence[str], progress: Progress) -> Specie
     return {path: _joined([labels for _, labels in rows]) for path, rows in matched.items()}
 
 
-def _keep_columns(project: Project, table: Path, paths: Sequence[str], progress: Progress) -> None:
-    """Remember columns such as the site, to group folds by."""
+def _with_columns(known: Columns, table: Path, paths: Sequence[str], progress: Progress) -> Columns:
+    """Add a table's columns such as the site, to group folds by."""
     silent = progress.quiet()
     silent.warn = lambda message: None  # Reading the labels has said it all.
     ignored = {label for row in read_labels(table).rows for label in row.labels or ()}
@@ -79,11 +86,11 @@ def _keep_columns(project: Project, table: Path, paths: Sequence[str], progress:
         for heading, value in (cell for _, cells in rows for cell in cells.items() if cell[0] not in ignored):
             if found.setdefault(heading, {}).setdefault(path, value) != value:
                 ignored.add(heading)  # It varies within a recording, so it describes the rows.
-    kept = project.setting("columns", {})
+    kept = dict(known)
     for heading, values in found.items():
         if heading not in ignored and (heading in kept or len(set(values.values())) > 1):
             kept[heading] = kept.get(heading, {}) | values
-    project.set_setting("columns", kept)
+    return kept
 
 
 def _joined(lists: Sequence[tuple[str, ...] | None]) -> tuple[str, ...] | None:

@@ -1,27 +1,31 @@
-"""Learning a project's rules, and getting them back."""
+"""Learning a project's rules, or one label's."""
 
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
+from shutil import copyfile
 
 from ..catalogue import Method
-from ..classifier.findings import find_all
-from ..classifier.fitting import Examples, fit_rule_model, move_thresholds
+from ..classifier.examples import Examples
+from ..classifier.fitting import fit_rule_model, refit_label
+from ..classifier.kept import Kept
 from ..classifier.rule_model import RuleModel
 from ..core.concept import Concept
 from ..core.dataset import Dataset
-from ..core.errors import InputError
+from ..core.errors import InputError, SettingError
 from ..core.phrases import counted, some
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..core.scores import ENOUGH_EXAMPLES
-from ..formats.model_file import load_model, save_model
-from ..model import Model
-from ..project.store import DATABASE, Project
-from .analysis import Analysis
+from ..model import EDITED, Model
+from ..project.store import Project
+from .analysis import Analysis, apply_model
+from .carry_over import inherit, what_stays
 from .extract import load_dataset, suited_method
+from .models import add_model, current_model, current_record
+from .revise import remeasured, up_to_date, with_threshold
 
 _ENOUGH_NEGATIVE_CLIPS = 30
-_NO_LABELS = "no readable recording has a label yet; import a table of species lists"
+_NO_LABELS = "no readable recording has a label yet; import a table of species lists, or cluster its sounds"
 
 
 def learn(project: Project, method: Method, progress: Progress) -> Analysis:
@@ -29,55 +33,116 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
     if not any(recording.labels for recording in project.recordings()):
         raise InputError(project.folder, _NO_LABELS)
     method, earlier = suited_method(project, method), None
+    try:
+        earlier = current_model(project) if project.current_model() else None
+    except InputError as error:
+        progress.warn(f"nothing is carried over from the earlier rules: {error}")
     dataset = load_dataset(project, method, progress)
-    training = training_set(project, dataset)
+    if earlier and earlier.method.features == method.features and not dataset.suits(earlier.bank.features):
+        progress.warn("nothing is carried over from the earlier rules, since the features have changed")
+        earlier = None
+    kept, training = what_stays(earlier, method), training_set(project, dataset)
     examples = as_examples(training, method)
-    classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress)
+    classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
     warn_of_rare_labels(training, progress)
     _warn_of_ultrasound(training, method, progress)
-    with suppress(InputError):  # There may be none, or it may be the damaged one that is being replaced.
-        earlier = current_model(project)
-    return finish_learning(
-        project, method, classifier, dataset, examples, earlier, training.digest(), progress
+    draft = apply_model(
+        _drafted(method, classifier, earlier, kept, examples), dataset, project.audio_folder(), progress
     )
+    return _finish(project, draft, earlier, kept, examples, training.digest(), None, progress)
 
 
-def finish_learning(
+def relearn_label(project: Project, analysis: Analysis, label: str, progress: Progress) -> Analysis:
+    """Learn one label again from what is known now. Other labels keep their rules."""
+    analysis = up_to_date(project, analysis, progress)
+    earlier, training = analysis.model, training_set(project, analysis.dataset)
+    if label not in training.labels:
+        raise SettingError(
+            f"no checked recording has the label {label!r}; choose from: {some(training.labels)}"
+        )
+    method = earlier.method
+    kept, examples = what_stays(earlier, method, label), as_examples(training, method).of_label(label)
+    classifier = refit_label(kept, method.learner(), examples, method.seed, progress)
+    model = _drafted(method, classifier, earlier, kept, examples)
+    altered = {other: why for other, why in earlier.altered.items() if other != label}
+    model = replace(model, altered=altered).revised(examples={**model.examples, **earlier.examples})
+    # The other labels may still be out of date, so the model keeps the digest of the data that they saw.
+    digest = training.digest() if training.labels == (label,) else current_record(project).data_digest
+    draft = remeasured(analysis, model, (), (), progress)
+    return _finish(project, draft, analysis, kept, examples, digest, label, progress)
+
+
+def is_outdated(project: Project, analysis: Analysis) -> bool:
+    """Whether the labels, the annotations or the audio have changed since the current model was learnt."""
+    record = project.current_model()
+    return record is not None and record.data_digest != analysis.dataset.checked().digest()
+
+
+def _drafted(
+    method: Method, classifier: RuleModel, earlier: Model | None, kept: Kept, examples: Examples
+) -> Model:
+    """A moved threshold carries over, unless under another detector it would mean something else."""
+    thresholds = earlier.thresholds if earlier and earlier.method.concepts == method.concepts else {}
+    concepts = (
+        earlier.concepts[id_]
+        if earlier and id_ in kept.made_for
+        else Concept(id_, "", None if label is None else str(label))
+        for id_, label in classifier.made_for.items()
+    )
+    rules = (
+        with_threshold(rule, thresholds[str(rule.label)])
+        if rule.label in thresholds and rule not in kept.rules
+        else rule
+        for rule in classifier.rules
+    )
+    labels = dict.fromkeys(map(str, classifier.labels), 0)
+    return Model(method, classifier, {}, labels, len(examples.truth)).revised(concepts=concepts, rules=rules)
+
+
+def _finish(
     project: Project,
-    method: Method,
-    classifier: RuleModel,
-    dataset: Dataset,
+    draft: Analysis,
+    earlier: Model | Analysis | None,
+    kept: Kept,
     examples: Examples,
-    earlier: Model | None,
     data_digest: str,
+    only: str | None,
     progress: Progress,
 ) -> Analysis:
-    """Describe and save a model whose labels in ``examples`` are new. Moved thresholds carry over."""
-    progress.stage("Matching concepts")
-    # A threshold means something else under another detector.
-    if earlier and earlier.thresholds and earlier.method.concepts == method.concepts:
-        classifier = move_thresholds(classifier, earlier.thresholds, examples, progress)
-    findings = find_all(classifier, dataset, progress)
-    concepts = {
-        id_: Concept(id_, findings.members[id_].description(dataset), None if label is None else str(label))
-        for id_, label in classifier.made_for.items()
+    model = inherit(project, draft, earlier, kept, progress) if earlier and kept.taken else draft.model
+    learnt = [only] if only else model.labels
+    edited = {
+        str(rule.label): EDITED
+        for rule in model.rules
+        if rule.edited or any(model.concepts[concept].edited for concept in rule.concepts)
     }
-    columns = dict(zip(map(str, examples.labels), examples.truth.T, strict=True))
-    counts = {
-        **(earlier.examples if earlier else {}),
-        **{k: int((v == PRESENT).sum()) for k, v in columns.items()},
-    }
-    labels = map(str, classifier.labels)
-    model = Model(
-        method, classifier, concepts, {label: counts[label] for label in labels}, len(examples.truth)
+    model = replace(model, altered=edited | dict(model.altered)).revised(
+        bank=model.bank.only(model.concepts).tidied()
     )
+    new = [id_ for id_ in model.concepts if id_ not in kept.made_for]
+    analysis = remeasured(draft, model, learnt, new, progress)
+    _warn_of_weak_labels(analysis, examples, progress)
+    progress.check()
+    before = project.current_model()
+    summary = f"Learnt {only} again" if only else f"Learnt {analysis.model.summary()}"
+    model = add_model(project, analysis.model, summary, data_digest, only)
+    # Held-out scores depend on the method and the data alone, so they may still hold.
+    if before and before.data_digest == data_digest:
+        with suppress(OSError):
+            copyfile(before.scores_path, current_record(project).scores_path)
+    return replace(analysis, model=model)
+
+
+def _warn_of_weak_labels(analysis: Analysis, examples: Examples, progress: Progress) -> None:
+    model, dataset = analysis.model, analysis.dataset
+    columns = dict(zip(map(str, examples.labels), examples.states.T, strict=True))
     if everywhere := [label for label, column in columns.items() if ABSENT not in column]:
         progress.warn(f"no checked recording lacks {some(everywhere)}, so its rules may fire on any sound")
     if dataset.is_audio and (
         exposed := [
             label
             for label, column in columns.items()
-            if 0 < (column[examples.owners] == ABSENT).sum() < _ENOUGH_NEGATIVE_CLIPS
+            if 0 < (column == ABSENT).sum() < _ENOUGH_NEGATIVE_CLIPS
         ]
     ):
         progress.warn(
@@ -86,15 +151,6 @@ def finish_learning(
     if unexplained := [label for label in columns if not model.rules.for_label(label)]:
         advice = "; more recordings, or a lower threshold_db, may help" if dataset.is_audio else ""
         progress.warn(f"no rule was found for {some(unexplained)}{advice}")
-    progress.check()
-    before = project.current_model()
-    with project.adding_model(data_digest) as record:
-        save_model(model, record.path)
-    # Held-out scores depend on the method and the data alone, and say themselves whether they still apply.
-    if before:
-        with suppress(OSError):
-            before.scores_path.replace(record.scores_path)
-    return Analysis(model, dataset, findings, project.audio_folder())
 
 
 def as_examples(training: Dataset, method: Method) -> Examples:
@@ -125,21 +181,3 @@ def training_set(project: Project, dataset: Dataset) -> Dataset:
     if not any(len(bags.boxes) for bags in training.bags):
         raise InputError(project.folder, "no sound was found in the labelled recordings; lower threshold_db")
     return training
-
-
-def current_model(project: Project) -> Model:
-    record = project.current_model()
-    if record is None:
-        raise InputError(project.folder, "has no rules yet; learn them first")
-    return load_model(record.path)
-
-
-def open_model(path: Path) -> Model:
-    """The model in a model file, or a project's current one."""
-    return current_model(Project.open(path)) if path.is_dir() or path.name == DATABASE else load_model(path)
-
-
-def is_outdated(project: Project, analysis: Analysis) -> bool:
-    """Whether the labels or the audio have changed since the current model was learnt."""
-    record = project.current_model()
-    return record is not None and record.data_digest != analysis.dataset.checked().digest()

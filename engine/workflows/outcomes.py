@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from ..core.recording import PRESENT, Recording
+from ..core.recording import ABSENT, PRESENT, Recording
 from ..core.scores import Evaluation
 
 
@@ -25,9 +25,10 @@ def held_out_outcomes(
     if label not in held_out.labels:
         return {}
     column, ids = held_out.labels.index(label), {recording.path: recording.id for recording in recordings}
-    present, predicted = held_out.truth[:, column] == PRESENT, evaluation.predicted[:, column]
+    truth, predicted = held_out.truth[:, column], evaluation.predicted[:, column]
+    present = truth == PRESENT
     outcomes = {}
-    for row in (present | predicted).nonzero()[0].tolist():
+    for row in (present | predicted & (truth == ABSENT)).nonzero()[0].tolist():
         outcome = Outcome.MISS if not predicted[row] else Outcome.HIT if present[row] else Outcome.FALSE_ALARM
         instance = int(held_out.instances[row, column])
         outcomes[ids[held_out.paths[row]]] = outcome, instance if instance >= 0 else None

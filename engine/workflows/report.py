@@ -1,63 +1,119 @@
 """Exporting the report."""
 
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
-import numpy as np
-
-from ..core.errors import DataError
+from ..core.errors import DataError, SettingError
 from ..core.files import write_file
-from ..core.phrases import some
+from ..core.phrases import moment, some
 from ..core.progress import Progress
 from ..core.scores import Evaluation
+from ..core.setting import spell
+from ..core.version import earmark_version
 from ..instances.birdnet_model import LICENCE
 from ..project.store import Project
-from ..reports.html import ConceptSample, ReportContent, render_html
+from ..reports.content import Change, Report
 from .analysis import Analysis
+from .cautions import sites_of
+from .create import summarise_recordings
 from .evaluate import held_out_scores
 from .learn import is_outdated
+from .models import current_record, known_species
+from .report_sections import concept_cards, species_section
 
-_SOUNDS_PER_CONCEPT = 3
+REPORT_FORMATS = {".html": "HTML", ".pdf": "PDF", ".xlsx": "XLSX"}
 
 
-def export_report(project: Project, analysis: Analysis, path: Path, progress: Progress) -> Evaluation | None:
-    """Write the HTML report, cross-validating first if need be. Returns the held-out scores in it."""
-    cautions = []
-    if project.setting("synthetic"):
-        cautions.append("These recordings are synthetic, and the species in them are invented.")
-    if is_outdated(project, analysis):
-        cautions.append(
-            "The labels or the audio have changed since these rules were learnt. "
-            "The held-out scores are for the recordings as they are now."
-        )
-    if analysis.model.method.features == "birdnet":
-        cautions.append(f"{LICENCE}.")
-    if moved := analysis.model.thresholds:
-        cautions.append(
-            f"Thresholds were moved by hand, which can flatter the scores of: {some(list(moved))}."
-        )
+def export_report(
+    project: Project, analysis: Analysis, path: Path, progress: Progress, labels: Sequence[str] | None = None
+) -> Evaluation | None:
+    """Write the report on some labels or all, cross-validating first if need be. Returns those scores."""
+    render, model = _renderer(path), analysis.model
+    labels = model.labels if labels is None else labels
+    for label in labels:
+        model.check_label(label)
+    if not labels:
+        raise DataError("there are no labels with rules to report on")
+    cautions = _cautions(project, analysis, labels)
     try:
         evaluation = held_out_scores(project, analysis, progress)
     except DataError as error:
         evaluation = None
         cautions.append(f"There are no held-out scores: {error}.")
         progress.warn(cautions[-1])
-    used = {concept for rule in analysis.model.rules for concept in rule.concepts}
-    samples = [_sample(analysis, concept) for concept in analysis.model.concepts if concept in used]
-    problems = [recording for recording in project.recordings() if recording.info.message]
-    content = ReportContent(project.name, analysis.model, evaluation, samples, cautions, problems)
-    write_file(path, render_html(content, progress).encode())
+
+    recordings, history = project.recordings(), [entry for entry in project.history() if not entry.undone]
+    sites = sites_of(project, recordings)
+    sections = [
+        species_section(analysis, evaluation, species, history, sites)
+        for species in known_species(project, model)
+        if species.label in labels
+    ]
+    fingerprints = {
+        r.id: mark for r, mark in zip(analysis.dataset.recordings, analysis.dataset.fingerprints, strict=True)
+    }
+    report = Report(
+        project.name,
+        model,
+        evaluation,
+        sections,
+        concept_cards(analysis, list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))),
+        cautions,
+        _facts(project, analysis, summarise_recordings(recordings)),
+        [Change(entry.made, entry.author, entry.summary) for entry in history if not entry.labels],
+        [(recording, fingerprints.get(recording.id, "")) for recording in recordings],
+    )
+    write_file(path, render(report, progress))
     return evaluation
 
 
-def _sample(analysis: Analysis, concept: str) -> ConceptSample:
-    """The most typical member from each of a few recordings."""
-    members = analysis.findings.members[concept]
-    firsts = np.sort(np.unique(members.recording, return_index=True)[1]).tolist()
-    ranks = firsts[: min(_SOUNDS_PER_CONCEPT, analysis.audible(concept))]
-    return ConceptSample(
-        analysis.model.concepts[concept],
-        [analysis.fragment(concept, rank) for rank in ranks],
-        [analysis.recording(concept, rank).path for rank in ranks],
-        len(members),
-        len(firsts),
-    )
+def _renderer(path: Path) -> Callable[[Report, Progress], bytes]:
+    """Each format's library is slow to import, so only the one that is wanted is."""
+    match path.suffix.lower():
+        case ".html" | ".htm":
+            from ..reports.html import render_html as render
+        case ".pdf":
+            from ..reports.pdf import render_pdf as render
+        case ".xlsx":
+            from ..reports.xlsx import render_xlsx as render
+        case _:
+            raise SettingError(f"{path} must end in one of {', '.join(REPORT_FORMATS)}")
+    return render
+
+
+def _cautions(project: Project, analysis: Analysis, labels: Sequence[str]) -> list[str]:
+    model, cautions = analysis.model, []
+    if project.setting("synthetic"):
+        cautions.append("These recordings are synthetic, and the species in them are invented.")
+    if is_outdated(project, analysis):
+        cautions.append(
+            "The labels, the verdicts or the audio have changed since these rules were learnt. "
+            "The scores are for the recordings as they are now."
+        )
+    if model.method.features == "birdnet":
+        cautions.append(f"{LICENCE}.")
+    if moved := [label for label in model.thresholds if label in labels]:
+        cautions.append(f"Thresholds were moved by hand, which can flatter the scores of: {some(moved)}.")
+    if altered := [label for label in labels if label in model.altered]:
+        cautions.append(
+            f"Edited or imported rules have no held-out figures. That applies to: {some(altered)}."
+        )
+    return cautions
+
+
+def _facts(project: Project, analysis: Analysis, recordings: str) -> list[tuple[str, str]]:
+    method, record = analysis.model.method, current_record(project)
+    by = record.author and f" by {record.author}"
+    return [
+        ("Written", f"{moment(datetime.now(UTC).isoformat())} by {project.author}"),
+        ("Software", f"Earmark {earmark_version()}"),
+        ("Data", f"{recordings}, in “{(project.bag_file() or analysis.audio_folder).name}”"),
+        ("Data digest", f"{analysis.dataset.checked().digest()}, of the files, labels and verdicts"),
+        (
+            "Model",
+            f"Number {record.id}, of {moment(record.created)}{by}. {record.summary}",
+        ),
+        ("Method", f"Concept rule induction (van der Wal 2022): {method.describe()}"),
+        ("Settings", ", ".join(f"{key} = {spell(value)}" for key, value in method.settings.items())),
+    ]

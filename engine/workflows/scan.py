@@ -9,12 +9,12 @@ import numpy as np
 
 from ..core.bags import Bags
 from ..core.errors import InputError
+from ..core.grading import fires
 from ..core.progress import Progress
 from ..core.recording import AudioInfo, Status
 from ..formats.csv_out import csv_rows
 from ..media.folders import find_audio
 from ..model import Model
-from ..rules.matching import fires
 from .create import report_problem
 from .extract import map_files
 

@@ -32,7 +32,7 @@ class NewProjectDialog(QDialog):
                 "Species lists",
                 self.labels,
                 "A CSV or XLSX table with the columns “file” and “labels”, such as  dawn.wav, Wren;Robin. "
-                "Leave this empty if each species has its own subfolder.",
+                "Leave this empty if each species has its own subfolder, or to start with no labels.",
                 choose_table,
             ),
             self._field("Project", self.project, "A new folder for the rules and settings.", choose_folder),

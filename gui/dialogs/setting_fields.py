@@ -16,7 +16,7 @@ def make_field(setting: Setting, value: Value, parent: QWidget) -> tuple[Field, 
     """The field, and the row that holds it with its help."""
     help_ = text_label(setting.help, "quiet")
     if isinstance(setting, Number | Switch):
-        field = _number(setting, value) if isinstance(setting, Number) else QCheckBox("Allow")
+        field = number_field(setting, value) if isinstance(setting, Number) else QCheckBox("Allow")
         if isinstance(field, QCheckBox):
             field.setChecked(bool(value))
         field.setFixedWidth(_WIDTH)
@@ -41,9 +41,11 @@ def field_value(field: Field) -> Value:
     return None if field.specialValueText() and field.value() == field.minimum() else field.value()
 
 
-def _number(setting: Number, value: Value) -> QDoubleSpinBox:
+def number_field(setting: Number, value: Value) -> QDoubleSpinBox:
     field = QDoubleSpinBox()
-    field.setDecimals(0 if setting.whole or setting.maximum > 1000 else 1 if setting.maximum > 1 else 4)
+    field.setAccessibleName(setting.title)
+    fine = 3 if setting.minimum < 0.1 else 1
+    field.setDecimals(0 if setting.whole or setting.maximum > 1000 else fine if setting.maximum > 1 else 4)
     field.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
     field.setRange(setting.minimum - setting.automatic, setting.maximum)
     field.setSpecialValueText("Auto" if setting.automatic else "")

@@ -1,5 +1,7 @@
 """Every label's held-out counts and figures, as a table that sorts."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTableView
@@ -40,11 +42,22 @@ class LabelTable(QTableView):
         self.activated.connect(self._choose)
         self.selectionModel().currentRowChanged.connect(self._choose)
 
-    def show_scores(self, evaluation: Evaluation) -> None:
+    def show_scores(self, evaluation: Evaluation, altered: Mapping[str, str]) -> None:
+        """An edited or imported label's figures are struck through, since they are not its rules'."""
         self._following, position = True, self.verticalScrollBar().value()
         self.rows.setRowCount(0)
         for label, scores in evaluation.labels.items():
-            self.rows.appendRow(_row(label, scores, self.font()))
+            items = _row(label, scores, self.font())
+            for item in items[1:] if label in altered else ():
+                font = item.font()
+                font.setStrikeOut(True)
+                item.setFont(font)
+                item.setToolTip(
+                    plain_tip(
+                        f"As the method learns it. The {altered[label]} rules have no held-out figures."
+                    )
+                )
+            self.rows.appendRow(items)
         header = self.horizontalHeader()
         self.rows.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         self.updateGeometries()

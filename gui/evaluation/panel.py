@@ -11,6 +11,7 @@ from ...engine.evaluation.curves import precision_recall
 from ...engine.workflows.outcomes import Outcome
 from ..actions import Actions
 from ..controller import Controller
+from ..editor import Editor
 from ..panels.threshold_control import ThresholdControl
 from ..preferences import Preferences
 from ..state import AppState, Selection
@@ -24,11 +25,16 @@ _METHODS = {RULES: "Rules", ALWAYS_ABSENT: "Always absent"}
 
 class EvaluationPanel(Panel):
     def __init__(
-        self, state: AppState, actions: Actions, controller: Controller, preferences: Preferences
+        self,
+        state: AppState,
+        actions: Actions,
+        controller: Controller,
+        editor: Editor,
+        preferences: Preferences,
     ) -> None:
         super().__init__()
         self._state = state
-        self._shown: Evaluation | None = None
+        self._shown: object = None
         self.scheme = ElidedLabel("quiet")
         self.grouping = choice("Recordings that share this are never on both sides of a test", {}, None)
         self.overall = QStandardItemModel(self)
@@ -42,7 +48,8 @@ class EvaluationPanel(Panel):
         self.title, self.caution = ElidedLabel("heading"), text_label(role="quiet", wrap=True)
         self.figures = {key: text_label() for key in LABEL_FIGURES}
         self._figure_titles: list[QLabel] = []
-        self.threshold = ThresholdControl(state, controller)
+        self.threshold = ThresholdControl(state, editor)
+        self.stale = text_label("The labels have changed since. Cross-validate again.", "notice", wrap=True)
         grid = QGridLayout()
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(1)
@@ -55,7 +62,9 @@ class EvaluationPanel(Panel):
         detail.setStretch(0, 1)
         detail.setStretch(1, 1)
         top = row(self.scheme, text_label("Group by", "quiet"), self.grouping)
-        layout = column(top, self._overall_table, self.table, detail, self.threshold, margin=MARGIN)
+        layout = column(
+            top, self.stale, self._overall_table, self.table, detail, self.threshold, margin=MARGIN
+        )
         layout.setStretchFactor(self.table, 1)
         self.plot.setFixedHeight(11 * self.fontMetrics().height() + 8)
         self.set_content(layout, actions.cross_validate)
@@ -72,7 +81,7 @@ class EvaluationPanel(Panel):
     def _show_contents(self) -> None:
         contents = self._state.contents
         if not contents or not contents.evaluation or not contents.model:
-            learnt = self._state.model is not None
+            learnt = bool(self._state.model and self._state.model.labels)
             how = "Cross-validation learns again from part of the recordings, and scores on the rest."
             self.show_hint(how if learnt else "Learn some rules first, then score them here.", button=learnt)
             return
@@ -81,13 +90,15 @@ class EvaluationPanel(Panel):
         for name in contents.groupings:
             self.grouping.addItem(name, name)
         self.grouping.setCurrentIndex(self.grouping.findData(contents.group_by))
-        if (evaluation := contents.evaluation) is not self._shown:
-            self._shown = evaluation
+        self.stale.setVisible(contents.stale_scores)
+        evaluation, altered = contents.evaluation, contents.model.altered
+        if (evaluation, altered) != self._shown:
+            self._shown = evaluation, altered
             self.scheme.setText(
                 f"Held out: {evaluation.scheme}, {counted(evaluation.recordings, contents.model.unit)}"
             )
             self._show_overall(evaluation)
-            self.table.show_scores(evaluation)
+            self.table.show_scores(evaluation, altered)
         self._show_label()
 
     def _show_overall(self, evaluation: Evaluation) -> None:
@@ -126,6 +137,8 @@ class EvaluationPanel(Panel):
         self.plot.show_curve(precision_recall(evaluation.held_out, label if scores else None), threshold)
         if scores is None:
             self.caution.setText("Click a label for its curve and intervals, or a count for its recordings.")
+        elif altered := self._state.model and self._state.model.altered.get(label or ""):
+            self.caution.setText(f"These score the method, not your {altered} rules.")
         elif scores.too_few:
             self.caution.setText(f"Only {counted(scores.examples, 'example')}: too few to trust.")
         else:

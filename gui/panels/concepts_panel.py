@@ -1,137 +1,147 @@
-"""One concept at a time: its fragments, most typical first, to see and hear."""
+"""One concept at a time: its fragments to see and hear, and the means to correct it."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QToolButton
 
+from ...engine.core.concept import Concept
 from ...engine.core.phrases import counted
-from ...engine.media.fragments import Fragment
-from ...engine.model import Model
 from ...engine.workflows.analysis import Analysis
+from ...engine.workflows.cautions import concept_cautions
+from ...engine.workflows.concept_edits import boundary_of, move_boundary, set_members
+from ...engine.workflows.concept_views import View, concept_view
 from ..actions import Actions
+from ..editor import Editor
+from ..fields import ConceptChooser
+from ..menus import concept_menu
 from ..playback.player import Player
-from ..state import AppState
+from ..state import AppState, Selection
 from ..thumbnails import Thumbnails
-from ..widgets import MARGIN, STRETCH, ElidedLabel, Panel, choice, column, row, tool_button
+from ..widgets import MARGIN, ElidedLabel, Panel, choice, column, row, tool_button
 from .gallery import MOST_SHOWN, Gallery
-
-_LONGEST_ROW_S = 60
+from .threshold_slider import ThresholdSlider
 
 
 class ConceptsPanel(Panel):
-    def __init__(self, state: AppState, actions: Actions, player: Player, thumbnails: Thumbnails) -> None:
+    def __init__(
+        self, state: AppState, actions: Actions, editor: Editor, player: Player, thumbnails: Thumbnails
+    ) -> None:
         super().__init__()
-        self._state, self._player = state, player
-        self._model: Model | None = None
-        self._queue: Sequence[Fragment] = ()
-        self._first_rank = 0
-        self.chooser = choice("Concept", {}, None)
-        self.chooser.setPlaceholderText("Choose a concept")
-        self.chooser.setMaxVisibleItems(16)
-        self.chooser.setMinimumContentsLength(44)
-        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.summary = ElidedLabel("quiet")
-        self.gallery = Gallery(thumbnails)
+        self._state, self._editor = state, editor
+        self.chooser = ConceptChooser()
+        self.view = choice("Which sounds to show", {str(view): view.name for view in View}, None)
+        self.threshold = ThresholdSlider(
+            "Wider", "Narrower", "This concept's own threshold. It was made at 0.50."
+        )
+        self.summary, self.caution = ElidedLabel("quiet"), ElidedLabel("caution")
+        self.gallery = Gallery(state, player, thumbnails)
         self.play_button = tool_button(actions.play_all, text=True)
-        top = row(self.chooser, self.play_button, STRETCH, tool_button(actions.export_concept))
-        self.set_content(column(top, self.summary, self.gallery, margin=MARGIN), actions.reload)
+        self.more = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more.setText("Correct ▾")
+        self.more.setMenu(concept_menu(self, actions))
+        name, rule, drop, add = (
+            tool_button(a, text=True)
+            for a in (actions.name_concept, actions.new_rule, actions.drop_sound, actions.add_sound)
+        )
+        layout = column(
+            row(self.chooser, name, rule, self.more),
+            row(self.view, self.play_button, drop, add, self.threshold),
+            self.summary,
+            self.caution,
+            self.gallery,
+            margin=MARGIN,
+        )
+        layout.setSpacing(2)
+        layout.setContentsMargins(MARGIN, 4, MARGIN, 4)
+        self.set_content(layout, actions.cluster)
 
         state.contents_changed.connect(self._show)
-        state.selection_changed.connect(self._show)
-        self.chooser.activated.connect(
-            lambda: state.select(concept=self.chooser.currentData(), instance=None)
-        )
-        self.gallery.clicked.connect(self._play_one)
-        self.gallery.activated.connect(self._play_one)
-        actions.play_all.triggered.connect(self._play_all)
-        player.moved.connect(self._follow_player)
-        player.playing_changed.connect(lambda: self._set_playhead(None))
+        state.selection_changed.connect(self._show_selection)
+        self.chooser.activated.connect(lambda: state.select(concept=self.chooser.currentData()))
+        self.view.currentIndexChanged.connect(self._show)
+        self.threshold.moved.connect(self._move_boundary)
+        actions.play_all.triggered.connect(self.gallery.play_all)
+        actions.drop_sound.triggered.connect(lambda: self._set_member(False))
+        actions.add_sound.triggered.connect(lambda: self._set_member(True))
+
+    def _show_selection(self, before: Selection) -> None:
+        if before.concept != self._state.selection.concept:
+            if View[self.view.currentData()] in (View.CAME_IN, View.WENT_OUT):
+                self._show_view(View.TYPICAL)
+            self._show()
 
     def _show(self) -> None:
-        analysis, concept = self._state.analysis, self._state.selection.concept
-        if analysis is None:
-            self.gallery.fragments.show(None)
+        contents, analysis, concept = self._state.contents, self._state.analysis, self._state.concept
+        if contents is None or analysis is None:
+            self.gallery.show_sounds(None)
             self.show_hint(
-                "The concepts' sounds appear here once the recordings have been read."
+                "The concepts' sounds appear here once the recordings have been read. F5 tries again."
                 if self._state.model
-                else "Concepts are groups of similar sounds. They appear here after you press Learn.",
-                button=self._state.model is not None,
+                else "Concepts are groups of similar sounds. Learn makes them from your labels. "
+                "With no labels, cluster the sounds, listen, and name what you know.",
+                button=self._state.model is None,
             )
             return
         self.show_content()
-        if analysis.model is not self._model:
-            self._model = analysis.model
-            self.chooser.clear()
-            for each in analysis.model.concepts.values():
-                self.chooser.addItem(each.title, each.id)
-        self.chooser.setCurrentIndex(-1 if concept is None else self.chooser.findData(concept))
-        source = None if concept is None else (analysis, concept)
-        if source != self.gallery.fragments.source or source is None:
-            self._queue = ()
-            self.gallery.fragments.show(source)
-            self.summary.setText(_summary(*source) if source else "Click a rule or a box to see its concept.")
-        if source:
-            self._select_instance(*source)
+        self.chooser.show_concepts(analysis.model, concept and concept.id)
+        self.threshold.show_value(
+            concept and concept.id, boundary_of(analysis.model, concept.id) if concept else None
+        )
+        cautions = concept_cautions(analysis, contents.sites, concept.id) if concept else []
+        self.caution.setText(" ".join(cautions))
+        self.caution.setVisible(bool(cautions))
+        if concept is None:
+            self.gallery.show_sounds(None)
+            self.summary.setText("Click a rule or a box to see its concept.")
+            return
+        view, before = View[self.view.currentData()], contents.effect and contents.effect.before
+        self.gallery.show_sounds((analysis, concept_view(analysis, concept.id, view, before)))
+        came, went = (
+            len(concept_view(analysis, concept.id, its, before)) for its in (View.CAME_IN, View.WENT_OUT)
+        )
+        for its, count in ((View.CAME_IN, came), (View.WENT_OUT, went)):
+            self.view.setItemText(list(View).index(its), f"{its} ({count:,})")
+        moved = f"{came:,} came in and {went:,} went out. " if came or went else ""
+        self.summary.setText(moved + _summary(analysis, concept))
 
-    def _select_instance(self, analysis: Analysis, concept: str) -> None:
-        members, selection = analysis.findings.members[concept], self._state.selection
-        ranks = [
-            rank
-            for rank in np.flatnonzero(members.instance == selection.instance).tolist()
-            if analysis.recording(concept, rank).id == selection.recording
-        ]
-        self.gallery.setCurrentIndex(self.gallery.fragments.index(ranks[0]) if ranks else QModelIndex())
+    def _show_view(self, view: View) -> None:
+        self.view.setCurrentIndex(list(View).index(view))
 
-    def _go_to(self, rank: int) -> None:
-        if source := self.gallery.fragments.source:
-            analysis, concept = source
-            instance = int(analysis.findings.members[concept].instance[rank])
-            self._state.select(recording=analysis.recording(concept, rank).id, instance=instance)
+    def _move_boundary(self, concept: str, threshold: float) -> None:
+        """Then play whatever the move let in or shut out."""
+        model = self._state.model
+        view = View.CAME_IN if model and threshold < boundary_of(model, concept) else View.WENT_OUT
 
-    def _play(self, ranks: range) -> None:
-        if (source := self.gallery.fragments.source) and ranks:
-            fragments = [source[0].fragment(source[1], rank) for rank in ranks]
-            listening = self._player.listening
-            lengths = [
-                (f.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4 for f in fragments
-            ]
-            self._go_to(ranks[0])
-            self._queue = fragments[: np.searchsorted(np.cumsum(lengths), _LONGEST_ROW_S) + 1]
-            self._first_rank = ranks[0]
-            self._player.play(self._queue)
+        def hear(_: Analysis) -> None:
+            if self._state.selection.concept == concept:
+                self._show_view(view)
+                self.gallery.play_all()
 
-    def _play_one(self, index: QModelIndex) -> None:
-        self._play(range(index.row(), index.row() + 1))
+        self._editor.correct(move_boundary, concept, threshold, then=hear)
 
-    def _play_all(self) -> None:
-        if len(self._queue) > 1 and self._player.fragments is self._queue:
-            self._player.stop()
-        else:
-            self._play(range(min(self.gallery.fragments.rowCount(), 150)))
+    def _set_member(self, member: bool) -> None:
+        """The next sound takes the selection, so that a row of them can be worked through."""
+        rank, number = self.gallery.currentIndex().row(), self._state.number
 
-    def _follow_player(self, index: int, time_s: float) -> None:
-        if self._queue and self._player.fragments is self._queue:
-            rank = self._first_rank + index
-            if self.gallery.playhead is None or self.gallery.playhead[0] != rank:
-                self._go_to(rank)
-            self._set_playhead((rank, time_s))
+        def go_on(_: Analysis) -> None:
+            if self._state.number == number and not self.gallery.currentIndex().isValid():
+                self.gallery.go_to(rank)
 
-    def _set_playhead(self, playhead: tuple[int, float] | None) -> None:
-        self.gallery.playhead = playhead
-        self.gallery.viewport().update()
+        self._editor.correct(set_members, self._state.selection.concept, [number], member, then=go_on)
 
 
-def _summary(analysis: Analysis, concept: str) -> str:
-    members = analysis.findings.members[concept]
+def _summary(analysis: Analysis, concept: Concept) -> str:
+    members = analysis.findings.members[concept.id]
     recordings = [analysis.dataset.recordings[row] for row in np.unique(members.recording).tolist()]
     labels = Counter(label for recording in recordings for label in recording.labels or ())
-    order = f"the {MOST_SHOWN:,} most typical shown" if len(members) > MOST_SHOWN else "most typical first"
     found = counted(len(members), "sound" if analysis.dataset.is_audio else "instance")
-    text = f"{found} in {counted(len(recordings), analysis.model.unit)}, {order}."
-    if label := analysis.model.concepts[concept].label:
-        text = f"A call type of {label}. {text}"
+    shown = f", {MOST_SHOWN:,} shown" if len(members) > MOST_SHOWN else ""
     commonest = ", ".join(f"{label} ({count:,})" for label, count in labels.most_common(3))
-    return f"{text} Listed there: {commonest}." if labels else text
+    sentences = (
+        ", ".join(concept.marks).capitalize(),
+        concept.note.removesuffix("."),
+        f"{found} in {counted(len(recordings), analysis.model.unit)}{shown}",
+        commonest and f"Listed there: {commonest}",
+    )
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)

@@ -1,14 +1,19 @@
-"""A concept's fragments as a grid of pictures."""
+"""Some sounds as a grid of pictures, to click and hear."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QObject, QRect, QSize, Qt
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate
 
-from ...engine.media.fragments import surroundings
+from ...engine.classifier.inventory import Members
+from ...engine.media.fragments import Fragment, surroundings
 from ...engine.workflows.analysis import Analysis
+from ..playback.player import Player
 from ..spectrogram.captions import species_list
+from ..state import AppState
 from ..theme import colours
 from ..thumbnails import Thumbnails
 from ..widgets import ROOT, Index, plain_tip
@@ -16,21 +21,31 @@ from ..widgets import ROOT, Index, plain_tip
 MOST_SHOWN = 2000
 _PICTURE = QSize(104, 68)
 _PADDING = 4
+_LONGEST_ROW_S = 60
 
 
 class GalleryModel(QAbstractListModel):
-    """Row ``n`` is the concept's ``n``-th most typical member."""
-
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.source: tuple[Analysis, str] | None = None
+        self.source: tuple[Analysis, Members] | None = None
         self._rows = 0
 
-    def show(self, source: tuple[Analysis, str] | None) -> None:
+    def show(self, source: tuple[Analysis, Members] | None) -> bool:
+        """Returns whether they are other sounds than before. If not, the view stays where it is."""
+        old, new = self.source, source
+        if (
+            old
+            and new
+            and old[0].findings.inventory is new[0].findings.inventory
+            and np.array_equal(old[1].number, new[1].number)
+        ):
+            self.source = source
+            return False
         self.beginResetModel()
         self.source = source
-        self._rows = min(source[0].audible(source[1]), MOST_SHOWN) if source else 0
+        self._rows = min(len(source[1]), MOST_SHOWN) if source and source[0].dataset.is_audio else 0
         self.endResetModel()
+        return True
 
     def rowCount(self, parent: Index = ROOT, /) -> int:
         return 0 if parent.isValid() else self._rows
@@ -38,24 +53,29 @@ class GalleryModel(QAbstractListModel):
     def data(self, index: Index, /, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if self.source is None or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        analysis, concept = self.source
-        members, rank = analysis.findings.members[concept], index.row()
-        recording, box = analysis.recording(concept, rank), members.box(rank)
+        (analysis, sounds), rank = self.source, index.row()
+        recording, box = analysis.dataset.recordings[sounds.recording[rank]], sounds.box(rank)
         if role == Qt.ItemDataRole.DisplayRole:
             return box.describe_band()
         lines = (
             f"{recording.path} at {box.start_s:.2f} s",
-            f"{box.describe()}; match {members.match[rank]:.2f}",
+            f"{box.describe()}; match {sounds.match[rank]:.2f}",
         )
         return plain_tip("\n".join([*lines, species_list(recording)]))
 
 
 class Gallery(QListView):
-    def __init__(self, thumbnails: Thumbnails) -> None:
+    """A click plays a sound and selects it in its recording."""
+
+    def __init__(self, state: AppState, player: Player, thumbnails: Thumbnails) -> None:
         super().__init__()
+        self._state, self._player = state, player
+        self._queue: Sequence[Fragment] = ()
+        self._first_rank = 0
         self.fragments = GalleryModel(self)
         self.playhead: tuple[int, float] | None = None
         """The row being heard, and the moment in its file."""
+        self.faded_from: int | None = None
         self.setModel(self.fragments)
         self.setItemDelegate(_FragmentDelegate(self, thumbnails))
         self.setFlow(QListView.Flow.LeftToRight)
@@ -64,8 +84,61 @@ class Gallery(QListView):
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setAccessibleName("Fragments")
-        self.setMinimumHeight(_PICTURE.height() + 32)
+        self.setMinimumHeight(_PICTURE.height() + 26)
         thumbnails.ready.connect(self.viewport().update)
+        state.selection_changed.connect(self._follow_selection)
+        self.clicked.connect(self._play_one)
+        self.activated.connect(self._play_one)
+        player.moved.connect(self._follow_player)
+        player.playing_changed.connect(lambda: self._set_playhead(None))
+
+    def show_sounds(self, source: tuple[Analysis, Members] | None) -> None:
+        if self.fragments.show(source):
+            self._queue = ()
+        self._follow_selection()
+
+    def play_all(self) -> None:
+        if len(self._queue) > 1 and self._player.fragments is self._queue:
+            self._player.stop()
+        else:
+            self._play(range(min(self.fragments.rowCount(), 150)))
+
+    def go_to(self, rank: int) -> None:
+        if (source := self.fragments.source) and 0 <= rank < self.fragments.rowCount():
+            analysis, sounds = source
+            recording = analysis.dataset.recordings[sounds.recording[rank]]
+            self._state.select(recording=recording.id, instance=int(sounds.instance[rank]))
+
+    def _follow_selection(self) -> None:
+        source = self.fragments.source
+        ranks = np.flatnonzero(source[1].number == self._state.number).tolist() if source else []
+        self.setCurrentIndex(self.fragments.index(ranks[0]) if ranks else QModelIndex())
+
+    def _play(self, ranks: range) -> None:
+        if (source := self.fragments.source) and ranks:
+            fragments = [source[0].fragment_of(source[1], rank) for rank in ranks]
+            listening = self._player.listening
+            lengths = [
+                (f.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4 for f in fragments
+            ]
+            self.go_to(ranks[0])
+            self._queue = fragments[: np.searchsorted(np.cumsum(lengths), _LONGEST_ROW_S) + 1]
+            self._first_rank = ranks[0]
+            self._player.play(self._queue)
+
+    def _play_one(self, index: QModelIndex) -> None:
+        self._play(range(index.row(), index.row() + 1))
+
+    def _follow_player(self, index: int, time_s: float) -> None:
+        if self._queue and self._player.fragments is self._queue:
+            rank = self._first_rank + index
+            if self.playhead is None or self.playhead[0] != rank:
+                self.go_to(rank)
+            self._set_playhead((rank, time_s))
+
+    def _set_playhead(self, playhead: tuple[int, float] | None) -> None:
+        self.playhead = playhead
+        self.viewport().update()
 
 
 class _FragmentDelegate(QStyledItemDelegate):
@@ -79,9 +152,11 @@ class _FragmentDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
         if (source := self._gallery.fragments.source) is None:
             return
-        fragment = source[0].fragment(source[1], index.row())
+        fragment = source[0].fragment_of(source[1], index.row())
         picture = QRect(option.rect.topLeft(), _PICTURE).translated(_PADDING, _PADDING)
         painter.save()
+        if self._gallery.faded_from is not None and index.row() >= self._gallery.faded_from:
+            painter.setOpacity(0.45)
         selected = option.state & QStyle.StateFlag.State_Selected
         if selected:
             painter.fillRect(option.rect, QColor(colours().selected))

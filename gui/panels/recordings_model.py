@@ -24,8 +24,14 @@ class RecordingsModel(QAbstractListModel):
         self._ids: list[int] = []
 
     def show(self, rows: Sequence[Recording], outcomes: Mapping[int, Outcome]) -> None:
+        """If they are the same recordings as before, the view stays where it is."""
+        ids = [recording.id for recording in rows]
+        if rows and ids == self._ids:
+            self.rows, self.outcomes = rows, outcomes
+            self.dataChanged.emit(self.index(0), self.index(len(rows) - 1))
+            return
         self.beginResetModel()
-        self.rows, self.outcomes, self._ids = rows, outcomes, [recording.id for recording in rows]
+        self.rows, self.outcomes, self._ids = rows, outcomes, ids
         self.endResetModel()
 
     def row_of(self, recording_id: int | None) -> int | None:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSignalBlocker
+from PySide6.QtWidgets import QAbstractItemView, QButtonGroup, QComboBox, QSizePolicy, QToolButton, QWidget
 
 from ...engine.core.phrases import counted
 from ...engine.core.recording import Recording
@@ -16,8 +17,12 @@ from .recordings_model import RecordingDelegate, RecordingsModel
 
 _GROUPS: dict[str, Callable[[Recording], object]] = {
     "All recordings": lambda _: True,
-    "With no species": lambda recording: recording.labels == (),
+    "With no species": lambda recording: recording.labels == () and recording.complete,
     "Unchecked": lambda recording: recording.labels is None,
+    "Partly checked": lambda recording: (
+        recording.labels is not None and (recording.exceptions or not recording.complete)
+    ),
+    "With boxes or verdicts": lambda recording: recording.annotations,
     "With problems": lambda recording: recording.info.message,
 }
 _CHIPS = {
@@ -35,7 +40,7 @@ class RecordingsPanel(QWidget):
         self._outcomes: dict[int, Outcome] = {}
         self._instances: dict[int, int | None] = {}
         self._haystack: list[tuple[Recording, str]] = []
-        self._following = False
+        self._following = self._picking = False
         self.search = search_box("Search names and labels")
         self.filter = choice("Filter by label", {}, None)
         self.filter.setMaxVisibleItems(20)
@@ -53,6 +58,7 @@ class RecordingsPanel(QWidget):
         self.table = list_table()
         self.table.setAccessibleName("Recordings")
         self.table.setModel(self.model)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.setItemDelegate(RecordingDelegate(self.model))
         self.table.horizontalHeader().hide()
         self.table.horizontalHeader().setStretchLastSection(True)
@@ -69,6 +75,7 @@ class RecordingsPanel(QWidget):
         self.filter.activated.connect(self._choose_filter)
         self._chip_group.buttonClicked.connect(self._choose_chip)
         self.table.selectionModel().currentRowChanged.connect(self._pick)
+        self.table.selectionModel().selectionChanged.connect(self._pick_several)
         actions.previous.triggered.connect(lambda: self._step(-1))
         actions.next.triggered.connect(lambda: self._step(1))
         actions.find.triggered.connect(lambda: self.search.setFocus())
@@ -87,14 +94,16 @@ class RecordingsPanel(QWidget):
         recordings = self._state.contents.recordings.values() if self._state.contents else ()
         self._haystack = [(r, f"{r.path} {' '.join(r.labels or ())}".casefold()) for r in recordings]
         counts = Counter(label for recording in recordings for label in recording.labels or ())
+        group = self.filter.currentIndex() if recordings else 0
         self.filter.clear()
         self.filter.addItems(list(_GROUPS))
         self.filter.insertSeparator(len(_GROUPS))
         for label in sorted(counts, key=str.casefold):
             self.filter.addItem(f"{label} ({counts[label]:,})", label)
+        self.filter.setCurrentIndex(group if 0 <= group < len(_GROUPS) else 0)
         if not recordings:
             self.search.clear()
-        self._narrow()
+        self._narrow(keep_chips=True)
 
     def _show_selection(self, before: Selection) -> None:
         now = self._state.selection
@@ -109,7 +118,7 @@ class RecordingsPanel(QWidget):
         shown = self._outcomes.get(now.recording or -1) if now.rule else None
         self._enter_list(restart=bool(now.held_out) or (bool(now.rule) and shown in (None, Outcome.MISS)))
 
-    def _narrow(self) -> None:
+    def _narrow(self, *, keep_chips: bool = False) -> None:
         analysis, rule, label = self._state.analysis, self._state.rule, self._state.selection.label
         contents, held_out = self._state.contents, self._state.selection.held_out
         self._outcomes, self._instances = analysis.outcomes(rule) if analysis and rule else {}, {}
@@ -125,7 +134,7 @@ class RecordingsPanel(QWidget):
         for outcome, chip in self.chips.items():
             chip.setText(counted(counts[outcome], *_CHIPS[outcome]))
             chip.setEnabled(counts[outcome] > 0)
-            chip.setChecked(outcome is held_out)
+            chip.setChecked(outcome is held_out or (keep_chips and chip.isChecked() and chip.isEnabled()))
         self.chips[Outcome.UNCHECKED].setVisible(counts[Outcome.UNCHECKED] > 0)
         self._refill()
 
@@ -142,7 +151,15 @@ class RecordingsPanel(QWidget):
             rows = [recording for recording in rows if recording.labels and label in recording.labels]
         elif self.filter.currentIndex() > 0:
             rows = list(filter(_GROUPS[self.filter.currentText()], rows))
+        self._following = True
         self.model.show(rows, self._outcomes)
+        self._following = False
+        if (
+            several := self._state.selection.several
+        ):  # A label must not be set in recordings that are out of sight.
+            shown = {recording.id for recording in rows}
+            several = tuple(id_ for id_ in several if id_ in shown)
+            self._state.select(several=several if len(several) > 1 else ())
         total = counted(len(self._haystack), "recording")
         if not rows:
             self.count.setText("Nothing matches. Clear the search or filter.")
@@ -153,9 +170,21 @@ class RecordingsPanel(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        at = self.model.row_of(self._state.selection.recording)
-        self._following = True
-        self.table.setCurrentIndex(QModelIndex() if at is None else self.model.index(at))
+        if self._picking:
+            return
+        at, several = self.model.row_of(self._state.selection.recording), set(self._state.selection.several)
+        self._following, chosen = True, self.table.selectionModel()
+        flags = QItemSelectionModel.SelectionFlag
+        chosen.setCurrentIndex(QModelIndex() if at is None else self.model.index(at), flags.ClearAndSelect)
+        if several:
+            rows = QItemSelection()
+            for wanted, run in groupby(
+                range(len(self.model.rows)), lambda row: self.model.rows[row].id in several
+            ):
+                if wanted:
+                    first, *others = run
+                    rows.select(self.model.index(first), self.model.index(first + len(others)))
+            chosen.select(rows, flags.ClearAndSelect)
         self._following = False
 
     def _enter_list(self, *, restart: bool = False) -> None:
@@ -179,12 +208,33 @@ class RecordingsPanel(QWidget):
 
     def _pick(self, current: QModelIndex) -> None:
         if current.isValid() and not self._following:
+            self._picking = True  # The view is in the middle of changing its own selection.
             self._go_to(current.row())
+            self._picking = False
+
+    def _pick_several(self) -> None:
+        if not self._following:
+            ranges = self.table.selectionModel().selection()
+            rows = sorted(
+                {
+                    row
+                    for at in range(ranges.count())
+                    for row in range(ranges.at(at).top(), ranges.at(at).bottom() + 1)
+                }
+            )
+            self._picking = True
+            if len(rows) == 1:
+                self._go_to(rows[0])
+            self._state.select(
+                several=tuple(self.model.rows[row].id for row in rows) if len(rows) > 1 else ()
+            )
+            self._picking = False
 
     def _step(self, step: int) -> None:
         at = self.model.row_of(self._state.selection.recording)
         at = 0 if at is None else at + step
         if 0 <= at < len(self.model.rows):
+            self._state.select(several=())
             self._go_to(at)
 
     def _go_to(self, row: int) -> None:

@@ -10,6 +10,7 @@ from ...engine.core.phrases import counted
 from ...engine.core.rule import Rule, captioned
 from ...engine.core.scores import ENOUGH_EXAMPLES, figure
 from ...engine.workflows.analysis import Role
+from ..contents import Contents
 from ..spectrogram.box_layer import LINE_STYLES, role_colour
 from ..state import AppState
 from ..theme import colours, icon
@@ -20,6 +21,18 @@ LABEL_ROLE, RULE_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(68, 46)
 INDENT = 24
 _WRAP = Qt.TextFlag.TextWordWrap
+
+
+def label_detail(contents: Contents, label: str) -> str:
+    """Cross-validation never saw an edited rule, so its label gets no held-out figure."""
+    assert contents.model
+    parts = ["too few examples"] * (contents.model.examples[label] < ENOUGH_EXAMPLES)
+    parts.append(counted(len(contents.model.rules.in_force(label)), "rule"))
+    if altered := contents.model.altered.get(label):
+        parts.append(f"{altered}, not held out")
+    elif scores := contents.evaluation and contents.evaluation.labels.get(label):
+        parts.append(f"held-out F1 {figure(scores.f1)}")
+    return "  ·  ".join(parts)
 
 
 class RuleDelegate(QStyledItemDelegate):
@@ -77,11 +90,22 @@ class RuleDelegate(QStyledItemDelegate):
         model, analysis = self._state.model, self._state.analysis
         assert model
         words, figures, pictures = self._layout(rule, rect.topLeft())
+        if not rule.enabled:
+            painter.setOpacity(0.5)
+        marks = {
+            "warning": bool(self._state.contents and self._state.contents.cautions(rule)),
+            "pin": rule.pinned,
+        }
+        for at, name in enumerate(name for name, applies in marks.items() if applies):
+            icon(name, colours().caution if name == "warning" else "").paint(
+                painter, QRect(rect.left() + 5, words.top() + 1 + 18 * at, 15, 15)
+            )
         painter.setPen(QColor(colours().text))
         painter.drawText(words, _WRAP, self._words(rule))
         painter.setPen(QColor(colours().quiet))
         support = f"support {rule.support} of {model.examples[str(rule.label)]}"
-        painter.drawText(figures, f"{rule.id}  ·  training: {support}, precision {rule.precision:.0%}")
+        name = " ".join([rule.id, *(f"({mark})" for mark in rule.marks if mark != "pinned")])
+        painter.drawText(figures, f"{name}  ·  training: {support}, precision {rule.precision:.0%}")
         for (concept, name, required), picture in zip(captioned(rule), pictures, strict=True):
             fragment = analysis.fragment(concept, 0) if analysis and analysis.audible(concept) else None
             self._thumbnails.paint(painter, picture, fragment)
@@ -96,11 +120,12 @@ class RuleDelegate(QStyledItemDelegate):
         arrow = icon("down" if self._tree.isExpanded(index) else "next")
         arrow.paint(painter, QRect(rect.left() + 5, rect.center().y() - 6, 14, 14))
         rect = rect.adjusted(INDENT, 0, -MARGIN, 0)
-        detail = counted(len(contents.model.rules.for_label(label)), "rule")
-        if scores := contents.evaluation and contents.evaluation.labels.get(label):
-            detail += f"  ·  held-out F1 {figure(scores.f1)}"
-        if contents.model.examples[label] < ENOUGH_EXAMPLES:
-            detail = f"too few examples  ·  {detail}"
+        detail = label_detail(contents, label)
+        if any(map(contents.cautions, contents.model.rules.for_label(label))):
+            icon("warning", colours().caution).paint(
+                painter, QRect(rect.right() - 14, rect.center().y() - 6, 15, 15)
+            )
+        rect.adjust(0, 0, -20, 0)
         painter.setPen(QColor(colours().quiet))
         painter.drawText(rect, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, detail)
         room = rect.width() - painter.fontMetrics().horizontalAdvance(detail) - MARGIN

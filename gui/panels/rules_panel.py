@@ -2,17 +2,20 @@
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QPushButton, QTreeWidget, QTreeWidgetItem
 
+from ...engine.core.phrases import counted
 from ...engine.core.scores import ALWAYS_ABSENT, RULES, figure
 from ...engine.model import Model
 from ..actions import Actions
-from ..controller import Controller
+from ..editor import Editor
 from ..playback.player import Player
-from ..state import AppState
+from ..state import AppState, Selection
 from ..thumbnails import Thumbnails
 from ..widgets import MARGIN, Panel, column, plain_tip, row, search_box, text_label, tool_button
+from .effect_view import EffectView, change_summary
 from .rule_delegate import INDENT, LABEL_ROLE, RULE_ROLE, RuleDelegate
+from .rule_editor import RuleEditor
 from .threshold_control import ThresholdControl
 
 _MOST_RULES_UNFOLDED = 40
@@ -42,6 +45,8 @@ class _Tree(QTreeWidget):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():  # Rows wrap, so their heights follow the width.
             self.scheduleDelayedItemsLayout()
+        elif event.size().height() < event.oldSize().height() and self.selectedItems():
+            self.scrollTo(self.currentIndex())  # The editor has taken some of the room.
 
 
 class RulesPanel(Panel):
@@ -49,7 +54,7 @@ class RulesPanel(Panel):
         self,
         state: AppState,
         actions: Actions,
-        controller: Controller,
+        editor: Editor,
         player: Player,
         thumbnails: Thumbnails,
     ) -> None:
@@ -60,18 +65,41 @@ class RulesPanel(Panel):
         self._following = False
         self.search = search_box("Find a label")
         self.note = text_label(role="quiet", wrap=True)
-        self.outdated = text_label("The labels or audio have changed. Learn again.", "notice", wrap=True)
+        self.outdated = text_label(
+            "The labels, verdicts or audio have changed. Learn again.", "notice", wrap=True
+        )
         self.tree = _Tree()
         self.delegate = RuleDelegate(self.tree, state, thumbnails)
         self.tree.setItemDelegate(self.delegate)
-        self.threshold = ThresholdControl(state, controller)
-        top = row(self.search, tool_button(actions.relearn, text=True))
-        self.set_content(
-            column(top, self.outdated, self.tree, self.threshold, self.note, margin=MARGIN), actions.learn
+        self.threshold = ThresholdControl(state, editor)
+        self.editor = RuleEditor(state, actions, editor)
+        self.effect, self.recordings = text_label(wrap=True), EffectView(state)
+        self.recordings.setFixedHeight(4 * self.fontMetrics().height() + 8)
+        self.changes_button = QPushButton("What changed?")
+        self.changes_button.clicked.connect(lambda: state.panel_wanted.emit("Models"))
+        top = row(
+            self.search, tool_button(actions.new_rule, text=True), tool_button(actions.relearn, text=True)
         )
+        effect = row(self.effect, self.changes_button)
+        effect.setStretch(0, 1)
+        layout = column(
+            top,
+            self.outdated,
+            self.tree,
+            self.editor,
+            effect,
+            self.recordings,
+            self.threshold,
+            self.note,
+            margin=MARGIN,
+        )
+        layout.setStretchFactor(self.tree, 1)
+        self.set_content(layout, actions.learn)
 
         state.contents_changed.connect(self._show_contents)
+        state.contents_changed.connect(self._show_effect)
         state.selection_changed.connect(self._follow)
+        state.selection_changed.connect(self._show_other_effect)
         thumbnails.ready.connect(self.tree.viewport().update)
         self.search.textChanged.connect(self._filter)
         self.tree.itemSelectionChanged.connect(self._pick)
@@ -90,12 +118,14 @@ class RulesPanel(Panel):
         contents, model = self._state.contents, self._state.model
         if model is not self._model:
             self._rebuild(model)
-        if contents is None or model is None:
+        if contents is None or model is None or not model.labels:
             labelled = bool(contents) and any(recording.labels for recording in contents.recordings.values())
             self.show_hint(
                 "No rules yet.\nLearn finds the sounds, groups them and writes rules for each label."
                 if labelled
-                else "No recording has a label yet.\nChoose File > Import labels to add species lists.",
+                else "Listen to the concepts below. When you know one, press Rule to give it a label."
+                if model
+                else "No recording has a label yet.\nChoose File > Import labels, or cluster the sounds.",
                 button=labelled,
             )
             return
@@ -111,12 +141,37 @@ class RulesPanel(Panel):
             )
         else:
             self.note.setText(f"{note}Cross-validate to see how the rules do on new recordings.")
+        if model.altered:
+            self.note.setText(f"{self.note.text()} Edited and imported rules are not scored that way.")
         self.tree.viewport().update()
         self._follow()
 
+    def _show_effect(self) -> None:
+        """In full for the selected label after an edit, and otherwise as a count."""
+        effect, label = self._state.contents and self._state.contents.effect, self._state.selection.label
+        own = (
+            next((c for c in effect.changes if c.label == label), None)
+            if effect and not effect.new_model
+            else None
+        )
+        if own:
+            self.effect.setText(f"{change_summary(own)}. Not held out.")
+            self.recordings.show_recordings(own)
+        elif effect:
+            cause = "new model" if effect.new_model else "last edit"
+            self.effect.setText(f"The {cause} changed {counted(len(effect.changes), 'label')}.")
+        self.effect.setVisible(effect is not None)
+        self.changes_button.setVisible(bool(effect and len(effect.changes) > bool(own)))
+        self.recordings.setVisible(bool(own and (own.gained or own.lost)))
+        self.note.setVisible(self._state.rule is None)
+
+    def _show_other_effect(self, before: Selection) -> None:
+        if (before.label, before.rule) != (self._state.selection.label, self._state.selection.rule):
+            self._show_effect()
+
     def _rebuild(self, model: Model | None) -> None:
-        # Moving a threshold keeps the concepts, and should not fold the list up under the user.
-        adjusted = model and self._model and model.concepts is self._model.concepts
+        # An edit should not fold the list up under the user.
+        adjusted = model and self._model and model.labels == self._model.labels
         unfolded = {label for label, item in self._labels.items() if adjusted and item.isExpanded()}
         position = self.tree.verticalScrollBar().value() if adjusted else 0
         self._model, self._labels = model, {}
@@ -147,8 +202,12 @@ class RulesPanel(Panel):
         parent.addChildren(children)
 
     def _filter(self) -> None:
+        titles = (
+            {each.label: each.title for each in self._state.contents.species} if self._state.contents else {}
+        )
         for label, item in self._labels.items():
-            item.setHidden(self.search.text().casefold().strip() not in label.casefold())
+            item.setHidden(self.search.text().casefold().strip() not in titles.get(label, label).casefold())
+            item.setToolTip(0, plain_tip(titles.get(label, label)))
 
     def _follow(self) -> None:
         selection = self._state.selection

@@ -3,53 +3,67 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollBar
 
+from ...engine.core.annotation import Annotation
 from ...engine.core.box import Box
 from ...engine.core.evidence import RuleEvidence
-from ...engine.instances.clips import clip_around
+from ...engine.core.phrases import counted
 from ...engine.media.fragments import Fragment
 from ...engine.workflows.analysis import Role
 from ..actions import Actions
+from ..editor import Editor
 from ..playback.player import Player
 from ..playback.transport import Transport
 from ..preferences import Preferences
+from ..spectrogram.annotation_bar import AnnotationBar
 from ..spectrogram.box_layer import ShownBox
 from ..spectrogram.captions import no_picture_caption, recording_caption, view_caption
 from ..spectrogram.display_controls import DisplayControls
 from ..spectrogram.plot import SpectrogramPlot
+from ..spectrogram.preview import Preview
 from ..state import AppState, Selection
 from ..widgets import MARGIN, STRETCH, ElidedLabel, Panel, column, row, text_label, tool_button
 
+_SURROUNDINGS_S = 1.0
+_LEAST_TOP_HZ = 10_000
+
 
 class SpectrogramPanel(Panel):
-    def __init__(self, state: AppState, actions: Actions, player: Player, preferences: Preferences) -> None:
+    def __init__(
+        self, state: AppState, actions: Actions, editor: Editor, player: Player, preferences: Preferences
+    ) -> None:
         super().__init__()
         self._state, self._player, self._preferences = state, player, preferences
         self._loaded: object = None
+        self._audio: object = None
         self._clips: dict[int, tuple[list[ShownBox], RuleEvidence | None]] = {}
         self.title, self.subtitle, self.caption = ElidedLabel("heading"), ElidedLabel("quiet"), ElidedLabel()
         self.pointer = text_label(role="quiet")
         self.plot = SpectrogramPlot()
+        self.bar, self.preview = AnnotationBar(state, actions, editor, self.plot), Preview(state, self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
         self.display, self.transport = DisplayControls(preferences), Transport(player, actions, preferences)
         steps = map(tool_button, (actions.previous, actions.next))
         zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.zoom_fit))
-        names = column(self.title, self.subtitle)
-        names.setSpacing(1)
         layout = column(
-            row(names, *steps),
+            row(self.title, self.subtitle, *steps),
             row(self.display, STRETCH, self.pointer, *zooms),
             self.plot,
             self.scroll_bar,
             self.caption,
+            self.bar,
             self.transport,
             margin=MARGIN,
         )
-        layout.setSpacing(3)
+        layout.setSpacing(2)
+        layout.setContentsMargins(MARGIN, 4, MARGIN, 4)
         layout.setStretchFactor(self.plot, 1)
         self.set_content(layout)
 
         state.contents_changed.connect(self._show_contents)
         state.selection_changed.connect(self._show_selection)
+        state.closer_look.connect(self._look_closer)
+        for signal in (state.preview_changed, self.preview.ready):
+            signal.connect(self._show_view)
         preferences.changed.connect(self._apply_look)
         self.plot.view_changed.connect(self._show_view)
         self.plot.clicked.connect(self._pick)
@@ -80,8 +94,17 @@ class SpectrogramPanel(Panel):
         self.plot.set_look(*look)
 
     def _show_contents(self) -> None:
-        self.plot.tiles.loader.clear()
-        self._show_selection(None)
+        """An edit leaves the view where it is."""
+        contents, analysis = self._state.contents, self._state.analysis
+        audio = (contents and contents.project, analysis and analysis.findings.inventory)
+        if audio == self._audio:
+            self._clips.clear()
+            self._show_selection(self._state.selection)
+        else:
+            self._audio = audio
+            for loader in (self.plot.tiles.loader, self.preview):
+                loader.clear()
+            self._show_selection(None)
 
     def _show_selection(self, before: Selection | None) -> None:
         state, now, recording = self._state, self._state.selection, self._state.recording
@@ -94,13 +117,14 @@ class SpectrogramPanel(Panel):
         self.title.setText(recording.path)
         self.subtitle.setText(recording_caption(recording))
         new_evidence = before is None or (before.recording, before.rule) != (now.recording, now.rule)
-        if new_evidence:
+        if new_evidence or (before and before.explained != now.explained):
             self._clips.clear()
         source = (state.path, recording.info.sample_rate, recording.info.seconds)
         previous, self._loaded = self._loaded, source
         if source != previous:
             if self._player.fragments and state.fragment not in self._player.fragments:
                 self._player.stop()
+            self.plot.boxes.boxes = []
             self.plot.load(*source)
             # The band is kept from one recording to the next, as long as it means the same.
             self._fit(0, band=not isinstance(previous, tuple) or previous[1] != source[1] or before is None)
@@ -111,15 +135,17 @@ class SpectrogramPanel(Panel):
             self._fit(state.bags.edges_s[state.analysis.clip_to_show(recording.id, state.rule)], band=False)
         self._show_view()
 
-    def _clip_around(self, time_s: float) -> tuple[float, float]:
-        if bags := self._state.bags:
-            clip = bags.clip_at(time_s)
-            return float(bags.edges_s[clip]), float(bags.edges_s[clip + 1])
-        return clip_around(time_s, self.plot.seconds, self._state.method.extractor().clip_s)
+    def _look_closer(self, box: Box) -> None:
+        """A whole clip has no band, and is shown as it is."""
+        self._fit(box.middle_s, band=True)
+        if box.area:
+            half_s = box.duration_s / 2 + _SURROUNDINGS_S
+            self.plot.show_span(box.middle_s - half_s, box.middle_s + half_s)
+            self.plot.show_band(0, max(_LEAST_TOP_HZ, 1.4 * box.high_hz))
 
     def _fit(self, time_s: float, *, band: bool) -> None:
         """Show the clip that holds a moment."""
-        self.plot.show_span(*self._clip_around(time_s))
+        self.plot.show_span(*self._state.clip_around(time_s))
         if band and (recording := self._state.recording):
             top_hz = (self._state.model or self._state).method.extractor().high_hz
             nyquist_hz = recording.info.sample_rate / 2
@@ -128,15 +154,26 @@ class SpectrogramPanel(Panel):
     def _show_view(self) -> None:
         """Only the clips in view are matched and drawn, however long the recording is."""
         state, layer, (start_s, end_s) = self._state, self.plot.boxes, self.plot.span_s
-        layer.boxes, layer.clip_edges_s, evidence = [], [], None
-        if bags := state.bags:
+        if state.path is None:
+            return
+        state.look_at(
+            state.fragment.box.middle_s
+            if state.fragment and start_s <= state.fragment.box.middle_s <= end_s
+            else (start_s + end_s) / 2
+        )
+        earlier, layer.boxes, layer.clip_edges_s, evidence = layer.boxes, [], [], None
+        tried = self.preview.boxes(start_s, end_s)
+        if state.preview:  # The last boxes stay until the next are ready, so that the picture does not blink.
+            layer.boxes = earlier if tried is None else tried
+        elif bags := state.bags:
             clips = range(bags.clip_at(start_s + 1e-6), bags.clip_at(end_s - 1e-6) + 1)
             layer.boxes = [shown for clip in clips for shown in self._matched(clip)[0]]
-            _, evidence = self._matched(bags.clip_at((start_s + end_s) / 2))
+            _, evidence = self._matched(bags.clip_at(sum(state.clip_s) / 2))
             layer.clip_edges_s = bags.edges_s[clips.start + 1 : clips.stop].tolist()
-        layer.dimmed, layer.selected = bool(bags and state.rule), state.selection.instance
+        layer.dimmed, layer.selected = evidence is not None, state.selection.instance
         layer.update()
-        self.caption.setText(view_caption(state, layer.boxes, evidence))
+        previewed = f"Preview: {counted(len(layer.boxes), 'sound')} with these settings."
+        self.caption.setText(previewed if state.preview else view_caption(state, layer.boxes, evidence))
         self.scroll_bar.blockSignals(True)
         self.scroll_bar.setRange(0, round(1000 * (self.plot.seconds - end_s + start_s)))
         self.scroll_bar.setPageStep(round(1000 * (end_s - start_s)))
@@ -148,7 +185,7 @@ class SpectrogramPanel(Panel):
     def _matched(self, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
         analysis, bags = self._state.analysis, self._state.bags
         if clip not in self._clips and analysis and bags:
-            marks = analysis.marks(bags, clip, self._state.rule)
+            marks = analysis.marks(bags, clip, self._state.shown_rule)
             parts = enumerate(zip(marks.concepts, marks.matches, marks.roles, strict=True), marks.first)
             boxes = [ShownBox(instance, bags.box(instance), *part) for instance, part in parts]
             self._clips[clip] = boxes, marks.evidence
@@ -158,9 +195,12 @@ class SpectrogramPanel(Panel):
         start_s, end_s = self.plot.span_s
         self.plot.show_span(start_ms / 1000, start_ms / 1000 + end_s - start_s)
 
-    def _pick(self, shown: ShownBox | None) -> None:
+    def _pick(self, shown: ShownBox | None, marked: Annotation | None = None) -> None:
+        shown = None if self._state.preview else shown
         concept = shown.concept if shown and shown.concept else self._state.selection.concept
-        self._state.select(instance=shown and shown.instance, concept=concept)
+        self._state.select(
+            instance=shown and shown.instance, concept=concept, annotation=marked and marked.id
+        )
 
     def _step_box(self, step: int) -> None:
         """Go round the boxes in view; with a rule, round its evidence alone."""
@@ -175,7 +215,7 @@ class SpectrogramPanel(Panel):
         if self._player.fragments:
             self._player.stop()
         else:
-            self._play_span(*self._clip_around(sum(self.plot.span_s) / 2))
+            self._play_span(*self._state.clip_around(sum(self.plot.span_s) / 2))
 
     def _play_span(self, start_s: float, end_s: float) -> None:
         if self._state.path:

@@ -34,11 +34,19 @@ class Player(QObject):
         self._timer.timeout.connect(self._tick)
         self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
-    def play(self, fragments: Sequence[Fragment], *, band_only: bool = False, context: bool = True) -> None:
+    def play(
+        self,
+        fragments: Sequence[Fragment],
+        *,
+        band_only: bool = False,
+        context: bool = True,
+        least_context_s: float = 0,
+    ) -> None:
         self.stop()
         if not fragments:
             return
-        listening = replace(self.listening, band_only=band_only, context_s=self.listening.context_s * context)
+        context_s = max(self.listening.context_s, least_context_s) * context
+        listening = replace(self.listening, band_only=band_only, context_s=context_s)
         request, previous, pause_after = self._request, self._thread, self.looping
         self._stop = stop = threading.Event()
 

@@ -1,15 +1,15 @@
-"""All the boxes of a recording as one graphics item. An item for each box would be ten times slower."""
+"""All the found boxes of a recording as one graphics item. An item for each would be ten times slower."""
 
 from dataclasses import dataclass
 from typing import Any
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QRegion, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QRegion, QTransform
 
 from ...engine.core.box import Box
 from ...engine.workflows.analysis import Role
-from ..theme import DARK, LIGHT, Colours
+from ..theme import Colours
+from .layer import Layer, as_rect
 
 LINE_STYLES = {
     Role.REQUIRED: Qt.PenStyle.SolidLine,
@@ -17,7 +17,6 @@ LINE_STYLES = {
     Role.OTHER: Qt.PenStyle.SolidLine,
 }
 _MOST_TAGS = 150
-_CLICK_SLACK = 3
 
 
 def role_colour(role: Role, palette: Colours) -> QColor:
@@ -36,67 +35,42 @@ class ShownBox:
 
     @property
     def rect(self) -> QRectF:
-        """In seconds and kHz."""
-        box = self.box
-        return QRectF(box.start_s, box.low_hz / 1000, box.duration_s, (box.high_hz - box.low_hz) / 1000)
+        return as_rect(self.box)
 
 
-class BoxLayer(pg.GraphicsObject):
+class BoxLayer(Layer):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(10)
         self.boxes: list[ShownBox] = []
         self.dimmed = False
         """Whether a rule is being shown, so that everything but its evidence fades."""
         self.selected: int | None = None
         self.clip_edges_s: list[float] = []
-        self._background, self._palette = QColor("white"), LIGHT
-        self._bounds = QRectF()
-        self.setZValue(10)
-
-    def set_bounds(self, bounds: QRectF) -> None:
-        self.prepareGeometryChange()
-        self._bounds = bounds
-
-    def set_background(self, colour: str) -> None:
-        self._background = QColor(colour)
-        self._palette = DARK if self._background.lightness() < 128 else LIGHT
-        self.update()
 
     def box_at(self, scene_point: QPointF) -> ShownBox | None:
-        """The smallest box under a point, so that one inside another can be picked."""
-        slack = _CLICK_SLACK
-        under = [
-            shown
-            for shown in self.boxes
-            if self.mapRectToScene(shown.rect).adjusted(-slack, -slack, slack, slack).contains(scene_point)
-        ]
-        return min(under, key=lambda shown: shown.rect.width() * shown.rect.height(), default=None)
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
+        return self.smallest_at(scene_point, [(shown.box, shown) for shown in self.boxes])
 
     def paint(self, painter: QPainter, option: Any, /, widget: Any = None) -> None:
-        # Drawn in pixels, so that lines and tags keep their size at any zoom.
         to_pixels = painter.transform()
         painter.setTransform(QTransform())
-        view = to_pixels.mapRect(self.viewRect() or self._bounds)
+        view = to_pixels.mapRect(self.viewRect() or self.boundingRect())
         placed = [(shown, to_pixels.mapRect(shown.rect)) for shown in self.boxes]
         placed = [(shown, rect) for shown, rect in placed if rect.intersects(view)]
         strong = [(s, rect) for s, rect in placed if s.role is not Role.OTHER or s.instance == self.selected]
         if self.dimmed:
             self._veil(painter, view, [rect for _, rect in strong])
-        painter.setPen(QPen(QColor(self._palette.quiet), 1, Qt.PenStyle.DotLine))
+        painter.setPen(QPen(QColor(self.colours.quiet), 1, Qt.PenStyle.DotLine))
         for edge_s in self.clip_edges_s:
             x = to_pixels.map(QPointF(edge_s, 0)).x()
             painter.drawLine(QPointF(x, view.top()), QPointF(x, view.bottom()))
         rest = [(s, rect) for s, rect in placed if s.role is Role.OTHER and s.instance != self.selected]
-        painter.setPen(QPen(QColor(self._palette.faint if self.dimmed else self._palette.accent), 1))
+        painter.setPen(QPen(QColor(self.colours.faint if self.dimmed else self.colours.accent), 1))
         painter.drawRects([rect for _, rect in rest])
         for shown, rect in strong:
-            painter.setPen(QPen(role_colour(shown.role, self._palette), 2, LINE_STYLES[shown.role]))
+            painter.setPen(QPen(role_colour(shown.role, self.colours), 2, LINE_STYLES[shown.role]))
             painter.drawRect(rect)
             if shown.instance == self.selected:
-                painter.setPen(QPen(QColor(self._palette.playing), 2))
+                painter.setPen(QPen(QColor(self.colours.playing), 2))
                 painter.drawRect(rect.adjusted(-3, -3, 3, 3))
         strong.sort(key=lambda pair: pair[0].instance != self.selected)
         self._tag(painter, view, strong + rest, len(strong))
@@ -105,7 +79,7 @@ class BoxLayer(pg.GraphicsObject):
         region = QRegion(view.toAlignedRect())
         for hole in holes:
             region -= QRegion(hole.toAlignedRect())
-        veil = QColor(self._background)
+        veil = QColor(self.background)
         veil.setAlphaF(0.5)
         painter.save()
         painter.setClipRegion(region, Qt.ClipOperation.IntersectClip)
@@ -116,8 +90,7 @@ class BoxLayer(pg.GraphicsObject):
         self, painter: QPainter, view: QRectF, placed: list[tuple[ShownBox, QRectF]], strong: int
     ) -> None:
         """Name each box's concept, above it or else below, wherever that covers no earlier tag."""
-        font = QFont(painter.font())
-        font.setPointSizeF(8)
+        font = self.tag_font(painter)
         painter.setFont(font)
         metrics, taken = QFontMetricsF(font), QRegion()
         for index, (shown, rect) in enumerate(placed[:_MOST_TAGS]):
@@ -132,8 +105,8 @@ class BoxLayer(pg.GraphicsObject):
                 continue
             taken += spot.toRect()
             if index < strong:
-                painter.fillRect(spot, role_colour(shown.role, self._palette))
-                painter.setPen(self._background)
+                painter.fillRect(spot, role_colour(shown.role, self.colours))
+                painter.setPen(self.background)
             else:
-                painter.setPen(QColor(self._palette.faint if self.dimmed else self._palette.accent))
+                painter.setPen(QColor(self.colours.faint if self.dimmed else self.colours.accent))
             painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, text)

@@ -11,7 +11,11 @@ from .box_layer import ShownBox
 
 
 def species_list(recording: Recording) -> str:
-    return "Unchecked" if recording.labels is None else ", ".join(recording.labels) or "No species"
+    if recording.labels is None:
+        return "Unchecked"
+    if recording.complete:
+        return ", ".join(recording.labels) or "No species"
+    return f"{', '.join(recording.labels)}; the rest unchecked" if recording.labels else "Partly checked"
 
 
 def recording_caption(recording: Recording) -> str:
@@ -23,6 +27,9 @@ def recording_caption(recording: Recording) -> str:
 
 def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvidence | None) -> str:
     """The selected box if there is one, or else what the rule makes of the clip in view."""
+    if marked := state.annotation:
+        said = f"{marked.verdict} for {marked.label}" if marked.label else "no label"
+        return f"{marked.box.describe()} at {marked.start_s:.2f} s: {said}, by {marked.author}."
     for shown in boxes:
         if shown.instance == state.selection.instance:
             if state.selection.held_out:
@@ -30,7 +37,9 @@ def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvide
             concept = f"concept {shown.concept}, match {shown.match:.2f}" if shown.concept else "no concept"
             return f"Box at {shown.box.start_s:.2f} s: {shown.box.describe()}; {concept}."
     if state.bags is None:
-        return "" if state.model else "Scroll to zoom and drag to pan. Learn to see the sounds boxed."
+        return (
+            "" if state.model else "Scroll to zoom and drag to pan. Learn or cluster to see the sounds boxed."
+        )
     if evidence is None:
         return f"{counted(len(boxes), 'sound')}. Click one for its concept, or a rule for its evidence."
     return _verdict(evidence, "clip", " (solid green)", " (dashed red)")
@@ -43,7 +52,7 @@ def no_picture_caption(state: AppState) -> str:
     if recording.info.status is Status.FAILED:
         return f"{recording.path} {recording.info.message}.\nIt is left out of learning and scoring."
     lines = [f"Bag {recording.path}: {species_list(recording)}", "Feature bags have no sound to show."]
-    if analysis and bags and (evidence := analysis.marks(bags, 0, state.rule).evidence):
+    if analysis and bags and (evidence := analysis.marks(bags, 0, state.shown_rule).evidence):
         lines.append(_verdict(evidence, "bag", "", ""))
     return "\n".join(lines)
 
@@ -53,7 +62,8 @@ def _verdict(evidence: RuleEvidence, unit: str, required_look: str, veto_look: s
     if evidence.fired:
         sounds = Counter(concept for part in evidence.conditions for concept, _, _ in part.sounds())
         found = " and ".join(f"{count} × {concept}" for concept, count in sounds.items())
-        return f"{name} fires in this {unit}, on {found}{required_look}."
+        verb = "fires" if evidence.rule.enabled else "would fire"
+        return f"{name} {verb} in this {unit}" + (f", on {found}{required_look}." if found else ".")
     reasons = [_reason(part, veto_look) for part in evidence.conditions if not part.met]
     return f"{name} does not fire in this {unit}: {', and '.join(reasons)}."
 

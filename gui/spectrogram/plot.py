@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from ...engine.core.box import Box
 from ...engine.media.colour_maps import COLOUR_MAPS
 from ..theme import colours
+from .annotation_layer import AnnotationLayer
 from .box_layer import BoxLayer
 from .tile_layer import TileLayer
 
@@ -32,8 +33,8 @@ class _TimeAxis(pg.AxisItem):
 class SpectrogramPlot(pg.GraphicsView):
     """Seconds across and kHz up."""
 
-    clicked = Signal(object)
-    """The box that was clicked, or None."""
+    clicked = Signal(object, object)
+    """The found box and the annotation that were clicked. Either may be None."""
     double_clicked = Signal()
     hovered = Signal(str)
     view_changed = Signal()
@@ -51,10 +52,11 @@ class SpectrogramPlot(pg.GraphicsView):
         self.setMinimumHeight(140)
         self.view.disableAutoRange()
         self.tiles, self.boxes = TileLayer(self.view), BoxLayer()
+        self.annotations = AnnotationLayer()
         self.playhead = pg.InfiniteLine(pen=pg.mkPen(colours().playing, width=2))
         self.playhead.setZValue(20)
         self.playhead.hide()
-        for item in (self.boxes, self.playhead):
+        for item in (self.boxes, self.annotations, self.playhead):
             self.view.addItem(item, ignoreBounds=True)
         self._plot.getAxis("left").setWidth(44)
         self.seconds = 0.0
@@ -72,7 +74,8 @@ class SpectrogramPlot(pg.GraphicsView):
     def load(self, path: Path, sample_rate: int, seconds: float) -> None:
         self.seconds, top_khz = seconds, sample_rate / 2000
         self.tiles.set_source((path, sample_rate, seconds))
-        self.boxes.set_bounds(QRectF(0, 0, seconds, top_khz))
+        for layer in (self.boxes, self.annotations):
+            layer.set_bounds(QRectF(0, 0, seconds, top_khz))
         self.view.setLimits(
             xMin=0,
             xMax=seconds,
@@ -85,7 +88,8 @@ class SpectrogramPlot(pg.GraphicsView):
 
     def set_look(self, fft_size: int, range_db: float, colour_map: str) -> None:
         self.tiles.set_look(fft_size, range_db, colour_map)
-        self.boxes.set_background(COLOUR_MAPS[colour_map][0])
+        for layer in (self.boxes, self.annotations):
+            layer.set_background(COLOUR_MAPS[colour_map][0])
         self.view.setBackgroundColor(COLOUR_MAPS[colour_map][0])
         self.setBackground(colours().window)
         self._plot.getAxis("left").setLabel("Frequency (kHz)", color=colours().quiet)
@@ -119,6 +123,13 @@ class SpectrogramPlot(pg.GraphicsView):
         start_s, end_s = self.span_s
         self.view.translateBy(x=pages * (end_s - start_s))
 
+    def click_at(self, scene_point: QPointF) -> None:
+        """A verdict goes with its sound. A found box inside a drawn one is meant if it is much smaller."""
+        shown, marked = self.boxes.box_at(scene_point), self.annotations.annotation_at(scene_point)
+        if shown and marked and shown.box != marked.box:
+            shown, marked = (shown, None) if shown.box.area < marked.box.area / 4 else (None, marked)
+        self.clicked.emit(shown, marked)
+
     def _moved(self) -> None:
         self.tiles.refresh()
         self.view_changed.emit()
@@ -127,7 +138,7 @@ class SpectrogramPlot(pg.GraphicsView):
         if event.button() == Qt.MouseButton.LeftButton and self.view.sceneBoundingRect().contains(
             event.scenePos()
         ):
-            self.clicked.emit(self.boxes.box_at(event.scenePos()))
+            self.click_at(event.scenePos())
             if event.double():
                 self.double_clicked.emit()
 

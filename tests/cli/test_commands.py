@@ -125,7 +125,7 @@ def test_scan_lists_every_file_and_never_scores_a_failed_one(project, tmp_path):
         ("learn {p} --set low_hz=9000 --set high_hz=8000", 2, "high_hz must be at least"),
         ("learn {p} --seed -1", 2, "seed"),
         ("evaluate {p} --folds 1", 2, "at least 2"),
-        ("report {p} --out r.doc", 2, ".html or .csv"),
+        ("report {p} --out r.doc", 2, ".html, .pdf, .xlsx or .csv"),
         ("export {p} --format fragments --label Owl --out {t}/x", 2, "no label 'Owl'"),
         ("lern {p}", 2, "No such command"),
         ("evaluate {p} --folds 99", 1, "there are 24"),

@@ -3,7 +3,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import current_model, learn
+from earmark.engine.workflows.learn import learn
+from earmark.engine.workflows.models import current_model
 from earmark.gui.dialogs.learning_settings import LearningSettingsDialog
 from support.planted import write_arff
 from support.sounds import PITCHES

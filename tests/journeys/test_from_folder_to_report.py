@@ -4,9 +4,10 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
 from earmark.engine.workflows.analysis import Role
-from earmark.engine.workflows.learn import current_model
+from earmark.engine.workflows.models import current_model
 from earmark.gui.dialogs.learning_settings import LearningSettingsDialog
 from earmark.gui.dialogs.new_project import NewProjectDialog
+from earmark.gui.dialogs.report_options import ReportDialog
 from earmark.gui.theme import LIGHT
 from support.sounds import PITCHES
 from support.tasks import Log, read_csv
@@ -103,8 +104,9 @@ def test_from_new_project_to_export(user, survey, tmp_path):
     assert 0.4 < lower_edge_in(user, user.boxes[0], LIGHT.bad) < 0.9  # Dashed.
 
     user.press(Qt.Key.Key_E, CONTROL)
+    user.click(user.dialog(ReportDialog).save_button)
     user.answer_file_dialog(tmp_path / "report.html")
-    assert rule.text in (tmp_path / "report.html").read_text("utf-8")
+    assert state.model.wording(rule) in (tmp_path / "report.html").read_text("utf-8")
     assert "1.00 on average, against 0.00 for always absent" in window.rules.note.text()
     user.menu("File", "Export", "Rules as CSV")
     user.answer_file_dialog(tmp_path / "rules.csv")

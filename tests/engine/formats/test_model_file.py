@@ -27,7 +27,13 @@ def test_a_model_comes_back_the_same(analysis, called, tmp_path, write, default)
     [
         (lambda m: m.update(version=99), "newer Earmark"),
         (lambda m: m["method"].update(concepts="os.system"), "no concepts method"),
-        (lambda m: m["concepts"].pop(), "another model"),
+        (lambda m: m["concepts"][0]["shape"].update(column=4), "another model"),
+        (
+            lambda m: m["concepts"][0].update(shape={"detector": "D1", "centre": "AAAAAA==", "radius": 1}),
+            "another model",
+        ),
+        (lambda m: m["concepts"][0]["shape"].update(detector="D2"), "damaged"),
+        (lambda m: m["detectors"][0].update(name="os.system"), "no concepts method"),
         (lambda m: m["rules"][0]["conditions"][0].update(concept="C99"), "damaged"),
         (lambda m: m["rules"][0]["conditions"][0].update(at_least=3), "damaged"),
         (lambda m: m["rules"][0].update(conditions=[]), "damaged"),

@@ -10,7 +10,7 @@ from earmark.engine.project import schema
 from earmark.engine.project.store import Project
 from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import current_model
+from earmark.engine.workflows.models import current_model
 from support.tasks import Log
 
 SAVED = Path(__file__).parent / "saved"
@@ -40,7 +40,7 @@ def test_a_project_saved_in_each_format_opens_whole_and_finds_the_same_birds(ver
 def test_an_older_project_is_backed_up_and_migrated(project, monkeypatch):
     before, version = project.recordings(), len(schema.MIGRATIONS)
     monkeypatch.setattr(
-        schema, "MIGRATIONS", (*schema.MIGRATIONS, "ALTER TABLE labels ADD COLUMN note TEXT;")
+        schema, "MIGRATIONS", (*schema.MIGRATIONS, "ALTER TABLE labels ADD COLUMN family TEXT;")
     )
     assert Project.open(project.folder).recordings() == before
     assert (pragma(project, "user_version"), pragma(project, "journal_mode")) == (version + 1, "delete")

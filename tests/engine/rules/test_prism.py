@@ -12,7 +12,7 @@ from support.tasks import Log
 def prism(presence, truth, owners=None):
     owners = np.arange(len(presence)) if owners is None else np.array(owners)
     sightings = Sightings.of_presence(np.array(presence, bool))
-    rules = next(Prism().learn(sightings, np.array(truth)[:, None], owners, 0, Log()))
+    rules = next(Prism().learn(sightings, np.array(truth)[owners, None], owners, 0, Log()))
     return [tuple((literal.column, literal.present) for literal in rule) for rule in rules]
 
 

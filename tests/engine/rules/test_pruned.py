@@ -12,7 +12,9 @@ def pruned(presence, truth, owners=None, made_for=None, **settings):
     owners = np.arange(len(presence)) if owners is None else owners
     sightings = Sightings.of_presence(presence)
     sightings.made_for[:] = ANY_LABEL if made_for is None else made_for
-    rules = next(PrunedRules(**settings).learn(sightings, truth.astype(np.int8)[:, None], owners, 0, Log()))
+    rules = next(
+        PrunedRules(**settings).learn(sightings, truth.astype(np.int8)[owners, None], owners, 0, Log())
+    )
     return {frozenset((literal.column, literal.present) for literal in rule) for rule in rules}
 
 

@@ -6,11 +6,12 @@ import pytest
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.errors import Cancelled
 from earmark.engine.evaluation.curves import precision_recall
-from earmark.engine.workflows.adjust import relearn_label, set_threshold
 from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.evaluate import evaluate, held_out_scores, saved_scores
-from earmark.engine.workflows.learn import current_model, learn
+from earmark.engine.workflows.learn import learn, relearn_label
+from earmark.engine.workflows.models import current_model
+from earmark.engine.workflows.rule_edits import set_threshold
 from earmark.engine.workflows.scan import scan
 from support.sounds import write
 from support.tasks import Log, read_csv
@@ -107,7 +108,7 @@ def test_relearning_one_label_leaves_the_others_exactly_as_they_were(project, ch
     assert np.allclose(old[:, :2], new[:, :2], atol=1e-4) and np.array_equal(
         new > 0.5, now.dataset.truth() > 0
     )
-    assert not {rule.id for rule in model.rules.for_label("Low")} & {rule.id for rule in before.model.rules}
+    assert model.rules.for_label("Sweep")[0].id not in {rule.id for rule in before.model.rules}
     assert model.examples["Sweep"] == 3
 
 

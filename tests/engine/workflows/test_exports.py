@@ -18,15 +18,20 @@ from support.tasks import Log, read_csv
 def test_the_report_holds_rules_scores_and_a_picture_and_sound_for_each_concept(project, analysis, tmp_path):
     export_report(project, analysis, tmp_path / "r.html", Log())
     html = (tmp_path / "r.html").read_text("utf-8")
-    assert all(rule.text in html for rule in analysis.model.rules)
+    assert all(analysis.model.wording(rule) in html for rule in analysis.model.rules)
     assert "Always absent" in html and "<th>Macro F1</th><td>1.000</td><td>0.000</td>" in html
     assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)', html))
     pictures = re.findall(r'image/png;base64,([^"]+)', html)
-    assert [Image.open(io.BytesIO(b64decode(picture))).size for picture in pictures] == [(220, 140)] * 3
+    assert [Image.open(io.BytesIO(b64decode(picture))).size for picture in pictures] == [(220, 140)] * (
+        3 + 4 * 2
+    )
     sounds = [
         soundfile.read(io.BytesIO(b64decode(sound))) for sound in re.findall(r'mpeg;base64,([^"]+)', html)
     ]
-    assert sorted(pitch(*sound) for sound in sounds) == pytest.approx(list(PITCHES.values()), abs=5)
+    assert len(sounds) == len(pictures) and "Typical hits and errors" in html
+    concepts = re.findall(r'id="concept-.*?mpeg;base64,([^"]+)', html, re.DOTALL)
+    heard = sorted(pitch(*soundfile.read(io.BytesIO(b64decode(sound)))) for sound in concepts)
+    assert heard == pytest.approx(list(PITCHES.values()), abs=5)
 
 
 def test_a_label_stays_text_in_every_export(project, method, tmp_path):

@@ -11,7 +11,8 @@ from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.evaluate import evaluate, held_out_scores, saved_scores
 from earmark.engine.workflows.labelling import import_labels
-from earmark.engine.workflows.learn import current_model, is_outdated, learn
+from earmark.engine.workflows.learn import is_outdated, learn
+from earmark.engine.workflows.models import current_model
 from support.sounds import PITCHES, write
 from support.tasks import Log
 

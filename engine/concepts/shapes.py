@@ -1,0 +1,108 @@
+"""Which instances belong to a concept: one that a detector found, or whatever a person has made of it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.concept import MEMBERSHIP
+from ..core.grading import graded
+from .detector import ConceptDetector
+
+_ADDED_MATCH = 0.75  # Safely a member, but no more typical than those that were found.
+
+
+class View:
+    """Some instances as each detector sees them, worked out when first needed."""
+
+    def __init__(self, detectors: Mapping[str, ConceptDetector], instances: np.ndarray) -> None:
+        self._detectors, self._instances = detectors, instances
+        self._matches: dict[str, np.ndarray] = {}
+        self._points: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+
+    def matches(self, detector: str) -> np.ndarray:
+        if detector not in self._matches:
+            self._matches[detector] = self._detectors[detector].match(self._instances)
+        return self._matches[detector]
+
+    def squared_distances(self, detector: str, centre: np.ndarray) -> np.ndarray:
+        if detector not in self._points:
+            # float64, so that an instance falls the same side of a boundary however it is batched.
+            points = self._detectors[detector].embed(self._instances.astype(float))
+            self._points[detector] = points, np.square(points).sum(axis=1)
+        points, lengths = self._points[detector]
+        return np.maximum(lengths - 2 * (points @ centre) + centre @ centre, 0)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One of a detector's own concepts."""
+
+    detector: str
+    column: int
+
+    def match(self, view: View) -> np.ndarray:
+        return view.matches(self.detector)[:, self.column]
+
+    def leaves(self) -> Iterator["Column | Ball"]:
+        yield self
+
+
+@dataclass(frozen=True)
+class Ball:
+    """Everything near a point in a detector's space."""
+
+    detector: str
+    centre: bytes
+    """Little-endian float32. Bytes, so that shapes compare by value."""
+    radius: float
+
+    @classmethod
+    def around(cls, detector: str, point: np.ndarray, radius: float) -> "Ball":
+        return cls(detector, point.astype("<f4").tobytes(), max(float(radius), 1e-3))
+
+    @property
+    def point(self) -> np.ndarray:
+        return np.frombuffer(self.centre, "<f4").astype(float)
+
+    def match(self, view: View) -> np.ndarray:
+        ratio = view.squared_distances(self.detector, self.point) / self.radius**2
+        return (1 / (1 + np.square(ratio))).astype(np.float32)
+
+    def leaves(self) -> Iterator["Column | Ball"]:
+        yield self
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """Other shapes joined, and then cut, moved and excepted from, in the order of these fields."""
+
+    parts: tuple["Shape", ...]
+    side: tuple[Ball, Ball] | None = None
+    """Only what is nearer to the first centre than to the second, or as near if its bytes sort first."""
+    threshold: float = MEMBERSHIP
+    exceptions: tuple[tuple[Ball, bool], ...] = ()
+    """(place, whether what lies there is a member). A later one overrides an earlier one."""
+
+    @classmethod
+    def of(cls, shape: "Shape") -> "Corrected":
+        return shape if isinstance(shape, Corrected) else cls((shape,))
+
+    def match(self, view: View) -> np.ndarray:
+        matches = np.max([part.match(view) for part in self.parts], axis=0)
+        if self.side:
+            near, far = (view.squared_distances(ball.detector, ball.point) for ball in self.side)
+            matches *= near <= far if self.side[0].centre < self.side[1].centre else near < far
+        if self.threshold != MEMBERSHIP:
+            matches = graded(matches, self.threshold)
+        for ball, member in self.exceptions:
+            inside = ball.match(view) > MEMBERSHIP
+            matches[inside] = np.maximum(matches[inside], _ADDED_MATCH) if member else 0
+        return matches
+
+    def leaves(self) -> Iterator[Column | Ball]:
+        for part in (*self.parts, *(self.side or ()), *(ball for ball, _ in self.exceptions)):
+            yield from part.leaves()
+
+
+Shape = Column | Ball | Corrected

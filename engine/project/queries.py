@@ -1,0 +1,52 @@
+"""Reading a project's rows as records."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..core.annotation import Annotation, Scope, Verdict
+from ..core.recording import AudioInfo, Recording, Status
+from .journal import Entry
+
+
+def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = None) -> tuple[Recording, ...]:
+    """All of them, or those with some ids, in the order of their paths."""
+    wanted = "IS NOT NULL" if ids is None else f"IN ({', '.join(str(int(id_)) for id_ in ids)})"
+    listed: dict[int, dict[str, int]] = defaultdict(dict)
+    for source, name, state in database.execute(
+        f"SELECT source, name, state FROM source_labels JOIN labels ON id = label WHERE source {wanted}"
+    ):
+        listed[source][name] = state
+    annotations: dict[int, list[Annotation]] = defaultdict(list)
+    for source, name, start_s, end_s, low_hz, high_hz, verdict, scope, *rest in database.execute(
+        f"""SELECT source, coalesce(name, ''), start_s, end_s, low_hz, high_hz, verdict, scope,
+                  note, annotations.id, author, made
+           FROM annotations LEFT JOIN labels ON labels.id = label
+           WHERE source {wanted} ORDER BY annotations.id"""
+    ):
+        annotations[source].append(
+            Annotation(name, start_s, end_s, low_hz, high_hz, Verdict(verdict), Scope(scope), *rest)
+        )
+    return tuple(
+        Recording.described(
+            id_, path, AudioInfo(Status(status), *info), bool(checked), listed[id_], annotations[id_]
+        )
+        for id_, path, checked, status, *info in database.execute(
+            f"""SELECT id, path, checked, status, seconds, sample_rate, message FROM sources
+                WHERE id {wanted} ORDER BY path"""
+        )
+    )
+
+
+def read_history(database: sqlite3.Connection) -> list[Entry]:
+    labels: dict[int, list[str]] = defaultdict(list)
+    for entry, name in database.execute(
+        "SELECT entry, name FROM history_labels JOIN labels ON labels.id = label ORDER BY name"
+    ):
+        labels[entry].append(name)
+    return [
+        Entry(id_, made, author, summary, tuple(labels[id_]), undone, undone_by, bool(undone and kept))
+        for id_, made, author, summary, undone, undone_by, kept in database.execute(
+            "SELECT id, made, author, summary, undone, undone_by, replayable FROM history ORDER BY id"
+        )
+    ]

@@ -1,0 +1,52 @@
+"""The pictures and sounds of a report."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from ..core.parallel import ordered_map
+from ..core.progress import Progress
+from ..media.fragments import fragment_png
+from ..media.listening import Listening, as_mp3, prepare
+from .content import Exhibit
+
+PICTURE_SIZE = (220, 140)
+_LONGEST_SOUND_S = 3.0
+_HIGHEST_AUDIBLE_HZ = 17_000
+_CONTEXT_S = (0.4, 0.12)  # Around a sound on its own, and around each of several.
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Audio:
+    mp3: bytes
+    slowdown: int
+
+
+def render_all(
+    exhibits: Sequence[Exhibit], render: Callable[[Exhibit], Result], progress: Progress
+) -> dict[Exhibit, Result]:
+    progress.stage("Drawing sounds", len(exhibits))
+    rendered = {}
+    for exhibit, result in zip(exhibits, ordered_map(render, exhibits), strict=True):
+        rendered[exhibit] = result
+        progress.advance()
+    return rendered
+
+
+def picture(exhibit: Exhibit) -> bytes:
+    return fragment_png(exhibit.fragments[0], *PICTURE_SIZE)
+
+
+def audio(exhibit: Exhibit) -> Audio:
+    top_hz = max(fragment.box.high_hz for fragment in exhibit.fragments)
+    slowdown = math.ceil(top_hz / 8000) if top_hz > _HIGHEST_AUDIBLE_HZ else 1
+    longest_s = _LONGEST_SOUND_S / slowdown
+    heard = [
+        replace(f, box=replace(f.box, end_s=min(f.box.end_s, f.box.start_s + longest_s)))
+        for f in exhibit.fragments
+    ]
+    listening = Listening(slowdown, gain_db=3, context_s=_CONTEXT_S[len(heard) > 1] / slowdown)
+    return Audio(as_mp3(prepare(heard, listening)), slowdown)

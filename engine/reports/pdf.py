@@ -1,0 +1,170 @@
+"""The report as PDF. It has the pictures, and says where in the recordings each sound is."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from reportlab.lib.colors import HexColor
+from reportlab.lib.pagesizes import A4
+from reportlab.platypus import CondPageBreak, Flowable, Image, SimpleDocTemplate, Table
+
+from ..core.phrases import some
+from ..core.progress import Progress
+from ..core.scores import figure
+from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Exhibit, Report, Section
+from .media import PICTURE_SIZE, picture, render_all
+from .pdf_text import REGULAR, Typesetter
+
+_MARGIN = 40
+_WIDTH = A4[0] - 2 * _MARGIN - 12
+_CARDS_IN_A_ROW = 4
+_SCORE_WIDTHS = (19, 8.5, 5, 6.5, 6.5, 11, 11, 11, 11, 11)
+_EDIT_WIDTHS = (18, 14, 68)
+_TIGHT = [
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    ("LEFTPADDING", (0, 0), (-1, -1), 0),
+    ("RIGHTPADDING", (0, 0), (-1, -1), 2),
+]
+
+
+def render_pdf(report: Report, progress: Progress) -> bytes:
+    pages = _Pages(report, render_all(report.exhibits, picture, progress))
+    story = [
+        *pages.opening(),
+        *(part for section in report.sections for part in pages.species(section)),
+        *pages.method(),
+    ]
+    if pages.text.unprintable:
+        progress.warn(
+            f"the PDF's fonts lack {some(sorted(pages.text.unprintable))}, so they appear as code points"
+        )
+
+    def number_page(canvas: Any, document: Any) -> None:
+        progress.check()
+        canvas.setFont(REGULAR, 7)
+        canvas.drawRightString(A4[0] - _MARGIN, _MARGIN / 2, f"Earmark report, page {document.page}")
+
+    progress.stage("Setting the pages")
+    content = io.BytesIO()
+    margins: dict[str, Any] = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
+    document = SimpleDocTemplate(
+        content, pagesize=A4, title=report.title, author="Earmark", initialFontName=REGULAR, **margins
+    )
+    document.build(story, onFirstPage=number_page, onLaterPages=number_page)
+    return content.getvalue()
+
+
+class _Pages:
+    def __init__(self, report: Report, pictures: Mapping[Exhibit, bytes]) -> None:
+        self._report, self._pictures = report, pictures
+        self.text = Typesetter()
+
+    def opening(self) -> Iterator[Flowable]:
+        report, text = self._report, self.text
+        yield from (text(report.title, "title"), text(report.introduction))
+        yield from (text(caution, "caution") for caution in report.cautions)
+        yield text("Scores", "section")
+        if report.evaluation:
+            yield text(report.scores_note)
+            rows = [[name, *values] for name, values in report.evaluation.table()]
+            yield self._table(("Held out", "Rules as learnt", "Always absent"), rows, (25, 15, 15))
+        rows = [
+            [
+                section.species.label + ("" if section.figures[0].held_out else " (not held out)"),
+                *section.figures[0].cells,
+            ]
+            for section in report.sections
+        ]
+        yield self._table(("Label", *SCORE_HEADINGS), rows, _SCORE_WIDTHS)
+
+    def species(self, section: Section) -> Iterator[Flowable]:
+        report, text = self._report, self.text
+        yield from (CondPageBreak(260), text(section.species.title, "section"))
+        yield from (text(caution, "caution") for caution in section.cautions)
+        yield self._table(
+            ("", *SCORE_HEADINGS), [[f.basis, *f.cells] for f in section.figures], _SCORE_WIDTHS
+        )
+        yield text("Rules" if section.rules else "No rule was found.", "heading")
+        for rule in section.rules:
+            yield text(f"{rule.id}{_marks(rule.marks)}: {report.model.wording(rule)}")
+            yield text(report.training(rule), "quiet")
+        if section.concepts:
+            yield text("Concepts", "heading")
+            yield from self._cards(
+                [
+                    (
+                        c.concept.title + _marks(c.concept.marks),
+                        c.exhibit,
+                        [c.extent, c.concept.note and f"Note: {c.concept.note}", *c.exhibit.places],
+                    )
+                    for c in map(report.cards.__getitem__, section.concepts)
+                ]
+            )
+        if section.cases:
+            yield text("Typical hits and errors", "heading")
+            yield from self._cards(
+                [
+                    (
+                        f"{c.outcome}, score {figure(c.score)}",
+                        c.exhibit,
+                        [
+                            *(c.exhibit.places or [c.recording.path]),
+                            f"Listed: {some(c.recording.labels or ['no species'])}",
+                        ],
+                    )
+                    for c in section.cases
+                ]
+            )
+            yield text(section.cases_note, "quiet")
+        if section.judgements:
+            yield text("Verdicts", "heading")
+            yield self._table(
+                VERDICT_HEADINGS, [j.cells for j in section.judgements], (24, 26, 8, 14, 11, 17)
+            )
+        if section.changes:
+            yield text("Edits", "heading")
+            yield self._table(EDIT_HEADINGS, [change.cells for change in section.changes], _EDIT_WIDTHS)
+
+    def method(self) -> Iterator[Flowable]:
+        report, text = self._report, self.text
+        yield from (text("Data and method", "section"), self._table((), report.facts, (18, 82)))
+        if report.changes:
+            yield text("Other edits", "heading")
+            yield self._table(EDIT_HEADINGS, [change.cells for change in report.changes], _EDIT_WIDTHS)
+        if report.problems:
+            yield text("Files with problems", "heading")
+            yield from map(text, report.problems)
+
+    def _table(
+        self, headings: Sequence[str], rows: Sequence[Sequence[str]], percents: Sequence[float]
+    ) -> Table:
+        cells = [[self.text(heading, "label") for heading in headings]] * bool(headings)
+        cells += [[self.text(cell, "cell") for cell in row] for row in rows]
+        style: Any = [*_TIGHT, ("LINEBELOW", (0, 0), (-1, -1), 0.3, HexColor("#d5dae0"))]
+        widths = [_WIDTH * percent / 100 for percent in percents]
+        return Table(
+            cells,
+            widths,
+            style=style,
+            repeatRows=int(bool(headings)),
+            splitInRow=1,
+            hAlign="LEFT",
+            spaceAfter=6,
+        )
+
+    def _cards(self, cards: Sequence[tuple[str, Exhibit, Sequence[str]]]) -> Iterator[Table]:
+        width, cells = _WIDTH / _CARDS_IN_A_ROW, []
+        size = (width - 6, (width - 6) * PICTURE_SIZE[1] / PICTURE_SIZE[0])
+        for title, exhibit, lines in cards:
+            image = [Image(io.BytesIO(self._pictures[exhibit]), *size)] if exhibit in self._pictures else []
+            cells.append(
+                [*image, self.text(title, "label"), *(self.text(line, "cell") for line in lines if line)]
+            )
+        style: Any = _TIGHT
+        for first in range(0, len(cells), _CARDS_IN_A_ROW):
+            row = cells[first : first + _CARDS_IN_A_ROW]
+            yield Table([row], [width] * len(row), style=style, splitInRow=120, hAlign="LEFT")
+
+
+def _marks(marks: Sequence[str]) -> str:
+    return f" [{', '.join(marks)}]" if marks else ""

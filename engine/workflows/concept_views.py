@@ -1,0 +1,38 @@
+"""Ways of looking through a concept's sounds."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from ..classifier.inventory import Members
+from ..core.grading import fires
+from .analysis import Analysis
+
+_MOST_OUTSIDE = 100
+
+
+class View(StrEnum):
+    TYPICAL = "Typical first"
+    BORDERLINE = "Borderline first"
+    OUTSIDE = "Just outside"
+    CAME_IN = "Came in"
+    WENT_OUT = "Went out"
+
+
+def concept_view(analysis: Analysis, concept: str, view: View, before: Analysis | None = None) -> Members:
+    """What came in and went out is told against ``before``, which must have had the same instances."""
+    inventory, matches, members = (
+        analysis.findings.inventory,
+        analysis.findings.matches[concept],
+        analysis.findings.members[concept],
+    )
+    if view is View.TYPICAL:
+        return members
+    if view is View.BORDERLINE:
+        return inventory.members(members.number[::-1], matches)
+    inside = fires(matches)
+    if view is View.OUTSIDE:
+        return inventory.members(inventory.ranked(~inside, matches).number[:_MOST_OUTSIDE], matches)
+    comparable = before and before.findings.inventory is inventory and concept in before.model.concepts
+    was_inside = fires(before.findings.matches[concept]) if before and comparable else inside
+    return inventory.ranked(np.not_equal(inside, was_inside) & (inside == (view is View.CAME_IN)), matches)

@@ -1,0 +1,75 @@
+"""A project's saved models."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.errors import InputError, SettingError
+from ..core.phrases import some
+from ..core.species import Species, label_order
+from ..formats.model_edits import edits_between
+from ..formats.model_file import describe_model, load_model, save_model
+from ..model import Model
+from ..project.edit import Edit
+from ..project.store import DATABASE, ModelRecord, Project
+
+
+def saved_model(project: Project, record: ModelRecord, known: Model | None = None) -> Model:
+    """The model with its edits. If ``known`` is another state of it, whatever they share is reused."""
+    stamp = (record.path, project.model_edits(record.id))
+    if known and known.stamp == stamp:
+        return known
+    same = known and known.stamp and known.stamp[0] == record.path
+    return replace(load_model(*stamp, known.bank.detectors if known and same else None), stamp=stamp)
+
+
+def current_record(project: Project) -> ModelRecord:
+    record = project.current_model()
+    if record is None:
+        raise InputError(project.folder, "has no rules yet; learn them first")
+    return record
+
+
+def current_model(project: Project) -> Model:
+    return saved_model(project, current_record(project))
+
+
+def open_model(path: Path) -> Model:
+    """The model in a model file, or a project's current one."""
+    return current_model(Project.open(path)) if path.is_dir() or path.name == DATABASE else load_model(path)
+
+
+def model_record(project: Project, number: int) -> ModelRecord:
+    records = {record.id: record for record in project.models()}
+    if number not in records:
+        raise SettingError(f"there is no model {number}; choose from: {some([str(n) for n in records], 30)}")
+    return records[number]
+
+
+def add_model(
+    project: Project, model: Model, summary: str, data_digest: str, label: str | None = None
+) -> Model:
+    """Save a new model and make it the current one. ``label`` is the only one that it changes, if so."""
+    with project.editing(summary) as edit:
+        path = project.model_path(edit.add_model(summary, data_digest))
+        edit.concerns.update(filter(None, [label]))
+        save_model(model, path)
+    return replace(model, stamp=(path, {}))
+
+
+def write_changes(edit: Edit, record: ModelRecord, old: Model, new: Model) -> None:
+    edit.change_model(record.id, edits_between(describe_model(old), describe_model(new)))
+
+
+def restore_model(project: Project, number: int) -> None:
+    """Make an earlier model current again, with the edits that it had."""
+    saved_model(project, model_record(project, number))  # A damaged one must not become current.
+    with project.editing(f"Restored model {number}") as edit:
+        edit.choose_model(number)
+
+
+def known_species(project: Project, model: Model | None) -> list[Species]:
+    """The project's species list, and any further labels that came with its model."""
+    species = {
+        each.label: each for each in (*map(Species, model.labels if model else ()), *project.species())
+    }
+    return [species[label] for label in sorted(species, key=label_order)]

@@ -1,0 +1,68 @@
+"""Finding the sounds that are most like one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..classifier.inventory import Members
+from ..concepts.detector import ConceptDetector
+from ..core.annotation import Annotation, Scope
+from ..core.box import Box
+from ..core.errors import DataError
+from ..core.progress import Progress
+from ..instances.faint_sounds import faint_features
+from ..media.audio import read_span
+from .analysis import Analysis
+
+MOST_LISTED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    origin: str
+    """Where the sound is, in words."""
+    point: np.ndarray
+    sounds: Members
+    """The nearest first, which is the sound itself if it is among the instances."""
+    distances: np.ndarray
+    """Of those, and of one more."""
+    basis: tuple[object, ConceptDetector]
+
+    def radius(self, count: int) -> float:
+        """The distance within which the first few sounds lie, and no others."""
+        if not 1 <= count <= len(self.sounds):
+            raise DataError(f"choose from 1 to {len(self.sounds)} sounds")
+        return float(self.distances[count - 1 : count + 1].mean())
+
+    def holds_for(self, analysis: Analysis) -> bool:
+        """Whether the instances and their space are still those in which it was measured."""
+        return all(then is now for then, now in zip(self.basis, _basis(analysis), strict=True))
+
+
+def find_similar(analysis: Analysis, recording_id: int, box: Box, progress: Progress) -> Likeness:
+    """A box that holds several sounds stands for the one that fills it best."""
+    progress.stage("Comparing sounds")
+    inventory, row = analysis.findings.inventory, analysis.row(recording_id)
+    bags, path = analysis.dataset.bags[row], analysis.dataset.recordings[row].path
+    basis = _basis(analysis)
+    within = Annotation("", **vars(box), scope=Scope.BOX).instances(bags.boxes)
+    if len(within):
+        features = bags.features[within[:1]]
+    else:
+        clip = bags.clip_at(box.middle_s)
+        start_s, end_s = bags.edges_s[clip : clip + 2].tolist()
+        samples, rate = read_span(analysis.audio_folder / path, start_s, end_s)
+        features = faint_features(analysis.model.method.extractor(), samples, rate, start_s, box)
+    if not len(features) or not len(inventory):
+        raise DataError(f"{path}: no sound stands out from the background in the box at {box.start_s:.2f} s")
+    (point,) = basis[1].embed(features).astype(np.float32)
+    distances = np.linalg.norm(inventory.points(analysis.model.bank, progress) - point, axis=1)
+    nearest = np.argsort(distances, kind="stable")[: MOST_LISTED + 1]
+    sounds = inventory.members(nearest[:MOST_LISTED], 1 / (1 + np.square(distances)))
+    limits = np.append(distances[nearest], 1.1 * distances.max())[: len(sounds) + 1]
+    return Likeness(f"{path} at {box.start_s:.2f} s", point, sounds, limits, basis)
+
+
+def _basis(analysis: Analysis) -> tuple[object, ConceptDetector]:
+    bank = analysis.model.bank
+    return analysis.findings.inventory, bank.detectors[bank.newest]

@@ -1,0 +1,108 @@
+"""An open project, as the worker reads it for the window."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..engine.catalogue import Method
+from ..engine.core.recording import Recording
+from ..engine.core.rule import Rule
+from ..engine.core.scores import Evaluation
+from ..engine.core.species import Species
+from ..engine.model import Model
+from ..engine.project.journal import Entry
+from ..engine.project.store import ModelRecord, Project
+from ..engine.workflows.analysis import Analysis
+from ..engine.workflows.cautions import Sites, rule_cautions, sites_of
+from ..engine.workflows.comparison import LabelChange, compare
+from ..engine.workflows.create import summarise_recordings
+from ..engine.workflows.evaluate import grouping, latest_scores
+from ..engine.workflows.grouping import groupings
+from ..engine.workflows.learn import is_outdated
+from ..engine.workflows.models import known_species
+from ..engine.workflows.next_method import next_method
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """What the latest change to the model did."""
+
+    before: Analysis
+    changes: list[LabelChange]
+    new_model: bool
+    """Whether another model took its place, as after learning, rather than it being edited."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The later fields fill in as the worker gets to them."""
+
+    project: Project
+    audio_folder: Path
+    recordings: dict[int, Recording]
+    summary: str
+    synthetic: bool
+    groupings: list[str]
+    group_by: str
+    species: list[Species]
+    sites: Sites
+    history: list[Entry]
+    models: list[ModelRecord]
+    record: ModelRecord | None
+    """Of the current model."""
+    method: Method
+    """What the next press of Learn will use."""
+    model: Model | None = None
+    analysis: Analysis | None = None
+    evaluation: Evaluation | None = None
+    stale_scores: bool = False
+    """The labels or the audio have changed since the cross-validation."""
+    outdated: bool = False
+    """They have changed since the model was learnt."""
+    effect: Effect | None = None
+    _cautions: dict[str, list[str]] = field(default_factory=dict, init=False, compare=False)
+
+    def cautions(self, rule: Rule) -> list[str]:
+        if self.analysis and rule.id not in self._cautions:
+            self._cautions[rule.id] = rule_cautions(self.analysis, self.sites, rule) if rule.enabled else []
+        return self._cautions.get(rule.id, [])
+
+    @property
+    def undoable(self) -> Entry | None:
+        return next((entry for entry in reversed(self.history) if not entry.undone), None)
+
+    @property
+    def redoable(self) -> Entry | None:
+        return next((entry for entry in self.history if entry.redoable), None)
+
+
+def read_contents(
+    project: Project, learnt: Model | Analysis | None, before: Contents | None = None
+) -> Contents:
+    recordings, model = project.recordings(), learnt.model if isinstance(learnt, Analysis) else learnt
+    contents = Contents(
+        project,
+        project.audio_folder(),
+        {recording.id: recording for recording in recordings},
+        summarise_recordings(recordings),
+        project.setting("synthetic", False),
+        groupings(project),
+        grouping(project),
+        known_species(project, model),
+        sites_of(project, recordings),
+        project.history(),
+        project.models(),
+        project.current_model(),
+        next_method(project, model),
+        model,
+    )
+    if not isinstance(learnt, Analysis):
+        return contents
+    evaluation, stale = latest_scores(project, learnt, before and before.evaluation)
+    effect = before and before.effect
+    if before and before.analysis and before.model is not model:
+        new_model = (before.record and before.record.id) != (contents.record and contents.record.id)
+        effect = Effect(before.analysis, compare(before.analysis, learnt), new_model)
+    outdated = is_outdated(project, learnt)
+    return replace(
+        contents, analysis=learnt, evaluation=evaluation, stale_scores=stale, outdated=outdated, effect=effect
+    )

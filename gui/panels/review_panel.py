@@ -1,0 +1,265 @@
+"""Working through a queue of sounds with the keyboard."""
+
+import secrets
+from collections import Counter
+
+from PySide6.QtWidgets import QComboBox, QProgressBar
+
+from ...engine.core.annotation import Scope, Verdict
+from ...engine.core.box import Box
+from ...engine.core.progress import Progress
+from ...engine.core.scores import Evaluation
+from ...engine.media.fragments import Fragment
+from ...engine.workflows.annotate import give_verdict
+from ...engine.workflows.evaluate import held_out_scores
+from ...engine.workflows.review import Item, Order, doubtful_labels, review_queue
+from ..actions import Actions
+from ..controller import Controller
+from ..editor import Editor
+from ..playback.player import Player
+from ..spectrogram.captions import species_list
+from ..state import AppState, Selection
+from ..widgets import MARGIN, STRETCH, Panel, choice, column, holding, push_button, row, text_label
+from ..worker import Worker
+
+_CONTEXT_S = 0.6
+_DOUBTFUL = ""  # No label has this name.
+
+
+class ReviewPanel(Panel):
+    """What is left is worked out from the saved verdicts, so an undone one comes back by itself."""
+
+    def __init__(
+        self,
+        state: AppState,
+        actions: Actions,
+        controller: Controller,
+        editor: Editor,
+        worker: Worker,
+        player: Player,
+    ) -> None:
+        super().__init__()
+        self._state, self._actions, self._controller = state, actions, controller
+        self._editor, self._worker, self._player = editor, worker, player
+        self._active = False
+        self._items: list[Item] | None = None
+        self._inventory: object = None
+        self._given: dict[Item, Verdict] = {}
+        self._saving: set[Item] = set()
+        self._skipped: set[Item] = set()
+        self.current: Item | None = None
+
+        self.subject = choice("What to review", {}, None)
+        self.subject.setMaxVisibleItems(20)
+        self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.rule = choice("Which of its rules", {}, None)
+        self.order = choice("Order", {str(order): order.name for order in Order}, None)
+        self.question, self.detail = (
+            text_label(role="question", wrap=True),
+            text_label(role="quiet", wrap=True),
+        )
+        self.left, self.bar = text_label(role="heading"), QProgressBar(textVisible=False)
+        self.tally = text_label(role="quiet", wrap=True)
+        self._verdicts = {actions.yes: Verdict.YES, actions.no: Verdict.NO, actions.unsure: Verdict.UNSURE}
+        self.start_button = push_button(actions.review, "primary")
+        answers, others = (
+            row(*(push_button(action, key=True) for action in group))
+            for group in (self._verdicts, (actions.replay, actions.skip, actions.undo))
+        )
+        self._answers = holding(column(answers, others))
+        top = column(self.subject, row(self.rule, self.order, self.start_button))
+        layout = column(
+            top,
+            text_label(),
+            row(self.left, self.bar),
+            self.question,
+            self.detail,
+            STRETCH,
+            self._answers,
+            self.tally,
+            margin=MARGIN,
+        )
+        self.set_content(layout)
+
+        state.contents_changed.connect(self._show_contents)
+        state.selection_changed.connect(self._follow)
+        state.editable_changed.connect(self._enable)
+        self.subject.activated.connect(self._list_rules)
+        for signal in (worker.failed, worker.cancelled):
+            signal.connect(self._forget_saving)
+        actions.review.triggered.connect(self._start)
+        actions.replay.triggered.connect(self._present)
+        actions.skip.triggered.connect(self._skip)
+        for action, verdict in self._verdicts.items():
+            action.triggered.connect(lambda _=False, verdict=verdict: self._answer(verdict))
+        self._advance()
+
+    def set_active(self, active: bool) -> None:
+        """The keys give verdicts only while the question can be seen."""
+        self._active = active
+        self._enable()
+
+    def _show_contents(self) -> None:
+        analysis = self._state.analysis
+        if analysis is None or analysis.findings.inventory is not self._inventory:
+            self._items = self._inventory = None
+        if analysis is None or not analysis.model.labels or not analysis.dataset.is_audio:
+            self.show_hint(
+                "Feature bags have no sounds to review."
+                if analysis and not analysis.dataset.is_audio
+                else "Once there are rules, what they find can be reviewed here."
+            )
+        else:
+            self.show_content()
+            subjects = {
+                **{label: label for label in analysis.model.labels},
+                _DOUBTFUL: "Labels that are probably wrong",
+            }
+            if set(subjects) != {self.subject.itemData(at) for at in range(self.subject.count())}:
+                self.subject.clear()
+                for key, text in sorted(subjects.items(), key=lambda pair: pair[0] != _DOUBTFUL):
+                    self.subject.addItem(text, key)
+                self.subject.setCurrentIndex(max(1, self.subject.findData(self._state.selection.label)))
+            self._list_rules()
+        self._advance()
+
+    def _follow(self, before: Selection) -> None:
+        now = self._state.selection
+        if (
+            now.label is not None
+            and (before.label, before.rule) != (now.label, now.rule)
+            and self.subject.findData(now.label) >= 0
+        ):
+            self.subject.setCurrentIndex(self.subject.findData(now.label))
+            self._list_rules()
+            self.rule.setCurrentIndex(max(0, self.rule.findData(now.rule)))
+        self._enable()
+
+    def _list_rules(self) -> None:
+        model, label, chosen = self._state.model, self.subject.currentData(), self.rule.currentData()
+        self.rule.clear()
+        self.rule.addItem("All its rules", None)
+        for rule in model.rules.for_label(label) if model else ():
+            self.rule.addItem(rule.id, rule.id)
+        self.rule.setCurrentIndex(max(0, self.rule.findData(chosen)))
+        for box in (self.rule, self.order):
+            box.setEnabled(label != _DOUBTFUL)
+
+    def _start(self) -> None:
+        label, rule, order = (
+            self.subject.currentData(),
+            self.rule.currentData(),
+            Order[self.order.currentData()],
+        )
+        project, known = self._controller.project, self._controller.contents.evaluation
+
+        def task(progress: Progress) -> tuple[list[Item], Evaluation | None]:
+            analysis = self._controller.analysis
+            if label != _DOUBTFUL:
+                return review_queue(
+                    analysis, label, analysis.model.rules.get(rule), order, progress, secrets.randbits(32)
+                ), known
+            scores = known or held_out_scores(project, analysis, progress)
+            return doubtful_labels(analysis, scores.held_out), scores
+
+        def done(result: tuple[list[Item], Evaluation | None]) -> None:
+            if result[1] is not known:
+                self._controller.show_scores(result[1])
+            self._items, self._inventory = result[0], self._controller.analysis.findings.inventory
+            self._given, self._skipped, self.current = {}, set(), None
+            self._state.panel_wanted.emit("Review")
+            self._advance()
+            self.setFocus()
+
+        self._worker.start("Making the queue", task, done, quick=label != _DOUBTFUL or known is not None)
+
+    def _answer(self, verdict: Verdict) -> None:
+        if item := self.current:
+            self._given[item] = verdict
+            self._saving.add(item)
+            self._editor.change(
+                give_verdict,
+                item.recording,
+                item.label,
+                item.box,
+                verdict,
+                item.scope,
+                then=lambda _: self._saving.discard(item),
+            )
+            self._advance()
+
+    def _skip(self) -> None:
+        if self.current:
+            self._skipped.add(self.current)
+            self._advance()
+
+    def _forget_saving(self) -> None:
+        self._saving.clear()
+        self._advance()
+
+    def _advance(self) -> None:
+        contents, items = self._state.contents, self._items or []
+        if contents:
+            self._given = {
+                item: verdict
+                for item, verdict in self._given.items()
+                if item in self._saving or item.is_answered(contents.recordings[item.recording])
+            }
+        left = [item for item in items if item not in self._given and item not in self._skipped]
+        self.left.setText("" if self._items is None else f"{len(left):,} left")
+        self.bar.setVisible(bool(items))
+        self.bar.setRange(0, len(items))
+        self.bar.setValue(len(items) - len(left))
+        counts = Counter(self._given.values())
+        self.tally.setText(
+            ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict) + ". Learn again to use them."
+            if items and self._given
+            else ""
+        )
+        before, self.current = self.current, next(iter(left), None)
+        self._answers.setVisible(bool(items))
+        if self.current is None:
+            self.question.setText(
+                "" if self._items is None else "That was the last." if items else "Nothing to review."
+            )
+            self.detail.setText(
+                "Each sound plays in its context. Is it the label? Press Y for yes, N for no, U for unsure."
+                if self._items is None
+                else "Where a no left another sound worth hearing, starting again brings it up."
+            )
+        elif self.current != before:
+            self._present()
+        self._enable()
+
+    def _present(self) -> None:
+        state, item = self._state, self.current
+        if not (item and state.contents):
+            return
+        recording = state.contents.recordings[item.recording]
+        title = next(
+            (species.title for species in state.contents.species if species.label == item.label), item.label
+        )
+        self.question.setText(
+            f"Is this {title}?" if item.scope is Scope.SOUND else f"Is {title} anywhere in this {item.scope}?"
+        )
+        self.detail.setText(
+            f"{item.reason}.\nScore {item.score:.2f}.\n\n{recording.path}\nListed: {species_list(recording)}"
+        )
+        state.select(recording=item.recording, instance=item.instance)
+        box = item.box
+        if item.scope is Scope.RECORDING:  # It may be hours long, so start with its likeliest clip.
+            box = Box(*state.clip_around(state.fragment.box.middle_s if state.fragment else 0), 0, 0)
+        state.closer_look.emit(box)
+        if state.path:
+            self._player.play(
+                [Fragment(state.path, box)], context=item.scope is Scope.SOUND, least_context_s=_CONTEXT_S
+            )
+
+    def _enable(self) -> None:
+        """A verdict is only taken on what is in view."""
+        item, actions = self.current, self._actions
+        for action in (actions.replay, actions.skip):
+            action.setEnabled(self._active and item is not None)
+        in_view = item is not None and item.recording == self._state.selection.recording
+        for action in self._verdicts:
+            action.setEnabled(self._active and self._state.editable and in_view)

@@ -1,0 +1,100 @@
+"""The controls that make, label and delete a person's boxes."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ...engine.core.annotation import Annotation, Verdict
+from ...engine.core.box import Box
+from ...engine.workflows.annotate import add_box, delete_annotation, give_verdict, label_box, move_box
+from ..actions import Actions
+from ..editor import Editor
+from ..fields import LabelField
+from ..state import AppState
+from ..widgets import row, tool_button
+from .box_tool import BoxTool
+from .plot import SpectrogramPlot
+
+
+class AnnotationBar(QWidget):
+    """Its label goes to the selected box on Enter, and to each box that is drawn."""
+
+    def __init__(self, state: AppState, actions: Actions, editor: Editor, plot: SpectrogramPlot) -> None:
+        super().__init__()
+        self._state, self._editor, self._plot = state, editor, plot
+        self._shown: tuple[int | None, Annotation | None] = (None, None)
+        self.tool = BoxTool(plot)
+        self.label = LabelField(state, "Label for the box")
+        self.note = QLineEdit(placeholderText="Note")
+        self.note.setAccessibleName("Note on the box")
+        buttons = tool_button(actions.delete_box), tool_button(actions.find_similar, text=True)
+        self.setLayout(row(tool_button(actions.draw, text=True), self.label, self.note, *buttons))
+        state.contents_changed.connect(self._show)
+        state.selection_changed.connect(self._show)
+        state.editable_changed.connect(self.setEnabled)
+        state.editable_changed.connect(lambda on: setattr(self.tool, "enabled", on))
+        actions.draw.toggled.connect(lambda on: setattr(self.tool, "drawing", on))
+        actions.label_box.triggered.connect(self._start_typing)
+        actions.delete_box.triggered.connect(self._delete)
+        self.tool.drawn.connect(self._add)
+        self.tool.moved.connect(lambda id_, box: editor.change(move_box, state.selection.recording, id_, box))
+        self.label.chosen.connect(self._apply)
+        self.note.returnPressed.connect(self._apply)
+        self.note.editingFinished.connect(self._save_note)
+
+    def _show(self) -> None:
+        layer, recording, chosen = self._plot.annotations, self._state.recording, self._state.annotation
+        layer.annotations = [each for each in recording.annotations if each.is_boxed] if recording else []
+        layer.selected = chosen and chosen.id
+        if not self.tool.dragging:
+            layer.draft = None
+        layer.update()
+        if (now := (self._state.selection.recording, chosen)) != self._shown:
+            self._save_note()
+            self._shown = now
+            self.note.setText(chosen.note if chosen else "")
+            if chosen and not self.label.hasFocus():
+                self.label.setText(chosen.label)
+        self.note.setEnabled(chosen is not None)
+
+    def _start_typing(self) -> None:
+        self.label.setFocus()
+        self.label.selectAll()
+
+    def _add(self, box: Box) -> None:
+        recording = self._state.selection.recording
+
+        def select(id_: int) -> None:
+            if self._state.selection.recording == recording:
+                self._state.select(instance=None, annotation=id_)
+                if not self.label.text():
+                    self._start_typing()
+
+        self._editor.change(add_box, recording, box, self.label.text(), then=select)
+
+    def _apply(self) -> None:
+        state, text = self._state, self.label.text()
+        recording, fragment = state.selection.recording, state.fragment
+        self.note.setModified(False)
+        if state.annotation:
+            self._editor.change(label_box, recording, state.annotation.id, text, self.note.text())
+        elif fragment and text.strip():
+            self._editor.change(
+                give_verdict,
+                recording,
+                text,
+                fragment.box,
+                Verdict.YES,
+                then=lambda id_: state.select(annotation=id_),
+            )
+        self._plot.setFocus()
+
+    def _save_note(self) -> None:
+        """A note that was typed is kept when the user moves on without pressing Enter."""
+        recording, annotation = self._shown
+        if self.note.isModified() and annotation and self._state.contents:
+            self.note.setModified(False)
+            self._editor.change(label_box, recording, annotation.id, annotation.label, self.note.text())
+
+    def _delete(self) -> None:
+        if chosen := self._state.annotation:
+            self._editor.change(delete_annotation, self._state.selection.recording, chosen.id)
+            self._state.select(annotation=None)

@@ -1,0 +1,143 @@
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from earmark.engine.catalogue import choose_method
+from earmark.engine.core.box import Box
+from earmark.engine.core.errors import InputError
+from earmark.engine.core.recording import ABSENT
+from earmark.engine.project.store import Project
+from earmark.engine.workflows.analysis import analyse, refreshed
+from earmark.engine.workflows.annotate import add_box, set_state
+from earmark.engine.workflows.labelling import import_labels
+from earmark.engine.workflows.learn import learn
+from earmark.engine.workflows.models import current_model
+from support.edits import random_edit, snapshot
+from support.tasks import Log
+
+BOX = Box(0.1, 1 / 3, 1000, 2000)
+
+
+def standing(project):
+    return [entry.summary for entry in project.history() if not entry.undone]
+
+
+@pytest.mark.parametrize("chosen", [choose_method(), choose_method("shape", "kmeans", "prism", {"k": 4})])
+def test_random_edits_are_undone_and_redone_state_by_state(project, chosen):
+    learn(project, chosen, Log())
+
+    @settings(max_examples=12, suppress_health_check=list(HealthCheck))
+    @given(st.integers(0, 2**32), st.integers(5, 25))
+    def check(seed, count):
+        with TemporaryDirectory(dir=project.folder.parent) as scratch:
+            own = Project.open(Path(shutil.copytree(project.folder, Path(scratch, "p"))))
+            analysis, random, states = refreshed(own, None, Log()), Random(seed), {}
+            for _ in range(count + 1):
+                # A refused edit, or one that changes nothing, must leave the state as it was.
+                assert states.setdefault(len(standing(own)), now := snapshot(own)) == now
+                analysis = random_edit(own, analysis, random)
+            states[len(standing(own))] = snapshot(own)
+
+            # What the app holds after all those edits is what a new start would give.
+            afresh = analyse(own, current_model(own), Log())
+            assert (afresh.model.rules, afresh.dataset.recordings) == (
+                analysis.model.rules,
+                analysis.dataset.recordings,
+            )
+            for rule in afresh.model.rules:
+                assert np.allclose(
+                    *(its.findings.fired[rule.id].scores for its in (afresh, analysis)), atol=1e-4
+                )
+
+            first, *later = sorted(states)
+            for step, expected in (
+                (Project.undo, [first, *later[:-1]][::-1] * bool(later)),
+                (Project.redo, later),
+            ):
+                for depth in expected:
+                    step(Project.open(own.folder))
+                    assert snapshot(own) == states[depth]
+
+    check()
+
+
+def test_an_edit_says_who_and_when_and_so_does_its_undoing(project):
+    started = datetime.now(UTC).replace(microsecond=0)
+    add_box(replace(project, author="Ada"), 1, BOX, "Low")
+    (box,) = project.recordings([1])[0].annotations
+    assert (box.author, box.box) == ("Ada", BOX) and datetime.fromisoformat(box.made) >= started
+    assert replace(project, author="Bo").undo() == "Drew a box for Low in 00.wav at 0.10 s"
+    entry = project.history()[-1]
+    assert (entry.author, entry.made, entry.undone_by, entry.redoable) == ("Ada", box.made, "Bo", True)
+    project.redo()
+    assert project.recordings([1])[0].annotations == (box,)
+
+
+def test_a_new_edit_ends_the_chance_to_redo(project):
+    add_box(project, 1, BOX)
+    project.undo()
+    set_state(project, [2], "Low", ABSENT)
+    with pytest.raises(InputError, match="nothing to redo"):
+        project.redo()
+    project.undo()
+    assert project.undo().startswith("Learnt") and project.current_model() is None
+    with pytest.raises(InputError, match="nothing to undo"):
+        project.undo()
+
+
+def test_an_import_is_one_edit_and_repeating_it_is_none(project, tmp_path):
+    before, table = snapshot(project), tmp_path / "more.csv"
+    table.write_text("file,labels,site\n00.wav,Wren,a\n01.wav,,b\n")
+    for _ in range(2):
+        import_labels(project, [table], Log())
+    assert len(project.history()) == 2 and project.recordings([1])[0].labels == ("Wren",)
+    project.undo()
+    assert snapshot(project) == before
+
+
+def test_a_failed_edit_leaves_nothing(project):
+    before = snapshot(project)
+    with pytest.raises(ZeroDivisionError), project.editing("Half") as edit:
+        edit.set_state(1, "Wren", 1)
+        edit.set_state(2, "Wren", 1 // 0)
+    assert snapshot(project) == before and len(project.history()) == 1
+
+
+@pytest.mark.parametrize(
+    "changes", ["rubbish", '[["history", null, {"id": 9}]]', '[["labels", null, {"x": 9}]]']
+)
+def test_a_damaged_history_is_named_and_changes_nothing(project, changes):
+    with closing(sqlite3.connect(project.folder / "project.sqlite")) as database, database:
+        database.execute("UPDATE history SET changes = ?", (changes,))
+    before = snapshot(project)
+    with pytest.raises(InputError, match=r"project\.sqlite: cannot be used: its history is damaged"):
+        project.undo()
+    assert snapshot(project) == before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork") or not hasattr(signal, "SIGKILL"), reason="needs fork")
+def test_a_hundred_kills_lose_no_confirmed_edit(called):
+    """The rounds run in a process of their own, since one that has started Qt or threads cannot fork."""
+    tests = Path(__file__).parents[2]
+    command = [sys.executable, "-m", "support.kills", str(called[0].folder), "100"]
+    threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+    done = subprocess.run(
+        command, cwd=tests, env=os.environ | threads, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == 0, done.stderr
+    kills, confirmed = map(int, done.stdout.split()[:2])
+    assert kills == 100 and confirmed >= 100

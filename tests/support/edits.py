@@ -1,0 +1,85 @@
+"""Random edits of every kind, and a project's whole state to compare before and after."""
+
+import sqlite3
+from contextlib import closing, suppress
+
+from earmark.engine.core.annotation import Scope, Verdict
+from earmark.engine.core.box import Box
+from earmark.engine.core.errors import EarmarkError
+from earmark.engine.core.rule import Condition
+from earmark.engine.formats.model_file import describe_model
+from earmark.engine.workflows import annotate, concept_edits, rule_edits, species
+from earmark.engine.workflows.analysis import refreshed
+from earmark.engine.workflows.learn import relearn_label
+from earmark.engine.workflows.models import current_model, restore_model
+from earmark.engine.workflows.similar import find_similar
+from support.tasks import Log
+
+_TABLES = ("settings", "sources", "labels", "source_labels", "annotations", "models", "model_edits")
+
+
+def snapshot(project):
+    with closing(sqlite3.connect(project.folder / "project.sqlite")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert database.execute("PRAGMA foreign_key_check").fetchall() == []
+        rows = {table: set(database.execute(f"SELECT * FROM {table}")) for table in _TABLES}
+    return rows, describe_model(current_model(project))
+
+
+def random_edit(project, analysis, random):
+    """Try one, which may be refused. ``random`` is a `random.Random`. Returns the analysis after it."""
+    model, pick = analysis.model, random.choice
+    recording = pick(analysis.dataset.recordings)
+    label = pick([*(each.label for each in project.species()), "New", "Ünüsual ’"])
+    concept, other = pick(list(model.concepts)), pick(list(model.concepts))
+    rule = pick([rule.id for rule in model.rules] or ["R0"])
+    start_s, low_hz = random.uniform(0, 1.5), random.uniform(0, 7000)
+    box = Box(start_s, start_s + random.uniform(0.01, 0.6), low_hz, low_hz + random.uniform(50, 3000))
+    found = analysis.bags(recording.id).box(0)
+    marked = pick([r for r in analysis.dataset.recordings if r.annotations] or [recording])
+    mark = marked.id, pick([each.id for each in marked.annotations] or [0])
+    some = [r.id for r in random.sample(analysis.dataset.recordings, 3)]
+    conditions = [pick([Condition(concept), Condition(concept, count=2)]), Condition(other, False)]
+    conditions, flag = conditions[: pick([1, 2])], pick([True, False])
+
+    def on_model(edit, *arguments):
+        return edit(project, analysis, *arguments, Log())
+
+    edits = [
+        lambda: annotate.add_box(project, recording.id, box, pick(["", label])),
+        lambda: annotate.move_box(project, *mark, box),
+        lambda: annotate.label_box(project, *mark, label, pick(["", "faint"])),
+        lambda: annotate.delete_annotation(project, *mark),
+        lambda: annotate.give_verdict(project, recording.id, label, found, pick(list(Verdict))),
+        lambda: annotate.give_verdict(
+            project,
+            recording.id,
+            label,
+            Box(0, 2, 0, 0),
+            pick(list(Verdict)),
+            pick([Scope.CLIP, Scope.RECORDING]),
+        ),
+        lambda: annotate.set_state(project, some, label, pick([1, 0, -1])),
+        lambda: annotate.set_complete(project, some, flag),
+        lambda: species.name_species(project, label, "Wren", pick(["", "Troglodytes"])),
+        lambda: species.rename_label(project, label, pick(["Low", "High", "Other"]), analysis.dataset),
+        lambda: restore_model(project, pick(project.models()).id),
+        lambda: on_model(relearn_label, label),
+        lambda: on_model(rule_edits.add_rule, label, conditions),
+        lambda: on_model(rule_edits.set_conditions, rule, conditions),
+        lambda: on_model(rule_edits.switch_rule, rule, flag),
+        lambda: on_model(rule_edits.pin_rule, rule, flag),
+        lambda: on_model(rule_edits.delete_rule, rule),
+        lambda: on_model(rule_edits.set_threshold, label, random.uniform(0.1, 0.9)),
+        lambda: on_model(concept_edits.name_concept, concept, pick(["", "Alarm"]), pick(["", "By the road"])),
+        lambda: on_model(concept_edits.pin_concept, concept, flag),
+        lambda: on_model(concept_edits.mark_noise, concept, flag),
+        lambda: on_model(concept_edits.move_boundary, concept, random.uniform(0.1, 0.9)),
+        lambda: on_model(concept_edits.set_members, concept, [analysis.number(recording.id, 0)], flag),
+        lambda: on_model(concept_edits.merge_concepts, concept, other),
+        lambda: on_model(concept_edits.split_concept, concept),
+        lambda: on_model(concept_edits.concept_from, find_similar(analysis, recording.id, found, Log()), 5),
+    ]
+    with suppress(EarmarkError):
+        pick(edits)()
+    return refreshed(project, analysis, Log())

@@ -1,0 +1,77 @@
+"""python -m support.kills PROJECT ROUNDS: kill a process that is editing, again and again, and check."""
+
+import json
+import os
+import signal
+import sys
+import time
+import traceback
+from pathlib import Path
+from random import Random
+
+from earmark.engine.project.store import Project
+from earmark.engine.workflows.analysis import refreshed
+from support.edits import random_edit, snapshot
+from support.tasks import Log
+
+
+def keep_editing(project, analysis, random, pipe):
+    """After each edit that was saved, say so."""
+    known = len(project.history())
+    while True:
+        analysis = random_edit(project, analysis, random)
+        if len(history := project.history()) > known:
+            known = len(history)
+            os.write(pipe, f"{json.dumps([history[-1].id, history[-1].summary])}\n".encode())
+
+
+def main(folder, rounds):
+    project, random = Project.open(folder), Random(0)
+    first, analysis = snapshot(project), refreshed(project, None, Log())
+    start = earliest = len(project.history())
+    kills = total = torn = 0
+    for round_ in range(rounds):
+        reading, writing = os.pipe()
+        if not (child := os.fork()):
+            try:
+                keep_editing(project, analysis, Random(round_), writing)
+            finally:
+                traceback.print_exc()
+                os._exit(1)
+        os.close(writing)
+        with os.fdopen(reading) as said:
+            lines = [said.readline()]
+            time.sleep(random.uniform(0, 0.05))
+            # Every other kill waits for a commit to be under way, which few would hit by chance.
+            deadline = time.monotonic() + 1
+            while (
+                round_ % 2
+                and not (folder / "project.sqlite-journal").exists()
+                and time.monotonic() < deadline
+            ):
+                pass
+            os.kill(child, signal.SIGKILL)
+            kills += os.WIFSIGNALED(os.waitpid(child, 0)[1])
+            confirmed = [json.loads(line) for line in (*lines, *said)]
+        torn += (folder / "project.sqlite-journal").exists()
+
+        project = Project.open(folder)
+        saved = [[entry.id, entry.summary] for entry in project.history() if not entry.undone]
+        assert saved[start : start + len(confirmed)] == confirmed and len(saved) - start - len(confirmed) in (
+            0,
+            1,
+        )
+        refreshed(project, analysis, Log())
+        snapshot(project)
+        total, start = total + len(confirmed), len(saved)
+        # Only if every edit was saved whole, with its inverse, does undoing them lead back to the start.
+        if round_ % 10 == 9:
+            for _ in range(start - earliest):
+                project.undo()
+            start = earliest
+            assert snapshot(project) == first
+    print(kills, total, torn)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
