@@ -7,6 +7,7 @@ from pathlib import Path
 from .catalogue import GIVEN, Method
 from .classifier.rule_model import RuleModel
 from .concepts.bank import Bank
+from .concepts.shapes import Ball
 from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
 from .core.phrases import counted, some
@@ -51,6 +52,23 @@ class Model:
         """For each label whose threshold a person has moved, where it is now."""
         required = ((rule.label, c.boundary) for rule in self.rules for c in rule.conditions if c.present)
         return {str(label): threshold for label, threshold in required if threshold != MEMBERSHIP}
+
+    @property
+    def clusters(self) -> dict[str, Ball]:
+        """The concepts that clustering made and that nobody has taken up yet."""
+        return {
+            id_: shape
+            for id_, shape in self.bank.shapes.items()
+            if isinstance(shape, Ball) and self.concepts[id_] == Concept(id_, self.concepts[id_].description)
+        }
+
+    @property
+    def space(self) -> str:
+        """The detector in whose space a person compares sounds and corrects concepts.
+
+        While there are clusters it is theirs, since the newest may have seen only a few labelled recordings.
+        """
+        return next((ball.detector for ball in self.clusters.values()), self.bank.newest)
 
     def revised(
         self,

@@ -74,7 +74,10 @@ class Controller(QObject):
         self._state.show(None)
 
     def learn(self) -> None:
-        self._new_model("Learning", lambda project, p: learn(project, self.contents.method, p))
+        if self._state.model or any(recording.labels for recording in self.contents.recordings.values()):
+            self._new_model("Learning", lambda project, p: learn(project, self.contents.method, p))
+        else:
+            self.cluster()  # With no labels, it is all that can be learnt.
 
     def relearn_label(self) -> None:
         if (label := self._state.selection.label) is not None:

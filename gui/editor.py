@@ -52,7 +52,9 @@ class Editor(QObject):
             if self._controller.contents.project != project:
                 return None, None  # Another project was being opened when this was asked for.
             result = edit(project, progress)
-            return result, self._reread(project, result if isinstance(result, Analysis) else None, progress)
+            if isinstance(result, Analysis):
+                return result, read_contents(project, result, self._controller.contents)
+            return result, self._reread(project, progress)
 
         def done(outcome: tuple[Any, Contents | None]) -> None:
             (result, contents), before = outcome, self._controller.contents
@@ -68,12 +70,12 @@ class Editor(QObject):
 
         self._worker.start("Saving", task, done, quick=True)
 
-    def _reread(self, project: Project, analysis: Analysis | None, progress: Progress) -> Contents:
+    def _reread(self, project: Project, progress: Progress) -> Contents:
         """The edit is saved by now, so nothing here may be cancelled. Reading audio is left for later."""
         before, record = self._controller.contents, project.current_model()
-        analysis = analysis or before.analysis
+        analysis = before.analysis
         try:
-            model = record and saved_model(project, record, analysis.model if analysis else before.model)
+            model = record and saved_model(project, record, before.model)
         except InputError as error:
             progress.warn(str(error))
             model = None

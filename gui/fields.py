@@ -1,12 +1,33 @@
 """Fields for picking a label or a concept by typing any part of its name."""
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
+from functools import lru_cache
+
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QListView, QSizePolicy
 
 from ..engine.core.species import Species
 from ..engine.model import Model
 from .state import AppState
+
+_POPUP_WIDTH = 480
+
+
+class _Suggestions(QListView):
+    """Wide enough to read, which may be wider than its field and than the room to the right of that."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumWidth(_POPUP_WIDTH)
+        self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def event(self, event: QEvent, /) -> bool:
+        placed = event.type() in (QEvent.Type.Show, QEvent.Type.Move)
+        if placed and (over := self.geometry().right() - self.screen().availableGeometry().right()) > 0:
+            self.move(self.x() - over, self.y())
+        return super().event(event)
 
 
 def _match_anywhere(completer: QCompleter) -> None:
@@ -14,8 +35,7 @@ def _match_anywhere(completer: QCompleter) -> None:
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
     completer.setMaxVisibleItems(12)
-    if popup := completer.popup():
-        popup.setMinimumWidth(420)
+    completer.setPopup(_Suggestions())
 
 
 class LabelField(QLineEdit):
@@ -64,6 +84,15 @@ class LabelField(QLineEdit):
         self.chosen.emit()
 
 
+@lru_cache(1)
+def _entries(model: Model) -> dict[str, str]:
+    """Every chooser asks for the same ones after each edit."""
+    return {
+        c.id: c.title.replace(c.id, f"{c.id} [{c.label}]", 1) if c.label else c.title
+        for c in model.concepts.values()
+    }
+
+
 class ConceptChooser(QComboBox):
     def __init__(self, hint: str = "Choose a concept") -> None:
         super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=8)
@@ -71,24 +100,35 @@ class ConceptChooser(QComboBox):
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.view().setMinimumWidth(420)
+        self.view().setMinimumWidth(_POPUP_WIDTH)
         self._entries: dict[str, str] = {}
         if (field := self.lineEdit()) and (completer := self.completer()):
             field.setPlaceholderText(hint)
             _match_anywhere(completer)
-            self.activated.connect(lambda: field.setCursorPosition(0))
+            self.activated.connect(self._settle)
 
     def show_concepts(self, model: Model, current: str | None) -> None:
-        entries = {c.id: c.title + (f" [{c.label}]" if c.label else "") for c in model.concepts.values()}
-        if entries != self._entries:
+        if (entries := _entries(model)) != self._entries:
+            if list(entries) != list(self._entries):
+                self.clear()
+                for id_ in entries:
+                    self.addItem("", id_)
+                self._entries = {}
+            for at, (id_, text) in enumerate(entries.items()):
+                if text != self._entries.get(id_):
+                    self.setItemText(at, text)
             self._entries = entries
-            self.clear()
-            for id_, text in entries.items():
-                self.addItem(text, id_)
         self.setCurrentIndex(-1 if current is None else self.findData(current))
         if field := self.lineEdit():
             field.setText(entries.get(current or "", ""))
             field.setCursorPosition(0)
+
+    def _settle(self) -> None:
+        """Once one is chosen, letters are the window's shortcuts again."""
+        if field := self.lineEdit():
+            field.setCursorPosition(0)
+        if not self.window().isModal():
+            self.window().setFocus()
 
     def wheelEvent(self, event: QWheelEvent, /) -> None:
         event.ignore()  # Scrolling past it must not edit a rule.

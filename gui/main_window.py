@@ -81,6 +81,7 @@ class MainWindow(QMainWindow):
         )
         for title, panel in (("Labels", self.labels), ("Review", self.review), ("Detection", self.detection)):
             self.workspace.docks[title].visibilityChanged.connect(panel.set_active)
+        self.setFocusProxy(self.spectrogram.plot)  # Where the keys go when a field has finished with them.
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)

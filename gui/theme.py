@@ -89,6 +89,11 @@ def icon(name: str, colour: str = "") -> QIcon:
     return QIcon(_TintedIcon(read_resource(f"icons/{name}.svg"), colour))
 
 
+@cache
+def _renderer(svg: str, colour: str) -> QSvgRenderer:
+    return QSvgRenderer(svg.replace("currentColor", colour).encode())
+
+
 class _TintedIcon(QIconEngine):
     """Picks its colour as it is drawn, so a change of theme needs no icon to be set again."""
 
@@ -98,7 +103,7 @@ class _TintedIcon(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State, /) -> None:
         colour = colours().faint if mode == QIcon.Mode.Disabled else self._colour or colours().text
-        QSvgRenderer(self._svg.replace("currentColor", colour).encode()).render(painter, QRectF(rect))
+        _renderer(self._svg, colour).render(painter, QRectF(rect))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State, /) -> QPixmap:
         pixmap = QPixmap(size)

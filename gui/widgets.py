@@ -145,6 +145,8 @@ def flat_tree(name: str, headings: Sequence[str]) -> QTreeWidget:
     tree.setRootIsDecorated(False)
     tree.setUniformRowHeights(True)
     tree.setAccessibleName(name)
+    tree.setProperty("role", "list")
+    tree.ensurePolished()  # Or the rows' height is fixed before the style sheet has padded them.
     tree.setHeaderLabels(list(headings))
     return tree
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabWidget, QWidget
 
@@ -43,6 +43,7 @@ class Workspace(QMainWindow):
             dock.setTitleBarWidget(holding(row(text_label(title, "panel"))))
             dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}" if number < 10 else ""))
             dock.visibilityChanged.connect(self._retitle)
+            dock.visibilityChanged.connect(lambda visible, dock=dock: visible or self._take_focus_from(dock))
             dock.dockLocationChanged.connect(self._retitle)
         self.reset()
 
@@ -51,6 +52,8 @@ class Workspace(QMainWindow):
         self._saved = saved
 
     def reset(self) -> None:
+        for dock in self.docks.values():  # Placing one that is still in a group of tabs scatters the rest.
+            self.removeDockWidget(dock)
         for area, titles in _PLACES.items():
             self.addDockWidget(area, self.docks[titles[0]])
             for earlier, later in pairwise(titles):
@@ -60,6 +63,7 @@ class Workspace(QMainWindow):
         recordings, rules, concepts = fronts = [self.docks[titles[0]] for titles in _PLACES.values()]
         for dock in fronts:
             dock.raise_()
+        self._retitle()
         self.resizeDocks([recordings, rules], [260, 440], Qt.Orientation.Horizontal)
         self.resizeDocks([concepts], [225], Qt.Orientation.Vertical)
 
@@ -73,6 +77,12 @@ class Workspace(QMainWindow):
             self.arranged = True
             if self._saved.isEmpty() or not self.restoreState(self._saved, LAYOUT_VERSION):
                 self.reset()
+            QTimer.singleShot(0, self, self._retitle)  # Which docks are tabbed is known only once laid out.
+
+    def _take_focus_from(self, dock: QDockWidget) -> None:
+        """A dock behind another's tab is only moved out of sight, so a field in it would keep the keys."""
+        if (focused := self.focusWidget()) and dock.isAncestorOf(focused):
+            self.window().setFocus()
 
     def _retitle(self) -> None:
         """A dock in a tab already has its name there."""

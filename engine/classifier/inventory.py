@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..concepts.bank import Bank
+from ..concepts.detector import ConceptDetector
 from ..core.bags import Bags, runs
 from ..core.box import Box
 from ..core.progress import Progress
@@ -85,9 +86,8 @@ class Inventory:
             first += len(batch.matches)
         return dict(zip(bank.shapes, matches, strict=True))
 
-    def points(self, bank: Bank, progress: Progress) -> np.ndarray:
-        """Every instance in the space of the bank's newest detector."""
-        detector = bank.detectors[bank.newest]
+    def points(self, detector: ConceptDetector, progress: Progress) -> np.ndarray:
+        """Every instance in a detector's space."""
         if self._embedded is None or self._embedded[0] is not detector:
             parts = [detector.embed(features).astype(np.float32) for features in self._slices(progress)]
             self._embedded = detector, np.concatenate(parts)

@@ -6,7 +6,7 @@ from ..core.progress import Progress
 from .kmeans import cluster_points
 
 _MOST_POINTS = 20_000
-_MOST_CLUSTERS = 80
+_MOST_CLUSTERS, _USUAL_FEWEST = 200, 8  # Merging two clusters is easier than sorting out a mixed one.
 _COVERED = 0.8  # Of a cluster's points. The rest are mostly strays that had to go somewhere.
 
 
@@ -14,7 +14,7 @@ def find_clusters(points: np.ndarray, seed: int, progress: Progress) -> list[tup
     """(centre, radius) for each cluster, the most distinct first."""
     points = np.random.default_rng(seed).permutation(points)[:_MOST_POINTS]
     distinct = len({row.tobytes() for row in points})
-    if not (k := min(round(np.sqrt(distinct / 2)), _MOST_CLUSTERS)):
+    if not (k := min(round(np.sqrt(2 * distinct)), round(distinct / _USUAL_FEWEST), _MOST_CLUSTERS)):
         return []
     _, centres = cluster_points(points, k, seed, progress)
     squared = (

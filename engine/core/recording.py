@@ -57,6 +57,8 @@ class Recording:
         annotations: Sequence[Annotation],
     ) -> "Recording":
         """A verdict on the whole recording overrides its list, and a yes anywhere in it overrides both."""
+        if complete and not annotations and all(state == PRESENT for state in listed.values()):
+            return cls(id_, path, info, tuple(sorted(listed)))  # Nearly all are, and this is much quicker.
         labelled = [each for each in annotations if each.label]
         states = {**listed, **{a.label: STATE_OF[a.verdict] for a in labelled if a.scope is Scope.RECORDING}}
         heard = {a.label for a in labelled if a.verdict is Verdict.YES}

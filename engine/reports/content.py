@@ -29,7 +29,7 @@ class Exhibit:
     @property
     def places(self) -> list[str]:
         return [
-            f"{source} at {f.box.start_s:.2f} s"
+            f"{source} at\xa0{f.box.start_s:.2f}\xa0s"
             for source, f in zip(self.sources, self.fragments, strict=True)
         ]
 

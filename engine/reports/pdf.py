@@ -18,7 +18,7 @@ from .pdf_text import REGULAR, Typesetter
 _MARGIN = 40
 _WIDTH = A4[0] - 2 * _MARGIN - 12
 _CARDS_IN_A_ROW = 4
-_SCORE_WIDTHS = (19, 8.5, 5, 6.5, 6.5, 11, 11, 11, 11, 11)
+_SCORE_WIDTHS = (20, 9.5, 5, 6.5, 6.5, 10.5, 10.5, 10.5, 10.5, 10.5)
 _EDIT_WIDTHS = (18, 14, 68)
 _TIGHT = [
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -119,7 +119,7 @@ class _Pages:
         if section.judgements:
             yield text("Verdicts", "heading")
             yield self._table(
-                VERDICT_HEADINGS, [j.cells for j in section.judgements], (24, 26, 8, 14, 11, 17)
+                VERDICT_HEADINGS, [j.cells for j in section.judgements], (24, 28, 7, 13, 11, 17)
             )
         if section.changes:
             yield text("Edits", "heading")

@@ -63,6 +63,10 @@ class Analysis:
         """An instance's number in the inventory."""
         return int(self.findings.inventory.first[self.row(recording_id)]) + instance
 
+    def points(self, progress: Progress) -> np.ndarray:
+        """Every instance in the model's `space`."""
+        return self.findings.inventory.points(self.model.bank.detectors[self.model.space], progress)
+
     def whereabouts(self, number: int) -> str:
         inventory = self.findings.inventory
         path = self.dataset.recordings[inventory.recording[number]].path

@@ -28,7 +28,9 @@ _FEWEST_COMPARED = 3  # A concept with fewer members is known by the sounds that
 
 def what_stays(earlier: Model | None, method: Method, label: str | None = None) -> Kept:
     """Pinned rules and concepts, and noise. With a ``label``, also whatever is not that label's."""
-    if earlier is None or not (label or _is_personal(earlier) or earlier.method == method):
+    if earlier is None or not (
+        label or _is_personal(earlier) or earlier.clusters or earlier.method == method
+    ):
         return Kept()
     rules = [rule for rule in earlier.rules if rule.pinned or label not in (None, rule.label)]
     settled = {concept for rule in rules if rule.pinned for concept in rule.concepts}
@@ -57,7 +59,8 @@ def inherit(
 ) -> Model:
     """A new concept or rule that is an old one over again takes its id, name and note.
 
-    An old concept with a name or a note that has no such heir stays in the model.
+    An old concept with a name or a note that has no such heir stays in the model. So do the clusters,
+    for as long as most recordings have no complete list.
     """
     model, old = new.model, earlier.model if isinstance(earlier, Analysis) else earlier
     gone = [concept for concept in old.concepts.values() if concept.id not in kept.made_for]
@@ -82,7 +85,9 @@ def inherit(
         for c in model.concepts.values()
     ]
     shapes: dict[str, Shape] = {ids.get(id_, id_): shape for id_, shape in model.bank.shapes.items()}
-    for orphan in (c for c in gone if (c.name or c.note) and c.id not in shapes):
+    unchecked = np.mean([not recording.complete for recording in new.dataset.recordings])
+    clusters = old.clusters if unchecked > 0.5 else {}
+    for orphan in (c for c in gone if (c.name or c.note or c.id in clusters) and c.id not in shapes):
         shape = old.bank.shapes[orphan.id] if same_features else _enclosing(new, matches[orphan.id], progress)
         if shape:
             concepts.append(orphan)
@@ -166,10 +171,9 @@ def _translated(
 
 def _enclosing(analysis: Analysis, matches: np.ndarray, progress: Progress) -> Ball | None:
     """A ball around the middle of some sounds, which holds as many as there are of them."""
-    inventory = analysis.findings.inventory
     if not (count := int(fires(matches).sum())):
         return None
-    points = inventory.points(analysis.model.bank, progress)
+    points = analysis.points(progress)
     centre = points[fires(matches)].mean(axis=0)
     distances = np.sort(np.linalg.norm(points - centre, axis=1))
-    return Ball.around(analysis.model.bank.newest, centre, distances[count - 1 : count + 1].mean())
+    return Ball.around(analysis.model.space, centre, distances[count - 1 : count + 1].mean())

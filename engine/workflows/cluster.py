@@ -34,13 +34,11 @@ def cluster(
     free = np.ones(len(findings.inventory), bool)
     for members in findings.members.values():
         free[members.number] = False
-    clusters = find_clusters(
-        findings.inventory.points(model.bank, progress)[free], model.method.seed, progress
-    )
+    clusters = find_clusters(analysis.points(progress)[free], model.method.seed, progress)
     if not clusters and earlier:
         raise DataError("the sounds that belong to no concept are too few, or too unlike, to be grouped")
     ids = fresh_ids("C", model.concepts)
-    shapes = {next(ids): Ball.around(model.bank.newest, *each) for each in clusters}
+    shapes = {next(ids): Ball.around(model.space, *each) for each in clusters}
     model = with_concepts(model, [Concept(id_) for id_ in shapes], shapes)
     new = list(shapes if earlier else model.concepts)
     analysis = remeasured(analysis, model, (), new, progress)

@@ -30,7 +30,8 @@ class LabelChange:
 
     def figures(self) -> str:
         """Such as ``precision 0.80 → 0.90, recall 0.50 → 0.45``."""
-        return ", ".join(f"{key} {self.shift(key)}" for key in ("precision", "recall"))
+        known = [key for key in ("precision", "recall") if self.shift(key) != "– → –"]
+        return ", ".join(f"{key} {self.shift(key)}" for key in known) or "none of them checked"
 
     def shift(self, key: str) -> str:
         return " → ".join(figure(getattr(side.scores, key)) for side in (self.before, self.after))
@@ -41,6 +42,12 @@ def compare(before: Analysis, after: Analysis) -> list[LabelChange]:
     changes = []
     for label in sorted({*before.model.labels, *after.model.labels}, key=label_order):
         rules = [its.model.rules.in_force(label) for its in (before, after)]
+        firings = [
+            [its.findings.fired[rule.id] for rule in own]
+            for its, own in zip((before, after), rules, strict=True)
+        ]
+        if firings[0] == firings[1]:  # The very same objects, which an edit passes on if it left them alone.
+            continue
         old, new = (_predicted(its, label) for its in (before, after))
         if old == new and [rule.conditions for rule in rules[0]] == [rule.conditions for rule in rules[1]]:
             continue

@@ -80,17 +80,17 @@ def set_members(
 ) -> Analysis:
     """Add or drop some instances of the inventory, and no others but their exact copies."""
     analysis = up_to_date(project, analysis, progress)
-    model, inventory = analysis.model, analysis.findings.inventory
+    model = analysis.model
     wrong_side = fires(analysis.findings.matches[model.concept(id_).id]) != member
     if not (numbers := [number for number in dict.fromkeys(numbers) if wrong_side[number]]):
         return analysis
-    points, shape = inventory.points(model.bank, progress), Corrected.of(model.bank.shapes[id_])
+    points, shape = analysis.points(progress), Corrected.of(model.bank.shapes[id_])
     wrong_side[numbers] = False
     for number in numbers:
         # Halfway to the nearest sound that must stay as it is, so that close likes in new audio follow.
         distances = np.linalg.norm(points - points[number], axis=1)
         nearest = distances[wrong_side & (distances > 1e-3)].min(initial=np.median(distances))
-        exception = Ball.around(model.bank.newest, points[number], nearest / 2), member
+        exception = Ball.around(model.space, points[number], nearest / 2), member
         shape = replace(shape, exceptions=(*shape.exceptions, exception))
     what = analysis.whereabouts(numbers[0]) if len(numbers) == 1 else counted(len(numbers), "sound")
     summary = f"Added {what} to {id_}" if member else f"Dropped {what} from {id_}"
@@ -138,10 +138,10 @@ def split_concept(project: Project, analysis: Analysis, id_: str, progress: Prog
     analysis = up_to_date(project, analysis, progress)
     model = analysis.model
     concept, new = model.concept(id_), next(fresh_ids("C", model.concepts))
-    points = analysis.findings.inventory.points(model.bank, progress)[analysis.findings.members[id_].number]
+    points = analysis.points(progress)[analysis.findings.members[id_].number]
     if (centres := halves(points)) is None:
         raise DataError(f"{id_} cannot be split, since it has fewer than two different sounds")
-    larger, smaller = (Ball.around(model.bank.newest, centre, 1) for centre in centres)
+    larger, smaller = (Ball.around(model.space, centre, 1) for centre in centres)
     whole = (model.bank.shapes[id_],)
     shapes = {id_: Corrected(whole, (larger, smaller)), new: Corrected(whole, (smaller, larger))}
     model = with_concepts(model, [Concept(new, label=concept.label, noise=concept.noise)], shapes)
@@ -157,7 +157,7 @@ def concept_from(
     model, new = analysis.model, next(fresh_ids("C", analysis.model.concepts))
     if not likeness.holds_for(analysis):
         raise DataError("the model has changed since these sounds were found; find them again")
-    shape = Ball.around(model.bank.newest, likeness.point, likeness.radius(count))
+    shape = Ball.around(model.space, likeness.point, likeness.radius(count))
     summary = f"Made {new} from the {counted(count, 'sound')} most like {likeness.origin}"
     return revise(project, analysis, with_concepts(model, [Concept(new)], {new: shape}), summary, progress)
 

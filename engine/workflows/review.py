@@ -40,11 +40,12 @@ class Item:
     score: float
     reason: str
 
-    def is_answered(self, recording: Recording) -> bool:
-        return any(
-            (each.label, each.scope) == (self.label, self.scope)
-            and (each.box == self.box or each.scope is Scope.RECORDING)
-            for each in recording.annotations
+    def answer(self, recording: Recording) -> Verdict | None:
+        alike = (
+            each for each in recording.annotations if (each.label, each.scope) == (self.label, self.scope)
+        )
+        return next(
+            (each.verdict for each in alike if each.box == self.box or each.scope is Scope.RECORDING), None
         )
 
 
@@ -158,7 +159,7 @@ def _clip_item(
         recording.state(label),
     )
     if refused := [inventory.first[row] + at for a in said for at in a.instances(bags.boxes).tolist()]:
-        points = inventory.points(analysis.model.bank, progress)
+        points = analysis.points(progress)
         distances = np.square(points[first:last, None] - points[refused]).sum(axis=2).min(axis=1)
         strengths[distances < _ALIKE * 2 * points[:: len(points) // 1000 + 1].var(axis=0).sum()] = 0
         score = min(score, float(strengths.max(initial=0)))

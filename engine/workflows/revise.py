@@ -13,7 +13,7 @@ from ..core.rule import Rule
 from ..model import EDITED, Model
 from ..project.store import Project
 from .analysis import Analysis, refreshed
-from .models import current_record, write_changes
+from .models import current_record, saved_model, write_changes
 
 
 def up_to_date(project: Project, analysis: Analysis, progress: Progress) -> Analysis:
@@ -59,10 +59,11 @@ def revise(
         )
     result = remeasured(analysis, model, labels, reshaped, progress)
     progress.check()
+    record = current_record(project)
     with project.editing(summary) as edit:
-        write_changes(edit, current_record(project), old, result.model)
+        write_changes(edit, record, old, result.model)
         edit.concerns.update(labels | _concerned(old, result.model))
-    return up_to_date(project, result, Progress())  # It is saved, so it is too late to cancel.
+    return replace(result, model=saved_model(project, record, result.model))
 
 
 def remeasured(

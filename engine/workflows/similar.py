@@ -56,7 +56,7 @@ def find_similar(analysis: Analysis, recording_id: int, box: Box, progress: Prog
     if not len(features) or not len(inventory):
         raise DataError(f"{path}: no sound stands out from the background in the box at {box.start_s:.2f} s")
     (point,) = basis[1].embed(features).astype(np.float32)
-    distances = np.linalg.norm(inventory.points(analysis.model.bank, progress) - point, axis=1)
+    distances = np.linalg.norm(analysis.points(progress) - point, axis=1)
     nearest = np.argsort(distances, kind="stable")[: MOST_LISTED + 1]
     sounds = inventory.members(nearest[:MOST_LISTED], 1 / (1 + np.square(distances)))
     limits = np.append(distances[nearest], 1.1 * distances.max())[: len(sounds) + 1]
@@ -64,5 +64,4 @@ def find_similar(analysis: Analysis, recording_id: int, box: Box, progress: Prog
 
 
 def _basis(analysis: Analysis) -> tuple[object, ConceptDetector]:
-    bank = analysis.model.bank
-    return analysis.findings.inventory, bank.detectors[bank.newest]
+    return analysis.findings.inventory, analysis.model.bank.detectors[analysis.model.space]

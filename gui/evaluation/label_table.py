@@ -1,6 +1,6 @@
 """Every label's held-out counts and figures, as a table that sorts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QStandardItem, QStandardItemModel
@@ -38,31 +38,32 @@ class LabelTable(QTableView):
         self.setSortingEnabled(True)
         self.horizontalHeader().setSortIndicatorShown(False)  # It would cover the narrow headings.
         self._following = False
+        self._struck: set[str] = set()
         self.clicked.connect(self._choose)
         self.activated.connect(self._choose)
         self.selectionModel().currentRowChanged.connect(self._choose)
 
-    def show_scores(self, evaluation: Evaluation, altered: Mapping[str, str]) -> None:
-        """An edited or imported label's figures are struck through, since they are not its rules'."""
+    def show_scores(self, evaluation: Evaluation) -> None:
+        self._struck = set()
         self._following, position = True, self.verticalScrollBar().value()
         self.rows.setRowCount(0)
         for label, scores in evaluation.labels.items():
-            items = _row(label, scores, self.font())
-            for item in items[1:] if label in altered else ():
-                font = item.font()
-                font.setStrikeOut(True)
-                item.setFont(font)
-                item.setToolTip(
-                    plain_tip(
-                        f"As the method learns it. The {altered[label]} rules have no held-out figures."
-                    )
-                )
-            self.rows.appendRow(items)
+            self.rows.appendRow(_row(label, scores, self.font()))
         header = self.horizontalHeader()
         self.rows.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
         self._following = False
+
+    def strike_out(self, labels: Collection[str]) -> None:
+        """An edited or imported label's figures are the method's, and no longer those of its rules."""
+        for label in self._struck.symmetric_difference(labels):
+            for column in range(1, self.rows.columnCount()):
+                if item := self.rows.itemFromIndex(self.cell(label, column)):
+                    font = item.font()
+                    font.setStrikeOut(label in labels)
+                    item.setFont(font)
+        self._struck = set(labels)
 
     def cell(self, label: str | None, column: int = 0) -> QModelIndex:
         rows = (at for at in range(self.rows.rowCount()) if self.rows.index(at, 0).data() == label)

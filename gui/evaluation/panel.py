@@ -34,7 +34,7 @@ class EvaluationPanel(Panel):
     ) -> None:
         super().__init__()
         self._state = state
-        self._shown: object = None
+        self._shown: Evaluation | None = None
         self.scheme = ElidedLabel("quiet")
         self.grouping = choice("Recordings that share this are never on both sides of a test", {}, None)
         self.overall = QStandardItemModel(self)
@@ -91,14 +91,14 @@ class EvaluationPanel(Panel):
             self.grouping.addItem(name, name)
         self.grouping.setCurrentIndex(self.grouping.findData(contents.group_by))
         self.stale.setVisible(contents.stale_scores)
-        evaluation, altered = contents.evaluation, contents.model.altered
-        if (evaluation, altered) != self._shown:
-            self._shown = evaluation, altered
+        if (evaluation := contents.evaluation) is not self._shown:
+            self._shown = evaluation
             self.scheme.setText(
                 f"Held out: {evaluation.scheme}, {counted(evaluation.recordings, contents.model.unit)}"
             )
             self._show_overall(evaluation)
-            self.table.show_scores(evaluation, altered)
+            self.table.show_scores(evaluation)
+        self.table.strike_out(contents.model.altered)
         self._show_label()
 
     def _show_overall(self, evaluation: Evaluation) -> None:

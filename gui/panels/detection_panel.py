@@ -19,9 +19,10 @@ _KEYS = (("low_hz", "high_hz"), ("shortest_s", "longest_s"), ("threshold_db",))
 class DetectionPanel(Panel):
     def __init__(self, state: AppState, editor: Editor) -> None:
         super().__init__()
-        self._state, self._editor = state, editor
+        self._state = state
         self._active = False
         self._method: Method | None = None
+        self._tried: Method | None = None
         self.fields: dict[str, QDoubleSpinBox] = {}
         self._grid = QGridLayout()
         self.status = ElidedLabel("quiet")
@@ -31,7 +32,7 @@ class DetectionPanel(Panel):
         self.set_content(column(row(self._grid, STRETCH), STRETCH, bottom, margin=MARGIN))
         state.contents_changed.connect(self._show_contents)
         self.reset_button.clicked.connect(self._fill)
-        self.apply_button.clicked.connect(lambda: editor.change(set_next_method, state.model, state.preview))
+        self.apply_button.clicked.connect(lambda: editor.change(set_next_method, state.model, self._tried))
 
     def set_active(self, active: bool) -> None:
         """The preview lasts for as long as the panel can be seen."""
@@ -77,7 +78,10 @@ class DetectionPanel(Panel):
             self.status.setText(str(error))
             self.apply_button.setEnabled(False)
             return
-        self._state.set_preview(tried)
+        self._tried = tried
+        self._state.set_preview(
+            None if self._state.analysis and model and model.method.finds_like(tried) else tried
+        )
         self.apply_button.setEnabled(tried != method)
         waiting = model is not None and not model.method.finds_like(method)
         self.status.setText(

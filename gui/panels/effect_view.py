@@ -30,6 +30,7 @@ class EffectView(QTreeWidget):
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(14)
+        self.setProperty("role", "list")
         self.setAccessibleName("What changed")
         self.itemExpanded.connect(self._fill)
         self.itemClicked.connect(self._open)

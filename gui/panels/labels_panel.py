@@ -28,9 +28,12 @@ class LabelsPanel(QWidget):
         self._label: str | None = None
         self._where: object = None
         self._order: list[str] = []
+        self._present: set[str] = set()
         self.scope = choice("What the labels are set for", {}, None)
         self.field = LabelField(state, "Add a species that is present")
         self.table = flat_tree("Labels", ["Label", "You say", "Rules say"])
+        for at in (1, 2):
+            self.table.setColumnWidth(at, self.fontMetrics().horizontalAdvance("unchecked") + 12)
         self.table.header().setStretchLastSection(False)
         self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.buttons = {
@@ -110,10 +113,12 @@ class LabelsPanel(QWidget):
         }
         # Rows stay put while one recording is being worked on, or a click would land on another label.
         where = (state.contents.project, [r.id for r in recordings], state.clip_s, said.keys())
-        if where != self._where:
+        present = {label for label, states in said.items() if PRESENT in states}
+        arrived, self._present = present - self._present - {self._label}, present
+        if where != self._where or arrived:
             self._where = where
             self._order = sorted(
-                said, key=lambda label: (PRESENT not in said[label], -scores.get(label, 0), label.casefold())
+                said, key=lambda label: (label not in present, -scores.get(label, 0), label.casefold())
             )
         titles = {species.label: species.title for species in state.contents.species}
         self.table.blockSignals(True)
@@ -182,6 +187,7 @@ class LabelsPanel(QWidget):
         if text := self.field.text().strip():
             self._set(text, PRESENT)
             self.field.clear()
+            self.table.setFocus()
 
     def _set(self, label: str | None, state: int) -> None:
         ids = [recording.id for recording in self._recordings()]

@@ -44,8 +44,7 @@ class ReviewPanel(Panel):
         self._active = False
         self._items: list[Item] | None = None
         self._inventory: object = None
-        self._given: dict[Item, Verdict] = {}
-        self._saving: set[Item] = set()
+        self._saving: dict[Item, Verdict] = {}
         self._skipped: set[Item] = set()
         self.current: Item | None = None
 
@@ -166,8 +165,10 @@ class ReviewPanel(Panel):
             if result[1] is not known:
                 self._controller.show_scores(result[1])
             self._items, self._inventory = result[0], self._controller.analysis.findings.inventory
-            self._given, self._skipped, self.current = {}, set(), None
+            self._skipped, self.current = set(), None
             self._state.panel_wanted.emit("Review")
+            if self._state.preview:  # Its boxes would stand in place of the one in question.
+                self._state.panel_wanted.emit("Concepts")
             self._advance()
             self.setFocus()
 
@@ -175,8 +176,7 @@ class ReviewPanel(Panel):
 
     def _answer(self, verdict: Verdict) -> None:
         if item := self.current:
-            self._given[item] = verdict
-            self._saving.add(item)
+            self._saving[item] = verdict
             self._editor.change(
                 give_verdict,
                 item.recording,
@@ -184,7 +184,7 @@ class ReviewPanel(Panel):
                 item.box,
                 verdict,
                 item.scope,
-                then=lambda _: self._saving.discard(item),
+                then=lambda _: self._saving.pop(item, None),
             )
             self._advance()
 
@@ -199,21 +199,19 @@ class ReviewPanel(Panel):
 
     def _advance(self) -> None:
         contents, items = self._state.contents, self._items or []
-        if contents:
-            self._given = {
-                item: verdict
-                for item, verdict in self._given.items()
-                if item in self._saving or item.is_answered(contents.recordings[item.recording])
-            }
-        left = [item for item in items if item not in self._given and item not in self._skipped]
+        recordings = contents.recordings if contents else {}
+        given = [self._saving.get(item) or item.answer(recordings[item.recording]) for item in items]
+        left = [
+            item for item, said in zip(items, given, strict=True) if not said and item not in self._skipped
+        ]
         self.left.setText("" if self._items is None else f"{len(left):,} left")
         self.bar.setVisible(bool(items))
         self.bar.setRange(0, len(items))
         self.bar.setValue(len(items) - len(left))
-        counts = Counter(self._given.values())
+        counts = Counter(given)
         self.tally.setText(
             ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict) + ". Learn again to use them."
-            if items and self._given
+            if any(given)
             else ""
         )
         before, self.current = self.current, next(iter(left), None)

@@ -33,7 +33,8 @@ class ConditionRow(QWidget):
         self.remove = QToolButton()
         self.remove.setIcon(icon("close"))
         self.remove.setToolTip("Remove this condition")
-        self.setLayout(row(self.concept, self.kind, self.count, self.then, self.pause, self.remove))
+        self._order = holding(row(self.then, self.pause))
+        self.setLayout(column(row(self.concept, self.kind, self.count, self.remove), self._order))
         for signal in (
             self.concept.activated,
             self.then.activated,
@@ -68,8 +69,7 @@ class ConditionRow(QWidget):
         self.pause.setValue(condition.within_s or _USUAL_PAUSE_S)
         self.blockSignals(False)
         self.count.setVisible(kind == "count")
-        for widget in (self.then, self.pause):
-            widget.setVisible(kind == "order")
+        self._order.setVisible(kind == "order")
 
 
 class RuleEditor(QWidget):

@@ -118,6 +118,7 @@ class RulesPanel(Panel):
         contents, model = self._state.contents, self._state.model
         if model is not self._model:
             self._rebuild(model)
+        self._filter()
         if contents is None or model is None or not model.labels:
             labelled = bool(contents) and any(recording.labels for recording in contents.recordings.values())
             self.show_hint(
@@ -155,7 +156,7 @@ class RulesPanel(Panel):
             else None
         )
         if own:
-            self.effect.setText(f"{change_summary(own)}. Not held out.")
+            self.effect.setText(f"{own.label}, not held out: {change_summary(own)}.")
             self.recordings.show_recordings(own)
         elif effect:
             cause = "new model" if effect.new_model else "last edit"
@@ -170,22 +171,29 @@ class RulesPanel(Panel):
             self._show_effect()
 
     def _rebuild(self, model: Model | None) -> None:
-        # An edit should not fold the list up under the user.
-        adjusted = model and self._model and model.labels == self._model.labels
-        unfolded = {label for label, item in self._labels.items() if adjusted and item.isExpanded()}
-        position = self.tree.verticalScrollBar().value() if adjusted else 0
-        self._model, self._labels = model, {}
+        before, self._model = self._model, model
+        if model and before and model.labels == before.labels:
+            self._renew_rules(before, model)
+            return
+        self._labels = {}
         with QSignalBlocker(self.tree):
             self.tree.clear()
         for label in model.labels if model else ():
             item = self._labels[label] = QTreeWidgetItem(self.tree, [label])
             item.setData(0, LABEL_ROLE, label)
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-            few = model is not None and (len(model.rules) <= _MOST_RULES_UNFOLDED or len(self._labels) == 1)
-            item.setExpanded(label in unfolded if adjusted else few)
-        self._filter()
-        self.tree.doItemsLayout()
-        self.tree.verticalScrollBar().setValue(position)
+            few = model is not None and len(model.rules) <= _MOST_RULES_UNFOLDED
+            item.setExpanded(few or len(self._labels) == 1)
+
+    def _renew_rules(self, before: Model, model: Model) -> None:
+        """An edit should not fold the list up under the user."""
+        renamed = before.concepts != model.concepts
+        for label, item in self._labels.items():
+            if renamed or before.rules.for_label(label) != model.rules.for_label(label):
+                with QSignalBlocker(self.tree):
+                    item.takeChildren()
+                if item.isExpanded():
+                    self._fill(item)
 
     def _fill(self, parent: QTreeWidgetItem) -> None:
         """A label's rules are made when it first unfolds, since a large model has thousands."""
@@ -206,8 +214,10 @@ class RulesPanel(Panel):
             {each.label: each.title for each in self._state.contents.species} if self._state.contents else {}
         )
         for label, item in self._labels.items():
-            item.setHidden(self.search.text().casefold().strip() not in titles.get(label, label).casefold())
-            item.setToolTip(0, plain_tip(titles.get(label, label)))
+            title = titles.get(label, label)
+            if item.isHidden() == (self.search.text().casefold().strip() in title.casefold()):
+                item.setHidden(not item.isHidden())
+            item.setToolTip(0, plain_tip(title))
 
     def _follow(self) -> None:
         selection = self._state.selection

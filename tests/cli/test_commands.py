@@ -224,3 +224,38 @@ def test_the_defaults_on_public_feature_bags(data, tmp_path, source, floors):
     run("new", tmp_path / "p", data / source)
     scores = figures(tmp_path / "p")["methods"]["rules"]
     assert all(scores[key] >= floor for key, floor in floors.items()) and scores["rules_per_label"] <= 5
+
+
+def test_edits_are_listed_undone_and_redone(project, monkeypatch):
+    monkeypatch.setenv("EARMARK_USER", "Ada")
+    before = run("rules", project.folder).stdout
+    run("threshold", project.folder, "Low", 0.7)
+    after = run("rules", project.folder).stdout
+    assert "Ada  Set the threshold of Low to 0.70" in run("history", project.folder).stdout
+    assert "Set the threshold" in run("undo", project.folder).stdout
+    assert json.loads(run("history", project.folder, "--json").stdout)["edits"][-1]["undone_by"] == "Ada"
+    assert run("rules", project.folder).stdout == before != after
+    run("redo", project.folder)
+    assert run("rules", project.folder).stdout == after
+    assert "nothing to redo" in run("redo", project.folder, status=1).stderr
+
+
+def test_models_are_listed_compared_restored_and_imported_with_a_species_list(project, survey, tmp_path):
+    first = run("rules", project.folder).stdout
+    run("learn", project.folder)
+    assert [line[:3] for line in run("models", project.folder).stdout.splitlines()] == ["  1", "* 2"]
+    assert "Low: 0 gained, 0 lost" in run("models", project.folder, "--compare", 1).stdout
+    run("models", project.folder, "--restore", 1)
+    assert "no model 7" in run("models", project.folder, "--restore", 7, status=2).stderr
+    run("export", project.folder, "--format", "model", "--out", tmp_path / "passed")
+
+    run("new", other := tmp_path / "other", survey / "audio")
+    assert "level whistle, 4.0 kHz" in run("cluster", other).stdout
+    assert "no labels with rules" in run("report", other, "--out", tmp_path / "r.pdf", status=1).stderr
+    (tmp_path / "species.csv").write_text("code,common name\nLow,Bittern\n")
+    for file in (tmp_path / "passed", tmp_path / "species.csv", survey / "labels.csv"):
+        run("import", other, file)
+    assert run("rules", other).stdout == first
+    run("report", other, "--out", tmp_path / "r.html", "--label", "Low")
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert "Bittern" in html and "As imported, not held out" in html and "Middle</a>" not in html

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from earmark.engine import Prism
 from earmark.engine.catalogue import choose_method
 from earmark.engine.workflows.create import create_project
+from earmark.engine.workflows.next_method import set_next_method
 from earmark.gui.theme import DARK, colours
 from support.tasks import Log
 
@@ -20,7 +21,7 @@ def test_the_project_layout_and_theme_come_back_as_they_were_left(start_app, pro
     user.press(Qt.Key.Key_Right)
     user.press(Qt.Key.Key_4, CONTROL)
     user.menu("View", "Theme", "Dark")
-    user.window.controller.set_method(choose_method(concepts="kmeans", settings={"k": 7}))
+    user.window.editor.change(set_next_method, None, choose_method(concepts="kmeans", settings={"k": 7}))
     selection, listed = user.window.state.selection, user.listed
     user.window.close()
 

@@ -1,9 +1,12 @@
 """Drives the real window with mouse and key events."""
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QApplication, QComboBox, QDialogButtonBox, QFileDialog, QLineEdit, QTabBar
+
+from earmark.gui.dialogs.form import FormDialog
 
 LEFT = Qt.MouseButton.LeftButton
+CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
@@ -14,8 +17,14 @@ class User:
         self.return_to_window()
 
     def return_to_window(self):
-        self.window.activateWindow()
-        self.wait(self.window.isActiveWindow)
+        """Off screen, nothing hands the keys back when a pop-up or a dialog closes."""
+
+        def in_front():
+            front = QApplication.activeModalWidget() or self.window
+            front.activateWindow()
+            return QApplication.activeWindow() is front
+
+        self.wait(in_front)
 
     def wait(self, condition, seconds=20):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
@@ -54,6 +63,67 @@ class User:
         self.qtbot.mouseMove(viewport, centre)
         self.click(viewport, centre)
 
+    def point(self, time_s, hz):
+        """Where a moment and a pitch are on the plot, in pixels."""
+        plot = self.window.spectrogram.plot
+        return plot.mapFromScene(plot.view.mapViewToScene(QPointF(time_s, hz / 1000)))
+
+    def drag(self, start, end):
+        """Across the plot, from one (time_s, hz) to another."""
+        viewport, start, end = self.window.spectrogram.plot.viewport(), self.point(*start), self.point(*end)
+        self.qtbot.mousePress(viewport, LEFT, pos=start)
+        for position in ((start + end) / 2, end):
+            self.qtbot.mouseMove(viewport, position)
+        self.qtbot.mouseRelease(viewport, LEFT, pos=end)
+        self.settle()
+
+    def tab(self, title):
+        for bar in self.window.workspace.findChildren(QTabBar):
+            for at in range(bar.count() if bar.isVisible() else 0):
+                if bar.tabText(at) == title:
+                    self.click(bar, bar.tabRect(at).center())
+        self.settle()
+
+    def go_to(self, path, modifier=PLAIN):
+        table = self.window.recordings.table
+        index = table.model().index(self.listed.index(path))
+        table.scrollTo(index)
+        self.qtbot.mouseClick(table.viewport(), LEFT, modifier, table.visualRect(index).center())
+        self.settle()
+
+    def key(self, key, modifier=PLAIN):
+        """Press it, and wait for whatever it starts."""
+        self.press(key, modifier)
+        self.settle()
+
+    def push(self, button):
+        assert button.isVisible() and button.isEnabled()
+        self.click(button, QPoint(8, button.height() // 2))
+        self.settle()
+
+    def pick(self, field, text):
+        """Type part of a name, and take the first suggestion."""
+        self.type(field.lineEdit() if isinstance(field, QComboBox) else field, text)
+        self.wait(QApplication.activePopupWidget)
+        for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+            self.qtbot.keyClick(QApplication.activePopupWidget(), key)
+        self.return_to_window()
+        self.settle()
+
+    def fill_in(self, **values):
+        """The open form. A field that makes suggestions is given a one-item list, to take the first."""
+        dialog = self.dialog(FormDialog)
+        self.wait(dialog.isActiveWindow)
+        for title, value in values.items():
+            field = dialog.fields[title.replace("_", " ")]
+            if isinstance(value, list):
+                self.pick(field, *value)
+            else:
+                (self.choose if isinstance(field, QComboBox) else self.type)(field, value)
+        self.click(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
+        self.return_to_window()
+        self.settle()
+
     def press(self, key, modifier=PLAIN):
         self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifier)
 
@@ -78,6 +148,7 @@ class User:
             self.click(menu, menu.actionGeometry(action).center())
             if menu := action.menu():
                 self.wait(menu.isVisible)
+        self.return_to_window()
 
     def dialog(self, kind):
         self.wait(lambda: isinstance(QApplication.activeModalWidget(), kind))
@@ -93,7 +164,7 @@ class User:
         self.click(
             next(b for b in buttons.buttons() if buttons.buttonRole(b) == buttons.ButtonRole.AcceptRole)
         )
-        self.wait(lambda: QApplication.activeModalWidget() is None)
+        self.wait(lambda: not isinstance(QApplication.activeModalWidget(), QFileDialog))
         self.return_to_window()
         self.settle()
 

@@ -5,10 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from earmark.engine.core.box import Box
 from earmark.engine.core.errors import InputError
+from earmark.engine.core.recording import UNCHECKED
+from earmark.engine.core.species import Species
 from earmark.engine.project import schema
 from earmark.engine.project.store import Project
 from earmark.engine.workflows.analysis import analyse
+from earmark.engine.workflows.concept_edits import split_concept
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.models import current_model
 from support.tasks import Log
@@ -21,13 +25,17 @@ def pragma(project, name):
         return database.execute(f"PRAGMA {name}").fetchone()[0]
 
 
+def open_saved(version, survey):
+    """The folders under saved/ are the tone survey as each format stored it. They are never regenerated."""
+    folder = Path(shutil.copytree(SAVED / f"format-{version}", survey / "tones.earmark"))
+    with closing(sqlite3.connect(folder / "project.sqlite")) as database:
+        database.executescript((folder / "project.sql").read_text("utf-8"))
+    return Project.open(folder)
+
+
 @pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
 def test_a_project_saved_in_each_format_opens_whole_and_finds_the_same_birds(version, own_survey):
-    """The folders under saved/ are the tone survey as each format stored it. They are never regenerated."""
-    folder = Path(shutil.copytree(SAVED / f"format-{version}", own_survey / "tones.earmark"))
-    with closing(sqlite3.connect(folder / "project.sqlite")) as database:
-        database.executescript((folder / "project.sql").read_text())
-    project = Project.open(folder)
+    project = open_saved(version, own_survey)
     assert project.recordings()[5].labels == ("High", "Low") and project.recordings()[0].labels == ()
     analysis = analyse(project, current_model(project), Log())
     assert len(analysis.model.rules) == 4
@@ -35,6 +43,43 @@ def test_a_project_saved_in_each_format_opens_whole_and_finds_the_same_birds(ver
         assert list(analysis.outcomes(rule).values()) == ["Hit"] * rule.support
     # Far from its centre a sound would still be a member, so check that the features have not drifted.
     assert all(members.match[0] > 0.8 for members in analysis.findings.members.values())
+
+
+def test_a_migrated_project_can_be_edited_and_the_edit_undone(own_survey):
+    project = open_saved(1, own_survey)
+    model = current_model(project)
+    analysis = analyse(project, model, Log())
+    split_concept(project, analysis, model.rules[0].required[0], Log())
+    assert len(current_model(project).concepts) == 5
+    project.undo()
+    assert (current_model(project).rules, current_model(project).concepts) == (model.rules, model.concepts)
+
+
+def test_format_2_keeps_its_edits_and_its_history_can_still_be_replayed(own_survey):
+    """Its second model is of version 3, with two detectors, and its edits hold every kind of shape."""
+    project = open_saved(2, own_survey)
+    analysis = analyse(project, current_model(project), Log())
+    assert [len(members) for members in map(analysis.findings.members.get, analysis.model.concepts)] == [
+        12,
+        3,
+        12,
+        12,
+        12,
+        12,
+        2,
+        1,
+    ]
+    assert [(c.name, c.note) for c in analysis.model.concepts.values() if c.name] == [
+        ("Boom", "From the reeds")
+    ]
+    assert Species("Low", "Bittern", "Botaurus stellaris") in project.species()
+    boxed, doubted = project.recordings([2, 3])
+    assert (boxed.annotations[0].box, doubted.state("High")) == (Box(0.125, 0.5, 1000, 2000), UNCHECKED)
+    project.redo()
+    assert project.recordings([4])[0].annotations[0].verdict == "no"
+    for _ in project.history()[1:]:
+        project.undo()
+    assert project.current_model().id == 1 and not any(rule.marks for rule in current_model(project).rules)
 
 
 def test_an_older_project_is_backed_up_and_migrated(project, monkeypatch):

@@ -20,11 +20,12 @@ from earmark.engine.workflows.cluster import cluster
 from earmark.engine.workflows.comparison import compare
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.import_model import import_model
+from earmark.engine.workflows.labelling import import_labels
 from earmark.engine.workflows.learn import learn, relearn_label
 from earmark.engine.workflows.models import current_model, restore_model
 from earmark.engine.workflows.scan import scan
 from earmark.engine.workflows.similar import find_similar
-from support.sounds import recording
+from support.sounds import recording, write
 from support.tasks import Log, read_csv
 
 DEFAULT, PUBLISHED = choose_method(), choose_method("shape", "kmeans", "prism", {"k": 4})
@@ -245,6 +246,23 @@ def test_a_project_with_no_labels_is_clustered_named_and_learnt(survey, tmp_path
     set_state(project, [1, 2, 3], "Goldcrest", 0)
     bench.learn()
     assert bench.predicted("Goldcrest") == HIGH and bench.rule("Goldcrest").support == 3
+
+
+def test_clusters_and_their_space_last_while_most_recordings_are_unchecked(own_survey):
+    for number in range(16):  # Strays, which are too varied to be a common sound.
+        write(
+            own_survey / "audio" / f"x{number}.wav",
+            [(0.3, 0.4 + number / 20, 500 + 600 * number, 9000)],
+            seed=number,
+        )
+    project = create_project(own_survey / "p", own_survey / "audio", None, Log())
+    first = cluster(project, DEFAULT, Log()).model
+    set_state(project, [2, 4], "Low", 1)
+    model = learn(project, DEFAULT, Log()).model
+    assert model.clusters == first.clusters != {} and model.space == first.space != model.bank.newest
+    import_labels(project, [own_survey / "labels.csv"], Log())
+    model = learn(project, DEFAULT, Log()).model
+    assert not model.clusters and list(model.bank.detectors) == [model.space]
 
 
 def test_a_model_goes_to_another_project_with_its_edits_and_an_earlier_one_comes_back(
