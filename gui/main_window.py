@@ -112,6 +112,7 @@ class MainWindow(QMainWindow):
         state.show(None)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
+        self.setFocus()  # A field saves what was typed in it as it loses the focus.
         self.preferences.set("geometry", self.saveGeometry())
         if self.workspace.arranged:
             self.preferences.set("layout", self.workspace.saveState(LAYOUT_VERSION))

@@ -28,6 +28,8 @@ def read_species(path: Path) -> list[Species]:
         first = next(filter(None, cells))
         if cells[: len(table.header)] == table.header or TOTAL.fullmatch(first) or first.startswith("#"):
             continue
+        if not any(character.isalnum() for cell in cells for character in cell):  # A ruled line.
+            continue
         table.check_width(row, cells)
         if any(
             at is not None and len(cells[at].splitlines()) > 1 and set(cells[at]) & set(",;\t")

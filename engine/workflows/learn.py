@@ -16,7 +16,7 @@ from ..core.phrases import counted, some
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..core.scores import ENOUGH_EXAMPLES
-from ..model import EDITED, Model
+from ..model import EDITED, IMPORTED, Model
 from ..project.store import Project
 from .analysis import Analysis, apply_model
 from .carry_over import inherit, what_stays
@@ -37,11 +37,12 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
         earlier = current_model(project) if project.current_model() else None
     except InputError as error:
         progress.warn(f"nothing is carried over from the earlier rules: {error}")
+    kept = what_stays(earlier, method)
     dataset = load_dataset(project, method, progress)
     if earlier and earlier.method.features == method.features and not dataset.suits(earlier.bank.features):
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
-        earlier = None
-    kept, training = what_stays(earlier, method), training_set(project, dataset)
+        earlier, kept = None, Kept()
+    training = training_set(project, dataset)
     examples = as_examples(training, method)
     classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
     warn_of_rare_labels(training, progress)
@@ -65,7 +66,9 @@ def relearn_label(project: Project, analysis: Analysis, label: str, progress: Pr
     classifier = refit_label(kept, method.learner(), examples, method.seed, progress)
     model = _drafted(method, classifier, earlier, kept, examples)
     altered = {other: why for other, why in earlier.altered.items() if other != label}
-    model = replace(model, altered=altered).revised(examples={**model.examples, **earlier.examples})
+    model = replace(model, altered=altered | dict(model.altered)).revised(
+        examples={**model.examples, **earlier.examples}
+    )
     # The other labels may still be out of date, so the model keeps the digest of the data that they saw.
     digest = training.digest() if training.labels == (label,) else current_record(project).data_digest
     draft = remeasured(analysis, model, (), (), progress)
@@ -96,7 +99,11 @@ def _drafted(
         for rule in classifier.rules
     )
     labels = dict.fromkeys(map(str, classifier.labels), 0)
-    return Model(method, classifier, {}, labels, len(examples.truth)).revised(concepts=concepts, rules=rules)
+    before = earlier.altered if earlier else {}
+    imported = {str(rule.label): IMPORTED for rule in kept.rules if before.get(str(rule.label)) == IMPORTED}
+    return Model(method, classifier, {}, labels, len(examples.truth), imported).revised(
+        concepts=concepts, rules=rules
+    )
 
 
 def _finish(

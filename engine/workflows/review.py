@@ -86,11 +86,12 @@ def doubtful_labels(analysis: Analysis, held_out: HeldOut) -> list[Item]:
     of its recordings are found.
     """
     rows = {recording.path: row for row, recording in enumerate(analysis.dataset.recordings)}
+    labels = set(analysis.dataset.labels)  # One may have been renamed since.
     found: list[tuple[float, Item]] = []
     for column, label in enumerate(held_out.labels):
         truth, scores = held_out.truth[:, column], held_out.scores[:, column]
         listed, unlisted = scores[truth == PRESENT], scores[truth == ABSENT]
-        if not len(listed) or not len(unlisted):
+        if not len(listed) or not len(unlisted) or label not in labels:
             continue
         missing = (truth == ABSENT) & fires(scores) & (scores >= np.quantile(listed, 0.25))
         mistaken = (

@@ -1,13 +1,17 @@
+import html
 import shutil
 import time
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QLabel, QMessageBox, QWidget
 
 from earmark.engine import Prism
 from earmark.engine.catalogue import choose_method
+from earmark.engine.workflows.concept_edits import name_concept
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.next_method import set_next_method
+from earmark.engine.workflows.species import rename_label
 from earmark.gui.theme import DARK, colours
 from support.tasks import Log
 
@@ -110,3 +114,23 @@ def test_reloading_brings_in_new_recordings_and_applies_the_rules_to_them(user, 
     user.settle()
     user.click_rule(user.window.state.model.rules.for_label("Alone")[0])
     assert user.listed[-1] == "new.wav" and not user.window.rules.outdated.isVisible()
+
+
+def test_no_label_or_tip_takes_a_name_for_markup(user, project):
+    name = "<img src=x>"
+    rename_label(project, "Low", name)
+    user.open(project)
+    window = user.window
+    user.click_rule(rule := window.state.model.rules.for_label(name)[0])
+    window.editor.correct(name_concept, rule.concepts[0], name, name)
+    for key in (Qt.Key.Key_R, Qt.Key.Key_Y, Qt.Key.Key_W):
+        user.key(key)
+    labels = [label for label in window.findChildren(QLabel) if name in label.text()]
+    assert len(labels) >= 5 and {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+    tips = [thing.toolTip() for kind in (QWidget, QAction) for thing in window.findChildren(kind)]
+    for view in window.findChildren(QAbstractItemView):
+        tips += [
+            view.model().index(row, 0).data(Qt.ItemDataRole.ToolTipRole) or ""
+            for row in range(view.model().rowCount(QModelIndex()))
+        ]
+    assert sum(html.escape(name) in tip for tip in tips) >= 5 and not any(name in tip for tip in tips)

@@ -144,7 +144,10 @@ def test_a_project_with_no_labels_goes_from_clusters_to_a_reviewed_rule(user, su
     user.open(project)
     window = user.window
     user.push(window.concepts.hint_button)
-    user.pick(window.concepts.chooser, "7.0 kHz")
+    user.choose(
+        window.concepts.chooser,
+        next(c.title for c in window.state.model.concepts.values() if "7.0 kHz" in c.title),
+    )
     user.key(Key.Key_P, CONTROL)
     assert all(f.box.low_hz < 7000 < f.box.high_hz for f in [window.state.fragment, *window.player.fragments])
     user.press(Key.Key_F2)

@@ -145,7 +145,7 @@ def test_a_verdict_outdates_the_model_but_a_note_or_a_bare_box_does_not(project)
     [
         "code,common name,scientific name\nLOW,Rougegorge é,Erithacus rubecula\nWR,Wren,\n",
         "Species\n\nLatin name;English name;Species code;Notes\n"
-        "Erithacus rubecula;Rougegorge é;low;x\n;Wren;WR;\nTotal;2\n",
+        "Erithacus rubecula;Rougegorge é;low;x\n;Wren;WR;\n----;----\nTotal;2\n",
         "label\tspecies\tsci_name\r\nLow\tRougegorge é\tErithacus rubecula\r\nWR\tWren\r\nWR\tWren\r\n",
     ],
 )

@@ -16,6 +16,7 @@ from earmark.engine.workflows.learn import learn
 from earmark.engine.workflows.review import Order, doubtful_labels, review_queue
 from earmark.engine.workflows.rule_edits import add_rule, set_conditions
 from earmark.engine.workflows.similar import find_similar
+from earmark.engine.workflows.species import rename_label
 from earmark.engine.workflows.why import why
 from support.sounds import PITCHES
 from support.tasks import Log
@@ -60,6 +61,9 @@ def test_wrong_labels_are_queued_from_held_out_predictions_until_they_are_answer
     queue = {(item.recording, item.label): item for item in doubtful_labels(analysis, evaluation.held_out)}
     assert set(queue) == {(4, "Middle"), (5, "Low")}
     assert tone(queue[4, "Middle"].box) == "Middle" and queue[5, "Low"].scope is Scope.RECORDING
+    rename_label(project, "Middle", "Other")
+    assert doubtful_labels(refreshed(project, analysis, Log()), evaluation.held_out) == [queue[5, "Low"]]
+    project.undo()
     for item, verdict in ((queue[4, "Middle"], Verdict.YES), (queue[5, "Low"], Verdict.NO)):
         give_verdict(project, item.recording, item.label, item.box, verdict, item.scope)
     analysis = refreshed(project, analysis, Log())
