@@ -24,10 +24,11 @@ from earmark.engine.project.store import Project
 from earmark.engine.workflows.analysis import Analysis, analyse
 from earmark.engine.workflows.annotate import give_verdict, set_state
 from earmark.engine.workflows.create import create_project
+from earmark.engine.workflows.doubtful_labels import doubtful_labels
 from earmark.engine.workflows.evaluate import held_out_scores
 from earmark.engine.workflows.extract import load_dataset
 from earmark.engine.workflows.learn import learn
-from earmark.engine.workflows.review import Item, Order, doubtful_labels, review_queue
+from earmark.engine.workflows.review import Item, Order, review_queue
 
 VERDICTS_A_LABEL = 10
 SEEDS = range(3)
@@ -46,10 +47,8 @@ def answer(recording: Recording, item: Item) -> Verdict:
 
 def review(project: Project, analysis: Analysis, order: Order) -> Iterator[Verdict]:
     """Work down each label's queue, and open it again for as long as it has more."""
-    recordings, left = (
-        {r.id: r for r in analysis.dataset.recordings},
-        dict.fromkeys(analysis.model.labels, VERDICTS_A_LABEL),
-    )
+    recordings = {r.id: r for r in analysis.dataset.recordings}
+    left = dict.fromkeys(analysis.model.labels, VERDICTS_A_LABEL)
     while items := [
         item for label, n in left.items() for item in review_queue(analysis, label, None, order, Quiet())[:n]
     ]:

@@ -29,10 +29,8 @@ def build_menus(
     a.open.enabledChanged.connect(recent.setEnabled)
     projects, leaving = (a.new, a.open, recent, a.example), (a.close, a.quit)
     imports = (a.import_labels, a.import_species, a.import_model, a.reload)
-    boxes, lists = (
-        (a.draw, a.label_box, a.delete_box, a.find_similar),
-        (a.species, a.tune_detection, a.author),
-    )
+    boxes = (a.draw, a.label_box, a.delete_box, a.find_similar)
+    lists = (a.species, a.tune_detection, a.author)
     learning = (a.learn, a.relearn, a.settings, a.cross_validate)
     concepts = concept_menu(window, a)
     concepts.addActions(

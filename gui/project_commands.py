@@ -30,12 +30,10 @@ class ProjectCommands(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window, self._state, self._controller, self._preferences = (
-            window,
-            state,
-            controller,
-            preferences,
-        )
+        self._window = window
+        self._state = state
+        self._controller = controller
+        self._preferences = preferences
         self._editor = editor
         self._new_project: NewProjectDialog | None = None
         for action, slot in (
@@ -67,10 +65,8 @@ class ProjectCommands(QObject):
         choose_folder(self._window, "Open a project folder", start, self._controller.open)
 
     def _import_model(self) -> None:
-        start, kinds = (
-            self._controller.contents.project.folder.parent,
-            "Models (*.earmark-model);;All files (*)",
-        )
+        start = self._controller.contents.project.folder.parent
+        kinds = "Models (*.earmark-model);;All files (*)"
         choose_file(self._window, "Import a model", start, self._controller.import_model, kinds)
 
     def _edit_settings(self) -> None:

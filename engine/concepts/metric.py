@@ -54,10 +54,8 @@ def _confirmed_pairs(pool: Pool, training: Training, random: np.random.Generator
     pairs = []
     for label in np.unique(column).tolist():
         own = random.permutation(np.unique(point[column == label]))[:_MOST_CONFIRMED]
-        similarities, owners = (
-            pool.space.as_queries(pool.points[own]) @ pool.keys[own].T,
-            pool.owners[pool.bag[own]],
-        )
+        similarities = pool.space.as_queries(pool.points[own]) @ pool.keys[own].T
+        owners = pool.owners[pool.bag[own]]
         similarities[owners[:, None] == owners] = NO_MATCH
         nearest = np.argsort(-similarities, axis=1)[:, :_CONFIRMED_PARTNERS]
         usable = np.take_along_axis(similarities, nearest, axis=1) > NO_MATCH

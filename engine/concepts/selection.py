@@ -64,10 +64,8 @@ def _by_example(steps: np.ndarray, owners: np.ndarray) -> np.ndarray:
 
 def _greedy(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarray:
     """Add whichever candidate most lowers a bounded logistic loss of the OR so far."""
-    hit, alarm = (
-        (1 - _HINT_SHARE) * expit(positives) + _HINT_SHARE * expit(positives + _HINT_STEPS),
-        expit(negatives),
-    )
+    hit = (1 - _HINT_SHARE) * expit(positives) + _HINT_SHARE * expit(positives + _HINT_STEPS)
+    alarm = expit(negatives)
     best_hit, best_alarm, loss = np.zeros(hit.shape[1]), np.zeros(alarm.shape[1]), np.inf
     chosen: list[int] = []
     while len(chosen) < most:

@@ -21,11 +21,9 @@ class View(StrEnum):
 
 def concept_view(analysis: Analysis, concept: str, view: View, before: Analysis | None = None) -> Members:
     """What came in and went out is told against ``before``, which must have had the same instances."""
-    inventory, matches, members = (
-        analysis.findings.inventory,
-        analysis.findings.matches[concept],
-        analysis.findings.members[concept],
-    )
+    inventory = analysis.findings.inventory
+    matches = analysis.findings.matches[concept]
+    members = analysis.findings.members[concept]
     if view is View.TYPICAL:
         return members
     if view is View.BORDERLINE:

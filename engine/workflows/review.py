@@ -11,9 +11,8 @@ from ..core.box import Box
 from ..core.concept import MEMBERSHIP
 from ..core.grading import fires
 from ..core.progress import Progress
-from ..core.recording import ABSENT, PRESENT, STATE_NAMES, UNCHECKED, Recording
+from ..core.recording import PRESENT, STATE_NAMES, UNCHECKED, Recording
 from ..core.rule import Rule
-from ..core.scores import HeldOut
 from .analysis import Analysis
 
 _NEAR_MISSES = 20
@@ -78,66 +77,14 @@ def review_queue(
     )
 
 
-def doubtful_labels(analysis: Analysis, held_out: HeldOut) -> list[Item]:
-    """Labels that rules which had not seen the recording contradict, the most surprising first.
-
-    An unlisted label is doubted if it fires and scores as well as a quarter of the recordings that list it. A
-    listed one is doubted if it scores no more than nine in ten of those that do not, although at least half
-    of its recordings are found.
-    """
-    rows = {recording.path: row for row, recording in enumerate(analysis.dataset.recordings)}
-    labels = set(analysis.dataset.labels)  # One may have been renamed since.
-    found: list[tuple[float, Item]] = []
-    for column, label in enumerate(held_out.labels):
-        truth, scores = held_out.truth[:, column], held_out.scores[:, column]
-        listed, unlisted = scores[truth == PRESENT], scores[truth == ABSENT]
-        if not len(listed) or not len(unlisted) or label not in labels:
-            continue
-        missing = (truth == ABSENT) & fires(scores) & (scores >= np.quantile(listed, 0.25))
-        mistaken = (
-            (truth == PRESENT)
-            & (scores <= np.quantile(unlisted, 0.9))
-            & ~fires(scores)
-            & (fires(listed).mean() >= 0.5)
-        )
-        for at in np.flatnonzero(missing | mistaken).tolist():
-            if (row := rows.get(held_out.paths[at])) is None:
-                continue
-            recording, bags, score = (
-                analysis.dataset.recordings[row],
-                analysis.dataset.bags[row],
-                float(scores[at]),
-            )
-            if recording.state(label) != truth[at] or any(
-                each.label == label for each in recording.annotations
-            ):
-                continue
-            instance = int(held_out.instances[at, column])
-            instance = instance if 0 <= instance < len(bags.boxes) else None
-            if missing[at] and instance is not None:
-                about, reason = (Scope.SOUND, bags.box(instance)), "Not listed, but held-out rules find it"
-            else:
-                about = Scope.RECORDING, Box(0, bags.seconds, 0, 0)
-                reason = (
-                    "Not listed, but held-out rules find it"
-                    if missing[at]
-                    else "Listed, but held-out rules find nothing like it"
-                )
-            surprise = score - unlisted.mean() if missing[at] else listed.mean() - score
-            found.append((float(surprise), Item(recording.id, label, *about, instance, score, reason)))
-    return [item for _, item in sorted(found, key=lambda pair: -pair[0])]
-
-
 def _clip_item(
     analysis: Analysis, label: str, rules: Sequence[Rule], bag: int, progress: Progress
 ) -> Iterator[Item]:
     findings, inventory = analysis.findings, analysis.findings.inventory
     row = int(inventory.owners[bag])
-    recording, bags, clip = (
-        analysis.dataset.recordings[row],
-        analysis.dataset.bags[row],
-        bag - int(inventory.first_clip[row]),
-    )
+    recording = analysis.dataset.recordings[row]
+    bags = analysis.dataset.bags[row]
+    clip = bag - int(inventory.first_clip[row])
     span = Box(float(bags.edges_s[clip]), float(bags.edges_s[clip + 1]), 0, 0)
     said = [
         a
@@ -155,10 +102,8 @@ def _clip_item(
             strengths = np.maximum(
                 strengths, np.minimum(matches, findings.fired[rule.id].scores[bag]) + 1e-3 * matches
             )
-    score, listed = (
-        max((float(findings.fired[rule.id].scores[bag]) for rule in rules), default=0.0),
-        recording.state(label),
-    )
+    score = max((float(findings.fired[rule.id].scores[bag]) for rule in rules), default=0.0)
+    listed = recording.state(label)
     if refused := [inventory.first[row] + at for a in said for at in a.instances(bags.boxes).tolist()]:
         points = analysis.points(progress)
         distances = np.square(points[first:last, None] - points[refused]).sum(axis=2).min(axis=1)

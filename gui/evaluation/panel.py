@@ -120,10 +120,8 @@ class EvaluationPanel(Panel):
             self._show_label()
 
     def _show_label(self) -> None:
-        evaluation, label = (
-            self._state.contents and self._state.contents.evaluation,
-            self._state.selection.label,
-        )
+        evaluation = self._state.contents and self._state.contents.evaluation
+        label = self._state.selection.label
         if not evaluation:
             return
         scores = evaluation.labels.get(label or "")

@@ -66,10 +66,8 @@ class ModelsPanel(Panel):
         self.show_content()
         if (contents.models, contents.record, contents.model, contents.effect) == self._shown:
             return
-        self._shown, self._records = (
-            (contents.models, contents.record, contents.model, contents.effect),
-            contents.models[::-1],
-        )
+        self._shown = (contents.models, contents.record, contents.model, contents.effect)
+        self._records = contents.models[::-1]
         self.models.clear()
         bold = QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)

@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 
-from PySide6.QtWidgets import QComboBox, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from ...engine.core.annotation import Scope, Verdict
 from ...engine.core.box import Box
@@ -11,19 +11,20 @@ from ...engine.core.progress import Progress
 from ...engine.core.scores import Evaluation
 from ...engine.media.fragments import Fragment
 from ...engine.workflows.annotate import give_verdict
+from ...engine.workflows.doubtful_labels import doubtful_labels
 from ...engine.workflows.evaluate import held_out_scores
-from ...engine.workflows.review import Item, Order, doubtful_labels, review_queue
+from ...engine.workflows.review import Item, Order, review_queue
 from ..actions import Actions
 from ..controller import Controller
 from ..editor import Editor
 from ..playback.player import Player
 from ..spectrogram.captions import species_list
-from ..state import AppState, Selection
-from ..widgets import MARGIN, STRETCH, Panel, choice, column, holding, push_button, row, text_label
+from ..state import AppState
+from ..widgets import MARGIN, STRETCH, Panel, column, holding, push_button, row, text_label
 from ..worker import Worker
+from .queue_chooser import QueueChooser
 
 _CONTEXT_S = 0.6
-_DOUBTFUL = ""  # No label has this name.
 
 
 class ReviewPanel(Panel):
@@ -48,27 +49,19 @@ class ReviewPanel(Panel):
         self._skipped: set[Item] = set()
         self.current: Item | None = None
 
-        self.subject = choice("What to review", {}, None)
-        self.subject.setMaxVisibleItems(20)
-        self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.rule = choice("Which of its rules", {}, None)
-        self.order = choice("Order", {str(order): order.name for order in Order}, None)
-        self.question, self.detail = (
-            text_label(role="question", wrap=True),
-            text_label(role="quiet", wrap=True),
-        )
+        self.chooser = QueueChooser(state, actions)
+        self.question = text_label(role="question", wrap=True)
+        self.detail = text_label(role="quiet", wrap=True)
         self.left, self.bar = text_label(role="heading"), QProgressBar(textVisible=False)
         self.tally = text_label(role="quiet", wrap=True)
         self._verdicts = {actions.yes: Verdict.YES, actions.no: Verdict.NO, actions.unsure: Verdict.UNSURE}
-        self.start_button = push_button(actions.review, "primary")
         answers, others = (
             row(*(push_button(action, key=True) for action in group))
             for group in (self._verdicts, (actions.replay, actions.skip, actions.undo))
         )
         self._answers = holding(column(answers, others))
-        top = column(self.subject, row(self.rule, self.order, self.start_button))
         layout = column(
-            top,
+            self.chooser,
             text_label(),
             row(self.left, self.bar),
             self.question,
@@ -81,9 +74,8 @@ class ReviewPanel(Panel):
         self.set_content(layout)
 
         state.contents_changed.connect(self._show_contents)
-        state.selection_changed.connect(self._follow)
+        state.selection_changed.connect(self._enable)
         state.editable_changed.connect(self._enable)
-        self.subject.activated.connect(self._list_rules)
         for signal in (worker.failed, worker.cancelled):
             signal.connect(self._forget_saving)
         actions.review.triggered.connect(self._start)
@@ -110,54 +102,17 @@ class ReviewPanel(Panel):
             )
         else:
             self.show_content()
-            subjects = {
-                **{label: label for label in analysis.model.labels},
-                _DOUBTFUL: "Labels that are probably wrong",
-            }
-            if set(subjects) != {self.subject.itemData(at) for at in range(self.subject.count())}:
-                self.subject.clear()
-                for key, text in sorted(subjects.items(), key=lambda pair: pair[0] != _DOUBTFUL):
-                    self.subject.addItem(text, key)
-                self.subject.setCurrentIndex(max(1, self.subject.findData(self._state.selection.label)))
-            self._list_rules()
         self._advance()
 
-    def _follow(self, before: Selection) -> None:
-        now = self._state.selection
-        if (
-            now.label is not None
-            and (before.label, before.rule) != (now.label, now.rule)
-            and self.subject.findData(now.label) >= 0
-        ):
-            self.subject.setCurrentIndex(self.subject.findData(now.label))
-            self._list_rules()
-            self.rule.setCurrentIndex(max(0, self.rule.findData(now.rule)))
-        self._enable()
-
-    def _list_rules(self) -> None:
-        model, label, chosen = self._state.model, self.subject.currentData(), self.rule.currentData()
-        self.rule.clear()
-        self.rule.addItem("All its rules", None)
-        for rule in model.rules.for_label(label) if model else ():
-            self.rule.addItem(rule.id, rule.id)
-        self.rule.setCurrentIndex(max(0, self.rule.findData(chosen)))
-        for box in (self.rule, self.order):
-            box.setEnabled(label != _DOUBTFUL)
-
     def _start(self) -> None:
-        label, rule, order = (
-            self.subject.currentData(),
-            self.rule.currentData(),
-            Order[self.order.currentData()],
-        )
+        label, rule, order = self.chooser.chosen
         project, known = self._controller.project, self._controller.contents.evaluation
 
         def task(progress: Progress) -> tuple[list[Item], Evaluation | None]:
             analysis = self._controller.analysis
-            if label != _DOUBTFUL:
-                return review_queue(
-                    analysis, label, analysis.model.rules.get(rule), order, progress, secrets.randbits(32)
-                ), known
+            if label is not None:
+                only, seed = analysis.model.rules.get(rule), secrets.randbits(32)
+                return review_queue(analysis, label, only, order, progress, seed), known
             scores = known or held_out_scores(project, analysis, progress)
             return doubtful_labels(analysis, scores.held_out), scores
 
@@ -172,7 +127,7 @@ class ReviewPanel(Panel):
             self._advance()
             self.setFocus()
 
-        self._worker.start("Making the queue", task, done, quick=label != _DOUBTFUL or known is not None)
+        self._worker.start("Making the queue", task, done, quick=label is not None or known is not None)
 
     def _answer(self, verdict: Verdict) -> None:
         if item := self.current:

@@ -2,18 +2,17 @@
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QPushButton, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
-from ...engine.core.phrases import counted
 from ...engine.core.scores import ALWAYS_ABSENT, RULES, figure
 from ...engine.model import Model
 from ..actions import Actions
 from ..editor import Editor
 from ..playback.player import Player
-from ..state import AppState, Selection
+from ..state import AppState
 from ..thumbnails import Thumbnails
 from ..widgets import MARGIN, Panel, column, plain_tip, row, search_box, text_label, tool_button
-from .effect_view import EffectView, change_summary
+from .effect_summary import EffectSummary
 from .rule_delegate import INDENT, LABEL_ROLE, RULE_ROLE, RuleDelegate
 from .rule_editor import RuleEditor
 from .threshold_control import ThresholdControl
@@ -73,22 +72,16 @@ class RulesPanel(Panel):
         self.tree.setItemDelegate(self.delegate)
         self.threshold = ThresholdControl(state, editor)
         self.editor = RuleEditor(state, actions, editor)
-        self.effect, self.recordings = text_label(wrap=True), EffectView(state)
-        self.recordings.setFixedHeight(4 * self.fontMetrics().height() + 8)
-        self.changes_button = QPushButton("What changed?")
-        self.changes_button.clicked.connect(lambda: state.panel_wanted.emit("Models"))
+        self.effect = EffectSummary(state)
         top = row(
             self.search, tool_button(actions.new_rule, text=True), tool_button(actions.relearn, text=True)
         )
-        effect = row(self.effect, self.changes_button)
-        effect.setStretch(0, 1)
         layout = column(
             top,
             self.outdated,
             self.tree,
             self.editor,
-            effect,
-            self.recordings,
+            self.effect,
             self.threshold,
             self.note,
             margin=MARGIN,
@@ -97,9 +90,7 @@ class RulesPanel(Panel):
         self.set_content(layout, actions.learn)
 
         state.contents_changed.connect(self._show_contents)
-        state.contents_changed.connect(self._show_effect)
         state.selection_changed.connect(self._follow)
-        state.selection_changed.connect(self._show_other_effect)
         thumbnails.ready.connect(self.tree.viewport().update)
         self.search.textChanged.connect(self._filter)
         self.tree.itemSelectionChanged.connect(self._pick)
@@ -146,29 +137,6 @@ class RulesPanel(Panel):
             self.note.setText(f"{self.note.text()} Edited and imported rules are not scored that way.")
         self.tree.viewport().update()
         self._follow()
-
-    def _show_effect(self) -> None:
-        """In full for the selected label after an edit, and otherwise as a count."""
-        effect, label = self._state.contents and self._state.contents.effect, self._state.selection.label
-        own = (
-            next((c for c in effect.changes if c.label == label), None)
-            if effect and not effect.new_model
-            else None
-        )
-        if own:
-            self.effect.setText(f"{own.label}, not held out: {change_summary(own)}.")
-            self.recordings.show_recordings(own)
-        elif effect:
-            cause = "new model" if effect.new_model else "last edit"
-            self.effect.setText(f"The {cause} changed {counted(len(effect.changes), 'label')}.")
-        self.effect.setVisible(effect is not None)
-        self.changes_button.setVisible(bool(effect and len(effect.changes) > bool(own)))
-        self.recordings.setVisible(bool(own and (own.gained or own.lost)))
-        self.note.setVisible(self._state.rule is None)
-
-    def _show_other_effect(self, before: Selection) -> None:
-        if (before.label, before.rule) != (self._state.selection.label, self._state.selection.rule):
-            self._show_effect()
 
     def _rebuild(self, model: Model | None) -> None:
         before, self._model = self._model, model
@@ -221,6 +189,7 @@ class RulesPanel(Panel):
 
     def _follow(self) -> None:
         selection = self._state.selection
+        self.note.setVisible(selection.rule is None)
         item = None if selection.label is None else self.item(selection.label, selection.rule)
         if self.tree.selectedItems() == ([item] if item else []):
             return

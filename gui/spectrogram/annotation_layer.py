@@ -29,10 +29,8 @@ class AnnotationLayer(Layer):
         to_pixels, colour = painter.transform(), QColor(self.colours.own)
         painter.setTransform(QTransform())
         painter.setFont(self.tag_font(painter))
-        view, metrics = (
-            to_pixels.mapRect(self.viewRect() or self.boundingRect()),
-            QFontMetricsF(painter.font()),
-        )
+        view = to_pixels.mapRect(self.viewRect() or self.boundingRect())
+        metrics = QFontMetricsF(painter.font())
         moving, place = self.draft or (None, None)
         if place and moving is None:
             painter.setPen(QPen(colour, 2))

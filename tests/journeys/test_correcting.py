@@ -42,7 +42,7 @@ def test_fragments_are_dropped_and_added_and_a_moved_threshold_is_heard(user, wi
     assert (
         gallery.fragments.source[1].number.tolist() == typical[-2::-1] and window.state.number == typical[-2]
     )
-    assert "0 gained, 1 lost" in window.rules.effect.text()
+    assert "0 gained, 1 lost" in window.rules.effect.words.text()
 
     user.choose(panel.view, "Just outside")
     user.click_row(gallery, gallery.model().index(0))
@@ -95,28 +95,30 @@ def test_a_rule_is_edited_and_its_figures_stop_being_called_held_out(user, windo
 
     user.pick(editor.require, "[Middle]")
     assert (
-        panel.effect.text()
+        panel.effect.words.text()
         == "Low, not held out: 0 gained, 6 lost; precision 1.00 → 1.00, recall 1.00 → 0.50."
     )
     assert "held-out F1" not in label_detail(window.state.contents, "Low") and editor.pinned.isChecked()
     assert window.evaluation.table.cell("Low", 6).data(Qt.ItemDataRole.FontRole).strikeOut()
     assert "held-out F1" in label_detail(window.state.contents, "High")
-    user.click_row(panel.recordings, panel.recordings.model().index(1, 0))
+    user.click_row(panel.effect.recordings, panel.effect.recordings.model().index(1, 0))
     assert window.state.recording.path == "05.wav"
 
     user.choose(editor.rows[1].kind, "is absent")
     user.settle()
-    assert "6 gained, 6 lost" in panel.effect.text() and current_model(project).rule(rule.id).text.endswith(
-        "is absent"
-    )
+    assert "6 gained, 6 lost" in panel.effect.words.text() and current_model(project).rule(
+        rule.id
+    ).text.endswith("is absent")
     user.push(editor.rows[1].remove)
     assert current_model(project).rule(rule.id).conditions == rule.conditions
     user.push(editor.enabled)
-    assert "12 lost" in panel.effect.text() and not current_model(project).rules.in_force("Low")
+    assert "12 lost" in panel.effect.words.text() and not current_model(project).rules.in_force("Low")
 
     user.press(Key.Key_R, CONTROL)
     user.fill_in(Label=["Alo"], Concept=["[High]"])
-    assert len(current_model(project).rules.for_label("Alone")) == 2 and "6 gained" in panel.effect.text()
+    assert (
+        len(current_model(project).rules.for_label("Alone")) == 2 and "6 gained" in panel.effect.words.text()
+    )
     assert editor.caution.isVisible() and "fits High as well as Alone" in editor.caution.text()
     user.menu("Rules", "Delete the rule")
     user.settle()
@@ -155,10 +157,10 @@ def test_relearning_shows_what_changed_and_models_are_compared_restored_and_pass
         user.type(window.labels.field, "Sweep")
         user.key(Key.Key_Return)
     user.key(Key.Key_L, CONTROL)
-    assert first_rule(window, "Middle") == pinned and window.rules.effect.text().startswith(
+    assert first_rule(window, "Middle") == pinned and window.rules.effect.words.text().startswith(
         "The new model changed"
     )
-    user.push(window.rules.changes_button)
+    user.push(window.rules.effect.changes_button)
     panel = window.models
     assert panel.changes.topLevelItem(0).text(0).startswith("Sweep:  +3 −0")
 

@@ -69,8 +69,8 @@ def test_labels_that_are_probably_wrong_are_queued_and_put_right(user, project):
     user.open(project)
     panel = user.window.review
     user.tab("Review")
-    user.choose(panel.subject, "Labels that are probably wrong")
-    user.push(panel.start_button)
+    user.choose(panel.chooser.subject, "Labels that are probably wrong")
+    user.push(panel.chooser.start_button)
     assert panel.left.text() == "2 left"
     while panel.current:
         user.key(Key.Key_Y if panel.current.label == "Middle" else Key.Key_N)

@@ -10,10 +10,11 @@ from earmark.engine.workflows.analysis import refreshed
 from earmark.engine.workflows.annotate import give_verdict, set_state
 from earmark.engine.workflows.cautions import concept_cautions, rule_cautions, sites_of
 from earmark.engine.workflows.concept_edits import concept_from
+from earmark.engine.workflows.doubtful_labels import doubtful_labels
 from earmark.engine.workflows.evaluate import held_out_scores, latest_scores, saved_scores
 from earmark.engine.workflows.labelling import import_labels
 from earmark.engine.workflows.learn import learn
-from earmark.engine.workflows.review import Order, doubtful_labels, review_queue
+from earmark.engine.workflows.review import Order, review_queue
 from earmark.engine.workflows.rule_edits import add_rule, set_conditions
 from earmark.engine.workflows.similar import find_similar
 from earmark.engine.workflows.species import rename_label
