@@ -23,6 +23,7 @@ class ReportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.search, self.species = search_box("Find a species"), QListWidget()
         self.species.setAccessibleName("Species to report on")
+        self.species.setSpacing(2)
         self._items = {each.label: QListWidgetItem(each.title, self.species) for each in species}
         self.all_button, self.none_button = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
         self.format, self._count = choice("Format", _FORMATS, None), text_label(role="quiet")

@@ -13,7 +13,7 @@ from ...engine.media.fragments import Fragment
 from ...engine.workflows.annotate import give_verdict
 from ...engine.workflows.doubtful_labels import doubtful_labels
 from ...engine.workflows.evaluate import held_out_scores
-from ...engine.workflows.review import Item, Order, review_queue
+from ...engine.workflows.review import Item, review_queue
 from ..actions import Actions
 from ..controller import Controller
 from ..editor import Editor
@@ -198,6 +198,9 @@ class ReviewPanel(Panel):
         self.detail.setText(
             f"{item.reason}.\nScore {item.score:.2f}.\n\n{recording.path}\nListed: {species_list(recording)}"
         )
+        if state.selection.label != item.label:  # Another label's evidence would only distract.
+            rules = state.model.rules.in_force(item.label) if state.model else ()
+            state.select(label=None, concept=next((c for rule in rules for c in rule.required), None))
         state.select(recording=item.recording, instance=item.instance)
         box = item.box
         if item.scope is Scope.RECORDING:  # It may be hours long, so start with its likeliest clip.
