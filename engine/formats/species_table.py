@@ -5,7 +5,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..core.species import Species, tidy_name
 from .sheets import Row, readings
-from .table import DEEPEST_HEADER, FILE_HEADINGS, TOTAL, Table, heading_key
+from .table import DEEPEST_HEADER, FILE_HEADINGS, TOTAL, Table, heading_key, is_audio_name
 
 _CODE = ("code", "speciescode", "label", "alphacode", "ebirdcode", "btocode", "primarylabel", "abbreviation")
 _COMMON = ("commonname", "englishname", "common", "english", "vernacularname", "primarycomname", "comname")
@@ -48,11 +48,12 @@ def read_species(path: Path) -> list[Species]:
 
 
 def is_species_table(path: Path) -> bool:
+    """Only if it has two of the three columns. With one, it may be a label table with an odd heading."""
     try:
-        _species_table(path)
+        table = _species_table(path)
+        return sum(table.column(keys) is not None for keys in (_CODE, _COMMON, _SCIENTIFIC)) > 1
     except InputError:
         return False
-    return True
 
 
 def _species_table(path: Path) -> Table:
@@ -70,7 +71,7 @@ def _species_table(path: Path) -> Table:
             path, "needs a header row with the columns 'code', 'common name' or 'scientific name'"
         )
     table = max(tables, key=lambda table: len(table.header))
-    if table.column(FILE_HEADINGS) is not None:
+    if table.column(FILE_HEADINGS) is not None or any(is_audio_name(c) for _, row in table.rows for c in row):
         raise InputError(
             path, "has a column of files, so it holds the labels of recordings, not a species list"
         )

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox, QToolButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QScrollArea, QSpinBox, QToolButton, QWidget
 
 from ...engine.core.rule import Condition, Rule
 from ...engine.model import Model
@@ -13,10 +13,11 @@ from ..editor import Editor
 from ..fields import ConceptChooser
 from ..state import AppState
 from ..theme import icon
-from ..widgets import STRETCH, choice, column, holding, row, text_label, tool_button
+from ..widgets import GAP, STRETCH, choice, column, holding, row, text_label, tool_button
 
 _KINDS = {"is present": "present", "is absent": "absent", "at least": "count", "then": "order"}
 _USUAL_PAUSE_S = 0.5
+_MOST_ROWS_SHOWN = 4
 
 
 class ConditionRow(QWidget):
@@ -80,13 +81,17 @@ class RuleEditor(QWidget):
         self.rows: list[ConditionRow] = []
         self._rows = column()
         self._rows.setSpacing(2)
+        self._scroll = QScrollArea(widgetResizable=True)  # An unpruned rule can have a dozen conditions.
+        self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(holding(self._rows))
         self.title = text_label(role="heading")
         self.enabled, self.pinned = QCheckBox("On"), QCheckBox("Pinned")
         self.pinned.setToolTip("Learning again leaves a pinned rule, and its concepts, exactly as they are.")
         self.require, self.forbid = ConceptChooser("Also require…"), ConceptChooser("Forbid…")
         self.caution = text_label(role="notice", wrap=True)
         top = row(self.title, STRETCH, self.enabled, self.pinned, tool_button(actions.delete_rule))
-        layout = column(top, holding(self._rows), row(self.require, self.forbid), self.caution)
+        layout = column(top, self._scroll, row(self.require, self.forbid), self.caution)
         layout.setSpacing(3)
         self.setLayout(layout)
 
@@ -117,6 +122,8 @@ class RuleEditor(QWidget):
             if at < len(rule.conditions):
                 each.show_condition(model, rule.conditions[at])
                 each.remove.setEnabled(len(rule.conditions) > 1)
+        lines = min(sum(len(condition.concepts) for condition in rule.conditions), _MOST_ROWS_SHOWN)
+        self._scroll.setFixedHeight(lines * (self.require.sizeHint().height() + GAP) - GAP + 2)
         for chooser in (self.require, self.forbid):
             chooser.show_concepts(model, None)
         self.caution.setText(" ".join(contents.cautions(rule)[:2]))

@@ -24,7 +24,7 @@ from ..state import AppState, Selection
 from ..widgets import MARGIN, STRETCH, ElidedLabel, Panel, column, row, text_label, tool_button
 
 _SURROUNDINGS_S = 1.0
-_LEAST_TOP_HZ = 10_000
+_LEAST_TOP_HZ = 10_600
 
 
 class SpectrogramPanel(Panel):

@@ -256,6 +256,9 @@ def test_models_are_listed_compared_restored_and_imported_with_a_species_list(pr
     for file in (tmp_path / "passed", tmp_path / "species.csv", survey / "labels.csv"):
         run("import", other, file)
     assert run("rules", other).stdout == first
+    (tmp_path / "odd.csv").write_text("track,species\n00,Wren\n")
+    assert "a column called 'file'" in run("import", other, tmp_path / "odd.csv", status=1).stderr
+    assert "1 species" in run("import", other, tmp_path / "odd.csv", "--as", "species").stdout
     run("report", other, "--out", tmp_path / "r.html", "--label", "Low")
     html = (tmp_path / "r.html").read_text("utf-8")
     assert "Bittern" in html and "As imported, not held out" in html and "Middle</a>" not in html

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QLabel, QMessageBo
 
 from earmark.engine import Prism
 from earmark.engine.catalogue import choose_method
+from earmark.engine.core.rule import Condition
 from earmark.engine.workflows.concept_edits import name_concept
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.next_method import set_next_method
+from earmark.engine.workflows.rule_edits import set_conditions
 from earmark.engine.workflows.species import rename_label
 from earmark.gui.theme import DARK, colours
 from support.tasks import Log
@@ -43,6 +45,11 @@ def test_the_project_layout_and_theme_come_back_as_they_were_left(start_app, pro
 def test_everything_fits_a_small_laptop(user, project):
     user.open(project)
     user.click_rule(user.window.state.model.rules[0])
+    concepts = list(user.window.state.model.concepts)
+    many = [Condition(a, then=b, within_s=1.0) for a in concepts for b in concepts]
+    user.window.editor.correct(set_conditions, user.window.state.rule.id, many)
+    user.settle()
+    assert len(user.window.state.rule.conditions) == 16
     assert (user.window.width(), user.window.height()) == (1366, 740)
     view = user.window.spectrogram.plot.view
     assert view.width() > 550 and view.height() > 200

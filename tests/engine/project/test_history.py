@@ -139,5 +139,5 @@ def test_a_hundred_kills_lose_no_confirmed_edit(called):
         command, cwd=tests, env=os.environ | threads, capture_output=True, text=True, timeout=600
     )
     assert done.returncode == 0, done.stderr
-    kills, confirmed = map(int, done.stdout.split()[:2])
-    assert kills == 100 and confirmed >= 100
+    kills, confirmed, mid_transaction = map(int, done.stdout.split())
+    assert kills == 100 and confirmed >= 100 and mid_transaction > 0

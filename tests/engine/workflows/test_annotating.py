@@ -168,6 +168,7 @@ def test_a_species_list_names_old_labels_and_adds_new_ones(project, tmp_path, te
         ("code,common name\n,Wren\n", "row 2: has nothing under 'code'"),
         ("code,common name\nWR,Wren, Eurasian\n", "row 2: has more cells"),
         ("file,species\na.wav,Wren\n", "not a species list"),
+        ("fichier,label,common name\na.wav,WR,Wren\n", "not a species list"),
         ("code,common name\n", "lists no species"),
     ],
 )
