@@ -34,9 +34,6 @@ class RuleModel:
         self.rules = rules
         self.matcher = Matcher(rules, self.labels, self.concept_ids)
 
-    def with_rules(self, rules: RuleSet) -> "RuleModel":
-        return RuleModel(self.bank, self.made_for, self.labels, rules)
-
     def batch(self, bag: Bag) -> Batch:
         return Batch(self.bank.match(bag.features), [bag])
 

@@ -22,8 +22,6 @@ from .learn import is_outdated
 from .models import current_record, known_species
 from .report_sections import concept_cards, species_section
 
-REPORT_FORMATS = {".html": "HTML", ".pdf": "PDF", ".xlsx": "XLSX"}
-
 
 def export_report(
     project: Project, analysis: Analysis, path: Path, progress: Progress, labels: Sequence[str] | None = None
@@ -78,7 +76,7 @@ def _renderer(path: Path) -> Callable[[Report, Progress], bytes]:
         case ".xlsx":
             from ..reports.xlsx import render_xlsx as render
         case _:
-            raise SettingError(f"{path} must end in one of {', '.join(REPORT_FORMATS)}")
+            raise SettingError(f"{path} must end in one of .html, .pdf, .xlsx")
     return render
 
 

@@ -6,21 +6,18 @@ from dataclasses import replace
 from ..classifier.findings import find_all
 from ..classifier.fitting import measured
 from ..core.concept import MEMBERSHIP
-from ..core.errors import InputError
 from ..core.progress import Progress
 from ..core.recording import PRESENT
 from ..core.rule import Rule
 from ..model import EDITED, Model
 from ..project.store import Project
-from .analysis import Analysis, refreshed
+from .analysis import Analysis, analyse
 from .models import current_record, saved_model, write_changes
 
 
 def up_to_date(project: Project, analysis: Analysis, progress: Progress) -> Analysis:
     """An edit starts from the project as it is, which another program may have changed."""
-    if (now := refreshed(project, analysis, progress)) is None:
-        raise InputError(project.folder, "has no rules yet; learn them first")
-    return now
+    return analyse(project, saved_model(project, current_record(project), analysis.model), progress, analysis)
 
 
 def revise(
