@@ -14,11 +14,12 @@ from .terminal import TerminalProgress
 @method_options
 def command(project: Path, choices: dict[str, Any]) -> None:
     """Group the sounds that belong to no concept. It needs no labels."""
-    from ..engine.catalogue import choose_method
     from ..engine.project.store import Project
     from ..engine.workflows.cluster import cluster
+    from ..engine.workflows.extract import method_for
 
-    method, opened = choose_method(**choices), Project.open(project)
+    opened = Project.open(project)
+    method = method_for(opened, **choices)
     if choices and opened.current_model():
         raise click.UsageError(
             "the clusters join the project's current model, so they take no method options"

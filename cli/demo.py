@@ -11,22 +11,32 @@ from .terminal import TerminalProgress
 
 
 @click.command("demo")
+@click.option("--images", is_flag=True, help="Use scikit-learn's handwritten digits instead.")
+@click.option(
+    "--toy", metavar="NAME", help="Use a toy problem: trivial, xor, overlap, noisy, imbalance or true-xor."
+)
 @click.option("--no-window", is_flag=True, help="Print the rules instead of opening the app.")
 @click.option("--out", type=PATH, metavar="PROJECT", help="Keep the example as this new project.")
-def command(no_window: bool, out: Path | None) -> None:
-    """Learn rules from a built-in synthetic example."""
+def command(images: bool, toy: str | None, no_window: bool, out: Path | None) -> None:
+    """Learn rules from a built-in example: synthetic birds, unless you say otherwise."""
+    from ..engine.core.toys import TOYS
+    from ..engine.workflows.example import BIRDS, DIGITS, create_named_example
+
+    if toy is not None and (images or toy not in TOYS):
+        raise click.UsageError(f"--toy cannot go with --images, and must be one of: {', '.join(TOYS)}")
+    name = DIGITS if images else toy or BIRDS
     if no_window or out:
-        from ..engine.catalogue import choose_method
-        from ..engine.workflows.example import create_example
         from ..engine.workflows.learn import learn
+        from ..engine.workflows.next_method import next_method
 
         with TemporaryDirectory() as scratch, TerminalProgress() as progress:
-            project = create_example(out or Path(scratch, "example.earmark"), progress)
-            model = learn(project, choose_method(), progress).model
+            project = create_named_example(out or Path(scratch, "example.earmark"), name, progress)
+            model = learn(project, next_method(project, None), progress).model
         if no_window:
-            click.echo("These recordings are synthetic, and the species in them are invented.\n")
+            if name == BIRDS:
+                click.echo("These recordings are synthetic, and the species in them are invented.\n")
             print_rules(model)
             return
     from ..gui.launch import launch
 
-    raise SystemExit(launch(out, example=out is None))
+    raise SystemExit(launch(out, example=None if out else name))

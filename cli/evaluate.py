@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ..engine.core.phrases import counted, some
-from .options import PATH, json_option, method_options, project_argument
+from .options import PATH, baseline_option, json_option, method_options, project_argument
 from .terminal import TerminalProgress
 
 
@@ -36,13 +36,7 @@ def _folds(_context: click.Context, _option: click.Parameter, text: str | None) 
 )
 @click.option("--by-label", is_flag=True, help="Also print each label's figures, with 95% intervals.")
 @click.option("--test-fold", type=int, metavar="N", help="Test on this fold alone.")
-@click.option(
-    "--baseline",
-    type=click.Choice(["always-absent"]),
-    multiple=True,
-    expose_value=False,
-    help="Always shown.",
-)
+@baseline_option
 @click.option("--events", type=PATH, metavar="FILE", help="Timed events, to score the evidence against.")
 @json_option
 def command(
@@ -52,24 +46,24 @@ def command(
     group_by: str,
     by_label: bool,
     test_fold: int | None,
+    baselines: tuple[str, ...],
     events: Path | None,
     as_json: bool,
 ) -> None:
-    """Cross-validate, beside always saying "absent".
+    """Cross-validate, beside always saying "absent" and any other baselines.
 
     With no method options, the method of the project's current rules is scored.
     """
-    from ..engine.catalogue import choose_method
+
     from ..engine.core.scores import LABEL_FIGURES
     from ..engine.formats.evaluation_json import evaluation_as_json
     from ..engine.project.store import Project
     from ..engine.workflows.evaluate import evaluate
-    from ..engine.workflows.extract import suited_method
+    from ..engine.workflows.extract import method_for
     from ..engine.workflows.models import current_model
 
-    method = choose_method(**choices)
     opened = Project.open(project)
-    method, thresholds, altered = suited_method(opened, method), {}, {}
+    method, thresholds, altered = method_for(opened, **choices), {}, {}
     if set(choices) <= {"seed"} and opened.current_model():
         model = current_model(opened)
         method, thresholds, altered = replace(model.method, **choices), model.thresholds, model.altered
@@ -78,7 +72,9 @@ def command(
             progress.warn(
                 f"edits and imports are not scored, so these are not the rules of: {some(list(altered))}"
             )
-        evaluation = evaluate(opened, method, progress, folds, test_fold, events, group_by, thresholds)
+        evaluation = evaluate(
+            opened, method, progress, folds, test_fold, events, group_by, thresholds, baselines
+        )
     if as_json:
         click.echo(
             json.dumps(
@@ -86,9 +82,12 @@ def command(
             )
         )
         return
-    click.echo(f"{method.describe()}\n{counted(evaluation.recordings, 'recording')}, {evaluation.scheme}\n")
+    click.echo(
+        f"{method.describe()}\n{counted(evaluation.recordings, method.medium.unit)}, {evaluation.scheme}\n"
+    )
+    widths = [max(15, len(name) + 2) for name in evaluation.methods]
     for title, values in [("", list(evaluation.methods)), *evaluation.table()]:
-        click.echo(f"{title:<24}" + "".join(f"{value:>15}" for value in values))
+        click.echo(f"{title:<24}" + "".join(map(str.rjust, values, widths)))
     if evaluation.thresholds:
         moved = ", ".join(f"{label} ({value:.2f})" for label, value in evaluation.thresholds.items())
         click.echo(

@@ -16,23 +16,29 @@ from .terminal import TerminalProgress
 @click.option("--label", help="Learn this label again, and leave the other labels' rules as they are.")
 def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
     """Learn rules from a project's labelled recordings."""
-    from ..engine.catalogue import choose_method
     from ..engine.project.store import Project
     from ..engine.workflows.analysis import analyse
+    from ..engine.workflows.extract import method_for
     from ..engine.workflows.learn import learn, relearn_label
     from ..engine.workflows.models import current_model
+    from ..engine.workflows.removed import removed_instances
 
     if label is not None and choices:
         raise click.UsageError("--label keeps the method of the current rules, so it takes no method options")
-    method, opened = choose_method(**choices), Project.open(project)
+    opened = Project.open(project)
+    method = method_for(opened, **choices)
     with TerminalProgress() as progress:
         if label is None:
-            model = learn(opened, method, progress).model
+            analysis = learn(opened, method, progress)
         else:
-            model = relearn_label(
+            analysis = relearn_label(
                 opened, analyse(opened, current_model(opened), progress), label, progress
-            ).model
+            )
     if label is None:
-        click.echo(f"Learnt {model.summary()}.")
+        click.echo(f"Learnt {analysis.model.summary()}.")
     else:
-        print_label(model, label)
+        print_label(analysis.model, label)
+    if (removed := removed_instances(opened, analysis)) is not None:
+        click.echo(
+            f"The operator removed {analysis.dataset.medium.count_parts(int(removed.sum()))} from training."
+        )

@@ -13,6 +13,7 @@ import click
 from ..engine.core.errors import EarmarkError, SettingError, os_cause
 from ..engine.core.files import printable
 from . import (
+    chart,
     cluster,
     demo,
     evaluate,
@@ -25,6 +26,7 @@ from . import (
     new,
     open_,
     report,
+    reproduce,
     rules,
     scan,
     threshold,
@@ -71,8 +73,8 @@ def earmark(context: click.Context) -> None:
 
 
 for _module in (
-    *(cluster, demo, evaluate, export, history, import_, learn, methods),
-    *(models, new, open_, report, rules, scan, threshold),
+    *(chart, cluster, demo, evaluate, export, history, import_, learn, methods),
+    *(models, new, open_, report, reproduce, rules, scan, threshold),
 ):
     earmark.add_command(_module.command)
 earmark.add_command(history.undo)

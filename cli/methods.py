@@ -1,18 +1,34 @@
 """``earmark methods``"""
 
+from typing import TYPE_CHECKING
+
 import click
+
+if TYPE_CHECKING:
+    from ..engine.catalogue import Entry
 
 
 @click.command("methods")
 def command() -> None:
-    """List the methods and their settings."""
-    from ..engine.catalogue import CATALOGUE
-    from ..engine.core.setting import Number, spell
+    """List the methods, the baselines and their settings."""
+    from ..engine.catalogue import BASELINES, CATALOGUE, entries_for
 
     for step, entries in CATALOGUE.items():
-        for index, (name, entry) in enumerate(entries.items()):
-            click.echo(f"--{step} {name}: {entry.title}{'' if index else ' (default)'}")
-            for setting in entry.settings:
-                option = f"--set {setting.key}={spell(entry.default(setting.key))}"
-                unit = f", in {setting.unit}" if isinstance(setting, Number) and setting.unit else ""
-                click.echo(f"    {option:<26}{setting.title}{unit}. {setting.help}")
+        for name, entry in entries.items():
+            medium = getattr(entry.factory, "medium", None) if step == "features" else None
+            default = name == next(iter(entries_for(step, medium) if medium else entries))
+            kind = f", for {medium}" if medium else ""
+            _print(f"--{step} {name}: {entry.title}{kind}{' (default)' * default}", entry, "--set ")
+    for name, entry in BASELINES.items():
+        _print(f"--baseline {name}[:KEY=VALUE,...]: {entry.title}", entry, "")
+
+
+def _print(heading: str, entry: "Entry", prefix: str) -> None:
+    from ..engine.core.setting import Choice, Number, spell
+
+    click.echo(heading)
+    for setting in entry.settings:
+        option = f"{prefix}{setting.key}={spell(entry.default(setting.key))}"
+        unit = f", in {setting.unit}" if isinstance(setting, Number) and setting.unit else ""
+        options = f": {', '.join(setting.options)}" if isinstance(setting, Choice) else ""
+        click.echo(f"    {option:<28}{setting.title}{unit}{options}. {setting.help}")

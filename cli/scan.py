@@ -17,7 +17,7 @@ from .terminal import TerminalProgress
     "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many cores to use (default all)."
 )
 def command(model: Path, source: Path, out: Path, jobs: int | None) -> None:
-    """Apply rules to a folder of recordings.
+    """Apply rules to a folder of recordings or images, or a file of feature bags.
 
     MODEL is a project or a model file.
     """

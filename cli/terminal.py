@@ -1,7 +1,9 @@
-"""Progress bars and warnings, on standard error."""
+"""Progress bars and warnings on standard error, and tables on standard output."""
 
+from collections.abc import Sequence
 from typing import Self
 
+import click
 from rich import progress as bars
 from rich.console import Console
 
@@ -49,3 +51,11 @@ class TerminalProgress(Progress):
         if message not in self._warned:
             self._warned.add(message)
             self._console.print(f"Warning: {printable(message)}", style="yellow")
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    """On standard output, with the first column to the left and the rest to the right."""
+    texts = [["–" if cell is None else printable(str(cell)) for cell in row] for row in rows]
+    first, *rest = (max(map(len, column)) for column in zip(*texts, strict=True))
+    for name, *cells in texts:
+        click.echo("  ".join([name.ljust(first), *map(str.rjust, cells, rest)]).rstrip())

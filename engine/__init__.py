@@ -12,41 +12,98 @@ from .core.evidence import ConditionEvidence, Evidence, RuleEvidence
 from .core.rule import Condition, Rule, RuleSet
 
 if TYPE_CHECKING:
+    from .baselines.apr import APR
+    from .baselines.citation_knn import CitationKNN
+    from .baselines.diverse_density import EMDD, DiverseDensity
+    from .baselines.forest import BagForest
+    from .baselines.mi_svm import MISVM, InstanceMISVM
+    from .baselines.miles import MILES
+    from .baselines.miml_knn import MIMLKNN
+    from .classifier.bag_operator import BagOperator
     from .classifier.estimator import CRIClassifier
+    from .classifier.filtered import FilteredClassifier
     from .concepts.call_types import CallTypeConcepts
+    from .concepts.class_kmeans import ClassKMeansConcepts
+    from .concepts.diverse_density import DiverseDensityConcepts
+    from .concepts.hdbscan import HdbscanConcepts
     from .concepts.kmeans import KMeansConcepts
+    from .concepts.miles import MilesConcepts
+    from .core.toys import make_toy
+    from .experiments.listing import reproduce
     from .rules.prism import Prism
     from .rules.pruned import PrunedRules
+    from .views.listing import chart_project
+    from .workflows.plain_bags import read_bags, write_arff
 
 __all__ = [
+    "APR",
+    "EMDD",
+    "MILES",
+    "MIMLKNN",
+    "MISVM",
+    "BagForest",
+    "BagOperator",
     "CRIClassifier",
     "CallTypeConcepts",
+    "CitationKNN",
+    "ClassKMeansConcepts",
     "Condition",
     "ConditionEvidence",
+    "DiverseDensity",
+    "DiverseDensityConcepts",
     "EarmarkError",
     "Evidence",
+    "FilteredClassifier",
+    "HdbscanConcepts",
+    "InstanceMISVM",
     "KMeansConcepts",
+    "MilesConcepts",
     "Prism",
     "PrunedRules",
     "Rule",
     "RuleEvidence",
     "RuleSet",
+    "chart_project",
+    "make_toy",
+    "read_bags",
+    "reproduce",
+    "write_arff",
 ]
 
 # Loaded on first use, since scikit-learn takes a second to import and `earmark --help` does not need it.
-_ESTIMATORS = {
+_MODULES = {
+    "APR": ".baselines.apr",
+    "BagForest": ".baselines.forest",
+    "BagOperator": ".classifier.bag_operator",
     "CRIClassifier": ".classifier.estimator",
     "CallTypeConcepts": ".concepts.call_types",
+    "CitationKNN": ".baselines.citation_knn",
+    "ClassKMeansConcepts": ".concepts.class_kmeans",
+    "DiverseDensity": ".baselines.diverse_density",
+    "DiverseDensityConcepts": ".concepts.diverse_density",
+    "EMDD": ".baselines.diverse_density",
+    "FilteredClassifier": ".classifier.filtered",
+    "HdbscanConcepts": ".concepts.hdbscan",
+    "InstanceMISVM": ".baselines.mi_svm",
     "KMeansConcepts": ".concepts.kmeans",
+    "MILES": ".baselines.miles",
+    "MIMLKNN": ".baselines.miml_knn",
+    "MISVM": ".baselines.mi_svm",
+    "MilesConcepts": ".concepts.miles",
     "Prism": ".rules.prism",
     "PrunedRules": ".rules.pruned",
+    "chart_project": ".views.listing",
+    "make_toy": ".core.toys",
+    "read_bags": ".workflows.plain_bags",
+    "reproduce": ".experiments.listing",
+    "write_arff": ".workflows.plain_bags",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _ESTIMATORS:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_ESTIMATORS[name], __name__), name)
+    return getattr(import_module(_MODULES[name], __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -6,16 +6,33 @@ from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any, ClassVar
 
+from .baselines.apr import APR
+from .baselines.baseline import Baseline
+from .baselines.citation_knn import CitationKNN
+from .baselines.diverse_density import EMDD, DiverseDensity
+from .baselines.forest import BagForest
+from .baselines.mi_svm import MISVM, InstanceMISVM
+from .baselines.miles import MILES
+from .baselines.miml_knn import MIMLKNN
+from .classifier.bag_operator import BagOperator
 from .concepts.call_types import CallTypeConcepts
+from .concepts.class_kmeans import ClassKMeansConcepts
 from .concepts.detector import ConceptDetector
+from .concepts.diverse_density import DiverseDensityConcepts
+from .concepts.hdbscan import HdbscanConcepts
 from .concepts.kmeans import KMeansConcepts
+from .concepts.miles import MilesConcepts
 from .core.errors import DataError, SettingError
 from .core.layout import Layout
+from .core.medium import Medium
 from .core.setting import Setting, Value, spell
 from .instances.birdnet_extractor import BirdNetExtractor
+from .instances.digit_extractors import GridExtractor, PatchExtractor
 from .instances.extractor import Extractor
+from .instances.image_extractor import ImageExtractor
 from .instances.pattern_extractor import PatternExtractor
 from .instances.shape_extractor import ShapeExtractor
+from .instances.texture_extractor import TextureExtractor
 from .rules.learner import RuleLearner
 from .rules.prism import Prism
 from .rules.pruned import PrunedRules
@@ -36,30 +53,57 @@ class Entry:
         return signature(self.factory).parameters[key].default
 
 
+GIVEN = "given"
+"""Stands for the features of a project whose bags came from a file, so that there is nothing to extract."""
+NO_OPERATOR = "none"
+
+
+class _Nothing:
+    settings: ClassVar[tuple[Setting, ...]] = ()
+    layout: ClassVar = Layout()
+    medium: ClassVar = Medium.FEATURES
+    rescaling: ClassVar = ()
+
+
 CATALOGUE: dict[str, dict[str, Entry]] = {
     "features": {
         "pattern": Entry("Shape and rhythm around each sound", PatternExtractor),
         "shape": Entry("Shape of each boxed sound, as published", ShapeExtractor),
         "birdnet": Entry("BirdNET embeddings (non-commercial)", BirdNetExtractor),
+        "texture": Entry("Colour and texture of patches of several sizes", TextureExtractor),
+        "grid": Entry("Places of the light cells in a grid, as published", GridExtractor),
+        "patches": Entry("Grey levels of random patches, as published", PatchExtractor),
     },
     "concepts": {
         "calltypes": Entry("Call types for each label", CallTypeConcepts),
         "kmeans": Entry("k-means clusters, as published", KMeansConcepts),
+        "miles": Entry("Instances that MILES selects, as published", MilesConcepts),
+        "class-kmeans": Entry("k-means clusters of each label's bags", ClassKMeansConcepts),
+        "hdbscan": Entry("HDBSCAN clusters, with noise left out", HdbscanConcepts),
+        "dd": Entry("Peaks of Diverse Density", DiverseDensityConcepts),
     },
     "rules": {
         "pruned": Entry("Pruned on held-out recordings", PrunedRules),
         "prism": Entry("Prism, unpruned, as published", Prism),
     },
+    "operator": {
+        NO_OPERATOR: Entry("None: learn from every instance", _Nothing),
+        "faria": Entry("Drop instances that are like those of negative bags", BagOperator),
+    },
 }
-"""Step, then name. The first entry of a step is its default."""
+"""Step, then name. The first entry of a step is its default; among features, the first for the medium."""
 
-GIVEN = "given"
-"""Stands for the features of a project whose bags came from a file, so that there is nothing to extract."""
-
-
-class _GivenFeatures:
-    settings: ClassVar[tuple[Setting, ...]] = ()
-    layout: ClassVar = Layout()
+BASELINES: dict[str, Entry] = {
+    "citation-knn": Entry("Citation-kNN", CitationKNN),
+    "miml-knn": Entry("MIML-kNN", MIMLKNN),
+    "miles": Entry("MILES", MILES),
+    "mi-svm": Entry("MI-SVM", MISVM),
+    "mi-svm-instances": Entry("mi-SVM", InstanceMISVM),
+    "dd": Entry("Diverse Density", DiverseDensity),
+    "em-dd": Entry("EM-DD", EMDD),
+    "apr": Entry("APR", APR),
+    "forest": Entry("Forest", BagForest),
+}
 
 
 @dataclass(frozen=True)
@@ -71,17 +115,32 @@ class Method:
     rules: str
     settings: Mapping[str, Value] = field(hash=False)
     seed: int
+    operator: str = NO_OPERATOR
 
     def extractor(self) -> Extractor:
-        if self.features == GIVEN:
-            raise DataError("these rules are for feature bags, so they cannot be applied to audio")
+        if self.medium is not Medium.AUDIO:
+            raise DataError(f"these rules are for {self.medium}, so they cannot be applied to audio")
         return self._build("features")
+
+    def file_extractor(self) -> Extractor | ImageExtractor:
+        return self._build("features") if self.medium is Medium.IMAGES else self.extractor()
+
+    def bag_operator(self) -> BagOperator | None:
+        return None if self.operator == NO_OPERATOR else self._build("operator")
+
+    @property
+    def medium(self) -> Medium:
+        return self.entry("features").factory.medium
 
     def detector(self) -> ConceptDetector:
         return self._build("concepts")
 
     def learner(self) -> RuleLearner:
         return self._build("rules")
+
+    @property
+    def rescaling(self) -> tuple[str, ...]:
+        return self.entry("features").factory.rescaling
 
     @property
     def layout(self) -> Layout:
@@ -93,8 +152,15 @@ class Method:
         return tuple(step for step in CATALOGUE if getattr(self, step) != GIVEN)
 
     def for_given_features(self) -> "Method":
-        settings = {**self.settings_of("concepts"), **self.settings_of("rules")}
-        return Method(GIVEN, self.concepts, self.rules, settings, self.seed)
+        return self.changed(features=GIVEN)
+
+    def changed(self, settings: Mapping[str, Value] | None = None, **names: str) -> "Method":
+        """With other settings, or other entries for some steps, which then start from their defaults."""
+        chosen = {step: names.get(step, getattr(self, step)) for step in CATALOGUE}
+        same = (step for step, name in chosen.items() if name == getattr(self, step))
+        kept = {key: value for step in same for key, value in self.settings_of(step).items()}
+        features, concepts, rules, operator = chosen.values()
+        return choose_method(features, concepts, rules, {**kept, **(settings or {})}, self.seed, operator)
 
     def entry(self, step: str) -> Entry:
         return _entry(step, getattr(self, step))
@@ -111,14 +177,14 @@ class Method:
 
     def measures_like(self, other: "Method") -> bool:
         """Whether a sound has comparable features under both, so that one's concepts suit the other."""
-        return (self.features, self.settings.get("window_s")) == (
-            other.features,
-            other.settings.get("window_s"),
-        )
+        same = (self.settings[key] == other.settings[key] for key in self.rescaling)
+        return self.features == other.features and all(same)
 
     def describe(self) -> str:
         """The command-line options that give this method."""
-        options = [f"--{step} {getattr(self, step)}" for step in self.steps]
+        options = [
+            f"--{step} {getattr(self, step)}" for step in self.steps if getattr(self, step) != NO_OPERATOR
+        ]
         for step in self.steps:
             changed = {k: v for k, v in self.settings_of(step).items() if v != self.entry(step).default(k)}
             options += [f"--set {key}={shlex.quote(spell(value))}" for key, value in changed.items()]
@@ -134,11 +200,12 @@ def choose_method(
     rules: str | None = None,
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
+    operator: str | None = None,
 ) -> Method:
     """Raises `SettingError` for an unknown name or key, or a value out of range."""
     given = dict(settings or {})
     names, values = [], {}
-    for step, chosen in zip(CATALOGUE, (features, concepts, rules), strict=True):
+    for step, chosen in zip(CATALOGUE, (features, concepts, rules, operator), strict=True):
         names.append(next(iter(CATALOGUE[step])) if chosen is None else chosen)
         entry = _entry(step, names[-1])
         for setting in entry.settings:
@@ -147,15 +214,34 @@ def choose_method(
         raise SettingError(_unknown_setting(next(iter(given)), list(values)))
     if not isinstance(seed, int) or not 0 <= seed <= LARGEST_SEED:
         raise SettingError(f"the seed must be a whole number from 0 to {LARGEST_SEED}")
-    method = Method(names[0], names[1], names[2], values, seed)
+    method = Method(names[0], names[1], names[2], values, seed, names[3])
     if method.features != GIVEN:
-        method.extractor()  # Some settings are only wrong in combination.
+        method.file_extractor()  # Some settings are only wrong in combination.
     return method
+
+
+def entries_for(step: str, medium: Medium) -> dict[str, Entry]:
+    """Those that suit a project, the default first."""
+    entries = CATALOGUE[step].items()
+    return {name: its for name, its in entries if step != "features" or its.factory.medium is medium}
+
+
+def choose_baseline(text: str) -> Baseline:
+    """From a name, which may have settings after it: ``citation-knn:references=3,citers=5``."""
+    name, _, rest = text.partition(":")
+    if name not in BASELINES:
+        raise SettingError(f"there is no baseline called {name!r}; choose from: {', '.join(BASELINES)}")
+    settings, values = {setting.key: setting for setting in BASELINES[name].settings}, {}
+    for key, _, value in (pair.strip().partition("=") for pair in rest.split(",") if pair):
+        if key not in settings:
+            raise SettingError(f"{name} has no setting called {key!r}; choose from: {', '.join(settings)}")
+        values[key] = settings[key].parse(value)
+    return BASELINES[name].factory(**values)
 
 
 def _entry(step: str, name: str) -> Entry:
     if (step, name) == ("features", GIVEN):
-        return Entry("As in the file", _GivenFeatures)
+        return Entry("As in the file", _Nothing)
     if name not in CATALOGUE[step]:
         raise SettingError(
             f"there is no {step} method called {name!r}; choose from: {', '.join(CATALOGUE[step])}"

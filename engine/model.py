@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .catalogue import GIVEN, Method
+from .catalogue import Method
 from .classifier.rule_model import RuleModel
 from .concepts.bank import Bank
 from .concepts.shapes import Ball
@@ -110,7 +110,7 @@ class Model:
     @property
     def unit(self) -> str:
         """What its examples are called."""
-        return "bag" if self.method.features == GIVEN else "recording"
+        return self.method.medium.unit
 
     def summary(self) -> str:
         rules = sum(rule.enabled for rule in self.rules)

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from ..engine.catalogue import Method
+from ..engine.core.medium import Medium
 from ..engine.core.recording import Recording
 from ..engine.core.rule import Rule
 from ..engine.core.scores import Evaluation
@@ -20,6 +23,7 @@ from ..engine.workflows.grouping import groupings
 from ..engine.workflows.learn import is_outdated
 from ..engine.workflows.models import known_species
 from ..engine.workflows.next_method import next_method
+from ..engine.workflows.removed import removed_instances
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,9 @@ class Contents:
     recordings: dict[int, Recording]
     summary: str
     synthetic: bool
+    example: bool
+    """Whether it is one of the built-in ones."""
+    medium: Medium
     groupings: list[str]
     group_by: str
     species: list[Species]
@@ -59,6 +66,8 @@ class Contents:
     outdated: bool = False
     """They have changed since the model was learnt."""
     effect: Effect | None = None
+    removed: np.ndarray | None = None
+    """For each instance, whether the bag operator took it out of training."""
     _cautions: dict[str, list[str]] = field(default_factory=dict, init=False, compare=False)
 
     def cautions(self, rule: Rule) -> list[str]:
@@ -79,12 +88,15 @@ def read_contents(
     project: Project, learnt: Model | Analysis | None, before: Contents | None = None
 ) -> Contents:
     recordings, model = project.recordings(), learnt.model if isinstance(learnt, Analysis) else learnt
+    synthetic, medium = project.setting("synthetic", False), project.medium()
     contents = Contents(
         project,
         project.audio_folder(),
         {recording.id: recording for recording in recordings},
-        summarise_recordings(recordings),
-        project.setting("synthetic", False),
+        summarise_recordings(recordings, medium),
+        synthetic,
+        synthetic or project.setting("example", False),
+        medium,
         groupings(project),
         grouping(project),
         known_species(project, model),
@@ -104,5 +116,11 @@ def read_contents(
         effect = Effect(before.analysis, compare(before.analysis, learnt), new_model)
     outdated = is_outdated(project, learnt)
     return replace(
-        contents, analysis=learnt, evaluation=evaluation, stale_scores=stale, outdated=outdated, effect=effect
+        contents,
+        analysis=learnt,
+        evaluation=evaluation,
+        stale_scores=stale,
+        outdated=outdated,
+        effect=effect,
+        removed=removed_instances(project, learnt),
     )

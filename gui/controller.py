@@ -17,7 +17,7 @@ from ..engine.workflows.analysis import Analysis, analyse
 from ..engine.workflows.cluster import cluster
 from ..engine.workflows.create import add_new_recordings, create_project
 from ..engine.workflows.evaluate import grouping, held_out_scores
-from ..engine.workflows.example import create_example
+from ..engine.workflows.example import BIRDS, create_named_example
 from ..engine.workflows.import_model import import_model
 from ..engine.workflows.learn import learn, relearn_label
 from ..engine.workflows.models import current_model
@@ -61,11 +61,15 @@ class Controller(QObject):
     def open(self, folder: Path) -> None:
         self._open(lambda _: Project.open(folder))
 
-    def open_example(self) -> None:
+    def open_example(self, name: str = BIRDS) -> None:
         """Build the example the first time; after that it reopens as it was left."""
-        folder = self._preferences.folder / "Example.earmark"
+        folder = self._preferences.folder / (
+            "Example.earmark" if name == BIRDS else f"Example {name}.earmark"
+        )
         self._open(
-            lambda progress: Project.open(folder) if folder.exists() else create_example(folder, progress)
+            lambda progress: (
+                Project.open(folder) if folder.exists() else create_named_example(folder, name, progress)
+            )
         )
 
     def close(self) -> None:
@@ -138,7 +142,7 @@ class Controller(QObject):
             return read_contents(project, model and analyse(project, model, progress))
 
         if self._state.model:
-            self._worker.start("Finding sounds", task, self._state.show)
+            self._worker.start(f"Finding {self.contents.medium.parts}", task, self._state.show)
 
     def _new_model(
         self,
@@ -180,7 +184,7 @@ class Controller(QObject):
             self._preferences.add_recent(contents.project.folder)
             kept = _VIEW if view.get("model") == _model_id(contents) else _VIEW[:2]
             self._state.show(contents, Selection(**{key: view[key] for key in kept if key in view}))
-            if contents.synthetic and not contents.model and not contents.history:
+            if contents.example and not contents.model and not contents.history:
                 self.learn()
             else:
                 self.analyse()

@@ -41,7 +41,7 @@ class ExportCommands(QObject):
 
     def _folder(self) -> Path:
         contents = self._controller.contents
-        return self._last_folder or (Path.home() if contents.synthetic else contents.project.folder.parent)
+        return self._last_folder or (Path.home() if contents.example else contents.project.folder.parent)
 
     def _ask(self, title: str, ending: str, then: Callable[[Path], None]) -> None:
         suggestion = self._folder() / f"{self._controller.contents.project.name}{ending}"

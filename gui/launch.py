@@ -9,7 +9,7 @@ from types import TracebackType
 from ..engine.core.errors import EarmarkError
 
 
-def launch(project: Path | None = None, *, example: bool = False) -> int:
+def launch(project: Path | None = None, *, example: str | None = None) -> int:
     """Run until the window closes, and return the exit status."""
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
@@ -42,7 +42,7 @@ def launch(project: Path | None = None, *, example: bool = False) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     if example:
-        window.controller.open_example()
+        window.controller.open_example(example)
     elif project:
         window.controller.open(project)
     return app.exec()

@@ -39,7 +39,7 @@ class ProjectCommands(QObject):
         for action, slot in (
             (actions.new, self._new),
             (actions.open, self._open),
-            (actions.example, controller.open_example),
+            (actions.example, lambda: controller.open_example()),
             (actions.import_model, self._import_model),
             (actions.cluster, controller.cluster),
             (actions.shortcuts, lambda: ShortcutsDialog(window.menuBar()).open()),

@@ -1,30 +1,26 @@
 """The public classifier."""
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
-from sklearn.utils.validation import check_is_fitted
 
 from ..concepts.call_types import CallTypeConcepts
 from ..concepts.detector import ConceptDetector
-from ..core.bags import Bag
 from ..core.evidence import Evidence
 from ..core.grading import fires
 from ..core.layout import Layout
 from ..core.progress import Progress
-from ..core.recording import PRESENT
 from ..rules.learner import RuleLearner
 from ..rules.pruned import PrunedRules
+from .bag_estimator import BagEstimator
 from .examples import Examples
 from .fitting import fit_rule_model
-from .inputs import check_bags, read_target, split_times
+from .inputs import Target, split_times
 from .rule_model import match_batches
 
 
-class CRIClassifier(ClassifierMixin, BaseEstimator):
+class CRIClassifier(BagEstimator):
     """Concept rule induction: group instances into concepts, then learn rules over the concepts.
 
     A bag is an (instances, features) array, and may be empty.
@@ -63,83 +59,30 @@ class CRIClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.time_column = time_column
 
-    def fit(self, bags: Iterable[Any], y: Any) -> Self:
-        """Learn from ``y``: one class a bag, or a (bags, labels) 0/1 matrix with NaN for unchecked.
-
-        With 0/1 or boolean classes only the positive class gets rules.
-        """
-        arrays = check_bags(bags)
-        target = read_target(y, len(arrays))
-        self._model = fit_rule_model(
-            CallTypeConcepts() if self.concepts is None else self.concepts,
-            PrunedRules() if self.rules is None else self.rules,
-            Examples(
-                split_times(arrays, self.time_column),
-                np.arange(len(arrays)),
-                target.truth,
-                target.labels,
-                Layout(),
-            ),
-            int(check_random_state(self.random_state).randint(2**31 - 1)),
-            Progress(),
-        )
-        self._kind = target.kind
-        self._commonest_first = np.argsort(-(target.truth == PRESENT).sum(axis=0), kind="stable")
-        self.classes_ = target.classes
-        self.rules_ = self._model.rules
-        self.concept_ids_ = self._model.concept_ids
-        self.n_features_in_ = arrays[0].shape[1]
-        return self
-
-    def predict(self, bags: Iterable[Any]) -> np.ndarray:
-        """Labels or classes in the form that `fit` was given.
-
-        Among several classes the highest score wins, and the commoner class on a tie.
-        """
-        scores = self._scores(bags)
-        if self._kind == "labels":
-            return fires(scores).astype(int)
-        if self._kind == "binary":
-            return self.classes_[fires(scores[:, 0]).astype(int)]
-        return self.classes_[self._commonest_first[scores[:, self._commonest_first].argmax(axis=1)]]
-
-    def predict_proba(self, bags: Iterable[Any]) -> np.ndarray:
-        """(bags, classes) scores in 0..1. They rank bags, but are not calibrated probabilities.
-
-        Rows sum to 1 for classes. Labels are independent, and exceed 0.5 exactly when a rule fires.
-        """
-        scores = self._scores(bags)
-        if self._kind == "labels":
-            return scores
-        if self._kind == "binary":
-            return np.hstack([1 - scores, scores])
-        scores[~scores.any(axis=1)] = 1
-        return scores / scores.sum(axis=1, keepdims=True)
-
     def explain(self, bag: Any) -> tuple[Evidence, ...]:
         """For each label, which rules fire on this bag and which instances meet or veto each condition."""
-        (checked,) = self._checked([bag])
+        (checked,) = split_times(self._checked([bag]), self.time_column)
         return self._model.explain(checked)
 
     def concept_matrix(self, bags: Iterable[Any]) -> np.ndarray:
         """(bags, concepts) booleans: whether each bag holds an instance of each concept."""
-        checked = self._checked(bags)
+        checked = split_times(self._checked(bags), self.time_column)
         batches = match_batches(self._model.bank, checked, Progress())
         return fires(
             np.concatenate([np.zeros((0, len(self.concept_ids_))), *(batch.best for batch in batches)])
         )
 
-    def _checked(self, bags: Iterable[Any]) -> list[Bag]:
-        check_is_fitted(self)
-        return split_times(check_bags(bags, self.n_features_in_), self.time_column)
+    def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
+        timed = split_times(bags, self.time_column)
+        self._model = fit_rule_model(
+            CallTypeConcepts() if self.concepts is None else self.concepts,
+            PrunedRules() if self.rules is None else self.rules,
+            Examples(timed, np.arange(len(bags)), target.truth, target.labels, Layout()),
+            seed,
+            Progress(),
+        )
+        self.rules_ = self._model.rules
+        self.concept_ids_ = self._model.concept_ids
 
-    def _scores(self, bags: Iterable[Any]) -> np.ndarray:
-        checked = self._checked(bags)
-        return self._model.scores(checked, Progress()).astype(float)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = False
-        if tags.classifier_tags:
-            tags.classifier_tags.multi_label = True
-        return tags
+    def _scores(self, bags: list[np.ndarray]) -> np.ndarray:
+        return self._model.scores(split_times(bags, self.time_column), Progress())

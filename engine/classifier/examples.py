@@ -11,7 +11,9 @@ from ..core.bags import Bag
 from ..core.concept import ANY_LABEL
 from ..core.errors import DataError
 from ..core.layout import Layout
+from ..core.progress import Progress
 from ..core.recording import UNCHECKED
+from .bag_operator import BagOperator
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,18 @@ class Examples:
         """The truth about one label alone, or about none if no example has it."""
         columns = [column for column, name in enumerate(self.labels) if name == label]
         return replace(self, truth=self.truth[:, columns], labels=[label] * len(columns))
+
+    def thinned(
+        self, operator: BagOperator | None, progress: Progress
+    ) -> tuple["Examples", list[np.ndarray]]:
+        """Also returns what was taken out of each bag. What a person has confirmed stays."""
+        if operator is None:
+            return self, []
+        removed = operator.choose([bag.features for bag in self.bags], self.states, progress)
+        for bag, gone in zip(self.bags, removed, strict=True):
+            gone[[row for row, _, yes in bag.verdicts if yes]] = False
+        bags = [bag.without(gone) for bag, gone in zip(self.bags, removed, strict=True)]
+        return replace(self, bags=bags), removed
 
     def training(self, seed: int) -> Training:
         firsts = np.cumsum([0, *map(len, self.bags)]).tolist()

@@ -77,7 +77,7 @@ def read_target(y: Any, examples: int) -> Target:
     classes = np.unique(y)
     if len(classes) < 2:
         raise DataError(
-            f"y has only one class, {classes.tolist()[0]!r}; rules need examples with and without it"
+            f"y has only one class, {classes.tolist()[0]!r}; learning needs examples with and without it"
         )
     truth = (y[:, None] == classes).astype(np.int8)
     if classes.tolist() == [0, 1]:

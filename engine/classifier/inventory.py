@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from ..concepts.bank import Bank
 from ..concepts.detector import ConceptDetector
 from ..core.bags import Bags, runs
 from ..core.box import Box
+from ..core.looks import describe_patches
+from ..core.medium import Medium
 from ..core.progress import Progress
 from ..core.traits import describe_sounds
 from .rule_model import match_batches
@@ -71,12 +74,24 @@ class Inventory:
         return self.members(numbers[np.argsort(-matches[numbers], kind="stable")], matches)
 
     def describe(self, members: Members) -> str:
-        """In words, from the first few. Instances that are not sounds have none."""
-        if not len(members) or not self.recordings[0].is_audio:
+        """In words, from the first few. Those of feature bags have none."""
+        if not len(members) or (medium := self.recordings[0].medium) is Medium.FEATURES:
             return ""
         places = zip(members.recording[:_DESCRIBED], members.instance[:_DESCRIBED], strict=True)
         traits = np.stack([self.recordings[recording].traits[instance] for recording, instance in places])
-        return describe_sounds(members.boxes[:_DESCRIBED], traits)
+        return (
+            describe_patches(traits)
+            if medium is Medium.IMAGES
+            else describe_sounds(members.boxes[:_DESCRIBED], traits)
+        )
+
+    @cached_property
+    def feature_range(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least of each feature, and how far it runs from there."""
+        ends = np.array(
+            [end(bag.features, axis=0) for bag in self.bags if len(bag) for end in (np.min, np.max)], float
+        )
+        return ends.min(axis=0), np.maximum(np.ptp(ends, axis=0), 1e-30)
 
     def match(self, bank: Bank, progress: Progress) -> dict[str, np.ndarray]:
         """By concept id, every instance's match."""

@@ -3,13 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from itertools import pairwise
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from ..core.errors import DataError
 from ..core.layout import Layout
 from ..core.progress import Progress
+from ..core.recording import ABSENT, PRESENT
 from ..core.setting import Setting
 
 
@@ -28,6 +31,40 @@ class Training:
 
     The column is `ANY_LABEL` for a no that holds for every label, or a yes for one that is not being learnt.
     """
+
+    @classmethod
+    def of(cls, bags: Sequence[np.ndarray], truth: np.ndarray, layout: Layout, seed: int) -> "Training":
+        """Each bag is an example, and nothing is known of single instances."""
+        return cls(bags, truth, np.arange(len(bags)), layout, seed, np.zeros((0, 3), np.intp))
+
+    def only(self, chosen: np.ndarray) -> "Training":
+        """Some of the bags, each as an example."""
+        bags = [self.bags[row] for row in np.flatnonzero(chosen).tolist()]
+        return Training.of(bags, self.states[chosen], self.layout, self.seed)
+
+    def examples(self) -> tuple[list[np.ndarray], np.ndarray]:
+        """Each example as one bag, with its (examples, labels) truth. An example's bags are adjacent."""
+        starts = np.flatnonzero(np.diff(self.owners, prepend=-1))
+        parts = (self.bags[first:last] for first, last in pairwise([*starts.tolist(), len(self.bags)]))
+        bags = [part[0] if len(part) == 1 else np.concatenate(part) for part in parts]
+        return bags, np.maximum.reduceat(self.states, starts)
+
+    def learnable(self, method: str) -> list[int]:
+        """The labels that some examples have and some lack. Raises `DataError` if there are none."""
+        truth = np.maximum.reduceat(self.states, np.flatnonzero(np.diff(self.owners, prepend=-1)))
+        if not (
+            labels := np.flatnonzero((truth == PRESENT).any(axis=0) & (truth == ABSENT).any(axis=0)).tolist()
+        ):
+            cause = "there is only one class" if truth.shape[1] else "there are no labels"
+            raise DataError(f"{method} needs bags with and without a label, but {cause}")
+        return labels
+
+
+class Outlines(NamedTuple):
+    """Concepts as shapes in the features' own units. Both arrays are (concepts, features)."""
+
+    centres: np.ndarray
+    half_widths: np.ndarray | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +107,10 @@ class ConceptDetector(BaseEstimator, ABC):
     @abstractmethod
     def embed(self, instances: np.ndarray) -> np.ndarray:
         """(instances, dimensions): points that lie close together when the detector finds them alike."""
+
+    def outlines(self) -> Outlines | None:
+        """For drawing, if its concepts have so simple a shape."""
+        return None
 
     @abstractmethod
     def arrays(self) -> dict[str, np.ndarray]:

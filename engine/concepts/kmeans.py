@@ -12,7 +12,8 @@ from ..core.errors import DataError
 from ..core.parallel import ordered_map
 from ..core.progress import Progress
 from ..core.setting import Number
-from .detector import ConceptDetector, Origins, Training
+from .detector import ConceptDetector, Origins, Outlines, Training
+from .scaling import Scaling
 
 _CONCEPTS_PER_LABEL = 6
 _MOST_INSTANCES = 100_000  # A random sample of this size places the centres; more only costs time.
@@ -100,6 +101,9 @@ class KMeansConcepts(ConceptDetector):
         closeness = 1 / (1 + own / self.radius_**2)
         matches[rows, nearest] = MEMBERSHIP + _MARGIN + (1 - MEMBERSHIP - _MARGIN) * closeness
         return matches
+
+    def outlines(self) -> Outlines:
+        return Outlines(Scaling(self.minimum_, self.scale_).undo(self.centres_), None)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {

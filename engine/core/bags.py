@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .box import Box
+from .box import Box, PixelBox
+from .medium import Medium
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +25,21 @@ class Bag:
     def __len__(self) -> int:
         return len(self.features)
 
+    def without(self, gone: np.ndarray) -> "Bag":
+        if not gone.any():
+            return self
+        rows = (np.cumsum(~gone) - 1).tolist()
+        verdicts = tuple((rows[row], label, yes) for row, label, yes in self.verdicts if not gone[row])
+        spans_s = None if self.spans_s is None else self.spans_s[~gone]
+        return Bag(self.features[~gone], spans_s, self.states, verdicts)
+
 
 @dataclass(frozen=True, eq=False)
 class Bags:
     """Instances are numbered through the recording, clip after clip. A clip may have none."""
 
     boxes: np.ndarray
-    """(instances, 4): start_s, end_s, low_hz, high_hz."""
+    """(instances, 4): the fields of a `Box`, or in an image those of a `PixelBox`."""
     features: np.ndarray
     """(instances, features), float32."""
     offsets: np.ndarray
@@ -38,17 +47,23 @@ class Bags:
     edges_s: np.ndarray
     """(clips + 1,): where each clip starts, then where the last one ends."""
     traits: np.ndarray
-    """(instances, `TRAITS`): what is said of a sound in words. Bags that are not audio have no columns."""
+    """(instances, `TRAITS` or `LOOKS`): what is said of each in words. Feature bags have no columns."""
+    medium: Medium = Medium.AUDIO
 
     @classmethod
     def of_features(cls, features: np.ndarray) -> "Bags":
         """One bag from a feature file, whose instances have no place in time or frequency."""
         count = len(features)
-        return cls(np.zeros((count, 4)), features, np.array([0, count]), np.zeros(2), np.zeros((count, 0)))
+        return cls.of_one(np.zeros((count, 4)), features, np.zeros((count, 0)), Medium.FEATURES)
+
+    @classmethod
+    def of_one(cls, boxes: np.ndarray, features: np.ndarray, traits: np.ndarray, medium: Medium) -> "Bags":
+        """A single bag that takes no time."""
+        return cls(boxes, features, np.array([0, len(features)]), np.zeros(2), traits, medium)
 
     @property
     def is_audio(self) -> bool:
-        return self.traits.shape[1] > 0
+        return self.medium is Medium.AUDIO
 
     @property
     def n_clips(self) -> int:
@@ -67,6 +82,9 @@ class Bags:
 
     def box(self, instance: int) -> Box:
         return Box(*self.boxes[instance].tolist())
+
+    def pixel_box(self, instance: int) -> PixelBox:
+        return PixelBox(*self.boxes[instance].tolist())
 
     def clip_at(self, time_s: float) -> int:
         """The clip that holds a moment, or the nearest one."""

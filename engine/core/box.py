@@ -1,4 +1,4 @@
-"""A region of a recording."""
+"""A region of a recording, or of an image."""
 
 from dataclasses import dataclass
 
@@ -43,3 +43,21 @@ class Box:
 
     def describe_band(self) -> str:
         return f"{self.low_hz / 1000:.1f}–{self.high_hz / 1000:.1f} kHz"
+
+
+@dataclass(frozen=True)
+class PixelBox:
+    """Pixels from an image's top left corner."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def describe(self) -> str:
+        size = f"{self.right - self.left:.0f} × {self.bottom - self.top:.0f}"
+        return f"{size} px at {self.left:.0f}, {self.top:.0f}"

@@ -9,6 +9,7 @@ import numpy as np
 
 from .annotation import Scope, Verdict
 from .bags import Bag, Bags
+from .medium import Medium
 from .recording import ABSENT, UNCHECKED, Recording
 from .species import label_order
 
@@ -28,7 +29,11 @@ class Dataset:
 
     @property
     def is_audio(self) -> bool:
-        return all(bags.is_audio for bags in self.bags[:1])
+        return self.medium is Medium.AUDIO
+
+    @property
+    def medium(self) -> Medium:
+        return self.bags[0].medium if self.bags else Medium.AUDIO
 
     def truth(self) -> np.ndarray:
         """(recordings, labels) of `PRESENT`, `ABSENT` and `UNCHECKED`."""
@@ -57,7 +62,10 @@ class Dataset:
 
     def select(self, chosen: np.ndarray) -> "Dataset":
         """The recordings for which ``chosen`` is true."""
-        kept = np.flatnonzero(chosen).tolist()
+        return self.in_order(np.flatnonzero(chosen))
+
+    def in_order(self, rows: np.ndarray) -> "Dataset":
+        kept = rows.tolist()
         return Dataset(
             tuple(self.recordings[index] for index in kept),
             tuple(self.bags[index] for index in kept),

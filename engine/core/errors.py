@@ -25,6 +25,10 @@ class DataError(EarmarkError, ValueError):
     """The bags or labels cannot be learnt from or scored."""
 
 
+class NoConceptError(DataError):
+    """A detector found nothing. The message says which setting to move."""
+
+
 class SettingError(EarmarkError, ValueError):
     """A method, setting or option does not exist, or has an impossible value."""
 

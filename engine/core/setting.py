@@ -63,6 +63,16 @@ class Switch(Setting):
 
 
 @dataclass(frozen=True)
+class Choice(Setting):
+    options: tuple[str, ...]
+
+    def parse(self, value: Any) -> str:
+        if (word := str(value).casefold()) not in self.options:
+            raise SettingError(f"{self.key} must be one of {', '.join(self.options)}, not {value!r}")
+        return word
+
+
+@dataclass(frozen=True)
 class File(Setting):
     """A path, or empty for none."""
 
@@ -70,6 +80,11 @@ class File(Setting):
         if not isinstance(value, str | PathLike):
             raise SettingError(f"{self.key} must be the path of a file, not {value!r}")
         return str(Path(value).expanduser().absolute()) if value else ""
+
+
+def parsed(method: Any) -> dict[str, Any]:
+    """The checked value of each of a method's ``settings``, from its attribute of the same name."""
+    return {setting.key: setting.parse(getattr(method, setting.key)) for setting in method.settings}
 
 
 def spell(value: Value) -> str:

@@ -40,6 +40,7 @@ def cross_validate(
         held_out = folds == fold
         train, test = dataset.select(~held_out), dataset.select(held_out)
         examples = Examples(*train.clips(), truth[~held_out], labels, method.layout)
+        examples, _ = examples.thinned(method.bag_operator(), progress.quiet())
         model = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress.quiet())
         scores[held_out], reach[held_out], instances[held_out] = _predict(model, test, progress)
         rules_per_label.append(len(model.rules) / len(labels))

@@ -10,7 +10,11 @@ from ..core.recording import PRESENT, UNCHECKED
 from ..core.scores import ALWAYS_ABSENT, FIGURES, RULES, Evaluation, HeldOut, LabelScores
 
 
-def score_held_out(held_out: HeldOut, thresholds: Mapping[str, float]) -> Evaluation:
+def score_held_out(
+    held_out: HeldOut,
+    thresholds: Mapping[str, float],
+    baselines: Mapping[str, np.ndarray | None] | None = None,
+) -> Evaluation:
     """``thresholds`` are those that a person has moved, and apply to the rules of every fold."""
     thresholds = {label: value for label, value in thresholds.items() if label in held_out.labels}
     scores = held_out.scores.copy()
@@ -21,6 +25,8 @@ def score_held_out(held_out: HeldOut, thresholds: Mapping[str, float]) -> Evalua
     baseline, _ = summarise(held_out.truth, np.zeros_like(scores))
     baseline.update(rules_per_label=0.0, conditions_per_rule=0.0)
     methods = {RULES: figures | held_out.rule_figures, ALWAYS_ABSENT: baseline}
+    for name, its in (baselines or {}).items():
+        methods[name] = dict.fromkeys(FIGURES) if its is None else summarise(held_out.truth, its)[0]
     return Evaluation(
         held_out, thresholds, fires(scores), methods, dict(zip(held_out.labels, by_label, strict=True))
     )

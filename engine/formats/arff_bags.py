@@ -10,13 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from ..core.errors import InputError
-from .bag_rows import BagFile, read_instance
+from .bag_rows import BagFile, class_labels, read_instance
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _CELL = re.compile(rf"""\s*({_QUOTED}|[^,'"]*?)\s*(,|$)""")
 _NUMERIC = ("numeric", "real", "integer")
-_FLAGS = {"0": False, "1": True, "false": False, "true": True, "no": False, "yes": True}
 
 
 def read_arff(path: Path, text: str) -> BagFile:
@@ -78,7 +77,7 @@ def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[int, list[tup
         if not (kind.startswith("{") and kind.endswith("}")):
             raise InputError(path, f"the label {name!r} should list its values, such as {{0,1}}", row=row)
         values = _cells(path, row, kind[1:-1])
-        is_flag = all(value.casefold() in _FLAGS for value in values)
+        is_flag = class_labels(values) is not None
         if any(name == other for other, _ in classes) or not (is_flag or len(after) == 1):
             raise InputError(path, f"the label {name!r} should appear once, with the values {{0,1}}", row=row)
         classes.append((name if is_flag and (len(after) > 1 or name.casefold() != "class") else None, values))
@@ -92,7 +91,7 @@ def _label(path: Path, row: int, attribute: tuple[str | None, list[str]], value:
         raise InputError(
             path, f"{name or 'the class'} should be one of {', '.join(values)}, not {value!r}", row=row
         )
-    if all(other.casefold() in _FLAGS for other in values) and not _FLAGS[value.casefold()]:
+    if (flags := class_labels(values)) and not flags[value]:
         return None
     return name or value
 
@@ -108,4 +107,4 @@ def _cells(path: Path, row: int, line: str) -> list[str]:
 
 
 def _unquoted(text: str) -> str:
-    return re.sub(r"""\\(['"])""", r"\1", text[1:-1]) if text[:1] in ("'", '"') else text
+    return re.sub(r"""\\(['"\\])""", r"\1", text[1:-1]) if text[:1] in ("'", '"') else text

@@ -1,22 +1,26 @@
-"""Files of feature bags: which layouts there are, and what all of them must satisfy."""
+"""Files of feature bags: telling their layouts apart."""
 
 import re
 from pathlib import Path
 
-from ..core.errors import InputError
 from .arff_bags import read_arff
 from .bag_rows import BagFile
+from .csv_bags import read_csv_bags
 from .hja_bags import read_hja
-from .sheets import read_text
+from .mat_bags import read_mat
+from .sheets import read_start, read_text
+
+BAG_FILES = "*.arff *.csv *.tsv *.txt *.data *.mat *.xlsx"
 
 
 def read_bag_file(path: Path, labels: Path | None = None) -> BagFile:
     """``labels`` is an HJA label file that does not lie beside its features."""
-    text = read_text(path)
+    start = read_start(path)
+    if start.startswith(b"MATLAB") or path.suffix.lower() == ".mat":
+        return read_mat(path)
+    text = "" if start.startswith(b"PK\x03\x04") else read_text(path)
     if re.search(r"(^|[\r\n])[ \t]*@relation\b", text, re.IGNORECASE):
         return read_arff(path, text)
-    if re.match(r'\s*(sep=.\s*)?"?bag_?id\b', text, re.IGNORECASE):
+    if re.match(r'\s*(sep=.\s*)?"?bag_?id\b[^\w\[]*(\[|(segment )?features\W*[\r\n])', text, re.IGNORECASE):
         return read_hja(path, labels)
-    raise InputError(
-        path, "is not a folder of recordings, a relational ARFF file, or a table of features headed bag_id"
-    )
+    return read_csv_bags(path)

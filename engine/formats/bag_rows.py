@@ -1,7 +1,8 @@
 """Feature bags as read from a file."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,11 @@ import numpy as np
 
 from ..core.errors import InputError
 
-_LARGEST = float(np.finfo(np.float32).max)
+LARGEST = float(np.finfo(np.float32).max)
+_FLAGS = {
+    **dict.fromkeys(("1", "+1", "true", "yes"), ("1",)),
+    **dict.fromkeys(("0", "-1", "false", "no"), ()),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +26,14 @@ class BagFile:
     warnings: list[str]
 
 
+def class_labels(values: Iterable[str]) -> dict[str, tuple[str, ...]] | None:
+    """If the values are only a yes and a no, the labels that each gives: ``1``, or none."""
+    plain = {value: re.sub(r"[.,]0*$", "", value.casefold()) for value in values}
+    if {"0", "-1"} <= set(plain.values()) or not _FLAGS.keys() >= set(plain.values()):
+        return None
+    return {value: _FLAGS[word] for value, word in plain.items()}
+
+
 def read_instance(path: Path, row: int, cells: Sequence[str], features: int) -> list[float]:
     if len(cells) != features:
         raise InputError(
@@ -29,9 +42,9 @@ def read_instance(path: Path, row: int, cells: Sequence[str], features: int) -> 
     values = []
     for number, cell in enumerate(cells, 1):
         try:
-            values.append(math.nan if "_" in cell else float(cell.replace(",", ".")))
+            values.append(math.nan if "_" in cell else float(cell.replace(",", ".").replace("−", "-")))
         except ValueError:
             values.append(math.nan)
-        if not abs(values[-1]) <= _LARGEST:
+        if not abs(values[-1]) <= LARGEST:
             raise InputError(path, f"feature {number} should be a number, not {cell.strip()!r}", row=row)
     return values

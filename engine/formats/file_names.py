@@ -9,7 +9,7 @@ from typing import TypeVar
 from ..core.errors import InputError
 from ..core.phrases import counted, some
 from ..core.progress import Progress
-from .table import is_audio_name
+from .table import is_media_name
 
 Value = TypeVar("Value")
 
@@ -61,7 +61,7 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _without_suffix(parts: tuple[str, ...]) -> tuple[str, ...]:
-    return (*parts[:-1], parts[-1].rpartition(".")[0]) if parts and is_audio_name(parts[-1]) else parts
+    return (*parts[:-1], parts[-1].rpartition(".")[0]) if parts and is_media_name(parts[-1]) else parts
 
 
 def _endings(parts: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
@@ -74,7 +74,10 @@ class _Index:
         self._whole: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._ending: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for path in paths:
-            for parts in {_parts(path), _without_suffix(_parts(path))}:
+            unpadded = (
+                (path.lstrip("0") or "0",) if path.isdecimal() else _parts(path)
+            )  # Spreadsheets drop the zeros.
+            for parts in {_parts(path), _without_suffix(_parts(path)), unpadded}:
                 self._whole[parts].append(path)
                 for ending in _endings(parts):
                     self._ending[ending].append(path)

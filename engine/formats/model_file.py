@@ -27,7 +27,7 @@ from ..model import Model
 from .model_edits import Edits, with_edits
 from .shape_json import check_shapes, shape_as_json, shape_from_json
 
-FORMAT, VERSION = "earmark-model", 3
+FORMAT, VERSION = "earmark-model", 4
 _MEMBERS = ("model.json", "model.npz")
 _DAMAGE = (
     *(ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError),
@@ -129,9 +129,7 @@ def _decode(
             concept["shape"] = {"detector": "D1", "column": column}
     detectors = detectors or _detectors(description["detectors"], read_arrays(), prefixed=not old)
     features = (
-        next(iter(detectors.values())).shape[1]
-        if method.features == GIVEN
-        else len(method.extractor().features)
+        next(iter(detectors.values())).shape[1] if method.features == GIVEN else method.file_extractor().width
     )
     if any(
         its.shape[1] != features or (old and its.shape[0] != len(description["concepts"]))

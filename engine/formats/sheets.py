@@ -36,9 +36,15 @@ def read_text(path: Path) -> str:
     return _decode(path, _read(path))
 
 
-def _read(path: Path) -> bytes:
+def read_start(path: Path) -> bytes:
+    """Enough to tell a binary format by."""
+    return _read(path, 16)
+
+
+def _read(path: Path, size: int = -1) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(size)
     except OSError as error:
         raise InputError(path, f"cannot be opened: {os_cause(error)}") from error
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..media.folders import AUDIO_SUFFIXES
+from ..media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES
 from .sheets import Row, readings
 
 FILE_HEADINGS = (
     *("file", "filename", "filepath", "path", "audiofile", "soundfile", "wavfile", "infile", "files"),
     *("recording", "recordingname", "recordingid", "clip", "audio", "bag", "bagid"),
+    *("image", "imagefile", "imagename", "imageid", "imagepath"),
 )
 DEEPEST_HEADER = 30
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
@@ -55,12 +56,12 @@ class Table:
             cells = cells + [""] * (len(self.header) - len(cells))
             name, first = cells[self.file_column], next(filter(None, cells))
             remark = TOTAL.fullmatch(first) or first.startswith("#")
-            if cells[: len(self.header)] == self.header != [] or (remark and not is_audio_name(name)):
+            if cells[: len(self.header)] == self.header != [] or (remark and not is_media_name(name)):
                 continue
             if not name:
                 raise InputError(self.path, "has no file name", row=number)
             if any(
-                "\n" in cell and any(map(is_audio_name, re.split(r"[\n,;\t]", cell)[1:])) for cell in cells
+                "\n" in cell and any(map(is_media_name, re.split(r"[\n,;\t]", cell)[1:])) for cell in cells
             ):
                 raise InputError(self.path, "a stray quotation mark joins it to the next row", row=number)
             yield number, name, cells
@@ -93,12 +94,16 @@ def read_table(path: Path) -> Table:
         return max(tables, key=lambda table: len(table.header))
     # With no header, the separator is whichever one follows the first file name.
     for rows in found:
-        if rows and is_audio_name(rows[0][1][0]) and any(len(cells) > 1 for _, cells in rows):
+        if rows and is_media_name(rows[0][1][0]) and any(len(cells) > 1 for _, cells in rows):
             return Table(path, [], rows, 0)
     for error in attempts:
         if isinstance(error, InputError):
             raise error
     raise InputError(path, "needs a header row with a column called 'file' and at least one more column")
+
+
+def is_media_name(text: str) -> bool:
+    return is_audio_name(text) or text.strip().lower().endswith(IMAGE_SUFFIXES)
 
 
 def is_audio_name(text: str) -> bool:
@@ -109,7 +114,7 @@ def _under_header(path: Path, rows: list[Row]) -> Table | None:
     for index, (_, cells) in enumerate(rows[:DEEPEST_HEADER]):
         keys = [heading_key(cell) for cell in cells]
         column = next((keys.index(key) for key in FILE_HEADINGS if key in keys), None)
-        if column is None or sum(map(bool, cells)) < 2 or any(map(is_audio_name, cells)):
+        if column is None or sum(map(bool, cells)) < 2 or any(map(is_media_name, cells)):
             continue
         if not cells[column].endswith(":"):  # That would be a title, such as "File:,survey.xlsx".
             header = cells[: max(at for at, cell in enumerate(cells) if cell) + 1]

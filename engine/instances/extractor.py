@@ -9,6 +9,7 @@ import numpy as np
 from ..core.bags import Bags
 from ..core.errors import InputError, SettingError
 from ..core.layout import Layout
+from ..core.medium import Medium
 from ..core.parallel import ordered_map
 from ..core.progress import Progress
 from ..core.recording import AudioInfo
@@ -48,6 +49,9 @@ class Sounds(NamedTuple):
 class Extractor(ABC):
     """Saved models depend on an extractor's exact output, so a changed recipe needs a new name."""
 
+    medium: ClassVar = Medium.AUDIO
+    rescaling: ClassVar = ("window_s",)
+    """The settings that change what a feature means."""
     settings: ClassVar[tuple[Setting, ...]]
     features: ClassVar[tuple[tuple[str, str], ...]]
     """(name, unit) of each feature."""
@@ -58,6 +62,10 @@ class Extractor(ABC):
     threshold_db: float
     shortest_s: float
     longest_s: float
+
+    @property
+    def width(self) -> int:
+        return len(self.features)
 
     def check_lengths(self) -> None:
         if self.longest_s <= self.shortest_s:

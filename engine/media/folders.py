@@ -1,4 +1,4 @@
-"""Finding the recordings in a folder tree."""
+"""Finding the recordings or the images in a folder tree."""
 
 import hashlib
 import os
@@ -12,10 +12,17 @@ AUDIO_SUFFIXES = (
     *(".wav", ".wave", ".rf64", ".w64", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc"),
     *(".m4a", ".aac", ".wma", ".wac", ".w4v"),
 )
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".dng")
 _SAMPLED_BYTES = 1 << 14
 
 
 def find_audio(folder: Path, progress: Progress) -> list[str]:
+    if not (found := find_files(folder, AUDIO_SUFFIXES, progress)):
+        raise InputError(folder, "holds no audio files (WAV, FLAC, MP3, Ogg or AIFF)")
+    return found
+
+
+def find_files(folder: Path, suffixes: tuple[str, ...], progress: Progress) -> list[str]:
     """Sorted paths relative to ``folder``, with forward slashes. Hidden files and folders are left out."""
     if not folder.is_dir():
         raise InputError(folder, "is not a folder" if folder.exists() else "no such folder")
@@ -34,9 +41,7 @@ def find_audio(folder: Path, progress: Progress) -> list[str]:
         visited.add(here.resolve())
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
         prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
-        found += [prefix + n for n in names if n.lower().endswith(AUDIO_SUFFIXES) and not n.startswith(".")]
-    if not found:
-        raise InputError(folder, "holds no audio files (WAV, FLAC, MP3, Ogg or AIFF)")
+        found += [prefix + n for n in names if n.lower().endswith(suffixes) and not n.startswith(".")]
     return sorted(found)
 
 

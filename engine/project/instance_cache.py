@@ -11,6 +11,7 @@ import numpy as np
 
 from ..core.bags import Bags
 from ..core.files import replacing
+from ..core.medium import Medium
 from ..core.recording import AudioInfo, Status
 from ..core.setting import Value
 
@@ -22,7 +23,8 @@ _ARRAYS = {"boxes": "<f8", "features": "<f4", "offsets": "<i8", "edges_s": "<f8"
 class InstanceCache:
     """One small file for each recording and recipe. A flat layout opens faster than NPZ."""
 
-    def __init__(self, folder: Path, features: str, settings: Mapping[str, Value]) -> None:
+    def __init__(self, folder: Path, features: str, settings: Mapping[str, Value], medium: Medium) -> None:
+        self._medium = medium
         recipe = json.dumps([_LAYOUT, settings], sort_keys=True).encode()
         self._folder = (
             folder / "instances" / f"{features}-{hashlib.blake2b(recipe, digest_size=6).hexdigest()}"
@@ -42,7 +44,9 @@ class InstanceCache:
         for dtype, shape in zip(_ARRAYS.values(), shapes, strict=True):
             arrays.append(np.ndarray(shape, dtype, content, position).copy())
             position += arrays[-1].nbytes
-        return Bags(*arrays), AudioInfo(Status(status), *info)
+        return Bags(**dict(zip(_ARRAYS, arrays, strict=True)), medium=self._medium), AudioInfo(
+            Status(status), *info
+        )
 
     def put(self, key: str, bags: Bags, info: AudioInfo) -> None:
         arrays = [np.asarray(getattr(bags, name), dtype) for name, dtype in _ARRAYS.items()]

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..core.author import default_author
 from ..core.errors import InputError
+from ..core.medium import Medium
 from ..core.recording import AudioInfo, Recording
 from ..core.species import Species, label_order
 from .edit import Edit, ModelEdits
@@ -85,7 +86,10 @@ class Project:
             Edit(database, self.author, _now()).set_setting(key, value)
 
     def audio_folder(self) -> Path:
-        """Where the audio is now: it may have moved along with the project, or have stayed where it was."""
+        """Where the audio is now: it may have moved along with the project, or have stayed where it was.
+
+        Images are found in the same way, and an IDX file of them stands where a folder would.
+        """
         stored = self.setting("audio_folder")
         places = [Path(os.path.normpath(self.folder / stored[key])) for key in ("relative", "absolute")]
         if places[0] == places[1]:
@@ -95,7 +99,13 @@ class Project:
         known = [bag_file] if (bag_file := self.setting("bag_file")) else known
         # Audio inside the project travels with it. Otherwise the original place comes first.
         order = places if places[0].is_relative_to(self.folder) else places[::-1]
-        return next((place for place in order if any((place / path).exists() for path in known)), places[1])
+        found = (
+            place for place in order if place.is_file() or any((place / path).exists() for path in known)
+        )
+        return next(found, places[1])
+
+    def medium(self) -> Medium:
+        return Medium.FEATURES if self.setting("bag_file") else Medium(self.setting("medium", Medium.AUDIO))
 
     def bag_file(self) -> Path | None:
         """The file of features that the project was made from, unless it was made from audio."""

@@ -11,6 +11,7 @@ from ..core.rule import Rule
 from ..core.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
 from ..core.species import Species
 from ..media.fragments import Fragment
+from ..media.patches import Patch
 from ..model import Model
 
 SCORE_HEADINGS = ("Recordings", "Hits", "False alarms", "Misses", *LABEL_FIGURES.values())
@@ -20,9 +21,9 @@ EDIT_HEADINGS = ("When", "By", "Edit")
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
-    """Some sounds to hear in turn, and a picture of the first."""
+    """Some sounds to hear in turn, or some patches, and a picture of the first."""
 
-    fragments: Sequence[Fragment]
+    fragments: Sequence[Fragment | Patch]
     sources: Sequence[str]
     """The recording of each fragment."""
 
@@ -30,6 +31,8 @@ class Exhibit:
     def places(self) -> list[str]:
         return [
             f"{source} at\xa0{f.box.start_s:.2f}\xa0s"
+            if isinstance(f, Fragment)
+            else f"{source}, {f.box.describe()}"
             for source, f in zip(self.sources, self.fragments, strict=True)
         ]
 
@@ -114,8 +117,8 @@ class Section:
     @property
     def cases_note(self) -> str:
         if self.figures[0].held_out:
-            return "Held out: each shows the sound that best matched rules learnt without its recording."
-        return "From these rules on the project's own recordings: each shows the sound that matched best."
+            return "Held out: each shows what best matched rules learnt without its recording."
+        return "From these rules on the project's own recordings: each shows what matched best."
 
 
 @dataclass(frozen=True)
@@ -156,11 +159,12 @@ class Report:
         clip_s = model.method.settings.get("clip_s")
         shown = counted(len(model.labels), "label")
         shown = shown if len(self.sections) == len(model.labels) else f"{len(self.sections)} of {shown}"
-        where = f"within one clip of about {clip_s:g} s" if clip_s else "in a bag"
+        where = f"within one clip of about {clip_s:g} s" if clip_s else f"in one {model.unit}"
         return (
             f"{counted(rules, 'rule')} for {shown}, learnt from {counted(model.recordings, model.unit)}. "
-            "A concept is a group of similar sounds. A label is reported when any one of its rules holds "
-            f"{where}. A sound's match to a concept runs from 0 to 1, and a rule says what it must be above. "
+            f"A concept is a group of similar {model.method.medium.parts}. "
+            "A label is reported when any one of its rules holds "
+            f"{where}. A match to a concept runs from 0 to 1, and a rule says what it must be above. "
             "A rule's support and precision are from the recordings that it was learnt on, which flatters it."
         )
 

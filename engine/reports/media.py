@@ -9,6 +9,7 @@ from ..core.parallel import ordered_map
 from ..core.progress import Progress
 from ..media.fragments import fragment_png
 from ..media.listening import Listening, as_mp3, prepare
+from ..media.patches import Patch, patch_png
 from .content import Exhibit
 
 PICTURE_SIZE = (220, 140)
@@ -37,16 +38,18 @@ def render_all(
 
 
 def picture(exhibit: Exhibit) -> bytes:
-    return fragment_png(exhibit.fragments[0], *PICTURE_SIZE)
+    first = exhibit.fragments[0]
+    return patch_png(first, *PICTURE_SIZE) if isinstance(first, Patch) else fragment_png(first, *PICTURE_SIZE)
 
 
-def audio(exhibit: Exhibit) -> Audio:
-    top_hz = max(fragment.box.high_hz for fragment in exhibit.fragments)
+def audio(exhibit: Exhibit) -> Audio | None:
+    if not (sounds := [its for its in exhibit.fragments if not isinstance(its, Patch)]):
+        return None
+    top_hz = max(fragment.box.high_hz for fragment in sounds)
     slowdown = math.ceil(top_hz / 8000) if top_hz > _HIGHEST_AUDIBLE_HZ else 1
     longest_s = _LONGEST_SOUND_S / slowdown
     heard = [
-        replace(f, box=replace(f.box, end_s=min(f.box.end_s, f.box.start_s + longest_s)))
-        for f in exhibit.fragments
+        replace(f, box=replace(f.box, end_s=min(f.box.end_s, f.box.start_s + longest_s))) for f in sounds
     ]
     listening = Listening(slowdown, gain_db=3, context_s=_CONTEXT_S[len(heard) > 1] / slowdown)
     return Audio(as_mp3(prepare(heard, listening)), slowdown)

@@ -9,7 +9,7 @@ from openpyxl.drawing.image import Image
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ..core.box import Box
+from ..core.box import Box, PixelBox
 from ..core.phrases import moment
 from ..core.progress import Progress
 from ..core.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
@@ -144,7 +144,9 @@ def _recordings(report: Report) -> Iterator[Row]:
 
 
 def _shown(exhibit: Exhibit) -> Row:
-    return {**_place(exhibit.fragments[0].box if exhibit.fragments else None), "Picture": exhibit}
+    box = exhibit.fragments[0].box if exhibit.fragments else None
+    place: Row = {"Place": box.describe()} if isinstance(box, PixelBox) else _place(box)
+    return {**place, "Picture": exhibit}
 
 
 def _place(box: Box | None) -> Row:

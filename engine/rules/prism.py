@@ -1,11 +1,13 @@
 """Prism: sequential covering with present and absent conditions (van der Wal 2022, appendix B)."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
 from ..core.progress import Progress
-from ..core.recording import ABSENT, PRESENT
+from ..core.recording import ABSENT, PRESENT, UNCHECKED
+from ..core.setting import Switch, parsed
 from .coverage import Coverage
 from .learner import Conjunction, Literal, RuleLearner
 from .sightings import Sightings
@@ -15,19 +17,30 @@ class Prism(RuleLearner):
     """Adds conditions until a rule covers no negative, and rules until every positive is covered.
 
     Nothing is pruned, so the rules fit the training data more closely than they will fit new data.
-    An all-zero negative bag is always added, which makes every rule require at least one concept.
+
+    Parameters
+    ----------
+    zero_bag
+        Whether to add an empty negative bag, which makes every rule require at least one concept. Without
+        it, a rule may consist of absences alone, and then fires on silence.
     """
+
+    settings: ClassVar = (Switch("zero_bag", "Zero bag", "Without it, a rule may fire on silence."),)
+
+    def __init__(self, zero_bag: bool = True) -> None:
+        self.zero_bag = zero_bag
 
     def learn(
         self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
+        zero_bag = parsed(self)["zero_bag"]
         presence = np.vstack([sightings.counts > 0, np.zeros(sightings.counts.shape[1], bool)])
         coverage = Coverage(presence, np.append(owners, owners.max() + 1))
         # A positive bag with no concept equals the all-zero bag: its only rule would fire on silence.
         for label, column in enumerate(states.T):
             supporting = sightings.allowed(label)
-            explainable = presence[:, supporting].any(axis=1)
-            state = np.append(column, ABSENT)
+            explainable = presence[:, supporting].any(axis=1) | (not zero_bag)
+            state = np.append(column, ABSENT if zero_bag or ABSENT not in column else UNCHECKED)
             positives = coverage.pack((state == PRESENT) & explainable)
             allowed = np.column_stack([supporting, np.ones_like(supporting)]).ravel()
             yield _cover(coverage, allowed, positives, coverage.pack(state == ABSENT), progress)
@@ -39,6 +52,8 @@ def _cover(
     rules = []
     while positives.any():
         literals = _grow(coverage, allowed, positives, negatives, progress)
+        if not literals:  # What is left of the positives cannot be told from the negatives.
+            break
         rules.append(tuple(Literal(literal // 2, literal % 2 == 0) for literal in literals))
         covered = np.bitwise_and.reduce(coverage.literals[:, literals], axis=1)
         remaining = ~coverage.whole_examples(covered & (positives | negatives))

@@ -14,10 +14,12 @@ from ..core.dataset import Dataset
 from ..core.errors import DataError, InputError
 from ..core.evidence import RuleEvidence
 from ..core.grading import fires
+from ..core.medium import Medium
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, Recording
 from ..core.rule import Rule
 from ..media.fragments import Fragment
+from ..media.patches import Patch, Profile
 from ..model import Model
 from ..project.store import Project
 from .extract import load_dataset
@@ -69,12 +71,13 @@ class Analysis:
 
     def whereabouts(self, number: int) -> str:
         inventory = self.findings.inventory
-        path = self.dataset.recordings[inventory.recording[number]].path
-        return (
-            f"{path} at {inventory.boxes[number, 0]:.2f} s"
-            if self.dataset.is_audio
-            else f"an instance of {path}"
-        )
+        row = inventory.recording[number]
+        path, (start, _, top, _) = self.dataset.recordings[row].path, inventory.boxes[number]
+        return {
+            Medium.AUDIO: f"{path} at {start:.2f} s",
+            Medium.IMAGES: f"{path} at {start:.0f}, {top:.0f}",
+            Medium.FEATURES: f"instance {number - inventory.first[row] + 1} of {path}",
+        }[self.dataset.medium]
 
     def bags(self, recording_id: int | None) -> Bags | None:
         return self.dataset.bags[self._rows[recording_id]] if recording_id in self._rows else None
@@ -84,7 +87,7 @@ class Analysis:
         return self.dataset.recordings[self.findings.members[concept].recording[rank]]
 
     def audible(self, concept: str) -> int:
-        """How many of a concept's members can be seen and heard."""
+        """How many of a concept's members can be heard."""
         return len(self.findings.members[concept]) if self.dataset.is_audio else 0
 
     def fragment(self, concept: str, rank: int) -> Fragment:
@@ -94,6 +97,17 @@ class Analysis:
         return Fragment(
             self.audio_folder / self.dataset.recordings[sounds.recording[rank]].path, sounds.box(rank)
         )
+
+    def specimen(self, row: int, instance: int) -> Fragment | Patch | Profile:
+        """One instance, as something that can be drawn."""
+        path, bags = self.audio_folder / self.dataset.recordings[row].path, self.dataset.bags[row]
+        if bags.medium is Medium.FEATURES:
+            least, span = self.findings.inventory.feature_range
+            return Profile((255 * (bags.features[instance] - least) / span).astype(np.uint8).tobytes())
+        return Fragment(path, bags.box(instance)) if bags.is_audio else Patch(path, bags.pixel_box(instance))
+
+    def specimen_of(self, members: Members, rank: int) -> Fragment | Patch | Profile | None:
+        return self.specimen(members.recording[rank], members.instance[rank]) if rank < len(members) else None
 
     def outcomes(self, rule: Rule) -> dict[int, Outcome]:
         """By recording id."""

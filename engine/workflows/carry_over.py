@@ -40,7 +40,8 @@ def what_stays(earlier: Model | None, method: Method, label: str | None = None) 
         if settled:
             raise DataError(
                 "these concepts are pinned, in a pinned rule or marked as noise, and cannot stay as they "
-                f"are under other features or another window_s: {some(sorted(settled, key=id_number))}; "
+                f"are under other features or another {' or '.join(method.rescaling) or 'scale'}: "
+                f"{some(sorted(settled, key=id_number))}; "
                 "keep those settings, or release the concepts first"
             )
         return Kept(taken=taken)

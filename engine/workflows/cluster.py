@@ -10,7 +10,7 @@ from ..classifier.fitting import fit_concepts
 from ..concepts.clusters import find_clusters
 from ..concepts.shapes import Ball
 from ..core.concept import Concept
-from ..core.errors import DataError, InputError
+from ..core.errors import DataError
 from ..core.ids import fresh_ids
 from ..core.phrases import counted
 from ..core.progress import Progress
@@ -19,6 +19,7 @@ from ..project.store import Project
 from .analysis import Analysis, apply_model, refreshed
 from .concept_edits import with_concepts
 from .extract import load_dataset, suited_method
+from .learn import nothing_found
 from .models import add_model
 from .revise import remeasured
 
@@ -51,7 +52,7 @@ def cluster(
 def _first_concepts(project: Project, method: Method, progress: Progress) -> Analysis:
     dataset = load_dataset(project, method, progress)
     if not any(len(bags.boxes) for bags in dataset.bags):
-        raise InputError(project.folder, "no sound was found in the recordings; lower threshold_db")
+        raise nothing_found(project)
     examples = Examples(*dataset.clips(), np.zeros((len(dataset.bags), 0), np.int8), (), method.layout)
     classifier = fit_concepts(method.detector(), examples, method.seed, progress)
     model = Model(

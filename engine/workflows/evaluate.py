@@ -1,6 +1,6 @@
 """Scoring a method on recordings that it has not seen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ from ..catalogue import Method
 from ..core.annotation import Annotation
 from ..core.dataset import Dataset
 from ..core.errors import InputError, SettingError
+from ..core.medium import Medium
 from ..core.phrases import counted, some
 from ..core.progress import Progress
 from ..core.recording import PRESENT
@@ -22,6 +23,7 @@ from ..formats.fold_table import read_folds
 from ..project.held_out_cache import keep_held_out, recall_held_out
 from ..project.store import Project
 from .analysis import Analysis
+from .baselines import chosen_baselines, score_baselines
 from .extract import load_dataset, suited_method
 from .grouping import RECORDING, check_grouping, group_numbers
 from .learn import training_set, warn_of_rare_labels
@@ -39,12 +41,14 @@ def evaluate(
     events: Path | None = None,
     group_by: str = RECORDING,
     thresholds: Mapping[str, float] | None = None,
+    baselines: Sequence[str] = (),
 ) -> Evaluation:
     """``folds`` is a number, `LEAVE_ONE_OUT` or a table. The project's model is left as it is."""
     method, group_by = suited_method(project, method), check_grouping(project, group_by)
     paths = [recording.path for recording in project.recordings()]
-    if events is not None and project.bag_file():
-        raise InputError(events, "cannot be used, since feature bags have no times")
+    rivals = chosen_baselines(baselines)
+    if events is not None and method.medium is not Medium.AUDIO:
+        raise InputError(events, f"cannot be used, since {method.medium} have no times")
     # The tables are read first, so that a mistake in one does not cost the wait for extraction.
     fixed = _fixed_folds(folds, paths, progress) if isinstance(folds, Path) else {}
     timed = None if events is None else _events(events, paths, progress)
@@ -61,9 +65,9 @@ def evaluate(
             folds, dataset, numbers, group_numbers(project, dataset, group_by, progress), group_by, progress
         )
     else:
-        numbers = _own_folds(project, dataset, folds, group_by, method.seed, progress)
+        numbers = own_folds(project, dataset, folds, group_by, method.seed, progress)
     known = [str(number) for number in np.unique(numbers)]
-    scheme = _scheme("leave-one-out" if folds == LEAVE_ONE_OUT else f"{len(known)}-fold", group_by)
+    scheme = scheme_name("leave-one-out" if folds == LEAVE_ONE_OUT else f"{len(known)}-fold", group_by)
     if test_fold is not None:
         if str(test_fold) not in known:
             raise SettingError(f"there is no fold {test_fold}; the folds are {some(known)}")
@@ -71,7 +75,9 @@ def evaluate(
     scheme += f" with the folds in {folds.name}" if isinstance(folds, Path) else ""
     warn_of_rare_labels(dataset, progress)
     held_out = cross_validate(dataset, method, numbers, scheme, progress, test_fold, timed)
-    return score_held_out(held_out, thresholds or {})
+    return score_held_out(
+        held_out, thresholds or {}, score_baselines(dataset, method, rivals, numbers, test_fold, progress)
+    )
 
 
 def held_out_scores(
@@ -85,9 +91,9 @@ def held_out_scores(
     if group_by == grouping(project) and (saved := saved_scores(project, analysis)):
         return saved
     dataset, method = training_set(project, analysis.dataset), analysis.model.method
-    folds = _own_folds(project, dataset, None, group_by, method.seed, progress)
+    folds = own_folds(project, dataset, None, group_by, method.seed, progress)
     held_out = cross_validate(
-        dataset, method, folds, _scheme(f"{len(np.unique(folds))}-fold", group_by), progress
+        dataset, method, folds, scheme_name(f"{len(np.unique(folds))}-fold", group_by), progress
     )
     if path := _scores_path(project):
         try:
@@ -138,11 +144,11 @@ def _scores_path(project: Project) -> Path | None:
     return record and record.scores_path
 
 
-def _scheme(kind: str, group_by: str) -> str:
+def scheme_name(kind: str, group_by: str) -> str:
     return f"{kind} cross-validation" + ("" if group_by == RECORDING else f" grouped by {group_by}")
 
 
-def _own_folds(
+def own_folds(
     project: Project, dataset: Dataset, folds: int | str | None, group_by: str, seed: int, progress: Progress
 ) -> np.ndarray:
     groups, truth = group_numbers(project, dataset, group_by, progress), dataset.truth()

@@ -1,19 +1,28 @@
-"""The built-in example: synthetic recordings that go through the same steps as real ones."""
+"""The built-in examples, which go through the same steps as a user's own data."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import soundfile
+from PIL import Image
 
+from ..catalogue import GIVEN, choose_method
 from ..core.files import new_folder
+from ..core.medium import Medium
 from ..core.progress import Progress
+from ..core.toys import make_toy
 from ..formats.csv_out import csv_rows
 from ..media.synthetic import SAMPLE_RATE, SPECIES, soundscape
 from ..project.store import Project
 from .create import fill_project
+from .given_bags import fill_from_bag_file
+from .plain_bags import write_arff
 
+BIRDS, DIGITS = "birds", "digits"
 _RECORDINGS = 80
 _SECONDS = 6.0
+_EACH_DIGIT, _DIGIT_SIDE = 40, 64
 
 
 def create_example(folder: Path, progress: Progress) -> Project:
@@ -36,3 +45,46 @@ def create_example(folder: Path, progress: Progress) -> Project:
         project.set_audio_folder(folder / "audio", seen_from=folder)
         project.set_setting("synthetic", True)
     return Project.open(folder)
+
+
+def create_digits_example(folder: Path, progress: Progress) -> Project:
+    """Some of scikit-learn's 8 × 8 handwritten digits, enlarged, with a subfolder for each digit."""
+    from sklearn.datasets import load_digits  # Slow to import, and seldom needed.
+
+    pixels, digits = map(np.asarray, load_digits(return_X_y=True))
+    with new_folder(folder) as draft:
+        progress.stage("Writing the digits")
+        for digit in range(10):
+            (draft / "images" / str(digit)).mkdir(parents=True)
+            for at in np.flatnonzero(digits == digit)[:_EACH_DIGIT].tolist():
+                image = Image.fromarray((pixels[at].reshape(8, 8) * 255 / 16).astype(np.uint8))
+                image.resize((_DIGIT_SIDE, _DIGIT_SIDE)).save(draft / "images" / str(digit) / f"{at:04}.png")
+        project, silent = Project.create(draft), progress.quiet()
+        silent.warn = lambda message: None  # That the subfolders became the labels is no news.
+        fill_project(project, folder, draft / "images", None, silent, Medium.IMAGES)
+        project.set_audio_folder(folder / "images", seen_from=folder)
+        project.set_setting("example", True)
+    return Project.open(folder)
+
+
+def create_toy_example(folder: Path, toy: str, progress: Progress) -> Project:
+    """It is set to be learnt by the thesis's method for that problem."""
+    bags, y = make_toy(toy, 0)
+    with new_folder(folder) as draft:
+        write_arff(draft / f"{toy}.arff", bags, y, ["Positive"], [f"{at + 1:03}" for at in range(len(y))])
+        project = Project.create(draft)
+        fill_from_bag_file(project, folder, draft / f"{toy}.arff", None, progress)
+        project.set_audio_folder(folder, seen_from=folder)
+        project.set_setting("example", True)
+        concepts, settings = (
+            ("kmeans", {"k": 3}) if toy == "true-xor" else ("miles", {"sigma": 0.5, "solver": "logistic"})
+        )
+        method = choose_method(GIVEN, concepts, "prism", settings)
+        project.set_setting("method", {"after_model": None, **asdict(method)})
+    return Project.open(folder)
+
+
+def create_named_example(folder: Path, name: str, progress: Progress) -> Project:
+    """``name`` is `BIRDS`, `DIGITS` or a toy's."""
+    makers = {BIRDS: create_example, DIGITS: create_digits_example}
+    return makers[name](folder, progress) if name in makers else create_toy_example(folder, name, progress)

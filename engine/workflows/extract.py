@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from ..catalogue import Method
+from ..catalogue import Method, choose_method, entries_for
 from ..core.bags import Bags
 from ..core.dataset import Dataset
-from ..core.errors import InputError, os_cause
+from ..core.errors import InputError, SettingError, os_cause
+from ..core.medium import Medium
 from ..core.parallel import available_cores, ordered_map
 from ..core.progress import Progress
 from ..core.recording import AudioInfo, Recording, Status
 from ..media.folders import fingerprint
+from ..media.images import image_fingerprint
 from ..project.instance_cache import InstanceCache
 from ..project.store import Project
 from .create import report_problem
@@ -37,8 +39,21 @@ def map_files(
 
 
 def suited_method(project: Project, method: Method) -> Method:
-    """A choice of features applies to audio alone."""
-    return method.for_given_features() if project.bag_file() else method
+    """Feature bags ignore a choice of features. Audio and images refuse each other's."""
+    if (medium := project.medium()) is Medium.FEATURES:
+        return method.for_given_features()
+    if method.medium is not medium:
+        suited = ", ".join(entries_for("features", medium))
+        raise SettingError(
+            f"the {method.features} features are for {method.medium}; for {medium}, choose from: {suited}"
+        )
+    return method
+
+
+def method_for(project: Project, features: str | None = None, **choices: Any) -> Method:
+    """As `choose_method`, with the features that suit the project as the default."""
+    features = features or next(iter(entries_for("features", project.medium())), None)
+    return suited_method(project, choose_method(features, **choices))
 
 
 def load_dataset(
@@ -48,11 +63,15 @@ def load_dataset(
     recordings = [r for r in project.recordings() if r.labels is not None or not checked_only]
     if bag_file := project.bag_file():
         return load_given_bags(project, bag_file, recordings, progress)
-    root, extractor = project.audio_folder(), method.extractor()
-    if not root.is_dir():
-        raise InputError(root, "the project's audio folder is missing; is its drive connected?")
+    root, extractor = project.audio_folder(), method.file_extractor()
+    images = method.medium is Medium.IMAGES
+    if not root.exists():
+        what = "images are" if images else "audio folder is"
+        raise InputError(root, f"the project's {what} missing; is its drive connected?")
     extractor.prepare(progress)
-    cache = InstanceCache(project.cache_folder, method.features, method.settings_of("features"))
+    cache = InstanceCache(
+        project.cache_folder, method.features, method.settings_of("features"), method.medium
+    )
     cache_errors: list[InputError] = []
 
     def extract(path: Path, key: str, threads: int) -> tuple[Bags, AudioInfo]:
@@ -66,21 +85,23 @@ def load_dataset(
     def load(recording: Recording, threads: int) -> tuple[Recording, str | None, Bags | None]:
         path = root / recording.path
         try:
-            mark = fingerprint(path)
+            mark = image_fingerprint(path) if images else fingerprint(path)
             # The fingerprint only samples the file, so alone it could mistake one file for another.
-            key = f"{recording.id}-{mark}-{path.stat().st_mtime_ns:x}"
+            key = f"{recording.id}-{mark}-{(root if root.is_file() else path).stat().st_mtime_ns:x}"
             bags, info = cache.get(key) or extract(path, key, threads)
         except (OSError, InputError) as error:
             cause = error.cause if isinstance(error, InputError) else f"cannot be opened: {os_cause(error)}"
             return replace(recording, info=AudioInfo(Status.FAILED, message=cause)), None, None
         return replace(recording, info=info), mark, bags
 
-    progress.stage("Finding sounds", len(recordings))
+    progress.stage(f"Finding {method.medium.parts}", len(recordings))
     loaded = list(map_files(load, recordings, None, progress))
     usable = [(r, bags, mark) for r, mark, bags in loaded if bags is not None and mark is not None]
     if loaded and not usable:
         first = loaded[0][0]
-        raise InputError(root, f"none of the recordings can be analysed; {first.path}: {first.info.message}")
+        raise InputError(
+            root, f"none of the {method.medium.unit}s can be analysed; {first.path}: {first.info.message}"
+        )
     for recording, _, _ in loaded:
         report_problem(recording.path, recording.info, progress)
     if cache_errors:

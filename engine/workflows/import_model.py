@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..catalogue import GIVEN
 from ..core.errors import InputError
 from ..core.files import printable
 from ..core.progress import Progress
@@ -16,10 +15,9 @@ from .models import add_model, open_model
 def import_model(project: Project, path: Path, progress: Progress) -> Analysis:
     """It becomes the current model, once it has been shown to run. The one before can be restored."""
     model = open_model(path)
-    if (for_bags := model.method.features == GIVEN) != bool(project.bag_file()):
-        kinds = ("audio", "feature bags")
+    if model.method.medium is not project.medium():
         raise InputError(
-            path, f"is a model for {kinds[for_bags]}, but the project holds {kinds[not for_bags]}"
+            path, f"is a model for {model.method.medium}, but the project holds {project.medium()}"
         )
     analysis = analyse(project, replace(model, altered=dict.fromkeys(model.labels, IMPORTED)), progress)
     digest = analysis.dataset.checked().digest()

@@ -12,6 +12,7 @@ from ..classifier.rule_model import RuleModel
 from ..core.concept import Concept
 from ..core.dataset import Dataset
 from ..core.errors import InputError, SettingError
+from ..core.medium import Medium
 from ..core.phrases import counted, some
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
@@ -22,6 +23,7 @@ from .analysis import Analysis, apply_model
 from .carry_over import inherit, what_stays
 from .extract import load_dataset, suited_method
 from .models import add_model, current_model, current_record
+from .removed import keep_removed
 from .revise import remeasured, up_to_date, with_threshold
 
 _ENOUGH_NEGATIVE_CLIPS = 30
@@ -43,13 +45,14 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
         earlier, kept = None, Kept()
     training = training_set(project, dataset)
-    examples = as_examples(training, method)
+    examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
     classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
     warn_of_rare_labels(training, progress)
     _warn_of_ultrasound(training, method, progress)
     draft = apply_model(
         _drafted(method, classifier, earlier, kept, examples), dataset, project.audio_folder(), progress
     )
+    keep_removed(project, method, training.digest(), training, removed)
     return _finish(project, draft, earlier, kept, examples, training.digest(), None, progress)
 
 
@@ -62,7 +65,8 @@ def relearn_label(project: Project, analysis: Analysis, label: str, progress: Pr
             f"no checked recording has the label {label!r}; choose from: {some(training.labels)}"
         )
     method = earlier.method
-    kept, examples = what_stays(earlier, method, label), as_examples(training, method).of_label(label)
+    examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
+    kept, examples = what_stays(earlier, method, label), examples.of_label(label)
     classifier = refit_label(kept, method.learner(), examples, method.seed, progress)
     model = _drafted(method, classifier, earlier, kept, examples)
     altered = {other: why for other, why in earlier.altered.items() if other != label}
@@ -72,6 +76,7 @@ def relearn_label(project: Project, analysis: Analysis, label: str, progress: Pr
     # The other labels may still be out of date, so the model keeps the digest of the data that they saw.
     digest = training.digest() if training.labels == (label,) else current_record(project).data_digest
     draft = remeasured(analysis, model, (), (), progress)
+    keep_removed(project, method, digest, training, removed)
     return _finish(project, draft, analysis, kept, examples, digest, label, progress)
 
 
@@ -186,5 +191,13 @@ def training_set(project: Project, dataset: Dataset) -> Dataset:
     if not training.labels:
         raise InputError(project.folder, _NO_LABELS)
     if not any(len(bags.boxes) for bags in training.bags):
-        raise InputError(project.folder, "no sound was found in the labelled recordings; lower threshold_db")
+        raise nothing_found(project, "labelled ")
     return training
+
+
+def nothing_found(project: Project, which: str = "") -> InputError:
+    medium = project.medium()
+    cure = {Medium.AUDIO: "; lower threshold_db", Medium.IMAGES: "; lower darkest, or turn invert on"}.get(
+        medium, ""
+    )
+    return InputError(project.folder, f"no {medium.part} was found in the {which}{medium.unit}s{cure}")

@@ -8,7 +8,7 @@ from ..core.errors import EarmarkError
 from ..core.setting import spell
 from ..model import Model
 from ..project.store import Project
-from .extract import suited_method
+from .extract import method_for
 
 
 def next_method(project: Project, model: Model | None) -> Method:
@@ -17,7 +17,7 @@ def next_method(project: Project, model: Model | None) -> Method:
     if saved and saved.pop("after_model") == project.setting("model"):
         with suppress(EarmarkError):
             return choose_method(**saved)
-    return model.method if model else suited_method(project, choose_method())
+    return model.method if model else method_for(project)
 
 
 def set_next_method(project: Project, model: Model | None, method: Method) -> None:

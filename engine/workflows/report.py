@@ -58,7 +58,7 @@ def export_report(
         sections,
         concept_cards(analysis, list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))),
         cautions,
-        _facts(project, analysis, summarise_recordings(recordings)),
+        _facts(project, analysis, summarise_recordings(recordings, model.method.medium)),
         [Change(entry.made, entry.author, entry.summary) for entry in history if not entry.labels],
         [(recording, fingerprints.get(recording.id, "")) for recording in recordings],
     )

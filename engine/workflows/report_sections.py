@@ -9,7 +9,7 @@ from ..core.phrases import counted
 from ..core.recording import ABSENT, PRESENT
 from ..core.scores import Evaluation
 from ..core.species import Species
-from ..media.fragments import Fragment
+from ..media.patches import Profile
 from ..project.journal import Entry
 from ..reports.content import Case, Change, ConceptCard, Exhibit, Figures, Judgement, Section
 from .analysis import Analysis
@@ -73,11 +73,10 @@ def concept_cards(analysis: Analysis, ids: Sequence[str]) -> dict[str, ConceptCa
     for id_ in ids:
         members = analysis.findings.members[id_]
         firsts = np.sort(np.unique(members.recording, return_index=True)[1]).tolist()
-        ranks = firsts[: min(sounds, analysis.audible(id_))]
-        exhibit = Exhibit(
-            [analysis.fragment(id_, at) for at in ranks], [analysis.recording(id_, at).path for at in ranks]
+        exhibit = _exhibit(
+            analysis, [(int(members.recording[at]), int(members.instance[at])) for at in firsts[:sounds]]
         )
-        found = counted(len(members), "sound" if analysis.dataset.is_audio else "instance")
+        found = analysis.dataset.medium.count_parts(len(members))
         cards[id_] = ConceptCard(
             analysis.model.concepts[id_], exhibit, f"{found} in {counted(len(firsts), analysis.model.unit)}"
         )
@@ -111,10 +110,11 @@ def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Ite
                     for reason in account.reasons
                 )
                 instance = next((reason.instance for reason in reasons if reason.instance is not None), -1)
-            heard = [instance] if instance >= 0 and dataset.is_audio else []
-            fragments = [
-                Fragment(analysis.audio_folder / recording.path, dataset.bags[row].box(at)) for at in heard
-            ]
-            yield Case(
-                str(outcome), recording, float(scores[row]), Exhibit(fragments, [recording.path] * len(heard))
-            )
+            exhibit = _exhibit(analysis, [(row, instance)] * (instance >= 0))
+            yield Case(str(outcome), recording, float(scores[row]), exhibit)
+
+
+def _exhibit(analysis: Analysis, places: Sequence[tuple[int, int]]) -> Exhibit:
+    """From (recording's row, instance) pairs. A feature bag has nothing worth printing."""
+    shown = [its for place in places if not isinstance(its := analysis.specimen(*place), Profile)]
+    return Exhibit(shown, [analysis.dataset.recordings[row].path for row, _ in places[: len(shown)]])

@@ -40,25 +40,27 @@ def why(analysis: Analysis, recording_id: int, clip: int, label: str) -> list[Ac
     for its in evidence.rules:
         reasons = []
         for part in its.conditions:
-            text, concept, row = _reason(part, batch, model.classifier.concept_ids)
+            text, concept, row = _reason(part, batch, model.classifier.concept_ids, bags.medium.part)
             where = f", at {bags.boxes[first + row, 0]:.2f} s" if row is not None and bags.is_audio else ""
             reasons.append(Reason(part.met, text + where, concept, None if row is None else first + row))
         accounts.append(Account(its.rule, its.fired, its.score, tuple(reasons)))
     return sorted(accounts, key=lambda account: -account.score)
 
 
-def _reason(part: ConditionEvidence, batch: Batch, ids: tuple[str, ...]) -> tuple[str, str, int | None]:
+def _reason(
+    part: ConditionEvidence, batch: Batch, ids: tuple[str, ...], noun: str
+) -> tuple[str, str, int | None]:
     condition = part.condition
     concept, boundary = condition.concept, condition.boundary
     if not condition.present:
         if part.met:
             return f"{concept} is absent", concept, None
-        return f"{concept} vetoes it: a sound matches by {part.matches[0]:.2f}", concept, part.instances[0]
+        return f"{concept} vetoes it: one {noun} matches by {part.matches[0]:.2f}", concept, part.instances[0]
     if part.met:
         found = f"{len(part.instances)} × {concept}" + (f", then {condition.then}" if condition.then else "")
         return f"{found}: the best matches by {part.matches[0]:.2f}", concept, part.instances[0]
     if not len(batch.matches):
-        return f"No {concept}: the clip has no sounds", concept, None
+        return f"No {concept}: there is no {noun} at all", concept, None
 
     if condition.then is not None:
         lacking = [its for its in condition.concepts if batch.best[0, ids.index(its)] <= np.float32(boundary)]
@@ -75,5 +77,5 @@ def _reason(part: ConditionEvidence, batch: Batch, ids: tuple[str, ...]) -> tupl
     )
     if not matches.any():
         return lack, concept, next(iter(part.instances), None)
-    nearest = f"the {'next ' * bool(part.instances)}nearest sound matches by {matches.max():.2f}"
+    nearest = f"the {'next ' * bool(part.instances)}nearest {noun} matches by {matches.max():.2f}"
     return f"{lack}: {nearest} and needs {boundary:.2f}", concept, int(matches.argmax())

@@ -115,7 +115,7 @@ def test_scan_lists_every_file_and_never_scores_a_failed_one(project, tmp_path):
         ("learn {p} --set absent=maybe", 2, "absent must be on or off"),
         ("learn {p} --label Owl", 2, "no checked recording has the label 'Owl'"),
         ("learn {p} --label Low --seed 2", 2, "no method options"),
-        ("learn {p} --features given", 1, "for feature bags"),
+        ("learn {p} --features given", 2, "for feature bags"),
         ("threshold {p} Owl 0.5", 2, "no label 'Owl'"),
         ("threshold {p} Low 1.5", 2, "from 0.05 to 0.95"),
         ("evaluate {p} --group-by site", 2, "choose from: recording, folder"),

@@ -64,7 +64,8 @@ def test_every_method_predicts_exactly_what_its_printed_rules_say(concepts, rule
     random = np.random.default_rng(1)
     bags = [random.random((random.integers(0, 6), 3)) for _ in range(120)]
     y = random.random((80, 3)) < 0.3
-    model = CRIClassifier(concepts.factory(), rules.factory(), 0).fit(bags[:80], y)
+    presence_only = {"counts": False} if "counts" in rules.factory().get_params() else {}
+    model = CRIClassifier(concepts.factory(), rules.factory(**presence_only), 0).fit(bags[:80], y)
     predicted, scores = model.predict(bags), model.predict_proba(bags)
     assert (
         predicted.any() and np.array_equal(predicted, scores > 0.5) and ((scores >= 0) & (scores <= 1)).all()

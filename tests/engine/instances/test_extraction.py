@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earmark.engine.catalogue import CATALOGUE
+from earmark.engine.catalogue import entries_for
 from earmark.engine.core.errors import InputError
+from earmark.engine.core.medium import Medium
 from earmark.engine.instances.clips import clip_around, cut_clips
 from earmark.engine.instances.shape_extractor import ShapeExtractor
 from support.sounds import recording, write
@@ -46,7 +47,7 @@ def test_whitening_finds_a_note_beside_a_louder_steady_hum():
     assert box[2] < 5000 < box[3]
 
 
-@pytest.mark.parametrize("entry", CATALOGUE["features"].values())
+@pytest.mark.parametrize("entry", entries_for("features", Medium.AUDIO).values())
 @pytest.mark.parametrize(
     "samples", [np.zeros(22_050), np.zeros(1), np.full(5000, 0.5), recording([], 10), recording([], 0.01)]
 )

@@ -1,0 +1,1 @@
+"""Classifiers of bags that write no rules, to measure the rules against."""

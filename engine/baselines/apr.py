@@ -1,0 +1,138 @@
+"""Axis-parallel rectangles by iterated discrimination (Dietterich, Lathrop and Lozano-Pérez 1997)."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ..concepts.detector import Training
+from ..concepts.scaling import Scaling, fit_scaling, sample_instances
+from ..core.progress import Progress
+from ..core.setting import Number, parsed
+from .baseline import Bags, LabelByLabel, Scorer
+
+_SEEDS, _ROUNDS, _BACKFITS = 5, 5, 3
+_MARGIN = 0.01  # In standard deviations. The paper's is 1 in features that spread by about 100.
+_MOST_BAGS, _MOST_NEGATIVES = 200, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class _Rectangle:
+    scaling: Scaling
+    features: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+    def __call__(self, bags: Bags) -> np.ndarray:
+        """1 at the middle, and one half on the edge."""
+        middle, half = (self.low + self.high) / 2, (self.high - self.low) / 2
+        reach = (np.abs(self.scaling(bag)[:, self.features] - middle) / half for bag in bags)
+        return 1 / (1 + np.array([its.max(axis=1).min() for its in reach]))
+
+
+class APR(LabelByLabel):
+    """A bag is positive if it has an instance in one rectangle.
+
+    The rectangle is grown tightly around an instance of every positive bag, kept only in the features that
+    shut out the negatives, and widened until a kernel density estimate leaves little outside.
+    """
+
+    settings: ClassVar = (
+        Number("tau", "Inside τ", "Higher makes the kernels narrower.", 0.5, 0.99999),
+        Number(
+            "epsilon", "Outside ε", "The share of positives expected beyond each feature's limits.", 1e-5, 0.5
+        ),
+    )
+
+    def __init__(
+        self,
+        tau: float = 0.999,
+        epsilon: float = 0.01,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.tau = tau
+        self.epsilon = epsilon
+        self.random_state = random_state
+
+    def _prepare(self, training: Training) -> None:
+        self._values, self._scaling = parsed(self), fit_scaling(training.bags, "standard")
+
+    def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
+        random = np.random.default_rng(seed)
+        own = [self._scaling(bags[row]) for row in random.permutation(np.flatnonzero(positive))[:_MOST_BAGS]]
+        against = [bags[row] for row in np.flatnonzero(~positive).tolist()]
+        negatives = self._scaling(sample_instances(against, random, _MOST_NEGATIVES))
+        points, owner = np.concatenate(own), np.repeat(np.arange(len(own)), [len(bag) for bag in own])
+        rectangles = []
+        for first in _central(points, owner, random, progress):
+            features, inside = np.arange(points.shape[1]), points
+            for _ in range(_ROUNDS):
+                inside = points[_grow(points[:, features], owner, first, progress)]
+                chosen = _discriminating(inside[:, features], negatives[:, features])
+                if len(chosen) in (0, len(features)):
+                    break
+                features = features[chosen]
+            limits = _widened(inside[:, features], self._values["tau"], self._values["epsilon"])
+            rectangles.append(_Rectangle(self._scaling, features, *limits))
+        return min(rectangles, key=lambda rectangle: (rectangle(against) > 0.5).sum())
+
+
+def _central(
+    points: np.ndarray, owner: np.ndarray, random: np.random.Generator, progress: Progress
+) -> list[int]:
+    """The instances that have a near one in every bag."""
+    starts, reach = np.flatnonzero(np.diff(owner, prepend=-1)), {}
+    for at in random.permutation(len(points))[: 40 * _SEEDS].tolist():
+        progress.check()
+        reach[at] = np.minimum.reduceat(np.abs(points - points[at]).sum(axis=1), starts).max()
+    return sorted(reach, key=reach.__getitem__)[:_SEEDS]
+
+
+def _growth(points: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """How much each point would add to the sides of the rectangle around some others."""
+    return np.abs(points - points.clip(inside.min(axis=0), inside.max(axis=0))).sum(axis=1)
+
+
+def _grow(points: np.ndarray, owner: np.ndarray, first: int, progress: Progress) -> list[int]:
+    """An instance of each bag, taken greedily and then each reconsidered given the rest."""
+    chosen, waiting = [first], np.flatnonzero(owner != owner[first])
+    while len(waiting):
+        progress.check()
+        chosen.append(int(waiting[_growth(points[waiting], points[chosen]).argmin()]))
+        waiting = waiting[owner[waiting] != owner[chosen[-1]]]
+    for _ in range(_BACKFITS if len(chosen) > 1 else 0):
+        before = list(chosen)
+        for at in range(len(chosen)):
+            rivals = np.flatnonzero(owner == owner[chosen[at]])
+            chosen[at] = int(rivals[_growth(points[rivals], points[chosen[:at] + chosen[at + 1 :]]).argmin()])
+        if chosen == before:
+            break
+    return chosen
+
+
+def _discriminating(inside: np.ndarray, negatives: np.ndarray) -> list[int]:
+    """The fewest features, greedily, that shut out every negative that lies outside."""
+    beyond = np.abs(negatives - negatives.clip(inside.min(axis=0), inside.max(axis=0)))
+    shuts_out, chosen = (
+        (beyond > _MARGIN) | ((beyond == beyond.max(axis=1, keepdims=True)) & (beyond > 0)),
+        [],
+    )
+    while shuts_out.any():
+        chosen.append(int(shuts_out.sum(axis=0).argmax()))
+        shuts_out = shuts_out[~shuts_out[:, chosen[-1]]]
+    return sorted(chosen)
+
+
+def _widened(inside: np.ndarray, tau: float, epsilon: float) -> tuple[np.ndarray, np.ndarray]:
+    """A kernel in the middle would have ``tau`` of its weight within the tight limits."""
+    width = np.maximum(np.ptp(inside, axis=0), _MARGIN) / (2 * ndtri((1 + tau) / 2))
+    limits = []
+    for values in (-inside, inside):
+        near, far = values.max(axis=0), values.max(axis=0) + 6 * width
+        for _ in range(30):
+            middle = (near + far) / 2
+            enough = ndtr((values - middle) / width).mean(axis=0) <= epsilon / 2
+            near, far = np.where(enough, near, middle), np.where(enough, middle, far)
+        limits.append(far)
+    return -limits[0], limits[1]

@@ -1,0 +1,101 @@
+"""The contract between a baseline and cross-validation."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ..classifier.bag_estimator import BagEstimator
+from ..classifier.inputs import Target
+from ..concepts.detector import Training
+from ..core.errors import DataError
+from ..core.layout import Layout
+from ..core.parallel import ordered_map
+from ..core.progress import Progress
+from ..core.recording import ABSENT, PRESENT, UNCHECKED
+from ..core.setting import Setting
+
+Bags = Sequence[np.ndarray]
+Scorer = Callable[[Bags], np.ndarray]
+
+
+class Baseline(BagEstimator):
+    settings: ClassVar[tuple[Setting, ...]] = ()
+
+    def learn(self, training: Training, progress: Progress) -> None:
+        """A label that every checked bag has, or that none has, gets that answer every time."""
+        self._constant = (training.states == PRESENT).any(axis=0).astype(np.float32)
+        self._learnt = np.flatnonzero(self._constant * (training.states == ABSENT).any(axis=0))
+        if not (checked := (training.states != UNCHECKED).any(axis=1)).any():
+            raise DataError("every bag is unchecked, so there is nothing to learn from")
+        if len(self._learnt):
+            bags = [bag for bag, known in zip(training.bags, checked, strict=True) if known]
+            states = training.states[checked][:, self._learnt]
+            self._learn(Training.of(bags, states, training.layout, training.seed), progress)
+
+    def label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+        """(bags, labels) in 0..1, above one half where the label is predicted."""
+        scores = np.tile(self._constant, (len(bags), 1))
+        if len(self._learnt) and len(bags):
+            scores[:, self._learnt] = self._label_scores(bags, progress)
+        return scores
+
+    def held_out(
+        self, whole: Training, tests: Iterable[np.ndarray], progress: Progress
+    ) -> Iterator[np.ndarray]:
+        """For each mask of bags, their scores after learning from the rest."""
+        for test in tests:
+            self.learn(whole.only(~test), progress)
+            yield self.label_scores(whole.only(test).bags, progress)
+
+    @abstractmethod
+    def _learn(self, training: Training, progress: Progress) -> None:
+        """Each bag is an example, and each label has a positive and a negative one."""
+
+    @abstractmethod
+    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray: ...
+
+    def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
+        self.learn(Training.of(bags, target.truth, Layout(), seed), Progress())
+
+    def _scores(self, bags: list[np.ndarray]) -> np.ndarray:
+        return self.label_scores(bags, Progress())
+
+
+class LabelByLabel(Baseline):
+    """A two-class method, run once for each label."""
+
+    @abstractmethod
+    def _prepare(self, training: Training) -> None:
+        """Check the settings, and fit whatever the labels share."""
+
+    @abstractmethod
+    def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
+        """The bags are not empty, and some are positive. The scorer is never given an empty bag."""
+
+    def _learn(self, training: Training, progress: Progress) -> None:
+        self._prepare(training)
+        filled = np.array([len(bag) > 0 for bag in training.bags])
+
+        def learn(states: np.ndarray) -> Scorer | float:
+            rows = np.flatnonzero(filled & (states != UNCHECKED))
+            if (positive := states[rows] == PRESENT).all() or not positive.any():
+                return float(positive.any())
+            return self._learn_label(
+                [training.bags[row] for row in rows.tolist()], positive, training.seed, progress
+            )
+
+        with threadpool_limits(1, "blas"):
+            self._scorers = list(ordered_map(learn, training.states.T))
+
+    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+        """These methods ask for a positive instance, so an empty bag is negative."""
+        scores, rows = np.zeros((len(bags), len(self._scorers))), np.flatnonzero([len(bag) for bag in bags])
+        for column, scorer in enumerate(self._scorers if len(rows) else ()):
+            progress.check()
+            scores[rows, column] = (
+                scorer([bags[row] for row in rows.tolist()]) if callable(scorer) else scorer
+            )
+        return scores

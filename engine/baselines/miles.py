@@ -1,0 +1,49 @@
+"""MILES as the classifier that it was published as (Chen, Bi and Wang 2006)."""
+
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import expit
+
+from ..concepts.detector import Training
+from ..concepts.instance_selection import SETTINGS, select_instances
+from ..core.progress import Progress
+from ..core.setting import parsed
+from .baseline import Bags, Baseline
+
+
+class MILES(Baseline):
+    """A weighted sum of a bag's likeness to a few training instances. The settings are `MilesConcepts`'s."""
+
+    settings: ClassVar = SETTINGS
+
+    def __init__(
+        self,
+        sigma: float | None = None,
+        neighbours: int = 0,
+        penalty: float = 0.01,
+        solver: str = "lp",
+        similarity: str = "gaussian",
+        balanced: bool = True,
+        candidates: int = 4000,
+        scaling: str = "auto",
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.sigma = sigma
+        self.neighbours = neighbours
+        self.penalty = penalty
+        self.solver = solver
+        self.similarity = similarity
+        self.balanced = balanced
+        self.candidates = candidates
+        self.scaling = scaling
+        self.random_state = random_state
+
+    def _learn(self, training: Training, progress: Progress) -> None:
+        self._selected = select_instances(training, parsed(self), progress)
+
+    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+        selected = self._selected
+        # A label with no instance has nothing to go on, and under class weights its intercept is arbitrary.
+        scores = expit(selected.embedding(bags, progress) @ selected.weights + selected.intercepts)
+        return scores * selected.weights.any(axis=0)

@@ -1,0 +1,59 @@
+"""MIML-kNN (Zhang 2010)."""
+
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import expit
+from sklearn.linear_model import Ridge
+
+from ..concepts.detector import Training
+from ..concepts.scaling import fit_scaling
+from ..core.progress import Progress
+from ..core.recording import PRESENT, UNCHECKED
+from ..core.setting import parsed
+from .baseline import Bags, Baseline
+from .citation_knn import NEIGHBOURS
+from .hausdorff import bag_distances, citing_limits, votes
+
+
+class MIMLKNN(Baseline):
+    """Counts each label among a bag's references and citers, and predicts all labels from all the counts.
+
+    The distance is the average Hausdorff distance, and the last step is a least-squares fit.
+    """
+
+    settings: ClassVar = NEIGHBOURS
+
+    def __init__(self, references: int = 10, citers: int = 20, scaling: str = "range") -> None:
+        self.references = references
+        self.citers = citers
+        self.scaling = scaling
+
+    def _learn(self, training: Training, progress: Progress) -> None:
+        settings, bags = parsed(self), training.bags
+        self._training, self._embed = (
+            training,
+            fit_scaling(bags, settings["scaling"], training.layout.comparable),
+        )
+        among = bag_distances(bags, bags, self._embed, progress, average=True)
+        # If every bag were every other's neighbour, the counts would only mirror the bag that is left out.
+        self._references, citers = (
+            min(settings[key], max(1, len(bags) // 4)) for key in ("references", "citers")
+        )
+        self._limits = citing_limits(among, citers)
+        np.fill_diagonal(among, np.inf)
+        counts = self._counts(among, np.nextafter(self._limits, np.inf))
+        self._fits = [
+            Ridge(0.01).fit(counts[states != UNCHECKED], 2.0 * states[states != UNCHECKED] - 1)
+            for states in training.states.T
+        ]
+
+    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+        distances = bag_distances(bags, self._training.bags, self._embed, progress, average=True)
+        counts = self._counts(distances, self._limits)
+        return expit(2 * np.column_stack([fit.predict(counts) for fit in self._fits]))
+
+    def _counts(self, distances: np.ndarray, limits: np.ndarray) -> np.ndarray:
+        """Each label's share of the votes. Raw counts would mostly say how crowded the place is."""
+        cast = np.minimum(votes(distances, self._references, limits), 1)
+        return cast @ (self._training.states == PRESENT) / np.maximum(cast.sum(axis=1, keepdims=True), 1)

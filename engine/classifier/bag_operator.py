@@ -1,0 +1,99 @@
+"""The homogeneity bag operator of Faria et al. (2014)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from ..concepts.distances import slices
+from ..core.progress import Progress
+from ..core.recording import ABSENT, PRESENT
+from ..core.setting import Number, Switch, parsed
+from .inputs import check_bags, read_target
+
+
+class BagOperator(BaseEstimator):
+    """Takes out of positive training bags the instances that are like one in a negative bag.
+
+    It reads the labels, so it must never touch a bag that is being tested. With several labels, an instance
+    goes only if it would go for each label that its bag has. A bag always keeps its least similar instance.
+
+    Parameters
+    ----------
+    alpha
+        Two values are close if they differ by at most this share of the one in the positive bag.
+    beta
+        Two instances are alike if more than this share of their features are close.
+    strict
+        Whether close means *less than* that share, as printed. A feature that is 0 is then close to nothing.
+    """
+
+    settings: ClassVar = (
+        Number("alpha", "Closeness α", "Values within this share of each other are close.", 0, 10),
+        Number("beta", "Likeness β", "An instance goes if more than this share of its features are.", 0, 1),
+        Switch("strict", "As printed", "Uses < for ≤, so that two zeros are not close."),
+    )
+
+    def __init__(self, alpha: float = 0.15, beta: float = 0.85, strict: bool = False) -> None:
+        self.alpha = alpha
+        self.beta = beta
+        self.strict = strict
+
+    def removed(self, bags: Iterable[Any], y: Any) -> list[np.ndarray]:
+        """For each bag, whether each of its instances goes. ``y`` is as for `CRIClassifier.fit`."""
+        arrays = check_bags(bags)
+        return self.choose(arrays, read_target(y, len(arrays)).truth, Progress())
+
+    def choose(self, bags: Sequence[np.ndarray], states: np.ndarray, progress: Progress) -> list[np.ndarray]:
+        """The same from (bags, labels) states."""
+        settings, sizes = parsed(self), np.array([len(bag) for bag in bags])
+        present, absent = states == PRESENT, states == ABSENT
+        positives, negatives = (np.flatnonzero(its.any(axis=1) & (sizes > 0)) for its in (present, absent))
+        removed = [np.zeros(size, bool) for size in sizes]
+        if not len(positives) or not len(negatives):
+            return removed
+        progress.stage("Comparing instances with the negative bags")
+        others = np.ascontiguousarray(np.concatenate([bags[at] for at in negatives.tolist()]).T)
+        own, owner = (
+            np.concatenate([bags[at] for at in positives.tolist()]),
+            np.repeat(positives, sizes[positives]),
+        )
+        starts = np.cumsum(sizes[negatives]) - sizes[negatives]
+        needed = int(settings["beta"] * len(others) + 1e-9) + 1
+        order, likeness = np.argsort((others == 0).mean(axis=1), kind="stable"), np.zeros(len(own), np.int32)
+        for rows in slices(len(own), 16 * others.shape[1], progress):
+            close = _close_counts(own[rows], others, order, needed, settings["alpha"], settings["strict"])
+            by_bag = np.maximum.reduceat(close, starts, axis=1)
+            for row in np.flatnonzero(by_bag.any(axis=1)).tolist():
+                rivals = absent[negatives][:, present[owner[rows.start + row]]]
+                likeness[rows.start + row] = (by_bag[row][:, None] * rivals).max(axis=0).min()
+        for at, its in zip(positives, np.split(likeness, np.cumsum(sizes[positives])[:-1]), strict=True):
+            removed[at] = its >= needed
+            if removed[at].all():
+                removed[at][its.argmin()] = False
+        return removed
+
+
+def _close_counts(
+    own: np.ndarray, others: np.ndarray, order: np.ndarray, needed: int, alpha: float, strict: bool
+) -> np.ndarray:
+    """(own, others): how many features are close, or 0 if fewer than needed. ``others`` is by feature."""
+    within, limits = np.less if strict else np.less_equal, alpha * np.abs(own)
+    spare = len(order) - needed
+    # Most pairs have used up their spare features after the first few, and need not be followed further.
+    first, rest = np.split(order, [2 * spare + 2])
+    counts, gaps = (
+        np.zeros((len(own), others.shape[1]), np.int32),
+        np.empty((len(own), others.shape[1]), own.dtype),
+    )
+    for feature in first.tolist():
+        np.abs(np.subtract(own[:, feature, None], others[feature], out=gaps), out=gaps)
+        counts += within(gaps, limits[:, feature, None])
+    mine, theirs = np.nonzero(counts >= len(first) - spare)
+    left = counts[mine, theirs]
+    for feature in rest.tolist() if len(mine) else ():
+        left += within(np.abs(own[mine, feature] - others[feature, theirs]), limits[mine, feature])
+    counts[:] = 0
+    counts[mine, theirs] = np.where(left >= needed, left, 0)
+    return counts

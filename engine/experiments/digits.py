@@ -1,0 +1,139 @@
+"""Thesis chapter 5: rules for handwritten digits."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ..catalogue import choose_method
+from ..classifier.rule_model import RuleModel
+from ..media.idx import read_idx
+from ..reports.plots import Lines, Tiles
+from .result import Claim, Figure, Reproduction
+from .toy_problems import concept_plot
+from .trials import Bench, Sample, Split, column, published
+
+_EACH = 50
+_SETUP = "mnist5k, deskewed, with 50 of each digit to learn from and 50 to test on. Means over {seeds} draws."
+
+
+def ten_digits(bench: Bench) -> Reproduction:
+    counts, figures, claims, plots = [2, 4, 8, 12, 16, 20, 30], [], [], []
+    for features, k in (("grid", 16), ("patches", 20)):
+        split = _digits(bench, features, range(10))
+        found = bench.averages(
+            f"Ten digits, {features}", [(published("kmeans", k=each), split) for each in counts]
+        )
+        at = found[counts.index(k)]
+        figures += [
+            Figure(f"Accuracy, {features}, k = {k}", at["accuracy"], 0.8, at["always_absent"]),
+            Figure(f"Macro F1, {features}, k = {k}", at["macro_f1"], None, 0),
+        ]
+        easiest = max(range(10), key=lambda digit: at[f"accuracy {digit}"])
+        claims += [
+            Claim(f"accuracy is about 0.8 with {features}", abs(at["accuracy"] - 0.8) <= 0.05),
+            Claim(f"0 is the easiest digit with {features}", easiest == 0, f"the easiest is {easiest}"),
+            Claim(
+                f"that accuracy shows skill, with {features}",
+                at["accuracy"] > at["always_absent"],
+                f"always absent gets {at['always_absent']:.2f}",
+            ),
+        ]
+        series = {"Accuracy": "accuracy", "Macro F1": "macro_f1", "Always absent's accuracy": "always_absent"}
+        plots += [
+            Lines(
+                f"All digits, {features}",
+                "k",
+                counts,
+                {name: column(found, key) for name, key in series.items()},
+            ),
+            Lines(
+                f"Accuracy by digit, {features}",
+                "k",
+                counts,
+                {str(d): column(found, f"accuracy {d}") for d in range(10)},
+            ),
+        ]
+    zero = bench.learn(published("kmeans", k=20), _digits(bench, "patches", range(10))(0)[0]).rules.for_label(
+        "0"
+    )
+    figures += [
+        Figure("Rules for 0, patches, first draw", len(zero), 36),
+        Figure("Conditions in each", float(np.mean([len(rule.conditions) for rule in zero])), 11),
+    ]
+    return Reproduction(_SETUP.format(seeds=len(bench.seeds(5))), figures, claims, plots)
+
+
+def zero_and_one(bench: Bench) -> Reproduction:
+    splits = {features: _digits(bench, features, (0, 1)) for features in ("grid", "patches")}
+    cases = (("grid", 6, 1), ("grid", 16, None), ("patches", 20, None))
+    found = bench.averages(
+        "0 against 1", [(published("kmeans", k=k), splits[features]) for features, k, _ in cases], 10
+    )
+    figures = []
+    for (features, k, rules), its in zip(cases, found, strict=True):
+        figures += [
+            Figure(f"Accuracy, {features}, k = {k}", its["accuracy"], None, its["always_absent"]),
+            Figure(f"Rules a digit, {features}, k = {k}", its["rules_per_label"], rules),
+        ]
+    cells, patches = (split(0)[0] for split in splits.values())
+    upright = cells._replace(bags=[bag * (1, -1) for bag in cells.bags])  # Rows count downwards.
+    model = bench.learn(published("kmeans", k=20), patches)
+    zero, one = (model.rules.for_label(digit) for digit in "01")
+    vetoes = [sum(not part.present for rule in rules for part in rule.conditions) for rules in (zero, one)]
+    return Reproduction(
+        _SETUP.format(seeds=len(bench.seeds(10))),
+        [*figures, Figure("Rules for 0, patches, first draw", len(zero), 4)],
+        [
+            Claim("six concepts on the grid give one rule a digit", found[0]["rules_per_label"] < 1.5),
+            Claim(
+                "with patches, the rules for 1 lean on absences more than those for 0",
+                vetoes[1] > vetoes[0],
+                f"{vetoes[1]} against {vetoes[0]}",
+            ),
+        ],
+        [
+            concept_plot(
+                "Grid, k = 6; 0 is positive", upright, bench.learn(published("kmeans", k=6), upright)
+            ),
+            _tiles(model),
+        ],
+    )
+
+
+def _digits(bench: Bench, features: str, digits: Sequence[int]) -> Split:
+    images = bench.file("mnist5k", "mnist5k-images-idx3-ubyte.gz")
+    classes = read_idx(bench.file("mnist5k", "mnist5k-labels-idx1-ubyte.gz"))
+    extractor = choose_method(features).file_extractor()
+
+    @cache
+    def bag(number: int) -> np.ndarray:
+        return extractor.extract(images / str(number), bench.progress)[0].features
+
+    def sample(rows: np.ndarray) -> Sample:
+        truth = (classes[rows, None] == np.array(digits)).astype(np.int8)
+        return Sample([*map(bag, rows.tolist())], truth, [*map(str, digits)])
+
+    def split(seed: int) -> tuple[Sample, Sample]:
+        random = np.random.default_rng(seed)
+        drawn = np.array(
+            [random.choice(np.flatnonzero(classes == digit), 2 * _EACH, replace=False) for digit in digits]
+        )
+        return sample(drawn[:, :_EACH].ravel()), sample(drawn[:, _EACH:].ravel())
+
+    return split
+
+
+def _tiles(model: RuleModel) -> Tiles:
+    outlines = model.bank.detectors[model.bank.newest].outlines()
+    assert outlines
+    pictures = {}
+    for id_, centre in zip(model.concept_ids, outlines.centres, strict=True):
+        uses = {
+            f"{'+' if c.present else '−'}{r.label}"
+            for r in model.rules
+            for c in r.conditions
+            if c.concept == id_
+        }
+        pictures[" ".join([id_, *sorted(uses)])] = centre.reshape(8, 8)
+    return Tiles("Patches, k = 20; + is required by a digit's rule, − forbidden", pictures)

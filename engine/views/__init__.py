@@ -1,0 +1,1 @@
+"""The analysis views: charts of a project that lead back to its data."""
