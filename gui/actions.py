@@ -4,6 +4,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from ..engine.core.grading import fires
+from ..engine.core.toys import TOYS
+from ..engine.views.listing import VIEWS
+from ..engine.workflows.example import DIGITS
 from .state import AppState
 from .theme import icon
 from .widgets import plain_tip
@@ -27,6 +30,11 @@ class Actions:
         self.new = action("&New project…", "Ctrl+N", "new", "New")
         self.open = action("&Open…", "Ctrl+O", "open", "Open")
         self.example = action("&Try the example", "", "example")
+        titles = {
+            DIGITS: "Handwritten digits, as images",
+            **{name: title for name, (title, _) in TOYS.items()},
+        }
+        self.examples = {name: action(title) for name, title in titles.items()}
         self.import_labels = action("&Import labels…", "Ctrl+I", "import")
         self.import_species = action("Import a &species list…")
         self.import_model = action("Import a &model…", "", "import", "Import")
@@ -36,6 +44,7 @@ class Actions:
         self.export_label = action("This &label's sounds as WAV…")
         self.export_concept = action("This c&oncept's sounds as WAV…", "", "export")
         self.export_model = action("&Model file…", "", "export", "Export")
+        self.export_bags = action("&Bags as ARFF…")
         self.close = action("&Close project", "Ctrl+W")
         self.quit = action("&Quit", "Ctrl+Q")
 
@@ -56,7 +65,7 @@ class Actions:
         self.pin_concept = action("&Pin")
         self.drop_sound = action("&Drop the selected sound", "X", "minus", "Drop")
         self.add_sound = action("&Add the selected sound", "A", "plus", "Add")
-        self.cluster = action("&Cluster the sounds")
+        self.cluster = action("&Cluster")
 
         self.new_rule = action("&New rule…", "Ctrl+R", "plus", "Rule")
         self.delete_rule = action("&Delete the rule", "", "delete")
@@ -75,6 +84,8 @@ class Actions:
         self.settings = action("Learning &settings…", "Ctrl+,", "settings", "Settings")
         self.cross_validate = action("Cross-&validate", "Ctrl+K", "scores")
         self.cancel = action("&Cancel", "Ctrl+.")
+        self.views = {name: action(view.title) for name, view in VIEWS.items()}
+        self.reproduce = action("&Reproduce the papers…")
 
         self.play_clip = action("Play or stop the &clip", "Space", "play", "Clip")
         self.play_view = action("Play what is in &view", "Shift+Space")
@@ -139,8 +150,9 @@ class Actions:
             (state.bags is not None and bool(model and model.labels), (self.why,)),
             (analysed and audio and bool(model and model.labels), (self.review,)),
             (opened, (self.close, self.settings, self.previous, self.next, self.find)),
-            (opened and not busy, (self.learn, self.import_labels, self.reload)),
-            (not busy, (self.new, self.open, self.example)),
+            (opened and not busy, (self.learn, self.import_labels, self.reload, self.export_bags)),
+            (opened, self.views.values()),
+            (not busy, (self.new, self.open, self.example, *self.examples.values())),
             (busy, (self.cancel,)),
             (analysed and bool(model and model.labels), (self.cross_validate, self.export_report)),
             (state.model is not None and not busy, (self.export_rules, self.export_model)),
@@ -149,8 +161,8 @@ class Actions:
             (analysed and audio and selection.concept is not None, (self.export_concept,)),
             (audio and selection.concept is not None, (self.play_all,)),
             (readable, (self.play_clip, self.play_view, self.earlier, self.later)),
-            (readable, (self.zoom_in, self.zoom_out, self.zoom_fit)),
-            (readable and state.bags is not None, (self.previous_box, self.next_box)),
+            (state.recording is not None, (self.zoom_in, self.zoom_out, self.zoom_fit)),
+            (state.bags is not None, (self.previous_box, self.next_box)),
             (state.fragment is not None, (self.play_box, self.play_band)),
             (selection.label is not None, (self.clear,)),
         ):

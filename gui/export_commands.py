@@ -15,6 +15,7 @@ from ..engine.formats.rule_listing import write_rules_csv
 from ..engine.model import Model
 from ..engine.workflows.analysis import Analysis
 from ..engine.workflows.export_fragments import concept_sounds, export_fragments, label_sounds
+from ..engine.workflows.plain_bags import export_arff
 from ..engine.workflows.report import export_report
 from .actions import Actions
 from .controller import Controller
@@ -34,6 +35,7 @@ class ExportCommands(QObject):
         actions.export_report.triggered.connect(self._choose_report)
         actions.export_rules.triggered.connect(lambda: self._model("Rules", " rules.csv", write_rules_csv))
         actions.export_model.triggered.connect(lambda: self._model("Model", ".earmark-model", pack_model))
+        actions.export_bags.triggered.connect(lambda: self._ask("Bags", " bags.arff", self._bags))
         actions.export_label.triggered.connect(lambda: self._fragments(state.selection.label, label_sounds))
         actions.export_concept.triggered.connect(
             lambda: self._fragments(state.selection.concept, concept_sounds)
@@ -75,6 +77,12 @@ class ExportCommands(QObject):
             "Writing the report",
             lambda p: export_report(project, self._controller.analysis, path, p, labels),
             done,
+        )
+
+    def _bags(self, path: Path) -> None:
+        project, method = self._controller.project, self._state.method
+        self._worker.start(
+            "Exporting", lambda p: export_arff(project, method, path, p), lambda _: self._done(path)
         )
 
     def _model(self, title: str, ending: str, write: Callable[[Model, Path], None]) -> None:

@@ -4,19 +4,24 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from ..engine.core.medium import Medium
 from .actions import Actions
+from .chart_commands import ChartCommands
 from .controller import Controller
 from .dialogs.messages import show_error
 from .edit_commands import EditCommands
 from .editor import Editor
 from .evaluation.panel import EvaluationPanel
 from .export_commands import ExportCommands
+from .loader import Loader
 from .menus import build_menus
 from .panels.concepts_panel import ConceptsPanel
 from .panels.detection_panel import DetectionPanel
 from .panels.history_panel import HistoryPanel
 from .panels.labels_panel import LabelsPanel
+from .panels.map_panel import MapPanel
 from .panels.models_panel import ModelsPanel
+from .panels.picture_panel import PicturePanel
 from .panels.recordings_panel import RecordingsPanel
 from .panels.review_panel import ReviewPanel
 from .panels.rules_panel import RulesPanel
@@ -50,8 +55,21 @@ class MainWindow(QMainWindow):
         EditCommands(self, state, editor, actions, preferences)
         ExportCommands(self, state, self.controller, self.worker, actions)
 
+        self.charts = ChartCommands(self, state, actions, self.controller, editor, self.worker, preferences)
         self.welcome = WelcomePage(actions, preferences)
         self.spectrogram = SpectrogramPanel(state, actions, editor, self.player, preferences)
+        self.picture, self.map = (
+            PicturePanel(state, actions),
+            MapPanel(state, actions, preferences),
+        )
+        self._centres = {
+            Medium.AUDIO: self.spectrogram,
+            Medium.IMAGES: self.picture,
+            Medium.FEATURES: self.map,
+        }
+        self._centre = QStackedWidget()
+        for panel in self._centres.values():
+            self._centre.addWidget(panel)
         self.recordings = RecordingsPanel(state, actions)
         self.rules = RulesPanel(state, actions, editor, self.player, self.thumbnails)
         self.evaluation = EvaluationPanel(state, actions, self.controller, editor, preferences)
@@ -65,7 +83,7 @@ class MainWindow(QMainWindow):
         )
         self.detection = DetectionPanel(state, editor)
         self.workspace = Workspace(
-            self.spectrogram,
+            self._centre,
             {
                 "Recordings": self.recordings,
                 "Rules": self.rules,
@@ -81,7 +99,6 @@ class MainWindow(QMainWindow):
         )
         for title, panel in (("Labels", self.labels), ("Review", self.review), ("Detection", self.detection)):
             self.workspace.docks[title].visibilityChanged.connect(panel.set_active)
-        self.setFocusProxy(self.spectrogram.plot)  # Where the keys go when a field has finished with them.
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
@@ -111,6 +128,11 @@ class MainWindow(QMainWindow):
         self.workspace.grab()  # The first painting is slow, so get it done before the window is up.
         state.show(None)
 
+    @property
+    def loaders(self) -> tuple[Loader, ...]:
+        audio = (self.spectrogram.plot.tiles.loader, self.spectrogram.preview)
+        return (self.thumbnails, *audio, self.picture.loader, self.map.loader)
+
     def closeEvent(self, event: QCloseEvent, /) -> None:
         self.setFocus()  # A field saves what was typed in it as it loses the focus.
         self.preferences.set("geometry", self.saveGeometry())
@@ -119,7 +141,9 @@ class MainWindow(QMainWindow):
         self.controller.close()
         self.player.shut_down()
         self.worker.shut_down()
-        for loader in (self.thumbnails, self.spectrogram.plot.tiles.loader, self.spectrogram.preview):
+        if self.charts.window:
+            self.charts.window.close()
+        for loader in self.loaders:
             loader.shut_down()
         super().closeEvent(event)
 
@@ -133,8 +157,11 @@ class MainWindow(QMainWindow):
         opening = contents is not None and self._pages.currentWidget() is self.welcome
         self._pages.setCurrentWidget(self.workspace if contents else self.welcome)
         self.toolbar.setVisible(contents is not None)
+        centre = self._centres[contents.medium if contents else Medium.AUDIO]
+        self._centre.setCurrentWidget(centre)
+        self.setFocusProxy(centre.plot)  # Where the keys go when a field has finished with them.
         if opening:
-            self.spectrogram.plot.setFocus()
+            centre.plot.setFocus()
         if contents is None:
             self.player.stop()
             self.thumbnails.clear()

@@ -24,10 +24,21 @@ def build_menus(
 ) -> QToolBar:
     """Fill the window's menu bar, and return its toolbar."""
     sounds = (a.export_label, a.export_concept)
-    export = _menu(window, "&Export", a.export_report, a.export_rules, _LINE, *sounds, _LINE, a.export_model)
+    export = _menu(
+        window,
+        "&Export",
+        a.export_report,
+        a.export_rules,
+        _LINE,
+        *sounds,
+        _LINE,
+        a.export_model,
+        a.export_bags,
+    )
     recent = _recent_menu(window, preferences, open_project)
     a.open.enabledChanged.connect(recent.setEnabled)
-    projects, leaving = (a.new, a.open, recent, a.example), (a.close, a.quit)
+    examples = _menu(window, "&Other examples", *a.examples.values())
+    projects, leaving = (a.new, a.open, recent, a.example, examples), (a.close, a.quit)
     imports = (a.import_labels, a.import_species, a.import_model, a.reload)
     boxes = (a.draw, a.label_box, a.delete_box, a.find_similar)
     lists = (a.species, a.tune_detection, a.author)
@@ -43,6 +54,7 @@ def build_menus(
         _menu(window, "&Edit", a.undo, a.redo, _LINE, *boxes, _LINE, *lists),
         concepts,
         _menu(window, "&Rules", *learning, _LINE, a.new_rule, a.delete_rule, a.why, _LINE, a.cancel),
+        _menu(window, "&Analysis", *a.views.values(), _LINE, a.reproduce),
         _menu(window, "Revie&w", a.review, _LINE, a.yes, a.no, a.unsure, a.skip, a.replay),
         _menu(window, "&Play", a.play_clip, a.play_view, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
         _menu(window, "&Go", *steps, _LINE, a.find, a.clear),

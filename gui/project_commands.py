@@ -53,6 +53,8 @@ class ProjectCommands(QObject):
             (actions.about, self._about),
         ):
             action.triggered.connect(slot)
+        for name, action in actions.examples.items():
+            action.triggered.connect(lambda _=False, name=name: controller.open_example(name))
 
     def _new(self) -> None:
         if self._new_project is None:

@@ -1,17 +1,24 @@
-"""Small pictures of fragments, for the rule list and the gallery."""
+"""Small pictures of instances, for the rule list and the gallery."""
 
 from PySide6.QtCore import QObject, QRect
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ..engine.media.colour_maps import COLOUR_MAPS
 from ..engine.media.fragments import Fragment, draw_fragment
+from ..engine.media.patches import Patch, Profile, draw_patch, draw_profile
 from .loader import Loader
 from .preferences import Preferences
 
 
-def _image(key: tuple[Fragment, int, int, str]) -> QImage:
-    pixels = draw_fragment(*key)
-    height, width, _ = pixels.shape
+def _image(key: tuple[Fragment | Patch | Profile, int, int, str]) -> QImage:
+    what, width, height, colour_map = key
+    if isinstance(what, Fragment):
+        pixels = draw_fragment(what, width, height, colour_map)
+    else:
+        pixels = (
+            draw_patch(what, width, height) if isinstance(what, Patch) else draw_profile(what, width, height)
+        )
+
     return QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
 
 
@@ -21,7 +28,7 @@ class Thumbnails(Loader):
         self._preferences = preferences
         preferences.changed.connect(self.ready)
 
-    def paint(self, painter: QPainter, rect: QRect, fragment: Fragment | None) -> None:
+    def paint(self, painter: QPainter, rect: QRect, fragment: Fragment | Patch | Profile | None) -> None:
         """Draw the picture if it is ready, and a blank until then."""
         colour_map, scale = self._preferences.colour_map, painter.device().devicePixelRatioF()
         size = (round(rect.width() * scale), round(rect.height() * scale))

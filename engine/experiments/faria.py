@@ -54,7 +54,7 @@ def table_2(bench: Bench) -> Reproduction:
             Claim(
                 f"{titles[method]} is within 5 points, or better",
                 not short,
-                (short and f"not on {', '.join(short)}") or "",
+                f"not on {', '.join(short)}" if short else "",
             )
         )
     best = [

@@ -49,7 +49,9 @@ class _Figure(ImageExtractor):
         """For squares at (row, column) corners: which are light enough, and the boxes and pixels of those."""
         matrix, offset = _upright(grey) if self.deskew else (np.eye(2), np.zeros(2))
         if self.deskew:
-            grey = ndimage.affine_transform(grey, matrix, offset.tolist(), order=1, mode="grid-constant")
+            grey = ndimage.affine_transform(
+                grey, np.column_stack([matrix, offset]), order=1, mode="grid-constant"
+            )
         squares = np.lib.stride_tricks.sliding_window_view(grey, (side, side))[tuple(corners.T)]
         pixels = squares.reshape(len(corners), -1)
         kept = pixels.mean(axis=1) >= self.darkest

@@ -125,11 +125,12 @@ def _bars(axes: Axes, plot: Bars) -> Hit:
 def _grid(axes: Axes, plot: Grid) -> Hit:
     shades = colors.LinearSegmentedColormap.from_list("", [axes.get_facecolor(), GROUP_COLOURS[0]])
     shades = shades.with_extremes(bad=(0.5, 0.5, 0.5, 0.15))
-    image = axes.imshow(plot.values, cmap=shades, vmin=0, vmax=1, aspect="auto")
+    image = axes.imshow(plot.values, cmap=shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     if not np.isin(plot.values, (0, 1)).all():
         axes.figure.colorbar(image, shrink=0.7, format="{x:g}")
     _name_ticks(axes.yaxis, plot.rows)
     _name_ticks(axes.xaxis, plot.columns)
+    axes.tick_params(labelsize=7)
     axes.tick_params("x", labelrotation=90)
     mark = axes.add_patch(
         patches.Rectangle((0, 0), 1, 1, fill=False, color=_MARK, linewidth=2, visible=False)
@@ -146,15 +147,16 @@ def _grid(axes: Axes, plot: Grid) -> Hit:
 
 
 def _scatter(axes: Axes, plot: Scatter) -> Hit:
-    size = 4.5 if len(plot.points) < 2000 else 2.5
+    size = 4.5 if len(plot.points) < 4000 else 2.5
     for at, (name, rows) in enumerate(plot.groups.items()):
         colour = GROUP_COLOURS[at % len(GROUP_COLOURS)]
         look: Any = {"markersize": size, "markeredgewidth": 0, "alpha": 0.6, "rasterized": True}
-        axes.plot(*plot.points[rows].T, "o", color=colour, label=name, **look)
+        axes.plot(*plot.points[rows].T, "o", color=colour, label=name[:40], **look)
     ink = matplotlib.rcParams["text.color"]
+    faint = float(np.clip(5 / max(len(plot.rings), 1), 0.12, 0.6))  # Many rings must not hide the points.
     for ring in plot.rings:
         width, height = (2 * half for half in ring.half_widths)
-        axes.add_artist(patches.Ellipse(ring.centre, width, height, fill=False, color=ink, alpha=0.5))
+        axes.add_artist(patches.Ellipse(ring.centre, width, height, fill=False, color=ink, alpha=faint))
         if len(plot.rings) <= _MOST_NAMED_RINGS:
             axes.annotate(ring.name, ring.centre, (4, 4), textcoords="offset points")
     centres = np.array([ring.centre for ring in plot.rings]).reshape(-1, 2)
@@ -198,7 +200,7 @@ def _name_ticks(axis: Any, names: Sequence[str]) -> None:
         def __call__(self) -> list[int]:
             low, high = sorted(axis.get_view_interval())
             pixels = axis.axes.bbox.height if axis.axis_name == "y" else axis.axes.bbox.width
-            step = int(np.ceil((high - low) / max(pixels / axis.figure.dpi * 8, 1)))
+            step = int(np.ceil((high - low) / max(pixels / axis.figure.dpi * 9.5, 1)))
             return list(range(max(0, int(np.ceil(low))), min(len(names), int(high) + 1), max(step, 1)))
 
     axis.set_major_locator(Locator())

@@ -19,6 +19,10 @@ class Item:
     concept: str | None = None
     instance: int | None = None
 
+    @property
+    def leads_somewhere(self) -> bool:
+        return self != Item(self.text)
+
 
 @dataclass(frozen=True)
 class Detail:

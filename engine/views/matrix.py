@@ -51,5 +51,8 @@ def concept_matrix(request: Request, progress: Progress) -> Chart:
         [Grid("Filled where the bag has the concept", rows, ids, present[order], detail)],
         ["bag", "start", "labels", *ids],
         lambda: ([recordings[bag].path, start_s(bag), listed(bag), *present[bag].tolist()] for bag in order),
-        ["Bags are sorted by their labels, and concepts by the first rule that requires them."],
+        [
+            "Bags are sorted by their labels, and concepts by the first rule that requires them.",
+            "With hundreds of bags, zoom in to see every row.",
+        ],
     )

@@ -76,7 +76,7 @@ class Analysis:
         return {
             Medium.AUDIO: f"{path} at {start:.2f} s",
             Medium.IMAGES: f"{path} at {start:.0f}, {top:.0f}",
-            Medium.FEATURES: f"instance {number - inventory.first[row] + 1} of {path}",
+            Medium.FEATURES: f"bag {path}, instance {number - inventory.first[row] + 1}",
         }[self.dataset.medium]
 
     def bags(self, recording_id: int | None) -> Bags | None:

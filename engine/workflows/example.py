@@ -68,7 +68,7 @@ def create_digits_example(folder: Path, progress: Progress) -> Project:
 
 
 def create_toy_example(folder: Path, toy: str, progress: Progress) -> Project:
-    """It is set to be learnt by the thesis's method for that problem."""
+    """It is set to be learnt with Prism, and a detector that suits that problem."""
     bags, y = make_toy(toy, 0)
     with new_folder(folder) as draft:
         write_arff(draft / f"{toy}.arff", bags, y, ["Positive"], [f"{at + 1:03}" for at in range(len(y))])
@@ -76,9 +76,8 @@ def create_toy_example(folder: Path, toy: str, progress: Progress) -> Project:
         fill_from_bag_file(project, folder, draft / f"{toy}.arff", None, progress)
         project.set_audio_folder(folder, seen_from=folder)
         project.set_setting("example", True)
-        concepts, settings = (
-            ("kmeans", {"k": 3}) if toy == "true-xor" else ("miles", {"sigma": 0.5, "solver": "logistic"})
-        )
+        miles = ("miles", {"sigma": 0.5, "fit_radius": toy == "noisy"})
+        concepts, settings = ("kmeans", {"k": 3}) if toy == "true-xor" else miles
         method = choose_method(GIVEN, concepts, "prism", settings)
         project.set_setting("method", {"after_model": None, **asdict(method)})
     return Project.open(folder)

@@ -1,12 +1,21 @@
 """A form for the learning method, drawn from the catalogue."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QGroupBox, QSpinBox, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QGroupBox,
+    QScrollArea,
+    QSpinBox,
+    QWidget,
+)
 
-from ...engine.catalogue import CATALOGUE, GIVEN, LARGEST_SEED, Method, choose_method
+from ...engine.catalogue import CATALOGUE, GIVEN, LARGEST_SEED, Method, choose_method, entries_for
 from ...engine.core.errors import SettingError
 from ...engine.core.setting import Value
-from ..widgets import MARGIN, STRETCH, choice, column, row, text_label
+from ..widgets import MARGIN, STRETCH, choice, column, holding, row, text_label
 from .setting_fields import Field, field_value, make_field
 
 
@@ -19,9 +28,9 @@ class LearningSettingsDialog(QDialog):
         self.fields: dict[str, Field] = {}
         self.choosers: dict[str, QComboBox] = {}
         self._forms: dict[str, QFormLayout] = {}
-        layout = column(margin=2 * MARGIN)
+        groups = column()
         for step in method.steps:
-            titles = {entry.title: name for name, entry in CATALOGUE[step].items()}
+            titles = {entry.title: name for name, entry in entries_for(step, method.medium).items()}
             self.choosers[step] = choice(step, titles, getattr(method, step))
             self.choosers[step].activated.connect(lambda _, step=step: self._fill(step, {}))
             group = QGroupBox(step.capitalize())
@@ -29,7 +38,12 @@ class LearningSettingsDialog(QDialog):
             title = text_label("Method")
             title.setMinimumWidth(18 * self.fontMetrics().averageCharWidth())  # Lines the groups up.
             self._forms[step].addRow(title, self.choosers[step])
-            layout.addWidget(group)
+            groups.addWidget(group)
+        groups.addStretch()
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._scroller.setWidget(holding(groups))
+        layout = column(self._scroller, margin=2 * MARGIN)
         self._shown: dict[str, str] = {}
         self.seed = QSpinBox(maximum=LARGEST_SEED)
         self.problem = text_label(role="error", wrap=True)
@@ -40,10 +54,18 @@ class LearningSettingsDialog(QDialog):
         layout.addWidget(self.problem)
         layout.addWidget(self.buttons)
         self.setLayout(layout)
+        defaults = choose_method(next(iter(entries_for("features", method.medium)), GIVEN))
         self.buttons.accepted.connect(self._check)
         self.buttons.rejected.connect(self.reject)
-        self.buttons.button(button.RestoreDefaults).clicked.connect(lambda: self._show(choose_method()))
+        self.buttons.button(button.RestoreDefaults).clicked.connect(lambda: self._show(defaults))
         self._show(method)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Grow to show every field, as far as the screen allows."""
+        if form := self._scroller.widget():
+            wanted = (form.sizeHint() + QSize(8 * MARGIN, 16 * MARGIN)).expandedTo(self.size())
+            self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(40, 70)))
 
     def _show(self, method: Method) -> None:
         self.seed.setValue(method.seed)
@@ -64,6 +86,7 @@ class LearningSettingsDialog(QDialog):
             value = values.get(setting.key, entry.default(setting.key))
             self.fields[setting.key], layout = make_field(setting, value, self)
             form.addRow(setting.title, layout)
+        QTimer.singleShot(0, self, self._fit)
 
     def _check(self) -> None:
         values = {key: field_value(field) for key, field in self.fields.items()}

@@ -1,12 +1,14 @@
 """Choosing the recordings, their species lists and where the project goes."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
+from ...engine.formats.bag_file import BAG_FILES
 from ..widgets import MARGIN, column, row, text_label
-from .file_chooser import Then, choose_folder, choose_table
+from .file_chooser import Then, choose_file, choose_folder, choose_table
 
 
 class NewProjectDialog(QDialog):
@@ -24,8 +26,9 @@ class NewProjectDialog(QDialog):
             self._field(
                 "Recordings",
                 self.source,
-                "A folder of WAV, FLAC, MP3, Ogg or AIFF files. They are only read. "
-                "For feature bags, type the path of an ARFF or HJA file.",
+                "A folder of audio (WAV, FLAC, MP3, Ogg, AIFF) or of images (PNG, JPEG, TIFF). "
+                "Or one file: IDX images, or feature bags as ARFF, CSV, MUSK, .mat or HJA."
+                " They are only read.",
                 choose_folder,
             ),
             self._field(
@@ -64,13 +67,20 @@ class NewProjectDialog(QDialog):
             edit.setText(str(self._project_in(path) if edit is self.project else path))
 
         edit.setAccessibleName(title)
-        browse = QPushButton("Browse…", autoDefault=False)
-        browse.clicked.connect(
-            lambda: choose(
-                self, title, _path(self.source).parent if self.source.text() else Path.home(), chosen
-            )
+        kinds = f"Feature bags and IDX images ({BAG_FILES} *ubyte* *.idx);;All files (*)"
+        ways = (
+            {"Folder…": choose, "File…": partial(choose_file, kinds=kinds)}
+            if edit is self.source
+            else {"Browse…": choose}
         )
-        return column(text_label(title, "heading"), row(edit, browse), text_label(help_, "quiet", wrap=True))
+        line = row(edit)
+        for text, way in ways.items():
+            line.addWidget(button := QPushButton(text, autoDefault=False))
+            button.clicked.connect(lambda _=False, way=way: way(self, title, self._start(), chosen))
+        return column(text_label(title, "heading"), line, text_label(help_, "quiet", wrap=True))
+
+    def _start(self) -> Path:
+        return _path(self.source).parent if self.source.text() else Path.home()
 
     def _project_in(self, parent: Path) -> Path:
         return parent / f"{_path(self.source).name if self.source.text() else 'survey'}.earmark"
@@ -83,7 +93,7 @@ class NewProjectDialog(QDialog):
     def _check(self) -> None:
         _, source, labels = self.paths()
         if not self.source.text().strip() or not source.exists():
-            self.problem.setText("Choose a folder of recordings, or a file of feature bags.")
+            self.problem.setText("Choose a folder of recordings or images, or a file of feature bags.")
         elif labels and not labels.is_file():
             self.problem.setText(f"{labels} is not a file.")
         elif not self.project.text().strip():

@@ -73,17 +73,20 @@ class ConceptsPanel(Panel):
 
     def _show(self) -> None:
         contents, analysis, concept = self._state.contents, self._state.analysis, self._state.concept
+        medium = self._state.method.medium
         if contents is None or analysis is None:
             self.gallery.show_sounds(None)
             self.show_hint(
-                "The concepts' sounds appear here once the recordings have been read. F5 tries again."
+                f"The concepts' {medium.parts} appear here once the {medium.unit}s have been read. "
+                "F5 tries again."
                 if self._state.model
-                else "Concepts are groups of similar sounds. Learn makes them from your labels. "
-                "With no labels, cluster the sounds, listen, and name what you know.",
+                else f"Concepts are groups of similar {medium.parts}. Learn makes them from your labels. "
+                "With no labels, cluster them, go through the groups, and name what you know.",
                 button=self._state.model is None,
             )
             return
         self.show_content()
+        self.play_button.setVisible(analysis.dataset.is_audio)
         self.chooser.show_concepts(analysis.model, concept and concept.id)
         self.threshold.show_value(
             concept and concept.id, boundary_of(analysis.model, concept.id) if concept else None
@@ -135,7 +138,7 @@ def _summary(analysis: Analysis, concept: Concept) -> str:
     members = analysis.findings.members[concept.id]
     recordings = [analysis.dataset.recordings[row] for row in np.unique(members.recording).tolist()]
     labels = Counter(label for recording in recordings for label in recording.labels or ())
-    found = counted(len(members), "sound" if analysis.dataset.is_audio else "instance")
+    found = analysis.dataset.medium.count_parts(len(members))
     shown = f", {MOST_SHOWN:,} shown" if len(members) > MOST_SHOWN else ""
     commonest = ", ".join(f"{label} ({count:,})" for label, count in labels.most_common(3))
     sentences = (

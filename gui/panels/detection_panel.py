@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton
 
-from ...engine.catalogue import GIVEN, Method, choose_method
+from ...engine.catalogue import Method, choose_method
 from ...engine.core.errors import SettingError
+from ...engine.core.medium import Medium
 from ...engine.core.setting import Number
 from ...engine.workflows.next_method import set_next_method
 from ..dialogs.setting_fields import number_field
@@ -51,8 +52,8 @@ class DetectionPanel(Panel):
             widget.hide()
             widget.deleteLater()
         self.fields = {}
-        if (method := self._method) is None or method.features == GIVEN:
-            self.show_hint("Feature bags have no sounds to box.")
+        if (method := self._method) is None or method.medium is not Medium.AUDIO:
+            self.show_hint("This tunes how sounds are boxed. For images, see Settings.")
             return
         self.show_content()
         settings = {each.key: each for each in method.entry("features").settings if isinstance(each, Number)}

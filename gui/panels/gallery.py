@@ -1,4 +1,4 @@
-"""Some sounds as a grid of pictures, to click and hear."""
+"""Some instances as a grid of pictures, to click and hear."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -43,7 +43,7 @@ class GalleryModel(QAbstractListModel):
             return False
         self.beginResetModel()
         self.source = source
-        self._rows = min(len(source[1]), MOST_SHOWN) if source and source[0].dataset.is_audio else 0
+        self._rows = min(len(source[1]), MOST_SHOWN) if source else 0
         self.endResetModel()
         return True
 
@@ -55,11 +55,12 @@ class GalleryModel(QAbstractListModel):
             return None
         (analysis, sounds), rank = self.source, index.row()
         recording, box = analysis.dataset.recordings[sounds.recording[rank]], sounds.box(rank)
+        audio = analysis.dataset.is_audio
         if role == Qt.ItemDataRole.DisplayRole:
-            return box.describe_band()
+            return box.describe_band() if audio else recording.path
         lines = (
-            f"{recording.path} at {box.start_s:.2f} s",
-            f"{box.describe()}; match {sounds.match[rank]:.2f}",
+            analysis.whereabouts(sounds.number[rank]),
+            f"{box.describe()}; " * audio + f"match {sounds.match[rank]:.2f}",
         )
         return plain_tip("\n".join([*lines, species_list(recording)]))
 
@@ -115,13 +116,15 @@ class Gallery(QListView):
         self.setCurrentIndex(self.fragments.index(ranks[0]) if ranks else QModelIndex())
 
     def _play(self, ranks: range) -> None:
-        if (source := self.fragments.source) and ranks:
+        if not (source := self.fragments.source) or not ranks:
+            return
+        self.go_to(ranks[0])
+        if source[0].dataset.is_audio:
             fragments = [source[0].fragment_of(source[1], rank) for rank in ranks]
             listening = self._player.listening
             lengths = [
                 (f.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4 for f in fragments
             ]
-            self.go_to(ranks[0])
             self._queue = fragments[: np.searchsorted(np.cumsum(lengths), _LONGEST_ROW_S) + 1]
             self._first_rank = ranks[0]
             self._player.play(self._queue)
@@ -152,7 +155,7 @@ class _FragmentDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
         if (source := self._gallery.fragments.source) is None:
             return
-        fragment = source[0].fragment_of(source[1], index.row())
+        fragment = source[0].specimen_of(source[1], index.row())
         picture = QRect(option.rect.topLeft(), _PICTURE).translated(_PADDING, _PADDING)
         painter.save()
         if self._gallery.faded_from is not None and index.row() >= self._gallery.faded_from:
@@ -163,13 +166,16 @@ class _FragmentDelegate(QStyledItemDelegate):
         self._thumbnails.paint(painter, picture, fragment)
         painter.setPen(QPen(QColor(colours().playing), 2) if selected else QPen(QColor(colours().border), 1))
         painter.drawRect(picture)
-        if (playhead := self._gallery.playhead) and playhead[0] == index.row():
+        if (
+            (playhead := self._gallery.playhead)
+            and playhead[0] == index.row()
+            and isinstance(fragment, Fragment)
+        ):
             view = surroundings(fragment.box)
             share = min(max((playhead[1] - view.start_s) / view.duration_s, 0), 1)
             x = picture.left() + round(share * picture.width())
             painter.drawLine(x, picture.top(), x, picture.bottom())
         painter.setPen(QColor(colours().quiet))
-        painter.drawText(
-            picture.translated(0, picture.height() + 2), Qt.AlignmentFlag.AlignHCenter, index.data()
-        )
+        caption = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideMiddle, picture.width())
+        painter.drawText(picture.translated(0, picture.height() + 2), Qt.AlignmentFlag.AlignHCenter, caption)
         painter.restore()

@@ -160,7 +160,7 @@ class RecordingsPanel(QWidget):
             shown = {recording.id for recording in rows}
             several = tuple(id_ for id_ in several if id_ in shown)
             self._state.select(several=several if len(several) > 1 else ())
-        total = counted(len(self._haystack), "recording")
+        total = counted(len(self._haystack), self._state.method.medium.unit)
         if not rows:
             self.count.setText("Nothing matches. Clear the search or filter.")
         elif self._outcomes:

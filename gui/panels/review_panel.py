@@ -96,7 +96,7 @@ class ReviewPanel(Panel):
             self._items = self._inventory = None
         if analysis is None or not analysis.model.labels or not analysis.dataset.is_audio:
             self.show_hint(
-                "Feature bags have no sounds to review."
+                f"Only sounds can be reviewed, and this project holds {analysis.dataset.medium}."
                 if analysis and not analysis.dataset.is_audio
                 else "Once there are rules, what they find can be reviewed here."
             )

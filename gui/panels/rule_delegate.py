@@ -107,8 +107,8 @@ class RuleDelegate(QStyledItemDelegate):
         name = " ".join([rule.id, *(f"({mark})" for mark in rule.marks if mark != "pinned")])
         painter.drawText(figures, f"{name}  ·  training: {support}, precision {rule.precision:.0%}")
         for (concept, name, required), picture in zip(captioned(rule), pictures, strict=True):
-            fragment = analysis.fragment(concept, 0) if analysis and analysis.audible(concept) else None
-            self._thumbnails.paint(painter, picture, fragment)
+            typical = analysis and analysis.specimen_of(analysis.findings.members[concept], 0)
+            self._thumbnails.paint(painter, picture, typical)
             role = Role.REQUIRED if required else Role.FORBIDDEN
             painter.setPen(QPen(role_colour(role, colours()), 2, LINE_STYLES[role]))
             painter.drawRect(picture)

@@ -113,7 +113,8 @@ class RulesPanel(Panel):
         if contents is None or model is None or not model.labels:
             labelled = bool(contents) and any(recording.labels for recording in contents.recordings.values())
             self.show_hint(
-                "No rules yet.\nLearn finds the sounds, groups them and writes rules for each label."
+                f"No rules yet.\nLearn finds the {self._state.method.medium.parts}, "
+                "groups them and writes rules for each label."
                 if labelled
                 else "Listen to the concepts below. When you know one, press Rule to give it a label."
                 if model
@@ -132,7 +133,9 @@ class RulesPanel(Panel):
                 f"{note}Held-out F1 is {ours} on average, against {baseline} for always absent."
             )
         else:
-            self.note.setText(f"{note}Cross-validate to see how the rules do on new recordings.")
+            self.note.setText(
+                f"{note}Cross-validate to see how the rules do on new {self._state.method.medium.unit}s."
+            )
         if model.altered:
             self.note.setText(f"{self.note.text()} Edited and imported rules are not scored that way.")
         self.tree.viewport().update()

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QSpinBox
 
+from ...engine.core.medium import Medium
 from ...engine.workflows.analysis import Analysis
 from ...engine.workflows.concept_edits import concept_from
 from ...engine.workflows.similar import Likeness, find_similar
@@ -80,7 +81,9 @@ class SimilarPanel(Panel):
             self._likeness = None
             self.gallery.show_sounds(None)
             first = "" if self._state.model else "Learn or cluster first. Then: "
-            self.show_hint(f"{first}Select any box, to list the most similar sounds in the project.")
+            audio = self._state.method.medium is Medium.AUDIO
+            how = f"{first}Select any box, to list the most similar sounds in the project."
+            self.show_hint(how if audio else "Only sounds can be searched by likeness.", button=audio)
 
     def _fade(self) -> None:
         self.gallery.faded_from = self.members.value()

@@ -8,16 +8,16 @@ from ...engine.core.box import Box
 from ...engine.core.evidence import RuleEvidence
 from ...engine.core.phrases import counted
 from ...engine.media.fragments import Fragment
-from ...engine.workflows.analysis import Role
 from ..actions import Actions
 from ..editor import Editor
 from ..playback.player import Player
 from ..playback.transport import Transport
 from ..preferences import Preferences
 from ..spectrogram.annotation_bar import AnnotationBar
-from ..spectrogram.box_layer import ShownBox
+from ..spectrogram.box_layer import ShownBox, stepped
 from ..spectrogram.captions import no_picture_caption, recording_caption, view_caption
 from ..spectrogram.display_controls import DisplayControls
+from ..spectrogram.found_boxes import found_boxes
 from ..spectrogram.plot import SpectrogramPlot
 from ..spectrogram.preview import Preview
 from ..state import AppState, Selection
@@ -146,7 +146,7 @@ class SpectrogramPanel(Panel):
     def _fit(self, time_s: float, *, band: bool) -> None:
         """Show the clip that holds a moment."""
         self.plot.show_span(*self._state.clip_around(time_s))
-        if band and (recording := self._state.recording):
+        if band and self._state.path and (recording := self._state.recording):
             top_hz = (self._state.model or self._state).method.extractor().high_hz
             nyquist_hz = recording.info.sample_rate / 2
             self.plot.show_band(0, min(nyquist_hz, top_hz))
@@ -183,12 +183,8 @@ class SpectrogramPanel(Panel):
         self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
 
     def _matched(self, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
-        analysis, bags = self._state.analysis, self._state.bags
-        if clip not in self._clips and analysis and bags:
-            marks = analysis.marks(bags, clip, self._state.shown_rule)
-            parts = enumerate(zip(marks.concepts, marks.matches, marks.roles, strict=True), marks.first)
-            boxes = [ShownBox(instance, bags.box(instance), *part) for instance, part in parts]
-            self._clips[clip] = boxes, marks.evidence
+        if clip not in self._clips:
+            self._clips[clip] = found_boxes(self._state, clip)
         return self._clips[clip]
 
     def _scroll(self, start_ms: int) -> None:
@@ -203,13 +199,10 @@ class SpectrogramPanel(Panel):
         )
 
     def _step_box(self, step: int) -> None:
-        """Go round the boxes in view; with a rule, round its evidence alone."""
-        boxes = [b for b in self.plot.boxes.boxes if b.role is not Role.OTHER] or self.plot.boxes.boxes
-        numbers, current = [shown.instance for shown in boxes], self._state.selection.instance
-        if boxes:
-            self._pick(
-                boxes[(numbers.index(current) + step) % len(boxes) if current in numbers else min(step, 0)]
-            )
+        if self._state.path and (
+            shown := stepped(self.plot.boxes.boxes, self._state.selection.instance, step)
+        ):
+            self._pick(shown)
 
     def _play_clip(self) -> None:
         if self._player.fragments:

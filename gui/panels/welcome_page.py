@@ -25,9 +25,13 @@ class WelcomePage(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         steps = column()
         for name, action, detail in (
-            ("new", actions.new, "From a folder of recordings and their species lists."),
+            ("new", actions.new, "From recordings and their species lists, or images, or feature bags."),
             ("open", actions.open, "A project folder that you made before."),
-            ("example", actions.example, "Five invented species in synthetic recordings."),
+            (
+                "example",
+                actions.example,
+                "Five invented species in synthetic recordings. The File menu has others.",
+            ),
         ):
             button = self.buttons[name] = push_button(action, "large")
             button.setText(f"  {button.text()}")

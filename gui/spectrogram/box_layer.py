@@ -1,12 +1,13 @@
 """All the found boxes of a recording as one graphics item. An item for each would be ten times slower."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QRegion, QTransform
 
-from ...engine.core.box import Box
+from ...engine.core.box import Box, PixelBox
 from ...engine.workflows.analysis import Role
 from ..theme import Colours
 from .layer import Layer, as_rect
@@ -28,14 +29,26 @@ def role_colour(role: Role, palette: Colours) -> QColor:
 @dataclass(frozen=True)
 class ShownBox:
     instance: int
-    box: Box
+    box: Box | PixelBox
+
     concept: str | None
     match: float
     role: Role
+    removed: bool = False
+    """By the bag operator, from training."""
 
     @property
     def rect(self) -> QRectF:
         return as_rect(self.box)
+
+
+def stepped(boxes: Sequence[ShownBox], current: int | None, step: int) -> ShownBox | None:
+    """Go round the boxes; with a rule, round its evidence alone."""
+    boxes = [shown for shown in boxes if shown.role is not Role.OTHER] or boxes
+    numbers = [shown.instance for shown in boxes]
+    if not boxes:
+        return None
+    return boxes[(numbers.index(current) + step) % len(boxes) if current in numbers else min(step, 0)]
 
 
 class BoxLayer(Layer):
@@ -66,6 +79,10 @@ class BoxLayer(Layer):
         rest = [(s, rect) for s, rect in placed if s.role is Role.OTHER and s.instance != self.selected]
         painter.setPen(QPen(QColor(self.colours.faint if self.dimmed else self.colours.accent), 1))
         painter.drawRects([rect for _, rect in rest])
+        painter.setPen(QPen(QColor(self.colours.caution), 1))
+        for rect in (rect for shown, rect in placed if shown.removed):
+            painter.drawLine(rect.topLeft(), rect.bottomRight())
+            painter.drawLine(rect.topRight(), rect.bottomLeft())
         for shown, rect in strong:
             painter.setPen(QPen(role_colour(shown.role, self.colours), 2, LINE_STYLES[shown.role]))
             painter.drawRect(rect)

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from ...engine.core.box import Box
 from ...engine.core.evidence import ConditionEvidence, RuleEvidence
-from ...engine.core.phrases import counted
+from ...engine.core.medium import Medium
 from ...engine.core.recording import Recording, Status
 from ..state import AppState
 from .box_layer import ShownBox
@@ -30,31 +31,37 @@ def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvide
     if marked := state.annotation:
         said = f"{marked.verdict} for {marked.label}" if marked.label else "no label"
         return f"{marked.box.describe()} at {marked.start_s:.2f} s: {said}, by {marked.author}."
+    medium = state.method.medium
     for shown in boxes:
         if shown.instance == state.selection.instance:
-            if state.selection.held_out:
-                return f"Nearest to a held-out rule for {state.selection.label}: {shown.box.describe()}."
-            concept = f"concept {shown.concept}, match {shown.match:.2f}" if shown.concept else "no concept"
-            return f"Box at {shown.box.start_s:.2f} s: {shown.box.describe()}; {concept}."
+            return _box_caption(state, shown, medium)
     if state.bags is None:
-        return (
-            "" if state.model else "Scroll to zoom and drag to pan. Learn or cluster to see the sounds boxed."
-        )
+        see = "the sounds boxed" if medium is Medium.AUDIO else "the concepts"
+        return "" if state.model else f"Scroll to zoom and drag to pan. Learn or cluster to see {see}."
     if evidence is None:
-        return f"{counted(len(boxes), 'sound')}. Click one for its concept, or a rule for its evidence."
-    return _verdict(evidence, "clip", " (solid green)", " (dashed red)")
+        removed = sum(shown.removed for shown in boxes)
+        crossed = f", of which the operator removed {removed:,} (crossed)" * bool(removed)
+        return (
+            f"{medium.count_parts(len(boxes))}{crossed}. "
+            "Click one for its concept, or a rule for its evidence."
+        )
+    looks = (" (green)", " (red)") if medium is Medium.FEATURES else (" (solid green)", " (dashed red)")
+    return _verdict(evidence, "clip" if medium is Medium.AUDIO else medium.unit, *looks)
 
 
 def no_picture_caption(state: AppState) -> str:
-    recording, bags, analysis = state.recording, state.bags, state.analysis
-    if recording is None:
-        return "Choose a recording from the list."
-    if recording.info.status is Status.FAILED:
+    if (recording := state.recording) and recording.info.status is Status.FAILED:
         return f"{recording.path} {recording.info.message}.\nIt is left out of learning and scoring."
-    lines = [f"Bag {recording.path}: {species_list(recording)}", "Feature bags have no sound to show."]
-    if analysis and bags and (evidence := analysis.marks(bags, 0, state.shown_rule).evidence):
-        lines.append(_verdict(evidence, "bag", "", ""))
-    return "\n".join(lines)
+    return "Choose one from the list."
+
+
+def _box_caption(state: AppState, shown: ShownBox, medium: Medium) -> str:
+    what = f"Instance {shown.instance + 1}" if medium is Medium.FEATURES else shown.box.describe()
+    if state.selection.held_out:
+        return f"Nearest to a held-out rule for {state.selection.label}: {what}."
+    where = f"Box at {shown.box.start_s:.2f} s: " if isinstance(shown.box, Box) else ""
+    concept = f"concept {shown.concept}, match {shown.match:.2f}" if shown.concept else "no concept"
+    return f"{where}{what}; {concept}." + " The operator removed it from training." * shown.removed
 
 
 def _verdict(evidence: RuleEvidence, unit: str, required_look: str, veto_look: str) -> str:

@@ -7,15 +7,17 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from ...engine.core.box import Box
+from ...engine.core.box import Box, PixelBox
 from ..theme import DARK, LIGHT
 
 Thing = TypeVar("Thing")
 _CLICK_SLACK = 3
 
 
-def as_rect(box: Box) -> QRectF:
-    """In seconds and kHz."""
+def as_rect(box: Box | PixelBox) -> QRectF:
+    """In seconds and kHz, or in an image's pixels."""
+    if isinstance(box, PixelBox):
+        return QRectF(QPointF(box.left, box.top), QPointF(box.right, box.bottom))
     return QRectF(box.start_s, box.low_hz / 1000, box.duration_s, (box.high_hz - box.low_hz) / 1000)
 
 
@@ -40,7 +42,9 @@ class Layer(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def smallest_at(self, scene_point: QPointF, things: Iterable[tuple[Box, Thing]]) -> Thing | None:
+    def smallest_at(
+        self, scene_point: QPointF, things: Iterable[tuple[Box | PixelBox, Thing]]
+    ) -> Thing | None:
         """The one with the smallest box under a point, so that one inside another can be picked."""
         slack = _CLICK_SLACK
         under = [

@@ -65,10 +65,10 @@ def test_cancel_stops_learning_and_keeps_the_model(user, project, monkeypatch):
     model, record = user.window.state.model, project.current_model()
     monkeypatch.setattr(Prism, "learn", endless)
     user.press(Qt.Key.Key_L, CONTROL)
-    user.wait(lambda: user.window.status.stage.text() == "Learning rules: 0 of 4")
+    user.wait(lambda: user.window.status.task.stage.text() == "Learning rules: 0 of 4")
     user.click_row(user.window.recordings.table, user.window.recordings.model.index(5))
     assert len(user.boxes) == 2
-    user.click(user.window.status.cancel_button)
+    user.click(user.window.status.task.cancel_button)
     user.settle()
     assert user.window.state.model is model and project.current_model() == record
     assert "Cancelled" in user.window.status.message.text() and user.window.commands.learn.isEnabled()

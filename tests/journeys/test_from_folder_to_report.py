@@ -28,7 +28,7 @@ def create_project(user, survey, folder):
 
 def press_learn(user):
     user.click(user.window.findChild(QToolButton, "learn"))
-    assert user.window.status.cancel_button.isVisible()
+    assert user.window.status.task.cancel_button.isVisible()
     user.settle()
 
 

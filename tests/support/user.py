@@ -33,7 +33,7 @@ class User:
         """Until the worker has finished and the pictures are drawn."""
         self.wait(lambda: not self.window.worker.busy, seconds=180)
         self.qtbot.wait(20)
-        self.wait(lambda: self.window.thumbnails.idle and self.window.spectrogram.plot.tiles.loader.idle)
+        self.wait(lambda: all(loader.idle for loader in self.window.loaders))
 
     def open(self, project):
         self.window.controller.open(project.folder)

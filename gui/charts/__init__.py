@@ -1,0 +1,1 @@
+"""The window for the analysis views and the experiments."""

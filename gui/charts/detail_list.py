@@ -1,0 +1,70 @@
+"""What lies behind the part of a chart that was picked."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from ...engine.catalogue import Method
+from ...engine.reports.plots import Detail, Item
+from ...engine.views.chart import Chart
+from ..theme import colours
+from ..widgets import choice, column, text_label
+
+_MOST_LISTED = 1500
+
+
+class DetailList(QWidget):
+    followed = Signal(Item)
+    adopted = Signal(Method)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._chart: Chart | None = None
+        self.detail = Detail("")
+        self.chooser, self.title = choice("What to list", {}, None), text_label(role="heading", wrap=True)
+        self.chooser.setSizeAdjustPolicy(self.chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.chooser.setPlaceholderText("Picked on the chart")
+        self.lines = QListWidget()
+        self.lines.setWordWrap(True)
+        self.lines.setSpacing(2)
+        self.lines.setAccessibleName("Behind the chart")
+        self.lines.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.adopt_button = QPushButton("Adopt this value, and learn")
+        self.adopt_button.setProperty("role", "primary")
+        self.setLayout(column(self.chooser, self.title, self.lines, self.adopt_button))
+        self.chooser.activated.connect(self._choose)
+        self.lines.itemClicked.connect(self._follow)
+        self.lines.itemActivated.connect(self._follow)
+        self.adopt_button.clicked.connect(lambda: self.adopted.emit(self.detail.method))
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self._chart = chart
+        self.chooser.clear()
+        self.chooser.addItems(["About this chart", *(chart.choices if chart else ())])
+        self._choose(0)
+
+    def show_detail(self, detail: Detail) -> None:
+        self.detail = detail
+        self.chooser.setCurrentIndex(self.chooser.findText(detail.title.partition(":")[0]))
+        self.title.setText(detail.title)
+        self.title.setVisible(bool(detail.title))
+        self.lines.clear()
+        for item in detail.items[:_MOST_LISTED]:
+            line = QListWidgetItem(item.text, self.lines)
+            if item.leads_somewhere:
+                line.setForeground(QColor(colours().accent))
+        if (more := len(detail.items) - _MOST_LISTED) > 0:
+            self.lines.addItem(f"and {more:,} more")
+        self.adopt_button.setVisible(detail.method is not None)
+
+    def _choose(self, at: int) -> None:
+        if self._chart and at:
+            self.show_detail(list(self._chart.choices.values())[at - 1]())
+        else:
+            self.show_detail(Detail("", [*map(Item, self._chart.notes if self._chart else ())]))
+        self.chooser.setCurrentIndex(at)
+
+    def _follow(self, line: QListWidgetItem) -> None:
+        if (at := self.lines.row(line)) < _MOST_LISTED and self.detail.items[at].leads_somewhere:
+            self.followed.emit(self.detail.items[at])

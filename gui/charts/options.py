@@ -1,0 +1,52 @@
+"""What can be chosen before a view or an experiment is run."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPushButton, QWidget
+
+from ...engine.catalogue import BASELINES
+from ...engine.experiments.listing import usual_data_folder
+from ...engine.views.methods import USUAL_BASELINES
+from ..dialogs.file_chooser import choose_folder
+from ..preferences import Preferences
+from ..widgets import column, holding, row, text_label
+
+_PER_ROW = 5
+
+
+class ChartOptions(QWidget):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.values = QLineEdit(placeholderText="Empty for a usual range, or such as 10, 20, 50")
+        self.data = QLineEdit(preferences.get("data_folder", str(usual_data_folder().resolve())))
+        self.quick = QCheckBox("Quick: two seeds, and ten folds in place of leave-one-out")
+        self.baselines = {name: QCheckBox(entry.title) for name, entry in BASELINES.items()}
+        grid, browse = QGridLayout(), QPushButton("Browse…")
+        for at, (name, box) in enumerate(self.baselines.items()):
+            box.setChecked(name in USUAL_BASELINES)
+            grid.addWidget(box, *divmod(at, _PER_ROW))
+        self.values.setAccessibleName("Values")
+        self.data.setAccessibleName("Data sets")
+        self._parts = {
+            "values": holding(row(text_label("Values"), self.values)),
+            "baselines": holding(row(grid)),
+            "data": holding(row(text_label("Data sets"), self.data, browse)),
+            "quick": self.quick,
+        }
+        self.setLayout(column(*self._parts.values()))
+        self.data.editingFinished.connect(lambda: preferences.set("data_folder", self.data.text()))
+        browse.clicked.connect(
+            lambda: choose_folder(self, "The public data sets", self.data_folder, self._set_data)
+        )
+
+    @property
+    def data_folder(self) -> Path:
+        return Path(self.data.text().strip().strip('"')).expanduser()
+
+    def offer(self, *names: str) -> None:
+        for name, part in self._parts.items():
+            part.setVisible(name in names)
+
+    def _set_data(self, folder: Path) -> None:
+        self.data.setText(str(folder))
+        self.data.editingFinished.emit()
