@@ -62,13 +62,16 @@ class APR(LabelByLabel):
         random = np.random.default_rng(seed)
         own = [self._scaling(bags[row]) for row in random.permutation(np.flatnonzero(positive))[:_MOST_BAGS]]
         against = [bags[row] for row in np.flatnonzero(~positive).tolist()]
-        negatives = self._scaling(sample_instances(against, random, _MOST_NEGATIVES))
-        points, owner = np.concatenate(own), np.repeat(np.arange(len(own)), [len(bag) for bag in own])
+        negatives = self._scaling(sample_instances(against, random, _MOST_NEGATIVES)).astype(np.float32)
+        points, owner = (
+            np.concatenate(own, dtype=np.float32),
+            np.repeat(np.arange(len(own)), [len(bag) for bag in own]),
+        )
         rectangles = []
         for first in _central(points, owner, random, progress):
             features, inside = np.arange(points.shape[1]), points
             for _ in range(_ROUNDS):
-                inside = points[_grow(points[:, features], owner, first, progress)]
+                inside = points[_grow(points.take(features, axis=1), owner, first, progress)]
                 chosen = _discriminating(inside[:, features], negatives[:, features])
                 if len(chosen) in (0, len(features)):
                     break
@@ -89,23 +92,30 @@ def _central(
     return sorted(reach, key=reach.__getitem__)[:_SEEDS]
 
 
-def _growth(points: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """How much each point would add to the sides of the rectangle around some others."""
-    return np.abs(points - points.clip(inside.min(axis=0), inside.max(axis=0))).sum(axis=1)
+def _least_growth(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> int:
+    """The point that would add least to the summed sides of a rectangle."""
+    return int(np.einsum("ij->i", np.maximum(points, high) - np.minimum(points, low)).argmin())
 
 
 def _grow(points: np.ndarray, owner: np.ndarray, first: int, progress: Progress) -> list[int]:
     """An instance of each bag, taken greedily and then each reconsidered given the rest."""
-    chosen, waiting = [first], np.flatnonzero(owner != owner[first])
+    chosen, waiting, low, high = [first], np.flatnonzero(owner != owner[first]), points[first], points[first]
     while len(waiting):
         progress.check()
-        chosen.append(int(waiting[_growth(points[waiting], points[chosen]).argmin()]))
-        waiting = waiting[owner[waiting] != owner[chosen[-1]]]
+        chosen.append(new := int(waiting[_least_growth(points[waiting], low, high)]))
+        low, high = np.minimum(low, points[new]), np.maximum(high, points[new])
+        waiting = waiting[owner[waiting] != owner[new]]
     for _ in range(_BACKFITS if len(chosen) > 1 else 0):
-        before = list(chosen)
-        for at in range(len(chosen)):
-            rivals = np.flatnonzero(owner == owner[chosen[at]])
-            chosen[at] = int(rivals[_growth(points[rivals], points[chosen[:at] + chosen[at + 1 :]]).argmin()])
+        before, inside = list(chosen), points[chosen]
+        low, high = np.full((2, points.shape[1]), [[np.inf], [-np.inf]], points.dtype)
+        # The limits of the instances that come later, and of those that have been reconsidered already.
+        later_low = np.minimum.accumulate(np.vstack([low, inside[:0:-1]]))[::-1]
+        later_high = np.maximum.accumulate(np.vstack([high, inside[:0:-1]]))[::-1]
+        for at, old in enumerate(before):
+            rivals = np.flatnonzero(owner == owner[old])
+            others = np.minimum(low, later_low[at]), np.maximum(high, later_high[at])
+            chosen[at] = new = int(rivals[_least_growth(points[rivals], *others)])
+            low, high = np.minimum(low, points[new]), np.maximum(high, points[new])
         if chosen == before:
             break
     return chosen

@@ -12,6 +12,8 @@ from ..core.recording import ABSENT, PRESENT
 from ..core.setting import Number, Switch, parsed
 from .inputs import check_bags, read_target
 
+_BLOCK, _FEW = 8, 0.01
+
 
 class BagOperator(BaseEstimator):
     """Takes out of positive training bags the instances that are like one in a negative bag.
@@ -79,21 +81,19 @@ def _close_counts(
     own: np.ndarray, others: np.ndarray, order: np.ndarray, needed: int, alpha: float, strict: bool
 ) -> np.ndarray:
     """(own, others): how many features are close, or 0 if fewer than needed. ``others`` is by feature."""
-    within, limits = np.less if strict else np.less_equal, alpha * np.abs(own)
-    spare = len(order) - needed
-    # Most pairs have used up their spare features after the first few, and need not be followed further.
-    first, rest = np.split(order, [2 * spare + 2])
-    counts, gaps = (
-        np.zeros((len(own), others.shape[1]), np.int32),
-        np.empty((len(own), others.shape[1]), own.dtype),
-    )
-    for feature in first.tolist():
-        np.abs(np.subtract(own[:, feature, None], others[feature], out=gaps), out=gaps)
-        counts += within(gaps, limits[:, feature, None])
-    mine, theirs = np.nonzero(counts >= len(first) - spare)
-    left = counts[mine, theirs]
-    for feature in rest.tolist() if len(mine) else ():
-        left += within(np.abs(own[mine, feature] - others[feature, theirs]), limits[mine, feature])
-    counts[:] = 0
-    counts[mine, theirs] = np.where(left >= needed, left, 0)
-    return counts
+    beyond, limits = np.greater_equal if strict else np.greater, alpha * np.abs(own)
+    misses = np.zeros((len(own), others.shape[1]), np.int32)
+    gaps, spare, done = np.empty(misses.shape, own.dtype), len(order) - needed, 0
+    # Most pairs soon miss more features than they can spare. Once few are left, only those are followed.
+    while done < len(order) and (done <= spare or (misses <= spare).mean() > _FEW):
+        missed = np.zeros(misses.shape, np.uint8)
+        for feature in order[done : done + _BLOCK].tolist():
+            np.abs(np.subtract(own[:, feature, None], others[feature], out=gaps), out=gaps)
+            missed += beyond(gaps, limits[:, feature, None]).view(np.uint8)
+        misses, done = misses + missed, done + _BLOCK
+    mine, theirs = np.nonzero(misses <= spare)
+    for feature in order[done:].tolist() if len(mine) else ():
+        misses[mine, theirs] += beyond(
+            np.abs(own[mine, feature] - others[feature, theirs]), limits[mine, feature]
+        )
+    return np.where(misses <= spare, len(order) - misses, 0)

@@ -4,19 +4,24 @@ Few columns get a weight, so each is solved on a working set that grows until no
 That is exact, much quicker than solving on all of them, and gives Cancel a turn between rounds.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
+import highspy
 import numpy as np
-from scipy.optimize import linprog
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from ..core.errors import DataError
 from ..core.progress import Progress
 
-_ENTERING = 60
+_ENTERING = 30
 _TOLERANCE = 1e-3
 _FREE_INTERCEPT = 10  # liblinear penalises the intercept too, by the inverse of this.
+
+
+Solution = tuple[np.ndarray, float, np.ndarray]
+"""The weights, the intercept, and how hard each row pulls on a weight."""
 
 
 class Weights(NamedTuple):
@@ -35,7 +40,9 @@ def sparse_weights(
     progress: Progress,
 ) -> Weights:
     """Minimise ``costs @ loss + penalty * |weights|`` over a (rows, columns) table. The costs sum to 1."""
-    solve = _hinge if solver == "lp" else _logistic
+    solve = (
+        _Hinge(positive, costs, penalty) if solver == "lp" else partial(_logistic, positive, costs, penalty)
+    )
     share = float(costs @ positive)
     pull = costs * (positive - share) / (max(share, 1 - share) if solver == "lp" else 1)
     gains = np.abs(pull.astype(table.dtype) @ table)
@@ -44,7 +51,7 @@ def sparse_weights(
     while True:
         progress.check()
         working = np.concatenate([working, entering])
-        found, intercept, pull = solve(table[:, working].astype(float), positive, costs, penalty)
+        found, intercept, pull = solve(table[:, working].astype(float))
         gains = np.abs(pull.astype(table.dtype) @ table)
         gains[working] = 0
         entering = np.argsort(-gains, kind="stable")[:_ENTERING]
@@ -54,29 +61,44 @@ def sparse_weights(
             return Weights(weights, intercept, cliff)
 
 
-def _hinge(
-    table: np.ndarray, positive: np.ndarray, costs: np.ndarray, penalty: float
-) -> tuple[np.ndarray, float, np.ndarray]:
-    """The 1-norm SVM as a linear programme. Also returns how hard each row pulls on the weights."""
-    signs, (rows, columns) = np.where(positive, 1.0, -1.0), table.shape
-    # The dual has a variable for each row. Each column's sum is one more, which the penalty bounds.
-    sums = np.block([[table.T * signs, -np.eye(columns)], [signs, np.zeros(columns)]])
-    limits = np.append(costs, np.full(columns, penalty)) * rows
-    result: Any = linprog(
-        np.append(-np.ones(rows), np.zeros(columns)),
-        A_eq=sums,
-        b_eq=np.zeros(columns + 1),
-        bounds=np.column_stack([np.append(np.zeros(rows), -limits[rows:]), limits]),
-        options={"presolve": False},
-    )
-    if not result.success:
-        raise DataError(f"the linear programme failed ({result.message}); set solver to logistic")
-    return -result.eqlin.marginals[:-1], float(-result.eqlin.marginals[-1]), signs * result.x[:rows] / rows
+class _Hinge:
+    """The 1-norm SVM, through its dual: a variable for each row, and a pair of limits on each column's sum.
+
+    SciPy's `linprog` would start afresh for every round, and takes three times as long.
+    """
+
+    def __init__(self, positive: np.ndarray, costs: np.ndarray, penalty: float) -> None:
+        self._signs, rows = np.where(positive, 1.0, -1.0), len(positive)
+        self._limit, self._columns = penalty * rows, 0
+        self._highs: Any = highspy.Highs()
+        for option, value in (("output_flag", False), ("presolve", "off"), ("simplex_scale_strategy", 0)):
+            self._highs.setOptionValue(option, value)
+        self._highs.addVars(rows, np.zeros(rows), costs * rows)
+        self._highs.changeColsCost(rows, np.arange(rows, dtype=np.int32), -np.ones(rows))
+        self._bound(np.ones((1, rows)), 0)
+
+    def __call__(self, table: np.ndarray) -> Solution:
+        """``table`` has the columns of the last call, and then some more."""
+        self._bound(table[:, self._columns :].T, self._limit)
+        self._columns = table.shape[1]
+        self._highs.run()
+        if (status := self._highs.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+            raise DataError(f"the linear programme failed ({status.name}); set solver to logistic")
+        solution = self._highs.getSolution()
+        intercept, *weights = -np.array(solution.row_dual)
+        return np.array(weights), float(intercept), self._signs * solution.col_value / len(table)
+
+    def _bound(self, columns: np.ndarray, limit: float) -> None:
+        count, rows = columns.shape
+        starts, places = (
+            np.arange(count, dtype=np.int32) * rows,
+            np.tile(np.arange(rows, dtype=np.int32), count),
+        )
+        limits, values = np.full(count, float(limit)), (columns * self._signs).ravel()
+        self._highs.addRows(count, -limits, limits, len(values), starts, places, values)
 
 
-def _logistic(
-    table: np.ndarray, positive: np.ndarray, costs: np.ndarray, penalty: float
-) -> tuple[np.ndarray, float, np.ndarray]:
+def _logistic(positive: np.ndarray, costs: np.ndarray, penalty: float, table: np.ndarray) -> Solution:
     mean, rows = costs @ table, len(table)
     fitted: Any = LogisticRegression(
         C=1 / (penalty * rows),

@@ -5,7 +5,7 @@ import colorsys
 import numpy as np
 
 LOOKS = ("across", "down", "size", "red", "green", "blue", "contrast", "upright", "slanted")
-"""Where its middle is and how wide it is, as shares of the image; its mean colour and its contrast, in 0..1;
+"""Where its middle is and how wide it is, as shares of the image; its main colour and its contrast, in 0..1;
 and the cosine and the sine of twice the direction of its edges, shortened by how much they disagree."""
 
 _HUES = (

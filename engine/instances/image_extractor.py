@@ -58,15 +58,23 @@ def box_means(planes: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return total / ((right - left) * (bottom - top))[:, None]
 
 
+def steepest_slopes(rgb: np.ndarray) -> np.ndarray:
+    """(2, height, width): down and across, in whichever colour changes most, since grey can hide an edge."""
+    slopes = np.array(np.gradient(rgb, axis=(0, 1)))
+    return np.take_along_axis(slopes, np.hypot(*slopes).argmax(axis=2)[None, ..., None], axis=3)[..., 0]
+
+
 def _looks(image: Image.Image, shares: np.ndarray) -> np.ndarray:
     rgb = np.asarray(image.resize((_LOOKS_SIDE, _LOOKS_SIDE), Image.Resampling.BILINEAR)) / 255
-    grey = rgb.mean(axis=2)
-    down, across = np.gradient(grey)
-    edges = (across**2 - down**2, 2 * across * down, across**2 + down**2)
-    means = box_means(np.dstack([rgb, grey**2, *edges]), shares)
-    contrast = np.sqrt(np.maximum(means[:, 3] - means[:, :3].mean(axis=1) ** 2, 0))
+    down, across = steepest_slopes(rgb)
+    edges = box_means(np.dstack([across**2 - down**2, 2 * across * down, across**2 + down**2]), shares)
+    means, squares = np.hsplit(box_means(np.dstack([rgb, rgb**2]), shares), 2)
+    contrast = np.sqrt(np.maximum(squares - means**2, 0).max(axis=1))
+    # The most vivid colour is the one that is noticed. A plain mean of red on green would be brown.
+    vivid = np.ptp(rgb, axis=2, keepdims=True) ** 4 + 1e-4
+    colour = box_means(rgb * vivid, shares) / box_means(vivid, shares)
     left, right, top, bottom = shares.T
     places = ((left + right) / 2, (top + bottom) / 2, right - left)
-    return np.column_stack([*places, means[:, :3], contrast, means[:, 4:6] / (means[:, 6:] + 1e-9)]).astype(
+    return np.column_stack([*places, colour, contrast, edges[:, :2] / (edges[:, 2:] + 1e-9)]).astype(
         np.float32
     )

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from ..core.layout import Layout
 from ..core.setting import Number
-from .image_extractor import ImageExtractor, box_means
+from .image_extractor import ImageExtractor, box_means, steepest_slopes
 
 _SIDE = 96
 _LARGEST, _SHRINK = (
@@ -39,7 +39,8 @@ class TextureExtractor(ImageExtractor):
         size = (max(4, round(image.width * zoom)), max(4, round(image.height * zoom)))
         rgb = np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 255
         boxes, grey = self._squares(*size), rgb.mean(axis=2)
-        directions = _edge_planes(grey)
+        directions = _edge_planes(rgb)
+
         edges = np.hstack([box_means(directions, cell) for cell in _ninths(boxes)]).clip(0)
         edges = np.sqrt(edges / (edges.sum(axis=1, keepdims=True) + 9 * _FAINT))
         details = [np.abs(grey - ndimage.gaussian_filter(grey, blur)) for blur in _BLURS]
@@ -78,8 +79,8 @@ def _spread(angles: np.ndarray, strengths: np.ndarray, bins: int) -> np.ndarray:
     return strengths[..., None] * np.maximum(1 - np.abs(apart), 0)
 
 
-def _edge_planes(grey: np.ndarray) -> np.ndarray:
-    down, across = np.gradient(ndimage.gaussian_filter(grey, 0.7))
+def _edge_planes(rgb: np.ndarray) -> np.ndarray:
+    down, across = steepest_slopes(ndimage.gaussian_filter(rgb, (0.7, 0.7, 0)))
     return _spread(np.arctan2(down, across), np.hypot(down, across), _DIRECTIONS)
 
 

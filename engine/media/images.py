@@ -87,7 +87,8 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         return
     too_large = f"and the limit is {MOST_PIXELS // 10**6} megapixels; shrink it, or cut it into tiles"
     try:
-        with Image.open(path, formats=_FORMATS) as image:
+        # Given a name, Pillow maps the file into memory, and then scrambles a TIFF that is on its side.
+        with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise InputError(path, f"is {image.width:,} × {image.height:,} pixels, {too_large}")
             yield image

@@ -56,7 +56,7 @@ class ChartWindow(QWidget):
         self._keys: list[Key | None] = []
         self._made: dict[Key, tuple[Chart | str, object]] = {}
         """A chart or why there is none, and what it was made from."""
-        self._shown: Chart | None = None
+        self.chart: Chart | None = None
         self.list = QListWidget()
         self.list.setAccessibleName("Views and experiments")
         self.list.setFixedWidth(26 * self.fontMetrics().averageCharWidth() + 30)
@@ -156,8 +156,8 @@ class ChartWindow(QWidget):
         self.details.adopt_button.setEnabled(not self._worker.blocking)
         for button in (self.reset_button, self.image_button, self.csv_button):
             button.setEnabled(chart is not None)
-        if chart is not self._shown:
-            self._shown = chart
+        if chart is not self.chart:
+            self.chart = chart
             self.canvas.show_plots(chart.plots if chart else ())
             self.details.show_chart(chart)
             self.message.setText(
@@ -215,7 +215,7 @@ class ChartWindow(QWidget):
         )
 
     def _save(self, title: str, suffix: str) -> None:
-        chart, contents = self._shown, self._state.contents
+        chart, contents = self.chart, self._state.contents
         assert chart
         folder = contents.project.folder.parent if contents and not contents.example else Path.home()
 

@@ -3,21 +3,14 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from earmark.cli.main import earmark
 from earmark.engine.media.synthetic import SPECIES
+from support.commands import run
 from support.planted import write_arff
 from support.sounds import PITCHES, write
 from support.tasks import read_csv
 
 PUBLISHED = ("--features", "shape", "--concepts", "kmeans", "--rules", "prism")
-
-
-def run(*arguments, status=0):
-    result = CliRunner().invoke(earmark, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 def figures(project, *options):

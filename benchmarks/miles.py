@@ -1,0 +1,82 @@
+"""Ten-fold MILES on MUSK1 beside the `mil` package's, and leave-one-out Citation-kNN beside one fit.
+
+uv run benchmarks/miles.py
+
+The first run has uv fetch `mil` and TensorFlow 2.12, which needs Python 3.11, into a temporary environment.
+"""
+
+import json
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from inputs import DATA, Quiet
+
+from earmark.engine import MILES, CitationKNN, read_bags
+from earmark.engine.concepts.detector import Training
+from earmark.engine.core.layout import Layout
+from earmark.engine.evaluation.baseline_scores import baseline_scores
+from earmark.engine.evaluation.folds import balanced_folds
+
+SEEDS = range(10)
+PEER = ("mil==1.0.5", "tensorflow-cpu==2.12.1", "scikit-learn")
+
+
+def problem(path: Path) -> Training:
+    read = read_bags(path)
+    return Training.of(read.bags, read.y.astype(np.int8), Layout(), 0)
+
+
+def cross_validate(baseline: MILES | CitationKNN, whole: Training, folds: np.ndarray) -> tuple[float, float]:
+    started = time.perf_counter()
+    scores = baseline_scores(baseline, whole, folds, np.unique(folds).tolist(), Quiet())
+    return float(((scores > 0.5) == whole.states).mean()), time.perf_counter() - started
+
+
+def peer_runs(whole: Training, splits: list[np.ndarray]) -> dict[str, list[tuple[float, float]]]:
+    content = {"bags": whole.bags, "y": whole.states[:, 0], "folds": splits}
+    with TemporaryDirectory() as scratch:
+        (path := Path(scratch, "problem.json")).write_text(json.dumps(content, default=np.ndarray.tolist))
+        packages = [part for package in PEER for part in ("--with", package)]
+        script = Path(__file__).with_name("peer_miles.py")
+        command = [
+            "uv",
+            "run",
+            "--quiet",
+            "--isolated",
+            "--no-project",
+            "--python",
+            "3.11",
+            *packages,
+            script,
+            path,
+        ]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def main() -> None:
+    musk = problem(DATA / "musk1" / "clean1.data")
+    splits = [balanced_folds(musk.states, 10, seed, np.arange(len(musk.bags))) for seed in SEEDS]
+    runs = {"Earmark": [cross_validate(MILES(), musk, folds) for folds in splits], **peer_runs(musk, splits)}
+    ours_s = statistics.median(seconds for _, seconds in runs["Earmark"])
+    print("| Ten-fold MILES on MUSK1 | Accuracy | Time | As a multiple of Earmark's |\n|---|---|---|---|")
+    for name, its in runs.items():
+        accuracies, times = zip(*its, strict=True)
+        seconds, spread = statistics.median(times), f"{min(accuracies):.3f}–{max(accuracies):.3f}"
+        print(
+            f"| {name} | {statistics.mean(accuracies):.3f} ({spread}) | {seconds:.2f} s | {seconds / ours_s:.1f} |"
+        )
+
+    elephant = problem(DATA / "andrews" / "elephant_100x100_matlab.mat")
+    _, all_s = cross_validate(CitationKNN(), elephant, np.arange(len(elephant.bags)))
+    started = time.perf_counter()
+    CitationKNN().fit(elephant.bags, elephant.states)
+    one_s = time.perf_counter() - started
+    print(f"\nLeave-one-out Citation-kNN on Elephant: {all_s:.2f} s, or {all_s / one_s:.1f} times one fit.")
+
+
+if __name__ == "__main__":
+    main()

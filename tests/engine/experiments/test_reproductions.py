@@ -1,0 +1,87 @@
+"""The figures that a faithful implementation must give."""
+
+import numpy as np
+import pytest
+
+from earmark.engine import BagOperator, EarmarkError, make_toy, reproduce
+from earmark.engine.core.toys import TOYS
+from earmark.engine.experiments import birds, digits, faria
+from earmark.engine.experiments.listing import EXPERIMENTS
+from earmark.engine.experiments.trials import Bench, published
+from support.tasks import Log, read_csv
+
+
+@pytest.fixture(scope="module")
+def bench(data):
+    return Bench(data, False, Log())
+
+
+def ours(result):
+    return {figure.what: figure.ours for figure in result.figures}
+
+
+@pytest.mark.parametrize("name", TOYS)
+def test_each_toy_has_the_bags_that_define_it(name):
+    bags, y = make_toy(name, 0, **({} if name == "noisy" else {"sd": 0.01}))
+    if name == "noisy":
+        assert [(np.hypot(*bag.T) < 0.4).any() for bag in bags] == y.astype(bool).tolist()
+        return
+    kinds = ["".join(sorted({"N" if row[1] > 0.5 else "AB"[int(row[0] > 0)] for row in bag})) for bag in bags]
+    expected = {"trivial": ({"AB"}, {"A"}), "true-xor": ({"AN", "BN"}, {"ABN", "N"})}.get(
+        name, ({"A", "B"}, {"AB"})
+    )
+    assert tuple(set(np.array(kinds)[y == label]) for label in (1, 0)) == expected and y.sum() == 50
+    assert name != "imbalance" or kinds.count("A") == 42
+
+
+@pytest.mark.parametrize("name", [name for name in EXPERIMENTS if name not in ("faria", "digits")])
+def test_an_experiment_gives_figures_claims_and_plots(name, request, tmp_path):
+    result = reproduce(
+        name, request.getfixturevalue("data") if EXPERIMENTS[name].needs_data else None, quick=True
+    )
+    assert result.claims and result.plots and np.isfinite(list(ours(result).values())).all()
+    result.chart.save(tmp_path / "a.csv")
+    saved = {row["x"]: row["value"] for row in read_csv(tmp_path / "a.csv") if row["series"] == "ours"}
+    assert {what: float(value) for what, value in saved.items()} == pytest.approx(ours(result), rel=1e-4)
+
+
+def test_the_thesis_xor_is_solved_even_by_plain_miles_but_a_true_one_is_not():
+    assert [claim.holds for claim in reproduce("xor", quick=True).claims] == [True, True, False]
+    found = ours(reproduce("true-xor", quick=True))
+    assert found["Accuracy, CRI with k-means"] == 1 and found["Accuracy, Plain MILES"] < 0.8
+
+
+def test_missing_data_and_a_wrong_name_are_named(tmp_path):
+    with pytest.raises(EarmarkError, match=r"miml_birds\.arff: is needed"):
+        reproduce("birds", tmp_path)
+    with pytest.raises(EarmarkError, match="choose from: trivial, xor"):
+        reproduce("nothing")
+
+
+def test_the_birds(bench):
+    hundred, many = birds._sweep(bench, [100, 450], *birds._split(bench))
+    assert 0.86 <= hundred["accuracy"] <= 0.89 and hundred["macro_f1"] >= 0.28
+    assert many["conditions_per_rule"] <= 1.3
+
+
+def test_the_digits(bench):
+    def accuracy(features, k, classes, seeds):
+        return bench.average(published("kmeans", k=k), digits._digits(bench, features, classes), seeds)[
+            "accuracy"
+        ]
+
+    assert accuracy("grid", 16, (0, 1), 10) >= 0.95 and accuracy("patches", 20, (0, 1), 10) >= 0.85
+    assert accuracy("patches", 20, range(10), 2) == pytest.approx(0.8, abs=0.04)
+
+
+def test_citation_knn_and_the_operator_on_farias_sets(bench):
+    sets = faria._sets(bench).values()
+    assert [faria._right(bench, whole, "citation-knn", False).sum() for whole in sets] == [83, 165, 149, 112]
+    for strict, counts in ((False, [7, 652, 379, 532]), (True, [7, 0, 0, 0])):
+        removed = (BagOperator(strict=strict).choose(whole.bags, whole.states, Log()) for whole in sets)
+        assert [np.concatenate(its).sum() for its in removed] == counts
+
+
+@pytest.mark.parametrize("method", ["dd", "em-dd", "mi-svm", "apr", "miles"])
+def test_the_other_baselines_learn_musk(bench, method):
+    assert faria._right(bench, faria._sets(bench)["MUSK1"], method, True).mean() > 0.78
