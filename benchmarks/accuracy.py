@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from black_boxes import Figures, cross_validated, forest, linear_probe
+from black_boxes import Figures, cross_validated, linear_probe
 from inputs import DATA, NIPS4B, Quiet, birdnet_file
 
-from earmark.engine.catalogue import choose_method
+from earmark.engine.catalogue import BASELINES, choose_method
 from earmark.engine.core.scores import ALWAYS_ABSENT, RULES, figure
 from earmark.engine.evaluation.folds import balanced_folds
+from earmark.engine.evaluation.metrics import summarise
 from earmark.engine.formats.fold_table import read_folds
+from earmark.engine.workflows.baselines import chosen_baselines, score_baselines
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.evaluate import evaluate
 from earmark.engine.workflows.extract import load_dataset, suited_method
@@ -70,9 +72,12 @@ def print_table(name: str, source: Path, scratch: Path, k: int, embeddings: np.n
         splits = [np.array([fixed[recording.path] for recording in dataset.recordings])]
     else:
         splits = [balanced_folds(truth, 5, seed, np.arange(len(truth))) for seed in SEEDS]
-    print_row(
-        "Forest, same features", [cross_validated(forest(dataset, method.layout), truth, f) for f in splits]
-    )
+    for rival in ("forest", "miml-knn", "miles"):
+        runs = [
+            score_baselines(dataset, method, chosen_baselines([rival]), f, None, Quiet())[rival]
+            for f in splits
+        ]
+        print_row(f"{BASELINES[rival].title}, same features", [summarise(truth, its)[0] for its in runs])
     if embeddings is not None:
         print_row(
             "BirdNET linear probe", [cross_validated(linear_probe(embeddings, truth), truth, splits[0])]

@@ -1,4 +1,4 @@
-"""The models that the rules are measured against. Each picks its threshold inside the training folds."""
+"""A linear probe on BirdNET, which picks its threshold inside the training folds."""
 
 import time
 from collections.abc import Callable
@@ -7,15 +7,11 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from scipy import signal
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from earmark.engine.concepts.space import fit_space
-from earmark.engine.core.dataset import Dataset
 from earmark.engine.core.grading import graded
-from earmark.engine.core.layout import Layout
 from earmark.engine.core.parallel import ordered_map
 from earmark.engine.evaluation.metrics import summarise
 from earmark.engine.instances.birdnet_model import SAMPLE_RATE, WINDOW_FRAMES, load_birdnet
@@ -23,8 +19,6 @@ from earmark.engine.instances.birdnet_model import SAMPLE_RATE, WINDOW_FRAMES, l
 Figures = dict[str, float | None]
 Scorer = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """From a mask of the training recordings to their held-out scores, and the scores of the rest."""
-
-_TEMPLATES = 2000
 
 
 def cross_validated(scorer: Scorer, truth: np.ndarray, folds: np.ndarray) -> Figures:
@@ -40,33 +34,6 @@ def cross_validated(scorer: Scorer, truth: np.ndarray, folds: np.ndarray) -> Fig
         )
         scores[~train] = graded(outer, thresholds[f1.mean(axis=1).argmax()])
     return summarise(truth, scores)[0]
-
-
-def forest(dataset: Dataset, layout: Layout) -> Scorer:
-    """Extra trees for each label, on a recording's best match to each of many training instances."""
-    bags, truth = [its.features for its in dataset.bags], dataset.truth()
-
-    def scorer(train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        instances = np.concatenate([bag for bag, chosen in zip(bags, train, strict=True) if chosen])
-        space = fit_space(instances, layout)
-        templates = space.as_queries(
-            space.embed(np.random.default_rng(0).permutation(instances)[:_TEMPLATES])
-        )
-        matches = np.array(
-            [(space.as_keys(space.embed(bag)) @ templates.T).max(axis=0, initial=-1) for bag in bags]
-        )
-
-        def label(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            if not column[train].any():
-                return np.zeros(train.sum()), np.zeros((~train).sum())
-            trees = ExtraTreesClassifier(200, bootstrap=True, oob_score=True, random_state=0)
-            trees.fit(matches[train], column[train])
-            return trees.oob_decision_function_[:, 1], trees.predict_proba(matches[~train])[:, 1]
-
-        inner, outer = zip(*ordered_map(label, truth.T), strict=True)
-        return np.column_stack(inner), np.column_stack(outer)
-
-    return scorer
 
 
 def linear_probe(embeddings: np.ndarray, truth: np.ndarray) -> Scorer:

@@ -66,9 +66,8 @@ def main() -> None:
     for name, its in runs.items():
         accuracies, times = zip(*its, strict=True)
         seconds, spread = statistics.median(times), f"{min(accuracies):.3f}–{max(accuracies):.3f}"
-        print(
-            f"| {name} | {statistics.mean(accuracies):.3f} ({spread}) | {seconds:.2f} s | {seconds / ours_s:.1f} |"
-        )
+        mean = statistics.mean(accuracies)
+        print(f"| {name} | {mean:.3f} ({spread}) | {seconds:.2f} s | {seconds / ours_s:.1f} |")
 
     elephant = problem(DATA / "andrews" / "elephant_100x100_matlab.mat")
     _, all_s = cross_validate(CitationKNN(), elephant, np.arange(len(elephant.bags)))

@@ -27,7 +27,17 @@ _LABEL = (
     "target",
     "y",
 )
-_IGNORED = ("", "unnamed0", "id", "index", "instance", "instanceid", "instancelabel", "conformationname")
+_IGNORED = (
+    "",
+    "unnamed0",
+    "id",
+    "index",
+    "instance",
+    "instanceid",
+    "instancelabel",
+    "conformationname",
+    "fold",
+)
 _FLAG_COLUMN = re.compile(r"label[\s_:]+(.+)", re.IGNORECASE)
 _NOT_CHECKED = ("?", "na", "n/a", "nan")
 
@@ -63,10 +73,11 @@ def read_csv_bags(path: Path) -> BagFile:
         if TOTAL.fullmatch(next(filter(None, cells))):
             notes.append(f"row {row} was taken for a total, and left out")
             continue
-        values = [cells[at] if at < len(cells) else "" for at in columns.features]
-        if any(cells[columns.width :]) or (len(cells) < columns.width and any(values)):
-            raise InputError(path, f"has {len(cells)} cells, but {columns.width} were expected", row=row)
-        cells = cells + [""] * columns.width
+        if any(cells[columns.width :]) or len(cells) < columns.width:
+            raise InputError(
+                path, f"has {counted(len(cells), 'cell')}, but {columns.width} were expected", row=row
+            )
+        values = [cells[at] for at in columns.features]
         if not (name := cells[columns.bag]):
             raise InputError(path, "names no bag", row=row)
         instances[name] += [read_instance(path, row, values, len(values))] if any(values) else []
@@ -85,6 +96,8 @@ def read_csv_bags(path: Path) -> BagFile:
         name: np.array(its, np.float32).reshape(-1, len(columns.features)) for name, its in instances.items()
     }
     labels = _labels(bags if flags or columns.label is not None else (), classes, flagged, notes)
+    if empty := [name for name, bag in bags.items() if not len(bag)]:
+        notes.append(f"{counted(len(empty), 'bag')} with no instances: {some(empty)}")
     notes += _suspects(bags, columns)
     return BagFile(bags, labels, [f"{path}: {note}" for note in notes])
 
@@ -93,7 +106,9 @@ def _rows(path: Path) -> list[Row]:
     """Under the separator that leaves the most cells that are numbers. A decimal comma is not one."""
     attempts = list(readings(path))
     found = [
-        [its for its in rows if not its[1][0].startswith("#")] for rows in attempts if isinstance(rows, list)
+        [its for its in rows if not its[1][0].casefold().startswith(("#", "sep="))]
+        for rows in attempts
+        if isinstance(rows, list)
     ]
     found = [rows for rows in found if any(sum(map(bool, cells)) > 1 for _, cells in rows[-DEEPEST_HEADER:])]
     if not found:

@@ -12,6 +12,7 @@ from .batch import Batch
 
 PAUSES_S = (0.1, 0.25, 0.5, 1.0, 2.0)
 """The limits that an order condition may have."""
+_MOST_MEMBERSHIPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,22 +46,36 @@ class Sightings:
 def gather(batches: Iterable[Batch], made_for: np.ndarray, *, instances: bool) -> Sightings:
     """Without ``instances``, only presence is recorded."""
     best, counts, successions, first_bag = [], [], [np.zeros((0, 4), np.int32)], 0
+    ordered = None
     for batch in batches:
         best.append(batch.best)
         if instances:
             members = fires(batch.separate(slice(None))).astype(np.int32)
             counts.append(np.minimum(batch.per_bag(np.add, members), 255).astype(np.uint8))
-            successions.append(_successions(batch, first_bag))
+            ordered = _narrowest(batch) if ordered is None else ordered
+            successions.append(_successions(batch, first_bag, ordered))
         else:
             counts.append(fires(batch.best))
         first_bag += len(batch.sizes)
     return Sightings(np.concatenate(best), np.concatenate(counts), made_for, np.concatenate(successions))
 
 
-def _successions(batch: Batch, first_bag: int) -> np.ndarray:
+def _narrowest(batch: Batch) -> np.ndarray:
+    """The concepts that may take part in an order: all, unless the average sound belongs to many.
+
+    The pairs grow with the square of that number, and among MILES's wide concepts they would fill the memory.
+    """
+    members = fires(batch.matches).sum(axis=0)
+    order = np.argsort(members, kind="stable")
+    return np.isin(
+        np.arange(len(order)), order[np.cumsum(members[order]) <= _MOST_MEMBERSHIPS * len(batch.matches)]
+    )
+
+
+def _successions(batch: Batch, first_bag: int, ordered: np.ndarray) -> np.ndarray:
     first, second, pause_s = batch.successions(PAUSES_S[-1])
     instances, concepts = batch.matches.shape
-    instance, concept = np.nonzero(fires(batch.matches))
+    instance, concept = np.nonzero(fires(batch.matches) & ordered)
     members = sparse.csr_array((np.ones(len(instance)), (instance, concept)), (instances, concepts))
     by_bag = sparse.csr_array(
         (np.ones(len(instance)), (batch.bag[instance] * concepts + concept, instance)),

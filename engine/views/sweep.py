@@ -40,7 +40,9 @@ def sweep(key: str, request: Request, progress: Progress) -> Chart:
     """Every value is scored on the same folds. Its rules are those learnt from all the recordings."""
     detector, name = "kmeans" if key == "k" else "miles", _NAMES[key]
     base = request.method.changed(concepts=detector)
-    base = base.changed({"neighbours": 0}) if key == "sigma" else base
+    base = base.changed(
+        {key: base.entry("concepts").default(key)} | ({"neighbours": 0} if key == "sigma" else {})
+    )
     asked = [base.changed({key: str(value)}).settings[key] for value in request.values]
     dataset, folds, scheme = request.folded(progress)
     values = sorted({value for value in asked if isinstance(value, int | float)}) or _usual(

@@ -37,7 +37,7 @@ def lines(pattern, header=""):
         lines("{0};{1};{2};{3}", "My bags\n\nbag;label;a;b\n").replace(".", ","),
         lines("{1},{0},{2},{3}"),
         lines("{0}\t{1}\t{2}\t{3}"),
-        lines("{0},{2},{3},{1}"),
+        lines("{0};{2};{3};{1}", "sep=;\n"),
         lines("{0},{0}_{at}+1,{2},{3},{1}."),
     ],
 )
@@ -80,6 +80,7 @@ def test_a_doubtful_reading_is_reported(tmp_path, text, warning):
         ("bag,label,a,b\nx,1,1,2,3", "row 2: has 5 cells, but 4"),
         ("bag,label,a,b\nx,1,1,NaN", "row 2: feature 2 should be a number, not 'NaN'"),
         ("bag,label,a,b\nx,1,,2", "row 2: feature 1 should be a number"),
+        ("bag,label,a\nx,1,2\na remark", "row 3: has 1 cell,"),
         ("bag,label,a\n,1,2", "row 2: names no bag"),
         ("bag,label_x,a\nb,2,2", "row 2: label_x should be 0 or 1"),
         ("bag,label,a\n", "has no instances"),

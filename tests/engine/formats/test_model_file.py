@@ -7,6 +7,7 @@ import pytest
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.errors import InputError
 from earmark.engine.formats.model_file import load_model, pack_model, save_model
+from support.pictures import photograph
 from support.planted import counted_bags
 from support.tasks import Log
 
@@ -62,3 +63,15 @@ def test_a_version_2_model_still_gives_the_same_scores():
     assert [rule.text for rule in model.rules] == ["at least 3 of C3 above 0.55"]
     scores = model.classifier.scores([Bag(bag) for bag in counted_bags(1, 4)[0]], Log())
     assert scores[:, 0] == pytest.approx([0.8106, 0.8138, 0.8117, 0.8142], abs=1e-3)
+
+
+def test_a_version_4_model_for_images_still_gives_the_same_scores():
+    """The file is never regenerated. Version 3 is in the saved project of format 2."""
+    model = load_model(Path(__file__).parent / "saved" / "version-4.earmark-model")
+    assert (model.method.concepts, model.method.operator, model.labels) == (
+        "miles",
+        "faria",
+        ("disc", "stripes"),
+    )
+    _, features = model.method.file_extractor().measure(photograph(["disc"], np.random.default_rng(5))[0])
+    assert model.classifier.scores([Bag(features)], Log())[0] == pytest.approx([0.551, 0.364], abs=0.01)

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from earmark.engine import CallTypeConcepts, CRIClassifier, KMeansConcepts, PrunedRules
+from earmark.engine.core.bags import Bag
 from earmark.engine.core.concept import ANY_LABEL
-from earmark.engine.rules.sightings import Sightings
+from earmark.engine.rules.batch import Batch
+from earmark.engine.rules.sightings import Sightings, gather
 from support.planted import counted_bags, ordered_bags
 from support.tasks import Log
 
@@ -89,3 +91,12 @@ def test_an_order_separates_what_presence_cannot(concepts, seed):
     assert (part.instances, part.then_instances) == ((0,), (1,))
     without = CRIClassifier(concepts, PrunedRules(order=False), seed, 0).fit(*ordered_bags(seed))
     assert without.score(bags, y) < 0.7
+
+
+def test_orders_are_sought_only_among_as_many_wide_concepts_as_memory_allows():
+    spans_s = np.arange(20.0).repeat(2).reshape(20, 2) / 10
+    matches = np.ones((20, 300), np.float32)
+    matches[2:, :2] = 0
+    found = gather([Batch(matches, [Bag(np.zeros((20, 1)), spans_s)])], np.full(300, -1), instances=True)
+    assert {0, 1} < set(found.successions[:, 1]) and len(found.successions) <= 36
+    assert (found.counts[0] > 0).all()
