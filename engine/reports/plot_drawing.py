@@ -21,6 +21,7 @@ Hit = Callable[[float, float], Detail | None]
 
 _MARK = "#f5a300"
 _REACH_PX = 10
+_NAMES_AN_INCH, _MOST_INCHES = 9.5, 28
 _MOST_NAMED_RINGS = 60
 _REFERENCES = ("Always absent", "Published")
 
@@ -64,9 +65,13 @@ def draw_plots(figure: Figure, plots: Sequence[Plot], inks: Inks) -> dict[Axes, 
 
 def save_picture(title: str, plots: Sequence[Plot], path: Path) -> None:
     rows, columns = _arrangement(len(plots))
-    tall = max((len(plot.rows) for plot in plots if isinstance(plot, Grid)), default=0) > 30
-    size = (10, 7.5) if len(plots) == 1 else ((8 if tall else 5) * columns, (8 if tall else 3.8) * rows)
-    figure = Figure(size, layout="constrained")
+    # Large enough to name every row and column of a grid, within reason.
+    cells = [(len(plot.columns), len(plot.rows)) for plot in plots if isinstance(plot, Grid)] or [(0, 0)]
+    least = (10, 7.5) if len(plots) == 1 else (5, 3.8)
+    width, height = np.clip(
+        np.max(cells, axis=0) / _NAMES_AN_INCH + (2.5, 1.8), least, _MOST_INCHES / columns
+    )
+    figure = Figure((width * columns, height * rows), layout="constrained")
     draw_plots(figure, plots, Inks())
     with styled(Inks()), replacing(path) as temporary:
         figure.suptitle(title, fontsize=11, fontweight="bold", wrap=True)
@@ -200,7 +205,7 @@ def _name_ticks(axis: Any, names: Sequence[str]) -> None:
         def __call__(self) -> list[int]:
             low, high = sorted(axis.get_view_interval())
             pixels = axis.axes.bbox.height if axis.axis_name == "y" else axis.axes.bbox.width
-            step = int(np.ceil((high - low) / max(pixels / axis.figure.dpi * 9.5, 1)))
+            step = int(np.ceil((high - low) / max(pixels / axis.figure.dpi * _NAMES_AN_INCH, 1)))
             return list(range(max(0, int(np.ceil(low))), min(len(names), int(high) + 1), max(step, 1)))
 
     axis.set_major_locator(Locator())

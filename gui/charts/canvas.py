@@ -1,5 +1,6 @@
 """A chart's plots, to click, zoom and drag."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,9 @@ from ...engine.reports.plots import Detail, Plot
 from ..theme import colours
 
 _ZOOM, _DRAG_PX = 1.3, 4
+
+# It would otherwise say, on every zoom of a map, that it has kept the circles round.
+logging.getLogger("matplotlib.axes._base").setLevel(logging.ERROR)
 
 
 class ChartCanvas(FigureCanvasQTAgg):
