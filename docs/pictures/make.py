@@ -84,6 +84,25 @@ def main(scratch: Path) -> None:
     commands.export_report.trigger()
     settle(window)
     take(window, "report", QApplication.activeModalWidget())
+    if dialog := QApplication.activeModalWidget():
+        dialog.close()
+
+    commands.views["k"].trigger()
+    assert (charts := window.charts.window)
+    charts.resize(1240, 680)
+    charts.run_button.click()
+    settle(window)
+    assert charts.chart
+    charts.details.show_detail(charts.chart.choices["k = 20"]())
+    take(window, "sweep", charts)
+    charts.close()
+
+    commands.examples["digits"].trigger()
+    settle(window)
+    assert state.model
+    rule = state.model.rules.for_label("3")[0]
+    state.select(label="3", rule=rule.id, concept=rule.concepts[0])
+    take(window, "images")
     window.close()
 
 

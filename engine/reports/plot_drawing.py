@@ -113,7 +113,7 @@ def _bars(axes: Axes, plot: Bars) -> Hit:
         colour = "#8a9099" if name.startswith(_REFERENCES) else GROUP_COLOURS[at % len(GROUP_COLOURS)]
         lengths = [value or 0 for value in values]
         bars = axes.barh(places - 0.4 + (at + 0.5) * height, lengths, height, color=colour, label=name)
-        if len(places) * len(plot.series) <= 40:
+        if len(places) * len(plot.series) <= 20:
             axes.bar_label(bars, ["–" if value is None else f"{value:.3g}" for value in values], padding=2)
     _name_ticks(axes.yaxis, plot.names)
     axes.set_ylim(len(places) - 0.5, -0.5)
