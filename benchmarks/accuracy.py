@@ -35,6 +35,9 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
+OTHER_DETECTORS = ("miles", "class-kmeans", "hdbscan", "dd")
+
+
 def print_row(name: str, runs: list[Figures]) -> None:
     cells = []
     for key in COLUMNS:
@@ -58,6 +61,8 @@ def print_table(name: str, source: Path, scratch: Path, k: int, embeddings: np.n
             "features": "birdnet",
             "settings": {"birdnet_model": birdnet_file()},
         }
+    else:
+        variants |= {f"`{concepts}`, pruned": {"concepts": concepts} for concepts in OTHER_DETECTORS}
     print(f"\n| {name} | {' | '.join(COLUMNS.values())} |\n|---{'|---' * len(COLUMNS)}|")
     for title, choices in variants.items():
         runs = [evaluate(project, choose_method(**choices, seed=s), Quiet(), **tables).methods for s in SEEDS]

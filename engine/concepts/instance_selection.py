@@ -148,6 +148,8 @@ def _local_sigmas(centres: np.ndarray, points: np.ndarray, neighbours: int, prog
 
 
 def _advice(table: np.ndarray, cliff: float, settings: Mapping[str, Any], usual: float) -> str:
+    if usual <= 1e-6:
+        return "MILES selected no concept, since no feature varies"
     width = "neighbours" if settings["neighbours"] else f"sigma (auto would be {usual:.3g})"
     likeness, moves = float(table.mean()), []
     if likeness < 0.02 + 1 / len(table):

@@ -27,6 +27,7 @@ class DetailList(QWidget):
         self.lines = QListWidget()
         self.lines.setWordWrap(True)
         self.lines.setSpacing(2)
+        self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.lines.setAccessibleName("Behind the chart")
         self.lines.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
