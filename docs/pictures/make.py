@@ -88,7 +88,8 @@ def main(scratch: Path) -> None:
         dialog.close()
 
     commands.views["k"].trigger()
-    assert (charts := window.charts.window)
+    charts = window.charts.window
+    assert charts
     charts.resize(1240, 680)
     charts.run_button.click()
     settle(window)
