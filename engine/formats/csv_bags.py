@@ -16,28 +16,14 @@ from .table import DEEPEST_HEADER, TOTAL, heading_key
 
 _BAG = ("bag", "bagid", "bagname", "moleculename", "molecule", "file", "filename", "recording", "image")
 _LABEL = (
-    "labels",
-    "label",
-    "baglabel",
-    "baglabels",
-    "class",
-    "classes",
-    "bagclass",
-    "species",
-    "target",
-    "y",
+    *("labels", "label", "baglabel", "baglabels", "class", "classes", "bagclass"),
+    *("species", "target", "y"),
 )
 _IGNORED = (
-    "",
-    "unnamed0",
-    "id",
-    "index",
-    "instance",
-    "instanceid",
-    "instancelabel",
-    "conformationname",
-    "fold",
+    *("", "unnamed0", "id", "index", "fold"),
+    *("instance", "instanceid", "instancelabel", "conformationname"),
 )
+_MEASURED = re.compile(r"-?\d*[.,]\d*[1-9]\d*(e.*)?", re.IGNORECASE)
 _FLAG_COLUMN = re.compile(r"label[\s_:]+(.+)", re.IGNORECASE)
 _NOT_CHECKED = ("?", "na", "n/a", "nan")
 
@@ -59,7 +45,7 @@ class _Columns:
 def read_csv_bags(path: Path) -> BagFile:
     rows = _rows(path)
     for at, (row, cells) in enumerate(rows[:DEEPEST_HEADER]):
-        if sum(map(bool, cells)) > 1 and any(heading_key(cell) in _BAG for cell in cells):
+        if _is_header(cells):
             columns, notes = _headed(path, row, cells)
             rows = [its for its in rows[at + 1 :] if its[1] != cells]
             break
@@ -82,7 +68,11 @@ def read_csv_bags(path: Path) -> BagFile:
             raise InputError(path, "names no bag", row=row)
         instances[name] += [read_instance(path, row, values, len(values))] if any(values) else []
         if columns.label is not None:
-            classes[name].update(filter(None, map(str.strip, re.split("[;|]", cells[columns.label]))))
+            if _MEASURED.fullmatch(value := cells[columns.label]):
+                raise InputError(
+                    path, f"the label {value} is no class; if it is a feature, rename its column", row=row
+                )
+            classes[name].update(filter(None, map(str.strip, re.split("[;|]", value))))
         for at, label in flags.items():
             if cells[at].casefold() in _NOT_CHECKED:
                 classes[name].add("?")
@@ -103,13 +93,9 @@ def read_csv_bags(path: Path) -> BagFile:
 
 
 def _rows(path: Path) -> list[Row]:
-    """Under the separator that leaves the most cells that are numbers. A decimal comma is not one."""
+    """Under the separator that leaves no other in the cells, and the most cells that are numbers."""
     attempts = list(readings(path))
-    found = [
-        [its for its in rows if not its[1][0].casefold().startswith(("#", "sep="))]
-        for rows in attempts
-        if isinstance(rows, list)
-    ]
+    found = [[its for its in rows if not _is_remark(its[1])] for rows in attempts if isinstance(rows, list)]
     found = [rows for rows in found if any(sum(map(bool, cells)) > 1 for _, cells in rows[-DEEPEST_HEADER:])]
     if not found:
         raise next((error for error in attempts if isinstance(error, InputError)), None) or InputError(
@@ -160,7 +146,7 @@ def _bare(path: Path, rows: list[Row]) -> tuple[_Columns, list[str]]:
 
     def settles(bag: int, label: int) -> bool:
         names, pairs = {cells[bag] for cells in whole}, {(cells[bag], cells[label]) for cells in whole}
-        measured = any(re.fullmatch(r"-\d.*|\d*[.,]\d*[1-9]\d*(e.*)?", name) for name in names)
+        measured = any(name.startswith("-") or _MEASURED.fullmatch(name) for name in names)
         return len(whole) > len(pairs) == len(names) > len({its for _, its in pairs}) and not measured
 
     last = width - 1
@@ -214,6 +200,18 @@ def _suspects(bags: dict[str, np.ndarray], columns: _Columns) -> list[str]:
         return []
     names = [columns.header[columns.features[at]] for at in np.flatnonzero(suspect).tolist()]
     return [f"these features look like labels: {some(names)}; if so, head them like label_{names[0]}"]
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Its features may be numbered, but a row of data whose class is called "bag" must not pass for it."""
+    numbers = [cell for cell in cells if _is_number(cell)]
+    numbered = all(map(str.isdecimal, numbers)) and len(set(numbers)) == len(numbers)
+    return numbered and sum(map(bool, cells)) > 1 and any(heading_key(cell) in _BAG for cell in cells)
+
+
+def _is_remark(cells: list[str]) -> bool:
+    marked = cells[0].casefold().startswith(("#", "sep="))
+    return marked and not _is_header(cells) and not any(map(_is_number, cells))
 
 
 def _is_number(text: str) -> bool:

@@ -46,10 +46,8 @@ def fill_project(
     )
     found = _read_headers(source, paths, medium, progress)
     if all(info.status is Status.FAILED for _, _, info in found):
-        first, kind = (
-            next((f"; {path} {info.message}" for path, _, info in found), ""),
-            "audio files" if medium is Medium.AUDIO else medium,
-        )
+        first = next((f"; {path} {info.message}" for path, _, info in found), "")
+        kind = "audio files" if medium is Medium.AUDIO else medium
         raise InputError(source, f"none of its {kind} can be read{first}")
     project.set_setting("medium", medium)
     project.set_audio_folder(source, seen_from=home)

@@ -105,9 +105,7 @@ def test_feature_bags_can_be_learnt_and_scored_with_counts_switched_off(user, tm
     user.settle()
     (rule,) = window.state.model.rules
     user.click_rule(rule)
-    assert (
-        "at least 3" in rule.text and f"{rule.id} (Many) fires in this bag" in window.spectrogram.hint.text()
-    )
+    assert "at least 3" in rule.text and f"{rule.id} (Many) fires in this bag" in window.map.caption.text()
     assert not window.commands.play_clip.isEnabled()
     user.press(Qt.Key.Key_K, CONTROL)
     user.settle()

@@ -106,6 +106,6 @@ def test_help_lists_every_shortcut_and_no_key_has_two_meanings(user):
         for at in range(group.childCount())
         for key in group.child(at).text(1).split(" or ")
     ]
-    keys = {key.toString() for action in vars(user.window.commands).values() for key in action.shortcuts()}
+    keys = {key.toString() for action in user.window.actions() for key in action.shortcuts()}
     assert keys <= set(listed) and len(listed) == len(set(listed))
     dialog.reject()

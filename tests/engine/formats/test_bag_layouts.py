@@ -45,6 +45,12 @@ def test_each_table_layout_gives_the_same_bags(tmp_path, text):
     assert plain(read(tmp_path, text)) == (BAGS, LABELS)
 
 
+def test_a_bag_or_a_class_with_an_awkward_name_is_still_data(tmp_path):
+    assert list(read(tmp_path, "# made today\n# bag,label,0,1\n#1,a,1,2\n#2,b,3,4").bags) == ["#1", "#2"]
+    content = read(tmp_path, "bag,1,0.5\nbag,1,0.7\nshoe,2,0.1\nshoe,3,0.2")
+    assert content.labels == {"1": ("bag",), "2": ("shoe",), "3": ("shoe",)}
+
+
 def test_lists_flag_columns_empty_bags_and_unchecked_ones(tmp_path):
     content = read(
         tmp_path, "bag,labels,label_Owl,f\na,Wren;Robin,0,1\nb,,1,2\nc,wren,0,\nd,?,0,3\na,Wren,0,4"
@@ -81,6 +87,7 @@ def test_a_doubtful_reading_is_reported(tmp_path, text, warning):
         ("bag,label,a,b\nx,1,1,NaN", "row 2: feature 2 should be a number, not 'NaN'"),
         ("bag,label,a,b\nx,1,,2", "row 2: feature 1 should be a number"),
         ("bag,label,a\nx,1,2\na remark", "row 3: has 1 cell,"),
+        ("bag,y,z\na,0.25,2", "row 2: the label 0.25 is no class"),
         ("bag,label,a\n,1,2", "row 2: names no bag"),
         ("bag,label_x,a\nb,2,2", "row 2: label_x should be 0 or 1"),
         ("bag,label,a\n", "has no instances"),

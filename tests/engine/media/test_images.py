@@ -67,6 +67,7 @@ def test_a_photograph_that_was_taken_on_its_side_is_turned_and_measured_whole(tm
     assert grey(tmp_path / name)[0].mean() < 20 < 200 < grey(tmp_path / name)[-1].mean()
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [12_000, 100_000])
 def test_an_enormous_image_is_refused_from_its_header(tmp_path, side):
     Image.new("L", (4, 4)).save(path := tmp_path / "a.png")
