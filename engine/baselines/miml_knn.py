@@ -17,7 +17,7 @@ from .hausdorff import bag_distances, citing_limits, votes
 
 
 class MIMLKNN(Baseline):
-    """Counts each label among a bag's references and citers, and predicts all labels from all the counts.
+    """Predicts all labels from the share that each has among a bag's references and citers.
 
     The distance is the average Hausdorff distance, and the last step is a least-squares fit.
     """

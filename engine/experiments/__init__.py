@@ -1,1 +1,1 @@
-"""The experiments of the two papers, run again. No setting here was moved toward a published figure."""
+"""The experiments of the two papers, run again. docs/reproduction.md has the results and their caveats."""
