@@ -25,14 +25,14 @@ def command(project: Path, kind: str, out: Path, label: str | None, concept: str
     from ..engine.project.store import Project
     from ..engine.workflows.analysis import analyse
     from ..engine.workflows.export_fragments import concept_sounds, export_fragments, label_sounds
-    from ..engine.workflows.models import current_model
+    from ..engine.workflows.models import current_model, model_if_any
     from ..engine.workflows.next_method import next_method
     from ..engine.workflows.plain_bags import export_arff
 
     opened = Project.open(project)
     if kind == "arff":
         with TerminalProgress() as progress:
-            method = next_method(opened, current_model(opened) if opened.current_model() else None)
+            method = next_method(opened, model_if_any(opened))
             count = len(export_arff(opened, method, out, progress).bags)
         click.echo(f"Wrote {counted(count, 'bag')} to {out}.")
         return

@@ -76,6 +76,11 @@ class Contents:
         return self._cautions.get(rule.id, [])
 
     @property
+    def export_folder(self) -> Path:
+        """Where to offer to save things. An example lies out of sight, with the preferences."""
+        return Path.home() if self.example else self.project.folder.parent
+
+    @property
     def undoable(self) -> Entry | None:
         return next((entry for entry in reversed(self.history) if not entry.undone), None)
 

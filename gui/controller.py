@@ -20,7 +20,7 @@ from ..engine.workflows.evaluate import grouping, held_out_scores
 from ..engine.workflows.example import BIRDS, create_named_example
 from ..engine.workflows.import_model import import_model
 from ..engine.workflows.learn import learn, relearn_label
-from ..engine.workflows.models import current_model
+from ..engine.workflows.models import model_if_any
 from .contents import Contents, read_contents
 from .preferences import Preferences
 from .state import AppState, Selection
@@ -173,7 +173,7 @@ class Controller(QObject):
         def task(progress: Progress) -> tuple[Contents, dict[str, Any]]:
             project, model = get_project(progress), None
             try:
-                model = current_model(project) if project.current_model() else None
+                model = model_if_any(project)
             except EarmarkError as error:
                 progress.warn(f"{error}. Press Learn to make new rules.")
             return read_contents(project, model), project.setting("view", {})

@@ -42,8 +42,7 @@ class ExportCommands(QObject):
         )
 
     def _folder(self) -> Path:
-        contents = self._controller.contents
-        return self._last_folder or (Path.home() if contents.example else contents.project.folder.parent)
+        return self._last_folder or self._controller.contents.export_folder
 
     def _ask(self, title: str, ending: str, then: Callable[[Path], None]) -> None:
         suggestion = self._folder() / f"{self._controller.contents.project.name}{ending}"

@@ -62,13 +62,14 @@ class BagOperator(BaseEstimator):
             np.repeat(positives, sizes[positives]),
         )
         starts = np.cumsum(sizes[negatives]) - sizes[negatives]
+        lacking = absent[negatives]
         needed = int(settings["beta"] * len(others) + 1e-9) + 1
         order, likeness = np.argsort((others == 0).mean(axis=1), kind="stable"), np.zeros(len(own), np.int32)
         for rows in slices(len(own), 16 * others.shape[1], progress):
             close = _close_counts(own[rows], others, order, needed, settings["alpha"], settings["strict"])
             by_bag = np.maximum.reduceat(close, starts, axis=1)
             for row in np.flatnonzero(by_bag.any(axis=1)).tolist():
-                rivals = absent[negatives][:, present[owner[rows.start + row]]]
+                rivals = lacking[:, present[owner[rows.start + row]]]
                 likeness[rows.start + row] = (by_bag[row][:, None] * rivals).max(axis=0).min()
         for at, its in zip(positives, np.split(likeness, np.cumsum(sizes[positives])[:-1]), strict=True):
             removed[at] = its >= needed

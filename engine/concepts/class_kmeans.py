@@ -5,20 +5,19 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ..core.concept import ANY_LABEL, MEMBERSHIP
+from ..core.concept import ANY_LABEL
 from ..core.errors import DataError
 from ..core.progress import Progress
 from ..core.recording import PRESENT
 from ..core.setting import Number, parsed
 from .balls import BallConcepts
-from .detector import Origins, Training
+from .detector import JUST_OUTSIDE, Origins, Training
 from .distances import squared_distances
 from .kmeans import cluster_points
 from .scaling import SCALING, fit_scaling, sample_instances
 
 _MOST_INSTANCES = 20_000
 _COVERED = 0.95
-_JUST_OUTSIDE = MEMBERSHIP - 1e-3
 
 
 class ClassKMeansConcepts(BallConcepts):
@@ -77,7 +76,7 @@ class ClassKMeansConcepts(BallConcepts):
         nearest = np.minimum.reduceat(squared, np.cumsum(self.sizes_) - self.sizes_, axis=1).repeat(
             self.sizes_, 1
         )
-        limit = np.where(squared > nearest, _JUST_OUTSIDE * nearest / squared, 1)
+        limit = np.where(squared > nearest, JUST_OUTSIDE * nearest / squared, 1)
         return np.minimum(1 / (1 + squared / np.square(self.radii_)), limit).astype(np.float32)
 
     def arrays(self) -> dict[str, np.ndarray]:

@@ -9,11 +9,21 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from ..core.concept import MEMBERSHIP
 from ..core.errors import DataError
 from ..core.layout import Layout
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..core.setting import Setting
+
+_MARGIN = 1e-3  # Keeps every match clear of MEMBERSHIP, also once it is printed.
+JUST_OUTSIDE = MEMBERSHIP - _MARGIN
+"""The most that an instance can match a concept that it does not belong to."""
+
+
+def member_match(closeness: np.ndarray) -> np.ndarray:
+    """Spread a closeness of 0..1 over the matches that a member can have."""
+    return MEMBERSHIP + _MARGIN + (1 - MEMBERSHIP - _MARGIN) * closeness
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.cluster import HDBSCAN
 
-from ..core.concept import ANY_LABEL, MEMBERSHIP
+from ..core.concept import ANY_LABEL
 from ..core.errors import DataError
 from ..core.progress import Progress
 from ..core.setting import Number, parsed
-from .detector import ConceptDetector, Origins, Training
+from .detector import JUST_OUTSIDE, ConceptDetector, Origins, Training, member_match
 from .distances import slices, squared_distances
 from .scaling import SCALING, fit_scaling, sample_instances
 
@@ -18,7 +18,6 @@ _MOST_POINTS = 4000  # HDBSCAN cannot be interrupted, and takes about half a sec
 _DIMENSIONS = 12  # In more, a sample of that size has no dense regions.
 _NEIGHBOURS = 5
 _LARGEST_SHARE = 0.8  # A cluster with more than this says nothing, so the finest clusters are taken instead.
-_MARGIN = 1e-3
 
 
 class HdbscanConcepts(ConceptDetector):
@@ -90,10 +89,8 @@ class HdbscanConcepts(ConceptDetector):
         means = np.add.reduceat(self.points_, starts) / self.sizes_[:, None]
         spreads = np.add.reduceat(np.square(self.points_ - means.repeat(self.sizes_, 0)).sum(axis=1), starts)
         typical = 1 / (1 + squared_distances(points, means) / (spreads / self.sizes_ + reaches))
-        inside = MEMBERSHIP + _MARGIN + (1 - MEMBERSHIP - _MARGIN) * typical
-        return np.where(member, inside, (MEMBERSHIP - _MARGIN) / np.maximum(gaps / reaches, 1)).astype(
-            np.float32
-        )
+        outside = JUST_OUTSIDE / np.maximum(gaps / reaches, 1)
+        return np.where(member, member_match(typical), outside).astype(np.float32)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {

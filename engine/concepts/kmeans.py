@@ -7,19 +7,18 @@ import numpy as np
 from sklearn.cluster import KMeans, kmeans_plusplus
 from threadpoolctl import threadpool_limits
 
-from ..core.concept import ANY_LABEL, MEMBERSHIP
+from ..core.concept import ANY_LABEL
 from ..core.errors import DataError
 from ..core.parallel import ordered_map
 from ..core.progress import Progress
 from ..core.setting import Number
-from .detector import ConceptDetector, Origins, Outlines, Training
+from .detector import JUST_OUTSIDE, ConceptDetector, Origins, Outlines, Training, member_match
 from .scaling import Scaling
 
 _CONCEPTS_PER_LABEL = 6
 _MOST_INSTANCES = 100_000  # A random sample of this size places the centres; more only costs time.
 _MOST_ITERATIONS = 100
 _PRODUCTS_PER_SLICE = 3e9  # About 0.2 s of work between looks at Cancel.
-_MARGIN = 1e-3  # Keeps every match clear of MEMBERSHIP, also once it is printed.
 _K = Number(
     "k",
     "Concepts",
@@ -97,9 +96,8 @@ class KMeansConcepts(ConceptDetector):
         np.maximum(squared, 1e-12, out=squared)
         rows, nearest = np.arange(len(points)), squared.argmin(axis=1)
         own = squared[rows, nearest]
-        matches = np.divide((MEMBERSHIP - _MARGIN) * own[:, None], squared, out=squared).astype(np.float32)
-        closeness = 1 / (1 + own / self.radius_**2)
-        matches[rows, nearest] = MEMBERSHIP + _MARGIN + (1 - MEMBERSHIP - _MARGIN) * closeness
+        matches = np.divide(JUST_OUTSIDE * own[:, None], squared, out=squared).astype(np.float32)
+        matches[rows, nearest] = member_match(1 / (1 + own / self.radius_**2))
         return matches
 
     def outlines(self) -> Outlines:

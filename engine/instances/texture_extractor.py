@@ -41,7 +41,7 @@ class TextureExtractor(ImageExtractor):
         boxes, grey = self._squares(*size), rgb.mean(axis=2)
         directions = _edge_planes(rgb)
 
-        edges = np.hstack([box_means(directions, cell) for cell in _ninths(boxes)]).clip(0)
+        edges = np.hstack(np.vsplit(box_means(directions, np.vstack(_ninths(boxes))), 9)).clip(0)
         edges = np.sqrt(edges / (edges.sum(axis=1, keepdims=True) + 9 * _FAINT))
         details = [np.abs(grey - ndimage.gaussian_filter(grey, blur)) for blur in _BLURS]
         hues, colour, square, detail = np.split(

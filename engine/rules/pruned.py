@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.setting import Number, Switch
+from ..core.setting import Number, Switch, parsed
 from .learner import Conjunction, Literal, RuleLearner
 from .ranking import better_ranking
 from .search import LEAST_SHARE, PARTS, Examples, Search, leniency
@@ -66,21 +66,13 @@ class PrunedRules(RuleLearner):
     def learn(
         self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
-        most_rules, most_conditions, absent, counts, order = (
-            int(setting.parse(getattr(self, setting.key)) or 0) for setting in self.settings
-        )
+        most_rules, most_conditions, absent, counts, order = parsed(self).values()
         for label, column in enumerate(states.T):
             positive, negative = column == PRESENT, column == ABSENT
             truth = np.full(owners.max() + 1, UNCHECKED, np.int8)
             np.maximum.at(truth, owners, column)
             vocabulary = Vocabulary(
-                sightings,
-                label,
-                positive,
-                owners,
-                absent=bool(absent),
-                counts=bool(counts),
-                order=bool(order),
+                sightings, label, positive, owners, absent=absent, counts=counts, order=order
             )
             pack = vocabulary.coverage.pack
             part = _parts(truth, seed)[owners]

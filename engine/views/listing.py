@@ -9,7 +9,7 @@ from pathlib import Path
 from ..core.errors import SettingError
 from ..core.progress import Progress
 from ..project.store import Project
-from ..workflows.models import current_model
+from ..workflows.models import model_if_any
 from ..workflows.next_method import next_method
 from .chart import Chart
 from .instance_map import instance_map
@@ -52,7 +52,7 @@ def make_view(name: str, request: Request, progress: Progress) -> Chart:
 
 def plain_request(project: Project) -> Request:
     """With the settings that the project would be learnt with next."""
-    return Request(project, next_method(project, current_model(project) if project.current_model() else None))
+    return Request(project, next_method(project, model_if_any(project)))
 
 
 def chart_project(

@@ -32,9 +32,8 @@ def compare_methods(request: Request, progress: Progress) -> Chart:
     def detail(at: int) -> Detail:
         if (its := scores[names[at]]) is None:
             return Detail(names[at], [Item("It could not be learnt; see the warnings.")])
-        wrong = mistakes(dataset, its)
         title = f"{names[at]}: macro F1 {figure(figures[at]['macro_f1'], 3)}"
-        return Detail(title, [Item(f"Held-out mistakes: {len(wrong):,}"), *wrong])
+        return Detail(title, mistakes(dataset, its))
 
     return Chart(
         "Methods on the same folds",

@@ -51,13 +51,13 @@ class Request:
 
 
 def mistakes(dataset: Dataset, scores: np.ndarray) -> list[Item]:
-    """A line for each recording on which some held-out prediction is wrong."""
+    """A count, then a line for each recording on which some held-out prediction is wrong."""
     items, labels = [], np.array(dataset.labels)
     for recording, truth, predicted in zip(dataset.recordings, dataset.truth(), fires(scores), strict=True):
         wrong = {"missed": (truth == PRESENT) & ~predicted, "wrongly found": (truth == ABSENT) & predicted}
         if parts := [f"{how} {', '.join(labels[which])}" for how, which in wrong.items() if which.any()]:
             items.append(Item(f"{recording.path}: {'; '.join(parts)}", recording.id))
-    return items
+    return [Item(f"Held-out mistakes: {len(items):,}"), *items]
 
 
 def instance_items(analysis: Analysis, numbers: np.ndarray, concept: str | None = None) -> list[Item]:

@@ -66,13 +66,7 @@ def sweep(key: str, request: Request, progress: Progress) -> Chart:
             scores = summarise(held_out.truth, held_out.scores)[0]
             figures.append({**scores, **rule_shape(model), "always_absent_accuracy": absent})
             rules = [Item(f"{rule.label} if {rule.text}") for rule in model.rules][:MOST_ITEMS]
-            wrong = mistakes(dataset, held_out.scores)
-            items = [
-                Item(f"Held-out mistakes: {len(wrong):,}"),
-                *wrong,
-                Item(f"Rules: {len(model.rules):,}"),
-                *rules,
-            ]
+            items = [*mistakes(dataset, held_out.scores), Item(f"Rules: {len(model.rules):,}"), *rules]
             details.append(
                 Detail(f"{name} = {value:g}: macro F1 {figure(scores['macro_f1'], 3)}", items, method)
             )

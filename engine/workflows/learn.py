@@ -22,7 +22,7 @@ from ..project.store import Project
 from .analysis import Analysis, apply_model
 from .carry_over import inherit, what_stays
 from .extract import load_dataset, suited_method
-from .models import add_model, current_model, current_record
+from .models import add_model, current_record, model_if_any
 from .removed import keep_removed
 from .revise import remeasured, up_to_date, with_threshold
 
@@ -36,7 +36,7 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
         raise InputError(project.folder, _NO_LABELS)
     method, earlier = suited_method(project, method), None
     try:
-        earlier = current_model(project) if project.current_model() else None
+        earlier = model_if_any(project)
     except InputError as error:
         progress.warn(f"nothing is carried over from the earlier rules: {error}")
     kept = what_stays(earlier, method)
@@ -52,8 +52,9 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
     draft = apply_model(
         _drafted(method, classifier, earlier, kept, examples), dataset, project.audio_folder(), progress
     )
-    keep_removed(project, method, training.digest(), training, removed)
-    return _finish(project, draft, earlier, kept, examples, training.digest(), None, progress)
+    digest = training.digest()
+    keep_removed(project, method, digest, training, removed)
+    return _finish(project, draft, earlier, kept, examples, digest, None, progress)
 
 
 def relearn_label(project: Project, analysis: Analysis, label: str, progress: Progress) -> Analysis:

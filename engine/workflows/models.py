@@ -33,6 +33,12 @@ def current_model(project: Project) -> Model:
     return saved_model(project, current_record(project))
 
 
+def model_if_any(project: Project) -> Model | None:
+    """The current model, or None if nothing has been learnt, clustered or imported yet."""
+    record = project.current_model()
+    return saved_model(project, record) if record else None
+
+
 def open_model(path: Path) -> Model:
     """The model in a model file, or a project's current one."""
     return current_model(Project.open(path)) if path.is_dir() or path.name == DATABASE else load_model(path)

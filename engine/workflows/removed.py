@@ -29,8 +29,8 @@ def keep_removed(
 
 def removed_instances(project: Project, analysis: Analysis) -> np.ndarray | None:
     """A mask over the inventory, or None if the current model was not learnt here behind an operator."""
-    method, record, inventory = analysis.model.method, project.current_model(), analysis.findings.inventory
-    if method.operator == NO_OPERATOR or record is None:
+    method, inventory = analysis.model.method, analysis.findings.inventory
+    if method.operator == NO_OPERATOR or (record := project.current_model()) is None:
         return None
     removed, dataset = np.zeros(len(inventory), bool), analysis.dataset
     try:

@@ -217,7 +217,7 @@ class ChartWindow(QWidget):
     def _save(self, title: str, suffix: str) -> None:
         chart, contents = self.chart, self._state.contents
         assert chart
-        folder = contents.project.folder.parent if contents and not contents.example else Path.home()
+        folder = contents.export_folder if contents else Path.home()
 
         def write(path: Path) -> None:
             # Here and not in the worker, since Matplotlib cannot draw on two threads at once.
