@@ -1,10 +1,6 @@
-"""What learning and scanning cost, each beside its yardstick."""
+"""What learning costs, beside its yardsticks."""
 
-import subprocess
-import sys
-import time
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +8,7 @@ import pandas
 import soundfile
 import wittgenstein
 from inputs import NIPS4B, Quiet
-from scipy import signal
+from measuring import print_row, run_command, timed
 
 from earmark.engine import PrunedRules
 from earmark.engine.core.parallel import available_cores
@@ -21,34 +17,12 @@ from earmark.engine.rules.sightings import Sightings
 from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.learn import relearn_label
 from earmark.engine.workflows.models import current_model
-from earmark.engine.workflows.scan import scan
-
-# Linux's own record, since a child's ru_maxrss starts at its parent's size.
-_COMMAND = """
-import atexit
-atexit.register(lambda: print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]))
-from earmark.cli.main import main
-main()
-"""
-
-
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def timed(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def new_and_learn(project: Path, audio: Path, labels: Path) -> tuple[float, float]:
     """Seconds for the two commands, start-up included, and their peak memory in GB."""
-    started, peak_kb = time.perf_counter(), 0
-    for arguments in (("new", project, audio, "--labels", labels), ("learn", project)):
-        done = subprocess.run([sys.executable, "-c", _COMMAND, *arguments], capture_output=True, check=True)
-        peak_kb = max(peak_kb, int(done.stdout.split()[-1]))
-    return time.perf_counter() - started, peak_kb / 1e6
+    runs = run_command("new", project, audio, "--labels", labels), run_command("learn", project)
+    return sum(seconds for seconds, _ in runs), max(mb for _, mb in runs) / 1e3
 
 
 def growth(scratch: Path) -> None:
@@ -125,17 +99,5 @@ def main(scratch: Path, birdnet_s: float) -> None:
     )
     print_row("One label again, slowest of 11", f"{slowest_s:.2f} s", "Budget: 1 s", f"{slowest_s:.2f}")
 
-    joined = scratch / "joined.wav"
-    clips = [soundfile.read(path, dtype="int16")[0] for path in sorted((NIPS4B / "audio").iterdir())]
-    soundfile.write(joined, np.concatenate(clips), 44_100)
-    scan_s = timed(lambda: scan(model, joined, scratch / "scan", Quiet(), jobs=1))
-    blocks = soundfile.blocks(joined, 441_000, dtype="float32")
-    stft_s = timed(lambda: sum(len(signal.stft(block, nperseg=512, noverlap=256)) for block in blocks))
-    print_row(
-        "Scan 39 min on one core",
-        f"{scan_s:.1f} s",
-        f"Decoding and SciPy's STFT: {stft_s:.1f} s",
-        f"{scan_s / stft_s:.1f}",
-    )
     growth(scratch)
     against_ripper()

@@ -8,19 +8,45 @@ from ..engine.core.phrases import counted
 from .options import PATH, project_argument
 from .terminal import TerminalProgress
 
+_MARKS = ("raven", "raven-multi", "audacity", "csv", "clips")
+
 
 @click.command("export")
 @project_argument
-@click.option("--format", "kind", type=click.Choice(["model", "fragments", "arff"]), required=True)
+@click.option("--format", "kind", type=click.Choice([*_MARKS, "model", "fragments", "arff"]), required=True)
 @click.option(
-    "--out", type=PATH, metavar="PATH", required=True, help="A file, or a new folder for fragments."
+    "--out",
+    type=PATH,
+    metavar="PATH",
+    required=True,
+    help="A file, or a new folder.",
 )
-@click.option("--label", help="Fragments: the sounds that this label's rules fired on.")
+@click.option(
+    "--what",
+    type=click.Choice(["annotations", "detections", "rules"]),
+    help="People's marks; imported and scanned detections; or what the rules find in the project. "
+    "The default is the first of these that there is.",
+)
+@click.option("--verified-only", is_flag=True, help="Only what a person has marked or confirmed.")
+@click.option("--label", help="Only this label. For fragments: the sounds that its rules fired on.")
 @click.option("--concept", help="Fragments: all the sounds of this concept.")
-def command(project: Path, kind: str, out: Path, label: str | None, concept: str | None) -> None:
-    """Write a model file, sounds as WAV files, or the bags as ARFF."""
+def command(
+    project: Path,
+    kind: str,
+    out: Path,
+    what: str | None,
+    verified_only: bool,
+    label: str | None,
+    concept: str | None,
+) -> None:
+    """Write annotations or detections for other programs, a model file, a concept's sounds, or the bags."""
+    if kind in _MARKS and concept is None:
+        _export_marks(project, kind, out, what, verified_only, label)
+        return
+    if what or verified_only:
+        raise click.UsageError(f"--what and --verified-only go with these formats: {', '.join(_MARKS)}")
     if (label is not None) + (concept is not None) != (kind == "fragments"):
-        raise click.UsageError("fragments need either --label or --concept; the other formats take neither")
+        raise click.UsageError("fragments need either --label or --concept; models and bags take neither")
     from ..engine.formats.model_file import pack_model
     from ..engine.project.store import Project
     from ..engine.workflows.analysis import analyse
@@ -48,3 +74,29 @@ def command(project: Path, kind: str, out: Path, label: str | None, concept: str
         )
         count = export_fragments(analysis, sounds, out, progress)
     click.echo(f"Wrote {counted(count, 'fragment')} to {out}.")
+
+
+def _export_marks(
+    project: Path, kind: str, out: Path, what: str | None, verified_only: bool, label: str | None
+) -> None:
+    from ..engine.core.species import resolve_label
+    from ..engine.project.store import Project
+    from ..engine.workflows.detections import stored_detections
+    from ..engine.workflows.export_marks import Wanted, export_marks
+
+    opened, found = Project.open(project), None
+    runs, has_rules = opened.runs(), opened.current_model() is not None
+    if what is None:
+        marked = any(each.is_mark for recording in opened.recordings() for each in recording.annotations)
+        what = "detections" if not marked and (runs or has_rules) else "annotations"
+    with TerminalProgress() as progress:
+        if what == "rules" or (what == "detections" and has_rules and not runs):
+            from ..engine.workflows.analysis import analyse
+            from ..engine.workflows.models import current_model
+
+            found = analyse(opened, current_model(opened), progress).detections(progress)
+        elif what == "detections":
+            found = stored_detections(opened).found
+        labels = () if label is None else (resolve_label(label, opened.species()),)
+        written = export_marks(opened, Wanted(found, verified_only, labels), kind, out, progress)
+    click.echo(f"Wrote {written} to {out}.")

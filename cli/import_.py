@@ -6,48 +6,62 @@ from pathlib import Path
 import click
 
 from ..engine.core.phrases import counted
-from .options import PATH, project_argument
+from .options import PATH, column_option, kind_option, project_argument, unlisted_option
 from .terminal import TerminalProgress
 
 
 @click.command("import")
 @project_argument
-@click.argument("files", type=PATH, nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", type=PATH, nargs=-1, metavar="FILE...")
 @click.option("--reload", is_flag=True, help="First add any new files in the audio folder.")
+@kind_option
+@column_option
+@unlisted_option
+@click.option("--recording", metavar="NAME", help="The recording that an annotation file is about.")
 @click.option(
-    "--as",
-    "kind",
-    type=click.Choice(["labels", "species", "model"]),
-    help="What the files hold. Without it, each kind is told by its contents.",
+    "--weak",
+    type=click.FloatRange(0, 1),
+    metavar="CONFIDENCE",
+    help="Let detections of at least this label the recordings that nobody has checked.",
 )
-def command(project: Path, files: Sequence[Path], reload: bool, kind: str | None) -> None:
-    """Add label tables, a species list or a model.
+@click.option(
+    "--audio-rate", is_flag=True, help="Time a Sonic Visualiser layer by its recording's sample rate."
+)
+def command(
+    project: Path,
+    files: Sequence[Path],
+    reload: bool,
+    kind: str | None,
+    picks: dict[str, str],
+    unlisted: str,
+    recording: str | None,
+    weak: float | None,
+    audio_rate: bool,
+) -> None:
+    """Add label tables, annotations, detections, species lists, sites or a model.
 
-    A recording that a label table names gets that list in place of its old one. A model becomes the
-    project's current one.
+    A folder stands for the tables in it. The import is all or nothing, and `earmark undo` takes it back. A
+    recording that a label table names gets that list in place of its old one.
     """
-    from ..engine.formats.model_file import is_model_file
-    from ..engine.formats.species_table import is_species_table
+    if not files and not reload:
+        raise click.UsageError("give at least one FILE")
+    from ..engine.formats.reading import is_model_file, tables_in
     from ..engine.project.store import Project
-    from ..engine.workflows.create import add_new_recordings
-    from ..engine.workflows.import_model import import_model
-    from ..engine.workflows.labelling import import_labels
-    from ..engine.workflows.species import import_species
+    from ..engine.workflows.create import reload_recordings
+    from ..engine.workflows.importing.options import ImportOptions
+    from ..engine.workflows.importing.plan import import_files
 
-    kinds = {
-        kind or ("model" if is_model_file(file) else "species" if is_species_table(file) else "labels")
-        for file in files
-    }
-    if kinds != {"labels"} and len(files) > 1:
-        raise click.UsageError("a species list or a model must be imported on its own")
+    model = kind == "model" or (kind is None and any(map(is_model_file, files)))
+    if model and len(files) != 1:
+        raise click.UsageError("a model must be imported on its own")
     with TerminalProgress() as progress:
         opened = Project.open(project)
         if reload:
-            click.echo(f"Found {counted(add_new_recordings(opened, progress), 'new recording')}.")
-        if kinds == {"model"}:
-            result = f"Imported {import_model(opened, files[0], progress).model.summary()}."
-        elif kinds == {"species"}:
-            result = f"Imported {counted(import_species(opened, files[0]), 'species', 'species')}."
-        else:
-            result = f"Labelled {counted(import_labels(opened, files, progress), 'recording')}."
-    click.echo(result)
+            click.echo(f"Found {counted(reload_recordings(opened, progress), 'new recording')}.")
+        if model:
+            from ..engine.workflows.import_model import import_model
+
+            click.echo(f"Imported {import_model(opened, files[0], progress).model.summary()}.")
+        elif files:
+            options = ImportOptions(kind, picks, unlisted == "absent", weak, recording, audio_rate)
+            click.echo(import_files(opened, tables_in(files, progress), progress, options))

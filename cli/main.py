@@ -20,15 +20,19 @@ from . import (
     export,
     history,
     import_,
+    inspect,
+    intake,
     learn,
     methods,
     models,
     new,
     open_,
+    relink,
     report,
     reproduce,
     rules,
     scan,
+    settings,
     threshold,
 )
 
@@ -73,8 +77,8 @@ def earmark(context: click.Context) -> None:
 
 
 for _module in (
-    *(chart, cluster, demo, evaluate, export, history, import_, learn, methods),
-    *(models, new, open_, report, reproduce, rules, scan, threshold),
+    *(chart, cluster, demo, evaluate, export, history, import_, inspect, intake, learn, methods),
+    *(models, new, open_, relink, report, reproduce, rules, scan, settings, threshold),
 ):
     earmark.add_command(_module.command)
 earmark.add_command(history.undo)

@@ -48,8 +48,55 @@ def method_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_choices
 
 
-def _pair(text: str) -> tuple[str, str]:
+channel_option = click.option(
+    "--channel",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Use this channel, counted from 1. 0 is the mean of all.",
+)
+time_zone_option = click.option(
+    "--time-zone",
+    metavar="NAME",
+    help="Such as Europe/Paris or UTC+2: that of the recorders' clocks, and of the times shown.",
+)
+kind_option = click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["labels", "annotations", "detections", "species", "sites", "model"]),
+    help="What the files hold. Without it, each kind is told by its contents.",
+)
+unlisted_option = click.option(
+    "--unlisted",
+    type=click.Choice(["absent", "unchecked"]),
+    default="absent",
+    help="What a species is in a recording whose rows do not name it (default absent).",
+)
+
+
+def _picks(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    if not texts:
+        return {}
+    from ..engine.formats.table import ROLES
+
+    picks = dict(_pair(text, "--column") for text in texts)
+    for role in picks.keys() - set(ROLES):
+        raise click.BadParameter(f"there is no role {role!r}; choose from: {', '.join(ROLES)}")
+    return picks
+
+
+column_option = click.option(
+    "--column",
+    "picks",
+    metavar="ROLE=HEADING",
+    multiple=True,
+    callback=_picks,
+    help="The column, by heading or number, of the file, label, start, end, duration, low, high "
+    "or confidence.",
+)
+
+
+def _pair(text: str, option: str = "--set") -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
-        raise click.BadParameter(f"expected KEY=VALUE, not {text!r}", param_hint="--set")
+        raise click.BadParameter(f"expected KEY=VALUE, not {text!r}", param_hint=option)
     return key.strip(), value.strip()

@@ -4,6 +4,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from ..engine.core.grading import fires
+from ..engine.core.medium import Medium
 from ..engine.core.toys import TOYS
 from ..engine.views.listing import VIEWS
 from ..engine.workflows.example import DIGITS
@@ -35,7 +36,16 @@ class Actions:
             **{name: title for name, (title, _) in TOYS.items()},
         }
         self.examples = {name: action(title) for name, title in titles.items()}
-        self.import_labels = action("&Import labels…", "Ctrl+I", "import")
+        self.import_files = action("&Import labels or annotations…", "Ctrl+I", "import")
+        self.inspect = action("Ins&pect a file…")
+        self.intake = action("Summar&y of the recordings…")
+        self.relink = action("Relin&k the recordings…")
+        self.recording_settings = action("&Channel and time zone…")
+        self.export_marks = action("&Annotations or detections…")
+        self.export_detections = action("Export the listed detections…", "", "export", "Export")
+        self.review_detections = action("Review the listed &detections", "Shift+R", "yes", "Review")
+        self.discard_run = action("Remove this import's or scan's detections", "", "delete")
+        self.clock_time = action("Show &clock time", "C")
         self.import_species = action("Import a &species list…")
         self.import_model = action("Import a &model…", "", "import", "Import")
         self.reload = action("Re&load recordings", "F5")
@@ -93,7 +103,7 @@ class Actions:
         self.play_band = action("Play the box's b&and only", "Shift+P", "band", "Band")
         self.play_all = action("Play the concept's sounds in a &row", "Ctrl+P", "play", "Play in a row")
         self.loop = action("&Loop", "L", "loop")
-        for each in (self.loop, self.draw, self.noise, self.pin_concept):
+        for each in (self.loop, self.clock_time, self.draw, self.noise, self.pin_concept):
             each.setCheckable(True)
 
         self.previous = action("&Previous recording", "Left", "previous")
@@ -150,9 +160,14 @@ class Actions:
             (state.bags is not None and bool(model and model.labels), (self.why,)),
             (analysed and audio and bool(model and model.labels), (self.review,)),
             (opened, (self.close, self.settings, self.previous, self.next, self.find)),
-            (opened and not busy, (self.learn, self.import_labels, self.reload, self.export_bags)),
+            (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
+            (opened and not busy, (self.intake, self.relink)),
+            (
+                not busy and bool(contents and contents.medium is Medium.AUDIO),
+                (self.recording_settings, self.export_marks),
+            ),
             (opened, self.views.values()),
-            (not busy, (self.new, self.open, self.example, *self.examples.values())),
+            (not busy, (self.new, self.open, self.inspect, self.example, *self.examples.values())),
             (busy, (self.cancel,)),
             (analysed and bool(model and model.labels), (self.cross_validate, self.export_report)),
             (state.model is not None and not busy, (self.export_rules, self.export_model)),

@@ -1,11 +1,14 @@
 """An open project, as the worker reads it for the window."""
 
 from dataclasses import dataclass, field, replace
+from datetime import tzinfo
 from pathlib import Path
 
 import numpy as np
 
 from ..engine.catalogue import Method
+from ..engine.core.errors import InputError
+from ..engine.core.library import Library
 from ..engine.core.medium import Medium
 from ..engine.core.recording import Recording
 from ..engine.core.rule import Rule
@@ -15,9 +18,10 @@ from ..engine.model import Model
 from ..engine.project.journal import Entry
 from ..engine.project.store import ModelRecord, Project
 from ..engine.workflows.analysis import Analysis
-from ..engine.workflows.cautions import Sites, rule_cautions, sites_of
+from ..engine.workflows.cautions import Sites, compared_sites, rule_cautions
 from ..engine.workflows.comparison import LabelChange, compare
 from ..engine.workflows.create import summarise_recordings
+from ..engine.workflows.detections import Stored, stored_detections
 from ..engine.workflows.evaluate import grouping, latest_scores
 from ..engine.workflows.grouping import groupings
 from ..engine.workflows.learn import is_outdated
@@ -41,7 +45,7 @@ class Contents:
     """The later fields fill in as the worker gets to them."""
 
     project: Project
-    audio_folder: Path
+    library: Library
     recordings: dict[int, Recording]
     summary: str
     synthetic: bool
@@ -58,6 +62,12 @@ class Contents:
     """Of the current model."""
     method: Method
     """What the next press of Learn will use."""
+    zone: tzinfo | None
+    stored: Stored
+    statuses: np.ndarray
+    """Of the stored detections."""
+    trouble: str
+    """Why they could not be read, if so."""
     model: Model | None = None
     analysis: Analysis | None = None
     evaluation: Evaluation | None = None
@@ -90,13 +100,19 @@ class Contents:
 
 
 def read_contents(
-    project: Project, learnt: Model | Analysis | None, before: Contents | None = None
+    project: Project,
+    learnt: Model | Analysis | None,
+    before: Contents | None = None,
+    *,
+    known: Contents | None = None,
 ) -> Contents:
+    """The detections of ``before`` or ``known`` are used again. Only ``before`` is compared with."""
+    stored, trouble = _detections(project, before or known)
     recordings, model = project.recordings(), learnt.model if isinstance(learnt, Analysis) else learnt
     synthetic, medium = project.setting("synthetic", False), project.medium()
     contents = Contents(
         project,
-        project.audio_folder(),
+        project.library(),
         {recording.id: recording for recording in recordings},
         summarise_recordings(recordings, medium),
         synthetic,
@@ -105,11 +121,15 @@ def read_contents(
         groupings(project),
         grouping(project),
         known_species(project, model),
-        sites_of(project, recordings),
+        compared_sites(project, recordings),
         project.history(),
         project.models(),
         project.current_model(),
         next_method(project, model),
+        project.time_zone(),
+        stored,
+        stored.found.statuses(recordings),
+        trouble,
         model,
     )
     if not isinstance(learnt, Analysis):
@@ -129,3 +149,14 @@ def read_contents(
         effect=effect,
         removed=removed_instances(project, learnt),
     )
+
+
+def _detections(project: Project, known: Contents | None) -> tuple[Stored, str]:
+    """Damaged detections must not keep the rest of the project from opening."""
+    runs = project.runs()
+    if known and known.project == project and known.stored.runs == runs:
+        return known.stored, ""
+    try:
+        return stored_detections(project, runs), ""
+    except InputError as error:
+        return stored_detections(project, ()), str(error)

@@ -1,26 +1,29 @@
 """Runs the engine's long workflows in the worker and puts their results in the state."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from ..engine.core.errors import EarmarkError, InputError
+from ..engine.core.lock import locked
 from ..engine.core.phrases import counted
 from ..engine.core.progress import Progress
 from ..engine.core.scores import Evaluation
+from ..engine.formats.table import AmbiguousTable
 from ..engine.project.store import Project
 from ..engine.workflows.analysis import Analysis, analyse
 from ..engine.workflows.cluster import cluster
-from ..engine.workflows.create import add_new_recordings, create_project
+from ..engine.workflows.create import Setup, create_project, reload_recordings
 from ..engine.workflows.evaluate import grouping, held_out_scores
 from ..engine.workflows.example import BIRDS, create_named_example
 from ..engine.workflows.import_model import import_model
 from ..engine.workflows.learn import learn, relearn_label
 from ..engine.workflows.models import model_if_any
+from ..engine.workflows.relink import relink
 from .contents import Contents, read_contents
 from .preferences import Preferences
 from .state import AppState, Selection
@@ -32,9 +35,13 @@ _VIEW = ("recording", "label", "rule", "concept")
 class Controller(QObject):
     """A task may wait behind an edit, so it reads the contents when it runs and not when it is asked for."""
 
+    table_unclear = Signal(Path)
+    """A new project has opened without the labels of this table, whose columns the user must pick."""
+
     def __init__(self, state: AppState, worker: Worker, preferences: Preferences) -> None:
         super().__init__(state)
         self._state, self._worker, self._preferences = state, worker, preferences
+        self._lock = ExitStack()
         # A control that asked for a change goes back to how things are if the change did not happen.
         worker.failed.connect(state.contents_changed)
         worker.cancelled.connect(state.contents_changed)
@@ -55,8 +62,19 @@ class Controller(QObject):
             raise EarmarkError("there are no concepts or rules yet; learn or cluster first")
         return analysis
 
-    def create(self, folder: Path, source: Path, labels: Path | None) -> None:
-        self._open(lambda progress: create_project(folder, source, labels, progress))
+    def create(self, folder: Path, source: Path, labels: Path | None, setup: Setup | None = None) -> None:
+        unclear: list[Path | None] = []
+
+        def create(progress: Progress) -> Project:
+            try:
+                return create_project(folder, source, labels, progress, setup)
+            except AmbiguousTable:
+                unclear.append(labels)
+                return create_project(
+                    folder, source, None, progress, replace(setup or Setup(), folder_labels=False)
+                )
+
+        self._open(create, lambda: unclear and self.table_unclear.emit(labels))
 
     def open(self, folder: Path) -> None:
         self._open(lambda _: Project.open(folder))
@@ -76,6 +94,7 @@ class Controller(QObject):
         self._worker.wind_up()
         self._save_view()
         self._state.show(None)
+        self._lock.close()
 
     def learn(self) -> None:
         if self._state.model or any(recording.labels for recording in self.contents.recordings.values()):
@@ -120,16 +139,23 @@ class Controller(QObject):
         )
 
     def reload(self) -> None:
+        self._refind(lambda project, p: f"Found {counted(reload_recordings(project, p), 'new recording')}.")
+
+    def relink(self, folder: Path) -> None:
+        self._refind(lambda project, progress: relink(project, folder, progress))
+
+    def _refind(self, work: Callable[[Project, Progress], str]) -> None:
+        """Do something that may change the audio, and then look at that afresh."""
         project = self.project
 
-        def done(result: tuple[int, Contents]) -> None:
+        def done(result: tuple[str, Contents]) -> None:
             self._state.show(result[1])
-            self._state.message.emit(f"Found {counted(result[0], 'new recording')}.")
+            self._state.message.emit(result[0])
             self.analyse()
 
         self._worker.start(
             "Updating",
-            lambda p: (add_new_recordings(project, p), read_contents(project, self._state.model)),
+            lambda p: (work(project, p), read_contents(project, self._state.model, known=self.contents)),
             done,
         )
 
@@ -139,7 +165,7 @@ class Controller(QObject):
 
         def task(progress: Progress) -> Contents:
             model = self._state.model
-            return read_contents(project, model and analyse(project, model, progress))
+            return read_contents(project, model and analyse(project, model, progress), known=self.contents)
 
         if self._state.model:
             self._worker.start(f"Finding {self.contents.medium.parts}", task, self._state.show)
@@ -166,7 +192,9 @@ class Controller(QObject):
             title, lambda p: read_contents(project, make(project, p), self._state.contents), done
         )
 
-    def _open(self, get_project: Callable[[Progress], Project]) -> None:
+    def _open(
+        self, get_project: Callable[[Progress], Project], then: Callable[[], object] = lambda: None
+    ) -> None:
         self._worker.wind_up()
         self._save_view()
 
@@ -176,10 +204,17 @@ class Controller(QObject):
                 model = model_if_any(project)
             except EarmarkError as error:
                 progress.warn(f"{error}. Press Learn to make new rules.")
-            return read_contents(project, model), project.setting("view", {})
+            contents = read_contents(project, model)
+            if model is None and not contents.library.folder.exists():  # With one, analysing says so.
+                progress.warn(
+                    f"{contents.library.folder}: is missing; connect its drive, or choose File > Relink"
+                )
+            return contents, project.setting("view", {})
 
         def done(result: tuple[Contents, dict[str, Any]]) -> None:
             contents, view = result
+            if not self._claim(contents.project):
+                return
             self._save_view()
             self._preferences.add_recent(contents.project.folder)
             kept = _VIEW if view.get("model") == _model_id(contents) else _VIEW[:2]
@@ -188,8 +223,24 @@ class Controller(QObject):
                 self.learn()
             else:
                 self.analyse()
+            then()
 
         self._worker.start("Opening", task, done)
+
+    def _claim(self, project: Project) -> bool:
+        """Two windows on one project would each show it without the other's edits."""
+        if self._state.contents is None or self._state.contents.project != project:
+            lock = ExitStack()
+            try:
+                lock.enter_context(
+                    locked(project.folder, "is open in another Earmark window; close it there first")
+                )
+            except InputError as error:
+                self._worker.failed.emit(error)
+                return False
+            self._lock.close()
+            self._lock = lock
+        return True
 
     def _save_view(self) -> None:
         if contents := self._state.contents:

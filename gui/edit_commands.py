@@ -1,19 +1,14 @@
 """The commands that edit the species list, the selected concept or the selected rule."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ..engine.core.ids import id_number
 from ..engine.core.rule import Condition
 from ..engine.core.species import tidy_name
 from ..engine.workflows import concept_edits, rule_edits
 from ..engine.workflows.analysis import Analysis
-from ..engine.workflows.labelling import import_labels
-from ..engine.workflows.species import import_species
 from .actions import Actions
-from .dialogs.file_chooser import choose_table
 from .dialogs.form import FormDialog
 from .dialogs.species_list import SpeciesDialog
 from .editor import Editor
@@ -32,10 +27,8 @@ class EditCommands(QObject):
             (actions.undo, editor.undo),
             (actions.redo, editor.redo),
             (actions.author, self._set_author),
-            (actions.import_labels, self._import_labels),
-            (actions.import_species, self._import_species),
             (actions.species, lambda: SpeciesDialog(state, actions, editor, window).open()),
-            (actions.tune_detection, lambda: state.panel_wanted.emit("Detection")),
+            (actions.tune_detection, lambda: state.panel_wanted.emit("Box finding")),
             (actions.name_concept, self._name_concept),
             (actions.merge_concept, self._merge_concept),
             (actions.split_concept, self._split_concept),
@@ -59,24 +52,6 @@ class EditCommands(QObject):
             {"Name": field},
             lambda: self._preferences.set("author", tidy_name(field.text())),
         ).open()
-
-    def _nearby(self) -> Path:
-        return self._state.contents.audio_folder.parent if self._state.contents else Path.home()
-
-    def _import_labels(self) -> None:
-        def start(table: Path) -> None:
-            self._editor.submit(lambda project, progress: import_labels(project, [table], progress))
-
-        choose_table(self._window, "Import labels", self._nearby(), start)
-
-    def _import_species(self) -> None:
-        parent = QApplication.activeModalWidget() or self._window
-        choose_table(
-            parent,
-            "Import a species list",
-            self._nearby(),
-            lambda table: self._editor.change(import_species, table),
-        )
 
     def _name_concept(self) -> None:
         if concept := self._state.concept:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from ..engine.core.errors import InputError
 from ..engine.core.progress import Progress
 from ..engine.project.store import Project
-from ..engine.workflows.analysis import Analysis, analyse
+from ..engine.workflows.analysis import Analysis, analyse, still_holds
 from ..engine.workflows.models import saved_model
 from .contents import Contents, read_contents
 from .controller import Controller
@@ -65,7 +65,9 @@ class Editor(QObject):
                 self._state.message.emit(f"Saved. {contents.history[-1].summary}")
             if then:
                 then(result)
-            if contents.analysis is None and contents.record != before.record:
+            if contents.analysis is None and (
+                before.analysis or (contents.record, contents.library) != (before.record, before.library)
+            ):
                 self._controller.analyse()
 
         self._worker.start("Saving", task, done, quick=True)
@@ -79,9 +81,9 @@ class Editor(QObject):
         except InputError as error:
             progress.warn(str(error))
             model = None
-        if model and analysis and model.method.finds_like(analysis.model.method):
+        if model and analysis and still_holds(project, analysis, model):
             return read_contents(project, analyse(project, model, Progress(), analysis), before)
-        return read_contents(project, model)
+        return read_contents(project, model, known=before)
 
     def _say(self, what: str) -> Then:
         return lambda summary: summary and self._state.message.emit(f"{what}: {summary}")

@@ -1,6 +1,8 @@
 """The commands of the Export menu."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -9,16 +11,20 @@ from PySide6.QtWidgets import QWidget
 
 from ..engine.core.files import safe_name
 from ..engine.core.phrases import counted
+from ..engine.core.progress import Progress
 from ..engine.core.scores import Evaluation
 from ..engine.formats.model_file import pack_model
 from ..engine.formats.rule_listing import write_rules_csv
 from ..engine.model import Model
 from ..engine.workflows.analysis import Analysis
+from ..engine.workflows.browsing import listing
 from ..engine.workflows.export_fragments import concept_sounds, export_fragments, label_sounds
+from ..engine.workflows.export_marks import Wanted, export_marks
 from ..engine.workflows.plain_bags import export_arff
 from ..engine.workflows.report import export_report
 from .actions import Actions
 from .controller import Controller
+from .dialogs.export_marks import ANNOTATIONS, DETECTIONS, RULES, ExportMarksDialog
 from .dialogs.file_chooser import choose_destination, choose_folder
 from .dialogs.report_options import ReportDialog
 from .state import AppState
@@ -36,6 +42,8 @@ class ExportCommands(QObject):
         actions.export_rules.triggered.connect(lambda: self._model("Rules", " rules.csv", write_rules_csv))
         actions.export_model.triggered.connect(lambda: self._model("Model", ".earmark-model", pack_model))
         actions.export_bags.triggered.connect(lambda: self._ask("Bags", " bags.arff", self._bags))
+        actions.export_marks.triggered.connect(lambda: self._choose_marks(ANNOTATIONS))
+        actions.export_detections.triggered.connect(lambda: self._choose_marks(DETECTIONS))
         actions.export_label.triggered.connect(lambda: self._fragments(state.selection.label, label_sounds))
         actions.export_concept.triggered.connect(
             lambda: self._fragments(state.selection.concept, concept_sounds)
@@ -78,6 +86,42 @@ class ExportCommands(QObject):
             done,
         )
 
+    def _choose_marks(self, first: str) -> None:
+        contents, project, listed = (
+            self._controller.contents,
+            self._controller.project,
+            self._state.detection_choice,
+        )
+
+        def ask() -> None:
+            what, format_, label = (box.currentData() for box in (dialog.what, dialog.format, dialog.label))
+            wanted = Wanted(None, dialog.verified.isChecked(), (label,) if label else ())
+
+            def task(out: Path, progress: Progress) -> str:
+                found = self._controller.analysis.detections(progress) if what == RULES else None
+                if what == DETECTIONS:
+                    found = listing(contents.stored.found, contents.statuses, listed).found
+                return export_marks(project, replace(wanted, detections=found), format_, out, progress)
+
+            def start(out: Path) -> None:
+                self._worker.start(
+                    "Exporting", partial(task, out), lambda words: self._done(out, f"{words} to ")
+                )
+
+            if suffix := {"csv": ".csv", "raven-multi": ".txt"}.get(format_):
+                self._ask(what.capitalize(), f" {what}{suffix}", start)
+            else:
+                name = f"{project.name} {what} {format_}"
+                choose_folder(
+                    self._window,
+                    "Choose where to put the new folder",
+                    self._folder(),
+                    lambda parent: start(_unused(parent, name)),
+                )
+
+        dialog = ExportMarksDialog(self._window, contents, first, ask)
+        dialog.open()
+
     def _bags(self, path: Path) -> None:
         project, method = self._controller.project, self._state.method
         self._worker.start(
@@ -98,8 +142,7 @@ class ExportCommands(QObject):
         assert analysis and name is not None
 
         def start(parent: Path) -> None:
-            candidates = (parent / f"{safe_name(name)}{f'_{n}' if n > 1 else ''}" for n in count(1))
-            folder = next(candidate for candidate in candidates if not candidate.exists())
+            folder = _unused(parent, name)
             self._worker.start(
                 "Writing fragments",
                 lambda progress: export_fragments(analysis, find(analysis, name), folder, progress),
@@ -107,3 +150,8 @@ class ExportCommands(QObject):
             )
 
         choose_folder(self._window, "Choose where to put the folder of sounds", self._folder(), start)
+
+
+def _unused(parent: Path, name: str) -> Path:
+    candidates = (parent / f"{safe_name(name)}{f'_{n}' if n > 1 else ''}" for n in count(1))
+    return next(candidate for candidate in candidates if not candidate.exists())

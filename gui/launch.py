@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from pathlib import Path
-from types import TracebackType
 
 from ..engine.core.errors import EarmarkError
 
@@ -23,7 +22,6 @@ def launch(project: Path | None = None, *, example: str | None = None) -> int:
         raise EarmarkError(
             f"Qt cannot start ({error}); the README lists the libraries that it needs"
         ) from error
-    from .dialogs.messages import show_error
     from .main_window import MainWindow
     from .preferences import Preferences
     from .responsiveness import keep_responsive
@@ -32,13 +30,7 @@ def launch(project: Path | None = None, *, example: str | None = None) -> int:
     app.setApplicationName("Earmark")
     window = MainWindow(Preferences())
     keep_responsive(window)
-
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
-        if app.activeModalWidget() is None:  # An error in painting would otherwise pile up dialogs.
-            show_error(window, error)
-
-    sys.excepthook = report
+    window.crash_log.install()
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     if example:

@@ -8,11 +8,14 @@ from ..engine.core.medium import Medium
 from .actions import Actions
 from .chart_commands import ChartCommands
 from .controller import Controller
+from .crash_log import CrashLog
+from .detections.panel import DetectionsPanel
 from .dialogs.messages import show_error
 from .edit_commands import EditCommands
 from .editor import Editor
 from .evaluation.panel import EvaluationPanel
 from .export_commands import ExportCommands
+from .importing.commands import ImportCommands
 from .loader import Loader
 from .menus import build_menus
 from .panels.concepts_panel import ConceptsPanel
@@ -31,6 +34,7 @@ from .panels.welcome_page import WelcomePage
 from .playback.player import Player
 from .preferences import Preferences
 from .project_commands import ProjectCommands
+from .recording_commands import RecordingCommands
 from .state import AppState
 from .status_bar import StatusBar
 from .theme import THEMES, apply_theme, icon
@@ -51,7 +55,10 @@ class MainWindow(QMainWindow):
         self.controller = Controller(state, self.worker, preferences)
         self.thumbnails = Thumbnails(preferences, self)
         self.editor = editor = Editor(state, self.controller, self.worker)
-        ProjectCommands(self, state, self.controller, editor, actions, preferences)
+        self.crash_log = CrashLog(self, preferences.folder)
+        projects = ProjectCommands(self, state, self.controller, editor, actions, preferences)
+        ImportCommands(self, state, self.controller, editor, self.worker, actions, projects.start_from)
+        RecordingCommands(self, state, self.controller, editor, self.worker, actions)
         EditCommands(self, state, editor, actions, preferences)
         ExportCommands(self, state, self.controller, self.worker, actions)
 
@@ -82,6 +89,7 @@ class MainWindow(QMainWindow):
             state, actions, self.controller, editor, self.worker, self.player, self.thumbnails
         )
         self.detection = DetectionPanel(state, editor)
+        self.detections = DetectionsPanel(state, actions, editor, self.player)
         self.workspace = Workspace(
             self._centre,
             {
@@ -94,10 +102,15 @@ class MainWindow(QMainWindow):
                 "Models": self.models,
                 "History": self.history,
                 "Similar": self.similar,
-                "Detection": self.detection,
+                "Box finding": self.detection,
+                "Detections": self.detections,
             },
         )
-        for title, panel in (("Labels", self.labels), ("Review", self.review), ("Detection", self.detection)):
+        for title, panel in (
+            ("Labels", self.labels),
+            ("Review", self.review),
+            ("Box finding", self.detection),
+        ):
             self.workspace.docks[title].visibilityChanged.connect(panel.set_active)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -131,7 +144,7 @@ class MainWindow(QMainWindow):
     @property
     def loaders(self) -> tuple[Loader, ...]:
         audio = (self.spectrogram.plot.tiles.loader, self.spectrogram.preview)
-        return (self.thumbnails, *audio, self.picture.loader, self.map.loader)
+        return (self.thumbnails, *audio, self.picture.loader, self.map.loader, self.detections.loader)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         self.setFocus()  # A field saves what was typed in it as it loses the focus.

@@ -30,6 +30,7 @@ def build_menus(
         a.export_report,
         a.export_rules,
         _LINE,
+        a.export_marks,
         *sounds,
         _LINE,
         a.export_model,
@@ -39,9 +40,10 @@ def build_menus(
     a.open.enabledChanged.connect(recent.setEnabled)
     examples = _menu(window, "&Other examples", *a.examples.values())
     projects, leaving = (a.new, a.open, recent, a.example, examples), (a.close, a.quit)
-    imports = (a.import_labels, a.import_species, a.import_model, a.reload)
+    imports = (a.import_files, a.import_species, a.import_model, export, _LINE)
+    recordings = (a.intake, a.reload, a.relink, a.inspect)
     boxes = (a.draw, a.label_box, a.delete_box, a.find_similar)
-    lists = (a.species, a.tune_detection, a.author)
+    lists = (a.species, a.recording_settings, a.tune_detection, a.author)
     learning = (a.learn, a.relearn, a.settings, a.cross_validate)
     concepts = concept_menu(window, a)
     concepts.addActions(
@@ -50,20 +52,33 @@ def build_menus(
     zooms = (a.zoom_in, a.zoom_out, a.zoom_fit)
     steps = (a.previous, a.next, _LINE, a.previous_box, a.next_box, _LINE, a.earlier, a.later)
     for menu in (
-        _menu(window, "&File", *projects, _LINE, *imports, export, _LINE, *leaving),
+        _menu(window, "&File", *projects, _LINE, *imports, *recordings, _LINE, *leaving),
         _menu(window, "&Edit", a.undo, a.redo, _LINE, *boxes, _LINE, *lists),
         concepts,
         _menu(window, "&Rules", *learning, _LINE, a.new_rule, a.delete_rule, a.why, _LINE, a.cancel),
         _menu(window, "&Analysis", *a.views.values(), _LINE, a.reproduce),
-        _menu(window, "Revie&w", a.review, _LINE, a.yes, a.no, a.unsure, a.skip, a.replay),
+        _menu(
+            window, "Revie&w", a.review, a.review_detections, _LINE, a.yes, a.no, a.unsure, a.skip, a.replay
+        ),
         _menu(window, "&Play", a.play_clip, a.play_view, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
         _menu(window, "&Go", *steps, _LINE, a.find, a.clear),
         _menu(
-            window, "&View", *zooms, _LINE, *panels, a.reset_layout, _LINE, _theme_menu(window, preferences)
+            window,
+            "&View",
+            *zooms,
+            a.clock_time,
+            _LINE,
+            *panels,
+            a.reset_layout,
+            _LINE,
+            _theme_menu(window, preferences),
         ),
         _menu(window, "&Help", a.shortcuts, a.about),
     ):
         window.menuBar().addMenu(menu)
+
+    a.clock_time.setChecked(preferences.get("clock_time", False))
+    a.clock_time.toggled.connect(lambda on: preferences.set("clock_time", on))
 
     toolbar = QToolBar("Toolbar", window, movable=False, iconSize=QSize(18, 18))
     toolbar.setObjectName("toolbar")

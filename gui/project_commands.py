@@ -56,10 +56,16 @@ class ProjectCommands(QObject):
         for name, action in actions.examples.items():
             action.triggered.connect(lambda _=False, name=name: controller.open_example(name))
 
+    def start_from(self, source: Path, labels: Path | None) -> None:
+        self._new()
+        assert self._new_project
+        self._new_project.source.setText(str(source))
+        self._new_project.labels.setText(str(labels or ""))
+
     def _new(self) -> None:
         if self._new_project is None:
             dialog = self._new_project = NewProjectDialog(self._window)
-            dialog.accepted.connect(lambda: self._controller.create(*dialog.paths()))
+            dialog.accepted.connect(lambda: self._controller.create(*dialog.paths(), dialog.setup()))
         self._new_project.open()
 
     def _open(self) -> None:

@@ -1,7 +1,7 @@
 """What the window is showing. Panels read it and set it, and hear of changes by signal."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from datetime import datetime
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -11,12 +11,14 @@ from ..engine.core.annotation import Annotation
 from ..engine.core.bags import Bags
 from ..engine.core.box import Box
 from ..engine.core.concept import Concept
+from ..engine.core.library import Track
 from ..engine.core.recording import Recording, Status
 from ..engine.core.rule import Rule
 from ..engine.instances.clips import clip_around
 from ..engine.media.fragments import Fragment
 from ..engine.model import Model
 from ..engine.workflows.analysis import Analysis
+from ..engine.workflows.browsing import Choice
 from ..engine.workflows.outcomes import Outcome
 from .contents import Contents
 
@@ -37,6 +39,8 @@ class Selection:
     """Every selected recording, if there is more than one."""
     explained: str | None = None
     """A rule whose evidence is shown in this recording, without narrowing the list to it."""
+    detection: int | None = None
+    """The row of an imported or scanned detection in the selected recording."""
 
 
 class AppState(QObject):
@@ -48,6 +52,8 @@ class AppState(QObject):
     preview_changed = Signal()
     closer_look = Signal(Box)
     """Asks for the spectrogram to show just this, with its surroundings."""
+    review_wanted = Signal(list)
+    """Carries a queue of detections."""
     panel_wanted = Signal(str)
     message = Signal(str)
 
@@ -61,10 +67,15 @@ class AppState(QObject):
         """The start and end of the clip in the middle of the view."""
         self.preview: Method | None = None
         """Settings whose boxes are shown in place of the model's."""
+        self.detection_choice = Choice()
+        """Which detections are listed."""
 
     def show(self, contents: Contents | None, selection: Selection | None = None) -> None:
         """Replace the contents, and drop whatever part of the selection they do not have."""
-        selection, before, self.contents = selection or self.selection, self.model, contents
+        selection, before = selection or self.selection, self.model
+        if not (contents and self.contents and contents.stored is self.contents.stored):
+            selection = replace(selection, detection=None)
+        self.contents = contents
         if before and self.model and not before.method.finds_like(self.model.method):
             selection = replace(selection, instance=None)
         self.selection = self._valid(selection)
@@ -80,6 +91,7 @@ class AppState(QObject):
                 changes.setdefault("several", ())
         if "instance" in changes:
             changes.setdefault("annotation", None)
+            changes.setdefault("detection", None)
         if changes.get("label", before.label) != before.label:
             changes.setdefault("rule", None)
         if changes.get("rule") or changes.get("label", before.label) != before.label:
@@ -129,6 +141,11 @@ class AppState(QObject):
         return self.contents.recordings.get(chosen) if self.contents and chosen is not None else None
 
     @property
+    def start_time(self) -> datetime | None:
+        """Of the selected recording, in the project's zone."""
+        return self.contents and self.recording and self.recording.details.origin.start(self.contents.zone)
+
+    @property
     def rule(self) -> Rule | None:
         return self.model.rules.get(self.selection.rule) if self.model else None
 
@@ -161,11 +178,11 @@ class AppState(QObject):
         )
 
     @property
-    def path(self) -> Path | None:
+    def path(self) -> Track | None:
         """Of the selected recording, if it has audio that can be read."""
         contents, recording = self.contents, self.recording
         audible = recording and recording.info.status is not Status.FAILED and recording.info.sample_rate
-        return contents.audio_folder / recording.path if contents and recording and audible else None
+        return contents.library.track(recording.path) if contents and recording and audible else None
 
     @property
     def fragment(self) -> Fragment | None:
@@ -173,6 +190,8 @@ class AppState(QObject):
         bags, path, instance = self.bags, self.path, self.selection.instance
         if path and self.annotation:
             return Fragment(path, self.annotation.box)
+        if path and self.contents and self.selection.detection is not None:
+            return Fragment(path, self.contents.stored.found.box(self.selection.detection))
         return (
             None if bags is None or path is None or instance is None else Fragment(path, bags.box(instance))
         )
@@ -198,4 +217,5 @@ class AppState(QObject):
             wanted.annotation if wanted.annotation in annotations else None,
             wanted.several,
             wanted.explained if model and model.rules.get(wanted.explained) else None,
+            wanted.detection,
         )

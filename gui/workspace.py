@@ -15,9 +15,9 @@ _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDoc
 _PLACES = {
     _LEFT: ("Recordings", "History"),
     _RIGHT: ("Rules", "Labels", "Review", "Evaluation", "Models"),
-    Qt.DockWidgetArea.BottomDockWidgetArea: ("Concepts", "Similar", "Detection"),
+    Qt.DockWidgetArea.BottomDockWidgetArea: ("Concepts", "Similar", "Detections", "Box finding"),
 }
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 """A layout that was saved with other panels is not restored."""
 
 

@@ -25,6 +25,8 @@ class Scope(StrEnum):
     """Whatever lies in a box that was drawn."""
     SOUND = "sound"
     """One sound that Earmark had boxed."""
+    SPAN = "span"
+    """A sound that was marked in time alone, with no band."""
     CLIP = "clip"
     """Everything in a stretch of time."""
     RECORDING = "recording"
@@ -54,6 +56,11 @@ class Annotation:
     @property
     def is_boxed(self) -> bool:
         return self.scope in (Scope.BOX, Scope.SOUND)
+
+    @property
+    def is_mark(self) -> bool:
+        """Whether it points at a sound, rather than judging a whole clip or recording."""
+        return self.scope in (Scope.BOX, Scope.SOUND, Scope.SPAN)
 
     def instances(self, boxes: np.ndarray) -> np.ndarray:
         """The rows of a recording's (instances, 4) boxes that it is about, the best fitting first."""

@@ -26,6 +26,10 @@ class Box:
     def area(self) -> float:
         return self.duration_s * (self.high_hz - self.low_hz)
 
+    def with_band(self, top_hz: float) -> "Box":
+        """Itself, or the whole band up to there if it has none."""
+        return self if self.high_hz else Box(self.start_s, self.end_s, 0.0, top_hz)
+
     def overlaps(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The area shared with each of (n, 4) boxes: as a share of their union, and of that box."""
         start_s, end_s, low_hz, high_hz = boxes.T
@@ -36,7 +40,7 @@ class Box:
 
     def describe(self) -> str:
         """The band and length, such as ``4.3–6.1 kHz, 120 ms``."""
-        return f"{self.describe_band()}, {self.describe_length()}"
+        return f"{self.describe_band()}, " * bool(self.high_hz) + self.describe_length()
 
     def describe_length(self) -> str:
         return f"{self.duration_s:.1f} s" if self.duration_s >= 1 else f"{self.duration_s * 1000:.0f} ms"

@@ -97,10 +97,11 @@ class Dataset:
             said = [
                 (each.label, each.box, str(each.verdict), str(each.scope))
                 for each in recording.annotations
-                if each.label and not (each.is_boxed and each.verdict is Verdict.UNSURE)
+                if each.label and not (each.is_mark and each.verdict is Verdict.UNSURE)
             ]
             if said or recording.exceptions or not recording.complete:
                 digest.update(repr((said, recording.exceptions, recording.complete)).encode())
+            digest.update(b"timed" * recording.details.timed)
         return digest.hexdigest()
 
 

@@ -48,6 +48,10 @@ def new_folder(folder: Path) -> Iterator[Path]:
                 shutil.move(child, folder)
         else:
             temporary.rename(folder)
+    except InputError as error:
+        if Path(error.path).is_relative_to(temporary):  # The user has never seen that name.
+            error.path = str(folder / Path(error.path).relative_to(temporary))
+        raise
     except OSError as error:
         raise InputError(folder, f"cannot be written: {os_cause(error)}") from error
     finally:

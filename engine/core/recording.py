@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from .annotation import Annotation, Scope, Verdict
+from .origin import Origin
 
 PRESENT, ABSENT, UNCHECKED = 1, 0, -1
 """The values in a truth matrix (recordings by labels). Unchecked is never trained on or scored."""
@@ -31,6 +32,20 @@ class AudioInfo:
 
 
 @dataclass(frozen=True)
+class Details:
+    origin: Origin = Origin()  # noqa: RUF009
+    timed: bool = False
+    """Whether every call in it is marked, so that a label is absent from clips with no mark of it."""
+    listed_by: str = ""
+    """The detector that its species list was taken from, if that is not a person's."""
+    scanned: bool = False
+    """It came with a scan, and is learnt from only where a person has said something."""
+
+
+NO_DETAILS = Details()
+
+
+@dataclass(frozen=True)
 class Recording:
     id: int
     path: str
@@ -45,6 +60,7 @@ class Recording:
     implied: tuple[str, ...] = ()
     """Those of `labels` that no list has, and that are known from timed annotations alone."""
     annotations: tuple[Annotation, ...] = ()
+    details: Details = NO_DETAILS
 
     @classmethod
     def described(
@@ -55,10 +71,14 @@ class Recording:
         complete: bool,
         listed: Mapping[str, int],
         annotations: Sequence[Annotation],
+        details: Details = NO_DETAILS,
     ) -> "Recording":
         """A verdict on the whole recording overrides its list, and a yes anywhere in it overrides both."""
+        # Nearly all are one of these two, which are much quicker.
+        if not (complete or annotations or listed):
+            return cls(id_, path, info, None, False, details=details)
         if complete and not annotations and all(state == PRESENT for state in listed.values()):
-            return cls(id_, path, info, tuple(sorted(listed)))  # Nearly all are, and this is much quicker.
+            return cls(id_, path, info, tuple(sorted(listed)), details=details)
         labelled = [each for each in annotations if each.label]
         states = {**listed, **{a.label: STATE_OF[a.verdict] for a in labelled if a.scope is Scope.RECORDING}}
         heard = {a.label for a in labelled if a.verdict is Verdict.YES}
@@ -69,7 +89,9 @@ class Recording:
         present = sorted(label for label, state in states.items() if state == PRESENT)
         known = complete or present or exceptions or any(a.verdict is Verdict.NO for a in labelled)
         labels = tuple(present) if known else None
-        return cls(id_, path, info, labels, complete, tuple(exceptions), tuple(implied), tuple(annotations))
+        return cls(
+            id_, path, info, labels, complete, tuple(exceptions), tuple(implied), tuple(annotations), details
+        )
 
     @property
     def others(self) -> str:
@@ -88,15 +110,20 @@ class Recording:
 
     def clip_states(self, start_s: float, end_s: float) -> dict[str, int]:
         """The labels whose state in one clip has been said, or does not follow from the recording's."""
-        states, heard = dict.fromkeys(self.implied, UNCHECKED), {}
+        states, heard, touched = dict.fromkeys(self.implied, UNCHECKED), {}, set()
         for each in self.annotations:
             if not each.label or each.scope is Scope.RECORDING:
                 continue
             shared_s = min(end_s, each.end_s) - max(start_s, each.start_s)
+            if shared_s >= 0 and each.verdict is not Verdict.NO:
+                touched.add(each.label)
             if each.verdict is Verdict.YES:
                 if shared_s >= min(each.end_s - each.start_s, end_s - start_s) / 2:
                     heard[each.label] = PRESENT
             # Clips may have been cut differently since, and a no holds only for what was listened to.
             elif each.scope is Scope.CLIP and shared_s >= 0.95 * (end_s - start_s):
                 states[each.label] = STATE_OF[each.verdict]
+        if self.details.timed and self.complete:
+            marked = {a.label for a in self.annotations if a.is_mark and a.verdict is Verdict.YES}
+            states |= dict.fromkeys(sorted(marked - touched), ABSENT)
         return states | heard

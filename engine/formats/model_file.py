@@ -5,11 +5,14 @@ Nothing is unpickled, and methods are looked up by name in the catalogue, so a m
 
 import io
 import json
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -18,9 +21,11 @@ from ..catalogue import CATALOGUE, GIVEN, choose_method
 from ..classifier.rule_model import RuleModel
 from ..concepts.bank import Bank
 from ..concepts.detector import ConceptDetector
+from ..core import limits
 from ..core.concept import Concept
 from ..core.errors import InputError, os_cause
 from ..core.files import write_file
+from ..core.limits import check_size
 from ..core.rule import Condition, Rule, RuleSet
 from ..core.version import earmark_version
 from ..model import Model
@@ -31,7 +36,8 @@ FORMAT, VERSION = "earmark-model", 4
 _MEMBERS = ("model.json", "model.npz")
 _DAMAGE = (
     *(ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError),
-    *(EOFError, zipfile.BadZipFile, zlib.error),
+    *(ArithmeticError, MemoryError, RuntimeError, EOFError, TokenError, SyntaxError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
 )
 Detectors = Mapping[str, ConceptDetector]
 
@@ -57,23 +63,32 @@ def load_model(path: Path, edits: Edits | None = None, detectors: Detectors | No
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                return _decode(path, archive.read(_MEMBERS[0]), lambda: archive.read(_MEMBERS[1]), {}, None)
-        return _decode(path, path.read_bytes(), path.with_suffix(".npz").read_bytes, edits or {}, detectors)
+                text, arrays = (partial(_member, path, archive, name) for name in _MEMBERS)
+                return _decode(path, text(), arrays, {}, None)
+        arrays = partial(_whole, path.with_suffix(".npz"))
+        return _decode(path, _whole(path), arrays, edits or {}, detectors)
     except OSError as error:
         raise InputError(error.filename or path, f"cannot be opened: {os_cause(error)}") from error
     except _DAMAGE as error:
         raise InputError(path, f"is damaged, or is not an Earmark model ({error})") from error
 
 
-def is_model_file(path: Path) -> bool:
-    """By its name or its members. An XLSX workbook is a zip file too."""
-    if path.suffix.lower() == ".earmark-model":
-        return True
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return _MEMBERS[0] in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return False
+def _member(path: Path, archive: zipfile.ZipFile, name: str) -> bytes:
+    _check_part(path, name, size := archive.getinfo(name).file_size)
+    with archive.open(name) as member:
+        return member.read(size)  # Asked for everything, zipfile would unpack past the size that it states.
+
+
+def _whole(path: Path) -> bytes:
+    _check_part(path, path.name, path.stat().st_size)
+    return path.read_bytes()
+
+
+def _check_part(path: Path, name: str, size: int) -> None:
+    if name.endswith(".npz"):
+        check_size(path, size, limits.MODEL_BYTES, "a model's arrays")
+    else:
+        check_size(path, size, limits.MARKUP_BYTES, "a model's description")
 
 
 def describe_model(model: Model) -> dict[str, Any]:
@@ -127,7 +142,7 @@ def _decode(
         ]
         for column, concept in enumerate(description["concepts"]):
             concept["shape"] = {"detector": "D1", "column": column}
-    detectors = detectors or _detectors(description["detectors"], read_arrays(), prefixed=not old)
+    detectors = detectors or _detectors(path, description["detectors"], read_arrays(), prefixed=not old)
     features = (
         next(iter(detectors.values())).shape[1] if method.features == GIVEN else method.file_extractor().width
     )
@@ -161,7 +176,9 @@ def _decode(
     return empty.revised(concepts=concepts, bank=Bank(detectors, shapes), rules=rules)
 
 
-def _detectors(listed: list[dict[str, Any]], packed: bytes, *, prefixed: bool) -> Detectors:
+def _detectors(path: Path, listed: list[dict[str, Any]], packed: bytes, *, prefixed: bool) -> Detectors:
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        _check_part(path, _MEMBERS[1], sum(member.file_size for member in archive.infolist()))
     with np.load(io.BytesIO(packed), allow_pickle=False) as npz:
         arrays = {name: npz[name] for name in npz.files}
     if not listed or not all(np.isfinite(array).all() for array in arrays.values()):

@@ -1,7 +1,7 @@
 """The contract for turning audio into instances, and the walk through a file that all extractors share."""
 
 from abc import ABC, abstractmethod
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -9,14 +9,15 @@ import numpy as np
 from ..core.bags import Bags
 from ..core.errors import InputError, SettingError
 from ..core.layout import Layout
+from ..core.library import Track
 from ..core.medium import Medium
 from ..core.parallel import ordered_map
 from ..core.progress import Progress
 from ..core.recording import AudioInfo
 from ..core.setting import Number, Setting
 from ..core.traits import TRAITS
-from ..media.audio import AudioFile
-from .clips import cut_clips
+from ..media.audio import AudioFile, read_span
+from .clips import clip_around, cut_clips
 
 BAND_SETTINGS = (
     Number("clip_s", "Clip length", "A rule's sounds must all fall within one clip.", 0.5, 60, "s"),
@@ -89,14 +90,36 @@ class Extractor(ABC):
         found.boxes[:, :2] += start_s
         return Sounds(*(part[(self.shortest_s <= length_s) & (length_s <= self.longest_s)] for part in found))
 
-    def extract(self, path: Path, progress: Progress, jobs: int = 1) -> tuple[Bags, AudioInfo]:
+    def check_rate(self, audio: AudioFile) -> None:
+        if not self.can_hear(rate := audio.sample_rate):
+            raise InputError(
+                audio.path, f"its sample rate of {rate} Hz is too low for sounds above {self.low_hz:g} Hz"
+            )
+
+    def extract_around(self, track: Track, moments_s: Iterable[float]) -> tuple[Bags, AudioInfo]:
+        """Only the clips that hold these moments. Each stretch between them becomes one empty clip."""
+        with AudioFile(track) as audio:
+            self.check_rate(audio)
+            info = audio.info()
+        edges_s, sounds = [0.0], []
+        for start_s, end_s in sorted({clip_around(at_s, info.seconds, self.clip_s) for at_s in moments_s}):
+            samples, rate = read_span(track, start_s, end_s)
+            if len(samples):
+                if start_s > edges_s[-1] + 1e-6:
+                    edges_s.append(start_s)
+                    sounds.append(Sounds.none(self.width))
+                edges_s.append(end_s)
+                sounds.append(self.sounds(samples, rate, start_s))
+        if edges_s[-1] < info.seconds:
+            edges_s.append(info.seconds)
+            sounds.append(Sounds.none(self.width))
+        return _as_bags(sounds, edges_s), info
+
+    def extract(self, path: Track, progress: Progress, jobs: int = 1) -> tuple[Bags, AudioInfo]:
         """Stream a file through `measure`, clip by clip."""
         with AudioFile(path) as audio:
+            self.check_rate(audio)
             rate = audio.sample_rate
-            if not self.can_hear(rate):
-                raise InputError(
-                    path, f"its sample rate of {rate} Hz is too low for sounds above {self.low_hz:g} Hz"
-                )
 
             def measure_clip(clip: tuple[int, np.ndarray]) -> tuple[float, Sounds]:
                 progress.check()
@@ -106,6 +129,10 @@ class Extractor(ABC):
             clips = cut_clips(audio.blocks(), max(1, round(self.clip_s * rate)))
             starts, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
             info = audio.info()
-        boxes, features, traits = map(np.concatenate, zip(*sounds, strict=True))
-        offsets = np.cumsum([0, *(len(clip.boxes) for clip in sounds)])
-        return Bags(boxes, features, offsets, np.array([*starts, info.seconds]), traits), info
+        return _as_bags(sounds, [*starts, info.seconds]), info
+
+
+def _as_bags(sounds: Sequence[Sounds], edges_s: Sequence[float]) -> Bags:
+    boxes, features, traits = map(np.concatenate, zip(*sounds, strict=True))
+    offsets = np.cumsum([0, *(len(clip.boxes) for clip in sounds)])
+    return Bags(boxes, features, offsets, np.array(edges_s), traits)

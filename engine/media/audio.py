@@ -1,52 +1,47 @@
 """Decoding audio to mono float32, saying so whenever some of it is missing or had to be mended."""
 
-import os
-import re
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import miniaudio
 import numpy as np
 import soundfile
 
 from ..core.errors import InputError, os_cause
+from ..core.library import Channel, Track
 from ..core.recording import AudioInfo, Status
-from .wav_header import SampleBytes, read_layout
+from .opening import open_stream
 
-_BLOCK_FRAMES = 1 << 15
+_BLOCK_FRAMES = 1 << 16
 _UNKNOWN_LENGTH = 1 << 62
+_RATES = range(1000, 2_000_001)
 _MP3_RUN_UP = 16_384  # The first frames after a seek in an MP3 are wrong.
-_MP3_SLACK_S = 0.2  # Decoders disagree by a few frames of padding.
-_NEEDS_CONVERTING = (".m4a", ".aac", ".wma", ".wac", ".w4v")
-
-
-class _Stream(soundfile.SoundFile):
-    def seekable(self) -> bool:
-        # Otherwise soundfile seeks after every read, which garbles MP3 and fails on FLAC of unknown length.
-        return False
+_NEEDS_CONVERTING = (".aac", ".wma", ".wac", ".w4v")
 
 
 class AudioFile:
     """An open recording. Raises `InputError` if none of it can be read."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._notes: list[str] = []
-        self._partial = False
-        self._resources = ExitStack()
-        try:
-            self._stream = self._resources.enter_context(self._open())
-        except (OSError, soundfile.SoundFileError) as error:
-            self._resources.close()
-            raise InputError(path, _cause(path, error)) from error
-        self.sample_rate: int = self._stream.samplerate
-        self._frames: int = self._stream.frames
-        if _logged_as_cut_short(self._stream.extra_info):
-            self._partial = True
-            self._notes.append("is cut short: the end of the file is missing")
+    def __init__(self, track: Track) -> None:
+        self.path, channel = (track.path, track.number) if isinstance(track, Channel) else (track, 0)
+        with ExitStack() as resources:
+            try:
+                self._opened = open_stream(self.path, resources)
+            except (OSError, soundfile.SoundFileError) as error:
+                raise InputError(self.path, _cause(self.path, error)) from error
+            self._stream = self._opened.stream
+            self.sample_rate: int = self._stream.samplerate
+            self.channels: int = self._stream.channels
+            self.format: str = self._stream.format
+            if self.sample_rate not in _RATES:
+                raise InputError(self.path, f"its header is damaged: it states {self.sample_rate:,} Hz")
+            if channel > self.channels > 1:
+                raise InputError(self.path, f"has {self.channels} channels, so it has no channel {channel}")
+            self._resources = resources.pop_all()
+        self._column = 0 if self.channels == 1 else channel - 1 if channel else None
+        self.invalid = 0
+        """How many of the samples read so far were not numbers."""
 
     def __enter__(self) -> Self:
         return self
@@ -56,129 +51,106 @@ class AudioFile:
 
     def info(self) -> AudioInfo:
         """What the header says or, once `blocks` has run out, what was really decoded."""
-        if self._frames >= _UNKNOWN_LENGTH or self._frames == 0:
-            for _ in self.blocks():
-                pass
-        status = Status.PARTIAL if self._partial else Status.OK
-        return AudioInfo(status, self._frames / self.sample_rate, self.sample_rate, "; ".join(self._notes))
+        opened = self._opened
+        if opened.frames >= _UNKNOWN_LENGTH or opened.frames <= 0:
+            return self.decoded_info()
+        status = Status.PARTIAL if opened.partial else Status.OK
+        return AudioInfo(status, opened.frames / self.sample_rate, self.sample_rate, "; ".join(opened.notes))
+
+    def decoded_info(self) -> AudioInfo:
+        for _ in self.blocks():
+            pass
+        return self.info()
 
     def blocks(self) -> Iterator[np.ndarray]:
         """Decode from start to end, keeping whatever comes before any damage."""
-        stated, decoded, invalid, broken = self._frames, 0, 0, False
+        stated, decoded, broken = self._opened.frames, 0, False
         while not broken:
-            block, broken = self._next(_BLOCK_FRAMES)
+            block, broken = self.next(_BLOCK_FRAMES)
             if not len(block):
                 break
             decoded += len(block)
-            invalid += _zero_invalid(block)
             yield block
         if not decoded:
             raise InputError(self.path, "its audio cannot be decoded" if broken else "holds no audio")
-        self._frames = decoded
-        if invalid:
-            self._notes.append(f"{invalid:,} of its samples were not numbers, and count as silence")
+        self._opened.frames = decoded
+        if self.invalid:
+            self._opened.notes.append(
+                f"{self.invalid:,} of its samples were not numbers, and count as silence"
+            )
         self._check_length(stated / self.sample_rate, decoded / self.sample_rate, broken)
 
     def read(self, start_s: float, end_s: float) -> np.ndarray:
         """The samples between two moments; fewer where the file ends first. One call per opening."""
         first = max(0, round(start_s * self.sample_rate))
-        wanted = min(round(end_s * self.sample_rate), self._frames) - first
+        wanted = min(round(end_s * self.sample_rate), self._opened.frames) - first
         if wanted <= 0:
             return np.zeros(0, np.float32)
-        run_up = min(first, _MP3_RUN_UP) if self._stream.format == "MP3" else 0
+        self.seek(first)
+        return self.next(wanted)[0]
+
+    def seek(self, frame: int) -> None:
+        """Only before anything has been read."""
+        run_up = min(frame, _MP3_RUN_UP) if self.format == "MP3" else 0
         try:
-            if first > run_up:
-                self._stream.seek(first - run_up)
+            if frame > run_up:
+                self._stream.seek(frame - run_up)
         except soundfile.SoundFileError as error:
-            raise InputError(self.path, f"cannot be read at {start_s:.1f} s") from error
-        samples = self._next(run_up + wanted)[0][run_up:]
-        _zero_invalid(samples)
-        return samples
+            raise InputError(self.path, f"cannot be read at {frame / self.sample_rate:.1f} s") from error
+        if run_up:
+            self.next(run_up)
 
-    def _open(self) -> _Stream:
-        layout = read_layout(self.path)
-        if layout and abs(layout.actual_bytes - layout.stated_bytes) >= layout.frame_bytes:
-            stated, actual = layout.seconds(layout.stated_bytes), layout.seconds(layout.actual_bytes)
-            if actual > stated and layout.subtype:
-                self._notes.append(f"its header states {stated:.2f} s, but {actual:.2f} s were recovered")
-                samples: Any = self._resources.enter_context(SampleBytes(self.path, layout))
-                return _Stream(
-                    samples, "r", layout.sample_rate, layout.channels, layout.subtype, "LITTLE", "RAW"
-                )
-            self._partial = True
-            self._notes.append(
-                f"is cut short: {actual:.2f} s remain of {stated:.2f} s"
-                if layout.subtype
-                else "its header and its size disagree, so some audio may be missing"
-            )
-        # Bytes open names that are not valid UTF-8; Windows needs text.
-        name: Any = str(self.path) if sys.platform == "win32" else os.fsencode(self.path)
-        return _Stream(name)
-
-    def _next(self, frames: int) -> tuple[np.ndarray, bool]:
+    def next(self, frames: int) -> tuple[np.ndarray, bool]:
         """Up to ``frames`` mono samples, and whether the decoder gave up."""
-        buffer = np.full((frames, self._stream.channels), np.nan, np.float32)
+        buffer = np.full((frames, self.channels), np.nan, np.float32)
         try:
             block, broken = self._stream.read(frames, out=buffer), False
         except soundfile.SoundFileError:
             # The error hides how far the decoder got; the rows that it overwrote tell.
             block, broken = buffer[~np.isnan(buffer[:, 0])], True
-        return (block[:, 0] if block.shape[1] == 1 else block.mean(axis=1)), broken
+        if self._column is not None:
+            block = block[:, self._column, None]
+        if not self._stream.subtype.startswith("PCM"):
+            invalid = ~np.isfinite(block)
+            block[invalid] = 0
+            self.invalid += int(np.count_nonzero(invalid))
+        if block.shape[1] == 1:
+            return np.ascontiguousarray(block[:, 0]), broken
+        # Adding whole channels is ten times as fast as a mean along the short axis.
+        return sum(block.T[1:], block[:, 0]) / np.float32(self.channels), broken
 
     def _check_length(self, stated_s: float, decoded_s: float, broken: bool) -> None:
-        slack_s = 0.0
-        if self._stream.format == "MP3":
-            slack_s = _MP3_SLACK_S
-            stated_s = _untagged_mp3_seconds(self.path) or stated_s
+        slack_s = self._opened.slack / self.sample_rate
         known = stated_s * self.sample_rate < _UNKNOWN_LENGTH
         if known and decoded_s < stated_s - slack_s:
-            self._partial = True
-            self._notes.append(f"only the first {decoded_s:.2f} s of {stated_s:.2f} s could be decoded")
+            self._opened.lost(f"only the first {decoded_s:.2f} s of {stated_s:.2f} s could be decoded")
         elif broken and not known:
-            self._partial = True
-            self._notes.append(f"is damaged after {decoded_s:.2f} s")
+            self._opened.lost(f"is damaged after {decoded_s:.2f} s")
 
 
-def probe(path: Path) -> AudioInfo:
-    """Read a file's header. A file that cannot be read is reported, not raised."""
+def probe(track: Track) -> AudioInfo:
+    """Read a file's header and its last moment. A file that cannot be read is reported, not raised."""
     try:
-        with AudioFile(path) as audio:
-            return audio.info()
+        with AudioFile(track) as audio:
+            info = audio.info()
+        if audio.format not in ("FLAC", "M4A") or _has_its_end(track, info.seconds):
+            return info
+        with AudioFile(track) as audio:
+            return audio.decoded_info()
     except InputError as error:
         return AudioInfo(Status.FAILED, message=error.cause)
 
 
-def read_span(path: Path, start_s: float, end_s: float) -> tuple[np.ndarray, int]:
+def read_span(track: Track, start_s: float, end_s: float) -> tuple[np.ndarray, int]:
     """Return the mono samples between two moments, and their rate."""
-    with AudioFile(path) as audio:
+    with AudioFile(track) as audio:
         return audio.read(start_s, end_s), audio.sample_rate
 
 
-def _zero_invalid(samples: np.ndarray) -> int:
-    invalid = ~np.isfinite(samples)
-    samples[invalid] = 0
-    return int(np.count_nonzero(invalid))
-
-
-def _logged_as_cut_short(log: str) -> bool:
-    """For Ogg, AIFF and Wave64, libsndfile notes a missing end in its log and nowhere else."""
-    sizes = re.search(r"^ ?(?:SSND|riff) : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
-    return "lacks an end-of-stream bit" in log or (sizes is not None and int(sizes[1]) > int(sizes[2]))
-
-
-def _untagged_mp3_seconds(path: Path) -> float | None:
-    """Count the frames of an MP3 that has no length tag. libsndfile guesses its length and stops there."""
-    with path.open("rb") as file:
-        head = file.read(10)
-        if head[:3] == b"ID3":
-            file.seek(10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:]))))
-        first_frame = file.read(64)
-    if b"Xing" in first_frame or b"Info" in first_frame:
-        return None
-    try:
-        return miniaudio.mp3_get_info(path.read_bytes()).duration
-    except miniaudio.DecodeError:
-        return None
+def _has_its_end(track: Track, seconds: float) -> bool:
+    with suppress(InputError):
+        return len(read_span(track, seconds - 0.002, seconds)[0]) > 0
+    return False
 
 
 def _cause(path: Path, error: Exception) -> str:
@@ -188,4 +160,6 @@ def _cause(path: Path, error: Exception) -> str:
         return "is empty (0 bytes)"
     if path.suffix.lower() in _NEEDS_CONVERTING:
         return f"{path.suffix[1:].upper()} files cannot be decoded; convert it to WAV or FLAC"
+    if path.suffix.lower() == ".m4a":
+        return "is a damaged or unfinished M4A file; if another program plays it, convert it to WAV or FLAC"
     return "is damaged, or is not audio in a known format"

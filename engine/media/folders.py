@@ -7,10 +7,10 @@ from pathlib import Path
 from ..core.errors import InputError, os_cause
 from ..core.progress import Progress
 
-# The last five cannot be decoded. They are listed so that they are reported, not passed over.
+# The last four cannot be decoded. They are listed so that they are reported, not passed over.
 AUDIO_SUFFIXES = (
     *(".wav", ".wave", ".rf64", ".w64", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc"),
-    *(".m4a", ".aac", ".wma", ".wac", ".w4v"),
+    *(".bwf", ".caf", ".m4a", ".aac", ".wma", ".wac", ".w4v"),
 )
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".dng")
 _SAMPLED_BYTES = 1 << 14

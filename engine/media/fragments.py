@@ -2,13 +2,13 @@
 
 import io
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy import fft, ndimage
 
 from ..core.box import Box
+from ..core.library import Track
 from .audio import read_span
 from .colour_maps import colour_table
 from .spectrogram import decibels, frame_power
@@ -18,7 +18,7 @@ _AXIS_MARGINS = (34, 18)  # Left and bottom, in pixels.
 
 @dataclass(frozen=True)
 class Fragment:
-    path: Path
+    path: Track
     box: Box
 
 

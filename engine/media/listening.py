@@ -84,7 +84,7 @@ def _prepare_one(fragment: Fragment, start_s: float, listening: Listening) -> np
         return samples
     samples = samples - samples.mean()
     _fade(samples, rate)
-    if listening.band_only:
+    if listening.band_only and box.high_hz:
         samples = _keep_band(samples, rate, box.low_hz, box.high_hz)
     # Levelled before resampling, so that removing ultrasound does not turn up what is left.
     level = min(_PEAK / max(float(np.abs(samples).max()), 1e-9), _MOST_BOOST)

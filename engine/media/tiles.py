@@ -1,10 +1,10 @@
 """A long recording's spectrogram in pieces, so that only the part in view is computed."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
+from ..core.library import Track
 from .audio import read_span
 from .spectrogram import decibels, frame_power
 
@@ -14,7 +14,7 @@ _DEEPEST_DB = 70  # Under the loudest cell: anything quieter is not the backgrou
 
 @dataclass(frozen=True)
 class Tile:
-    path: Path
+    path: Track
     sample_rate: int
     fft_size: int
     hop: int

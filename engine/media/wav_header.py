@@ -1,10 +1,9 @@
 """Checking a WAV header against its file, since libsndfile believes the header without a word."""
 
-import io
 import struct
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 _RAW_SUBTYPES = {
     (1, 8): "PCM_U8",
@@ -93,26 +92,3 @@ def _only_metadata(file: BinaryIO, position: int, file_bytes: int) -> bool:
         file.seek(position)
         position += size % 2 if file.read(1) == b"\0" else 0
     return True
-
-
-class SampleBytes(io.RawIOBase):
-    """The samples of a WAV file as a headerless file of their own."""
-
-    def __init__(self, path: Path, layout: WavLayout) -> None:
-        self._file = path.open("rb")
-        self._start, self._size = layout.data_start, layout.actual_bytes
-        self._file.seek(self._start)
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        origin = (0, self.tell(), self._size)[whence]
-        return self._file.seek(self._start + origin + offset) - self._start
-
-    def tell(self) -> int:
-        return self._file.tell() - self._start
-
-    def readinto(self, buffer: Any, /) -> int:
-        return self._file.readinto(memoryview(buffer)[: max(0, self._size - self.tell())])
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()

@@ -3,11 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any
 
 from ..core.annotation import Annotation, Verdict
-from ..core.recording import PRESENT, Recording
+from ..core.origin import Origin
+from ..core.recording import PRESENT, AudioInfo, Recording
 from ..core.species import Species
 from .queries import read_recordings
 
@@ -35,8 +36,9 @@ class Edit:
 
     def label_id(self, label: str) -> int:
         """A label that is new joins the species list."""
-        self.database.execute("INSERT OR IGNORE INTO labels (name) VALUES (?)", (label,))
-        return self.database.execute("SELECT id FROM labels WHERE name = ?", (label,)).fetchone()[0]
+        found = self.database.execute("SELECT id FROM labels WHERE name = ?", (label,)).fetchone()
+        add = "INSERT INTO labels (name) VALUES (?) RETURNING id"
+        return (found or self.database.execute(add, (label,)).fetchone())[0]
 
     def put_species(self, species: Species) -> None:
         self.database.execute(
@@ -62,12 +64,35 @@ class Edit:
         )
         self.database.executemany("INSERT INTO source_labels VALUES (?, ?, ?)", sorted(new - old))
         self.database.executemany(
-            "UPDATE sources SET checked = ? WHERE id = ?",
+            "UPDATE sources SET checked = ?, listed_by = '' WHERE id = ?",
             [(names is not None, sources[path]) for path, names in lists.items()],
         )
 
-    def set_complete(self, source: int, complete: bool) -> None:
-        self.database.execute("UPDATE sources SET checked = ? WHERE id = ?", (complete, source))
+    def set_complete(self, source: int, complete: bool, *, timed: bool = False, listed_by: str = "") -> None:
+        self.database.execute(
+            "UPDATE sources SET checked = ?, timed = ?, listed_by = ? WHERE id = ?",
+            (complete, timed, listed_by, source),
+        )
+
+    def move_recordings(self, paths: Mapping[int, str]) -> None:
+        """By way of names that no file has, since two may have swapped places."""
+        for prefix in ("/", ""):
+            self.database.executemany(
+                "UPDATE sources SET path = ? WHERE id = ?",
+                [(prefix + path, id_) for id_, path in paths.items()],
+            )
+
+    def put_scanned(self, path: str, fingerprint: str | None, info: AudioInfo, origin: Origin) -> int:
+        """Add a recording that a scan met, or bring it up to date. Returns its id."""
+        return self.database.execute(
+            """INSERT INTO sources
+                   (path, fingerprint, status, seconds, sample_rate, message, start_time, recorder, scanned)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 1)
+               ON CONFLICT (path) DO UPDATE SET fingerprint = coalesce(?2, fingerprint),
+                   status = ?3, seconds = ?4, sample_rate = ?5, message = ?6, start_time = ?7, recorder = ?8
+               RETURNING id""",
+            (path, fingerprint, *astuple(info), origin.start_time, origin.recorder),
+        ).fetchone()[0]
 
     def set_state(self, source: int, label: str, state: int) -> None:
         self.database.execute(
@@ -106,6 +131,7 @@ class Edit:
         """Move a label's annotations and history to another, and take it off every list."""
         ids, run = (self.label_id(into), self.label_id(old)), self.database.execute
         run("UPDATE annotations SET label = ? WHERE label = ?", ids)
+        run("UPDATE run_labels SET label = ? WHERE label = ?", ids)
         run("INSERT OR IGNORE INTO history_labels SELECT entry, ? FROM history_labels WHERE label = ?", ids)
         run("DELETE FROM labels WHERE id = ?", ids[1:])
         self.concerns.discard(old)

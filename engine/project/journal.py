@@ -13,6 +13,8 @@ _KEYS = {
     "annotations": ("id",),
     "models": ("id",),
     "model_edits": ("model", "part", "id"),
+    "runs": ("id",),
+    "run_labels": ("run", "number"),
     "history_labels": ("entry", "label"),
 }
 """The tables that edits change, with their primary keys."""

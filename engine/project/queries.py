@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..core.annotation import Annotation, Scope, Verdict
-from ..core.recording import AudioInfo, Recording, Status
+from ..core.origin import Origin, origin_from_name
+from ..core.recording import AudioInfo, Details, Recording, Status
 from .journal import Entry
 
 
@@ -29,13 +30,28 @@ def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = No
         )
     return tuple(
         Recording.described(
-            id_, path, AudioInfo(Status(status), *info), bool(checked), listed[id_], annotations[id_]
+            id_,
+            path,
+            AudioInfo(Status(status), seconds, rate, message),
+            bool(checked),
+            listed.get(id_, {}),
+            annotations.get(id_, ()),
+            _details(path, *details),
         )
-        for id_, path, checked, status, *info in database.execute(
-            f"""SELECT id, path, checked, status, seconds, sample_rate, message FROM sources
+        for id_, path, checked, status, seconds, rate, message, *details in database.execute(
+            f"""SELECT id, path, checked, status, seconds, sample_rate, message,
+                       start_time, recorder, timed, listed_by, scanned FROM sources
                 WHERE id {wanted} ORDER BY path"""
         )
     )
+
+
+def _details(
+    path: str, start: str | None, recorder: str, timed: int, listed_by: str, scanned: int
+) -> Details:
+    """A project from before format 3 has only the names to go by, until its recordings are reloaded."""
+    origin = origin_from_name(path) if start is None else Origin(start, recorder)
+    return Details(origin, bool(timed), listed_by, bool(scanned))
 
 
 def read_history(database: sqlite3.Connection) -> list[Entry]:

@@ -79,6 +79,26 @@ MIGRATIONS: tuple[str, ...] = (
         PRIMARY KEY (entry, label)
     ) STRICT;
     """,
+    """
+    ALTER TABLE sources ADD COLUMN start_time TEXT;
+    ALTER TABLE sources ADD COLUMN recorder TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sources ADD COLUMN timed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE sources ADD COLUMN listed_by TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sources ADD COLUMN scanned INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        source TEXT NOT NULL,
+        removed INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+    CREATE TABLE run_labels (
+        run INTEGER NOT NULL REFERENCES runs,
+        number INTEGER NOT NULL,
+        label INTEGER NOT NULL REFERENCES labels,
+        PRIMARY KEY (run, number)
+    ) STRICT;
+    CREATE TABLE run_arrays (run INTEGER PRIMARY KEY, content BLOB NOT NULL) STRICT;
+    """,
 )
 """Step ``n`` takes format ``n`` to ``n + 1``, and a new project runs them all. Never edit a released step.
 

@@ -4,17 +4,24 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..core.author import default_author
+from ..core.detections import Detections, Run
 from ..core.errors import InputError
+from ..core.library import Library
 from ..core.medium import Medium
+from ..core.origin import Origin, time_zone
 from ..core.recording import AudioInfo, Recording
 from ..core.species import Species, label_order
+from .database import transaction
+from .detection_store import read_run, read_runs
 from .edit import Edit, ModelEdits
 from .journal import Entry, replay, watch
 from .queries import read_history, read_recordings
@@ -86,16 +93,29 @@ class Project:
             Edit(database, self.author, _now()).set_setting(key, value)
 
     def audio_folder(self) -> Path:
-        """Where the audio is now: it may have moved along with the project, or have stayed where it was.
+        """Images are found in the same way, and an IDX file of them stands where a folder would."""
+        return self._find(self.setting("audio_folder"), "")
 
-        Images are found in the same way, and an IDX file of them stands where a folder would.
-        """
-        stored = self.setting("audio_folder")
+    def library(self) -> Library:
+        scanned = tuple(
+            (name, self._find(place, f"{name}/"))
+            for name, place in self.setting("scanned_folders", {}).items()
+        )
+        return Library(self.audio_folder(), self.setting("channel", 0), scanned)
+
+    def time_zone(self) -> tzinfo | None:
+        return time_zone(self.setting("time_zone", ""))
+
+    def _find(self, stored: Mapping[str, str], prefix: str) -> Path:
+        """Where a folder is now: it may have moved along with the project, or have stayed where it was."""
         places = [Path(os.path.normpath(self.folder / stored[key])) for key in ("relative", "absolute")]
         if places[0] == places[1]:
             return places[0]
         with self._transaction() as database:
-            known = [path for (path,) in database.execute("SELECT path FROM sources LIMIT 20")]
+            rows = database.execute(
+                "SELECT path FROM sources WHERE instr(path, ?) = 1 ORDER BY id LIMIT 20", (prefix,)
+            )
+            known = [path.removeprefix(prefix) for (path,) in rows]
         known = [bag_file] if (bag_file := self.setting("bag_file")) else known
         # Audio inside the project travels with it. Otherwise the original place comes first.
         order = places if places[0].is_relative_to(self.folder) else places[::-1]
@@ -114,12 +134,7 @@ class Project:
 
     def set_audio_folder(self, folder: Path, *, seen_from: Path) -> None:
         """``seen_from`` is where the project will live."""
-        absolute = folder.resolve()
-        try:
-            relative = Path(os.path.relpath(absolute, seen_from.resolve()))
-        except ValueError:  # On another Windows drive.
-            relative = absolute
-        self.set_setting("audio_folder", {"relative": relative.as_posix(), "absolute": str(absolute)})
+        self.set_setting("audio_folder", stored_place(folder, seen_from))
 
     def recordings(self, ids: Sequence[int] | None = None) -> tuple[Recording, ...]:
         with self._transaction() as database:
@@ -134,6 +149,7 @@ class Project:
     def put_recordings(self, found: Iterable[tuple[str, str | None, AudioInfo]]) -> None:
         """Add (path, fingerprint, info), or update it. A fingerprint of None keeps the last known one."""
         with self._transaction() as database:
+            (before,) = database.execute("SELECT count(*) FROM sources").fetchone()
             database.executemany(
                 """INSERT INTO sources (path, fingerprint, status, seconds, sample_rate, message)
                    VALUES (?, ?, ?, ?, ?, ?)
@@ -146,11 +162,40 @@ class Project:
                     for path, mark, i in found
                 ),
             )
+            if database.execute("SELECT count(*) FROM sources").fetchone() != (before,):
+                _forget_undone(database)  # Redoing a scan would give its recordings the same ids.
+
+    def put_origins(self, origins: Mapping[str, Origin]) -> None:
+        with self._transaction() as database:
+            database.executemany(
+                "UPDATE sources SET start_time = ?, recorder = ? WHERE path = ?",
+                ((origin.start_time, origin.recorder, path) for path, origin in origins.items()),
+            )
+
+    def fingerprints(self) -> dict[str, str | None]:
+        """By path, as each file was when it was added or last reloaded."""
+        with self._transaction() as database:
+            return dict(database.execute("SELECT path, fingerprint FROM sources").fetchall())
+
+    def runs(self) -> tuple[Run, ...]:
+        with self._transaction() as database:
+            return read_runs(database)
+
+    def run_results(self, run: Run) -> tuple[Detections, np.ndarray]:
+        """Its detections, and how many seconds of each recording it searched."""
+        with self._transaction() as database:
+            return read_run(database, run)
 
     def set_labels(self, lists: Mapping[str, Sequence[str] | None]) -> None:
         """Give a new project the species lists that its history starts from."""
+        with self.starting() as edit:
+            edit.set_lists(lists)
+
+    @contextmanager
+    def starting(self) -> Iterator[Edit]:
+        """Like `editing`, for what a new project starts with, which is not in its history."""
         with self._transaction() as database:
-            Edit(database, self.author, _now()).set_lists(lists)
+            yield Edit(database, self.author, _now())
 
     def models(self) -> list[ModelRecord]:
         """Oldest first."""
@@ -182,9 +227,7 @@ class Project:
             yield edit
             if not changes:
                 return
-            database.execute(
-                "UPDATE history SET replayable = 0, changes = '' WHERE undone != '' AND replayable"
-            )
+            _forget_undone(database)
             (entry,) = database.execute(
                 "INSERT INTO history (made, author, summary) VALUES (?, ?, ?) RETURNING id",
                 (edit.made, edit.author, summary),
@@ -220,18 +263,23 @@ class Project:
             database.execute("UPDATE history SET undone = ?, undone_by = ? WHERE id = ?", (*undone, entry))
         return summary
 
-    @contextmanager
-    def _transaction(self, *, new: bool = False) -> Iterator[sqlite3.Connection]:
-        # The default rollback journal is kept on purpose: a copy of a folder with an open WAL loses data.
-        path = self.folder / DATABASE
-        if not new and not path.exists():
-            raise InputError(path, "has gone; was the project moved or deleted?")
-        try:
-            with closing(sqlite3.connect(path)) as connection, connection:
-                connection.execute("PRAGMA foreign_keys = ON")
-                yield connection
-        except sqlite3.DatabaseError as error:
-            raise InputError(path, f"cannot be used: {error}") from error
+    def _transaction(self, *, new: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.folder / DATABASE, new=new)
+
+
+def stored_place(folder: Path, project: Path) -> dict[str, str]:
+    absolute = folder.resolve()
+    try:
+        relative = Path(os.path.relpath(absolute, project.resolve()))
+    except ValueError:  # On another Windows drive.
+        relative = absolute
+    return {"relative": relative.as_posix(), "absolute": str(absolute)}
+
+
+def _forget_undone(database: sqlite3.Connection) -> None:
+    """Nothing can be redone once something new has happened."""
+    database.execute("UPDATE history SET replayable = 0, changes = '' WHERE undone != '' AND replayable")
+    database.execute("DELETE FROM run_arrays WHERE run NOT IN (SELECT id FROM runs)")
 
 
 def _now() -> str:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -11,9 +10,11 @@ from ..classifier.findings import Findings, find_all
 from ..classifier.inventory import Inventory, Members
 from ..core.bags import Bags
 from ..core.dataset import Dataset
+from ..core.detections import Detections
 from ..core.errors import DataError, InputError
 from ..core.evidence import RuleEvidence
 from ..core.grading import fires
+from ..core.library import Library
 from ..core.medium import Medium
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, Recording
@@ -22,6 +23,7 @@ from ..media.fragments import Fragment
 from ..media.patches import Patch, Profile
 from ..model import Model
 from ..project.store import Project
+from .detections import rule_detections
 from .extract import load_dataset
 from .models import saved_model
 from .outcomes import Outcome
@@ -50,7 +52,7 @@ class Analysis:
     model: Model
     dataset: Dataset
     findings: Findings
-    audio_folder: Path
+    library: Library
 
     @cached_property
     def _rows(self) -> dict[int, int]:
@@ -95,19 +97,27 @@ class Analysis:
 
     def fragment_of(self, sounds: Members, rank: int) -> Fragment:
         return Fragment(
-            self.audio_folder / self.dataset.recordings[sounds.recording[rank]].path, sounds.box(rank)
+            self.library.track(self.dataset.recordings[sounds.recording[rank]].path), sounds.box(rank)
         )
 
     def specimen(self, row: int, instance: int) -> Fragment | Patch | Profile:
         """One instance, as something that can be drawn."""
-        path, bags = self.audio_folder / self.dataset.recordings[row].path, self.dataset.bags[row]
+        path, bags = self.dataset.recordings[row].path, self.dataset.bags[row]
         if bags.medium is Medium.FEATURES:
             least, span = self.findings.inventory.feature_range
             return Profile((255 * (bags.features[instance] - least) / span).astype(np.uint8).tobytes())
-        return Fragment(path, bags.box(instance)) if bags.is_audio else Patch(path, bags.pixel_box(instance))
+        return (
+            Fragment(self.library.track(path), bags.box(instance))
+            if bags.is_audio
+            else Patch(self.library.file(path), bags.pixel_box(instance))
+        )
 
     def specimen_of(self, members: Members, rank: int) -> Fragment | Patch | Profile | None:
         return self.specimen(members.recording[rank], members.instance[rank]) if rank < len(members) else None
+
+    def detections(self, progress: Progress) -> Detections:
+        """Every box that a fired rule requires."""
+        return rule_detections(self.model, dict(zip(self._rows, self.dataset.bags, strict=True)), progress)
 
     def outcomes(self, rule: Rule) -> dict[int, Outcome]:
         """By recording id."""
@@ -154,7 +164,7 @@ class Analysis:
 
 def analyse(project: Project, model: Model, progress: Progress, earlier: Analysis | None = None) -> Analysis:
     """With an ``earlier`` analysis, the audio is taken to be as it was, and only what is new is matched."""
-    if earlier and earlier.model.method.finds_like(model.method):
+    if earlier and still_holds(project, earlier, model):
         dataset = earlier.dataset.relisted(project.recordings())
     else:
         dataset, earlier = load_dataset(project, model.method, progress), None
@@ -165,11 +175,22 @@ def analyse(project: Project, model: Model, progress: Progress, earlier: Analysi
             f"has {features} features, but the rules were learnt on {model.bank.features}",
         )
     if earlier is None:
-        return apply_model(model, dataset, project.audio_folder(), progress)
+        return apply_model(model, dataset, project.library(), progress)
     findings = earlier.findings
     if model is not earlier.model:
         findings = find_all(model.classifier, findings.inventory, progress, findings)
-    return Analysis(model, dataset, findings, earlier.audio_folder)
+    return Analysis(model, dataset, findings, project.library())
+
+
+def still_holds(project: Project, analysis: Analysis, model: Model) -> bool:
+    """Whether its instances are those that a model would find, without reading the audio again."""
+    paths = project.fingerprints()
+    return (
+        analysis.model.method.finds_like(model.method)
+        and analysis.library.channel == project.setting("channel", 0)
+        and analysis.library.folder == project.audio_folder()
+        and all(recording.path in paths for recording in analysis.dataset.recordings)
+    )
 
 
 def refreshed(project: Project, analysis: Analysis | None, progress: Progress) -> Analysis | None:
@@ -179,8 +200,6 @@ def refreshed(project: Project, analysis: Analysis | None, progress: Progress) -
     return analyse(project, saved_model(project, record, analysis and analysis.model), progress, analysis)
 
 
-def apply_model(model: Model, dataset: Dataset, audio_folder: Path, progress: Progress) -> Analysis:
+def apply_model(model: Model, dataset: Dataset, library: Library, progress: Progress) -> Analysis:
     progress.stage("Matching concepts")
-    return Analysis(
-        model, dataset, find_all(model.classifier, Inventory(dataset.bags), progress), audio_folder
-    )
+    return Analysis(model, dataset, find_all(model.classifier, Inventory(dataset.bags), progress), library)

@@ -46,7 +46,7 @@ def label_box(project: Project, recording_id: int, annotation_id: int, label: st
 
 def delete_annotation(project: Project, recording_id: int, annotation_id: int) -> None:
     recording, old = _annotation(project, recording_id, annotation_id)
-    what = "box" if old.scope is Scope.BOX else "verdict"
+    what = "box" if old.scope in (Scope.BOX, Scope.SPAN) else "verdict"
     with project.editing(f"Deleted the {what} in {_place(recording, old.box)}") as edit:
         edit.remove_annotations([old])
 
@@ -59,10 +59,10 @@ def give_verdict(
     if scope is Scope.RECORDING:
         box = Box(0, recording.info.seconds, 0, 0)
     new = Annotation(label, **vars(box), verdict=verdict, scope=scope)
-    if not new.is_boxed and verdict is not Verdict.YES:
+    if not new.is_mark and verdict is not Verdict.YES:
         _check_unheard([recording], label, box if scope is Scope.CLIP else None)
     where = recording.path if scope is Scope.RECORDING else _place(recording, box)
-    answer = f"{verdict} for {label}" if new.is_boxed else f"{label} is {STATE_NAMES[STATE_OF[verdict]]}"
+    answer = f"{verdict} for {label}" if new.is_mark else f"{label} is {STATE_NAMES[STATE_OF[verdict]]}"
     with project.editing(f"{VERDICT} {'the clip in ' * (scope is Scope.CLIP)}{where}: {answer}") as edit:
         edit.remove_annotations(
             old
@@ -85,7 +85,7 @@ def set_state(project: Project, recording_ids: Sequence[int], label: str, state:
             edit.remove_annotations(
                 a
                 for a in recording.annotations
-                if a.label == label and not a.is_boxed and (state != PRESENT or a.scope is Scope.RECORDING)
+                if a.label == label and not a.is_mark and (state != PRESENT or a.scope is Scope.RECORDING)
             )
             edit.set_state(recording.id, label, state)
 
@@ -107,7 +107,7 @@ def _check_unheard(recordings: Sequence[Recording], label: str, clip: Box | None
         for recording in recordings
         for each in recording.annotations
         if (each.label, each.verdict) == (label, Verdict.YES)
-        and each.is_boxed
+        and each.is_mark
         and (clip is None or clip.start_s <= each.box.middle_s < clip.end_s)
     ]
     if heard:

@@ -1,38 +1,29 @@
 """Signs that a concept stands for a recording, a place or a neighbour rather than for its species."""
 
 from collections import Counter
-from collections.abc import Mapping
-from pathlib import PurePosixPath
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..core.phrases import counted
 from ..core.recording import Recording
 from ..core.rule import Rule
-from ..formats.table import heading_key
 from ..project.store import Project
 from .analysis import Analysis
+from .sites import Sites, sites_of
 
-_SITE_HEADINGS = ("site", "siteid", "sitename", "location", "locality", "place", "station", "plot", "point")
 _AS_WELL = 0.9
-Sites = Mapping[str, str]
-"""By recording path."""
 
 
-def sites_of(project: Project, recordings: tuple[Recording, ...]) -> Sites:
-    """From a column such as ``site``, or the one that folds are grouped by, or else from the folders.
-
-    Folders that are named after labels are no sites, and with only one site there is nothing to compare.
-    """
-    columns = project.setting("columns", {})
-    named = [heading for key in _SITE_HEADINGS for heading in columns if heading_key(heading) == key]
-    for heading in (*named, project.setting("group_by")):
-        if heading in columns:
-            return columns[heading]
-    folders = {r.path: folder for r in recordings if (folder := r.path.rpartition("/")[0])}
-    if any(PurePosixPath(r.path).parts[0] in (r.labels or ()) for r in recordings if r.path in folders):
-        return {}
-    return folders if len(set(folders.values())) > 1 else {}
+def compared_sites(project: Project, recordings: Sequence[Recording]) -> Sites:
+    """The sites, or else the groups that folds keep apart. With only one there is nothing to compare."""
+    known = [
+        recording for recording in recordings if recording.labels is not None or not recording.details.scanned
+    ]
+    sites = sites_of(project, known)
+    if len(set(sites.values())) < 2:
+        return project.setting("columns", {}).get(project.setting("group_by"), {})
+    return sites
 
 
 def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str | None = None) -> list[str]:

@@ -58,4 +58,4 @@ def _first_concepts(project: Project, method: Method, progress: Progress) -> Ana
     model = Model(
         method, classifier, {id_: Concept(id_) for id_ in classifier.concept_ids}, {}, len(dataset.bags)
     )
-    return apply_model(model, dataset, project.audio_folder(), progress)
+    return apply_model(model, dataset, project.library(), progress)

@@ -1,31 +1,44 @@
 """Starting a project from a folder of recordings or images, or a file of feature bags."""
 
-from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import new_folder, printable
+from ..core.library import Library
 from ..core.medium import Medium
-from ..core.parallel import ordered_map
 from ..core.phrases import counted
 from ..core.progress import Progress
-from ..core.recording import AudioInfo, Recording, Status
-from ..media.audio import probe
-from ..media.folders import fingerprint
-from ..media.images import image_fingerprint, probe_image
+from ..core.recording import Recording, Status
+from ..formats.text import read_start
 from ..project.store import Project
 from .given_bags import fill_from_bag_file
-from .labelling import labels_from_folders, labels_from_table
+from .headers import changed_warning, put_headers, read_headers
+from .importing.options import ImportOptions
+from .labelling import label_from_table, labels_from_folders
+from .recording_settings import checked_settings
 from .sources import idx_lists, list_source, medium_of
 
 
-def create_project(folder: Path, source: Path, labels: Path | None, progress: Progress) -> Project:
+@dataclass(frozen=True)
+class Setup:
+    table: ImportOptions = field(default_factory=ImportOptions)
+    folder_labels: bool = True
+    """Whether, with no table, the subfolders are species. Otherwise they are sites."""
+    channel: int | None = None
+    time_zone: str | None = None
+
+
+def create_project(
+    folder: Path, source: Path, labels: Path | None, progress: Progress, setup: Setup | None = None
+) -> Project:
     """The project appears whole or not at all. The audio stays where it is, and is only read."""
+    setup = setup or Setup()
     with new_folder(folder) as draft:
         if (medium := medium_of(source, progress)) is Medium.FEATURES:
-            fill_from_bag_file(Project.create(draft), folder, source, labels, progress)
+            fill_from_bag_file(Project.create(draft), folder, source, labels, progress, setup.table)
         else:
-            fill_project(Project.create(draft), folder, source, labels, progress, medium)
+            fill_project(Project.create(draft), folder, source, labels, progress, medium, setup)
     return Project.open(folder)
 
 
@@ -36,33 +49,52 @@ def fill_project(
     labels: Path | None,
     progress: Progress,
     medium: Medium = Medium.AUDIO,
+    setup: Setup | None = None,
 ) -> None:
     """Register the recordings and labels in a new project that will live at ``home``."""
+    setup = setup or Setup()
+    for key, value in checked_settings(setup.channel, setup.time_zone).items():
+        project.set_setting(key, value)
     paths = _storable_paths(source, medium, progress)
-    lists = idx_lists(source, labels, paths) or (
-        labels_from_folders(paths, progress)
-        if labels is None
-        else labels_from_table(project, labels, paths, progress)
-    )
-    found = _read_headers(source, paths, medium, progress)
-    if all(info.status is Status.FAILED for _, _, info in found):
-        first = next((f"; {path} {info.message}" for path, _, info in found), "")
+    if labels:
+        read_start(labels)  # A mistyped name should not cost a wait for the headers.
+    found = read_headers(Library(source, setup.channel or 0), paths, medium, progress)
+    if all(each.info.status is Status.FAILED for each in found):
+        first = next((f"; {each.path} {each.info.message}" for each in found), "")
         kind = "audio files" if medium is Medium.AUDIO else medium
         raise InputError(source, f"none of its {kind} can be read{first}")
     project.set_setting("medium", medium)
     project.set_audio_folder(source, seen_from=home)
-    project.put_recordings(found)
-    project.set_labels(lists)
+    put_headers(project, found)
+    if lists := idx_lists(source, labels, paths):
+        project.set_labels(lists)
+    elif labels:
+        label_from_table(project, labels, setup.table, progress)
+    elif setup.folder_labels:
+        project.set_labels(labels_from_folders(paths, progress))
 
 
-def add_new_recordings(project: Project, progress: Progress) -> int:
-    """Register, as unchecked, the files that have appeared in the audio folder. Returns how many."""
+def reload_recordings(project: Project, progress: Progress) -> int:
+    """Register, as unchecked, the files that have appeared in the audio folder. Returns how many.
+
+    Files that have changed are reported, and from then on taken as they are.
+    """
     if (medium := project.medium()) is Medium.FEATURES:
         return 0
-    source, known = project.audio_folder(), {recording.path for recording in project.recordings()}
-    paths = [path for path in _storable_paths(source, medium, progress) if path not in known]
-    project.put_recordings(_read_headers(source, paths, medium, progress))
-    return len(paths)
+    library, known = project.library(), project.fingerprints()
+    before = {recording.path: recording for recording in project.recordings()}
+    found = read_headers(library, _storable_paths(library.folder, medium, progress), medium, progress)
+    changed = {h.path for h in found if h.fingerprint and known.get(h.path) not in (None, h.fingerprint)}
+    if changed:
+        progress.warn(changed_warning(sorted(changed)))
+    # What was found by decoding a file to its end says more than its header does.
+    kept = {
+        path: r.info
+        for path, r in before.items()
+        if path not in changed and r.info.status is not Status.FAILED
+    }
+    put_headers(project, [each._replace(info=kept.get(each.path, each.info)) for each in found])
+    return sum(each.path not in known for each in found)
 
 
 def _storable_paths(source: Path, medium: Medium, progress: Progress) -> list[str]:
@@ -76,35 +108,10 @@ def _storable_paths(source: Path, medium: Medium, progress: Progress) -> list[st
     return paths
 
 
-def _read_headers(
-    source: Path, paths: list[str], medium: Medium, progress: Progress
-) -> list[tuple[str, str | None, AudioInfo]]:
-    look, identify = (probe, fingerprint) if medium is Medium.AUDIO else (probe_image, image_fingerprint)
-
-    def read(path: str) -> tuple[str, str | None, AudioInfo]:
-        info = look(source / path)
-        with suppress(OSError, InputError):  # The probe has already put the reason in its message.
-            return path, identify(source / path), info
-        return path, None, info
-
-    progress.stage(f"Checking {medium.unit}s", len(paths))
-    found = []
-    for path, mark, info in ordered_map(read, paths):
-        found.append((path, mark, info))
-        report_problem(path, info, progress)
-        progress.advance()
-    return found
-
-
-def report_problem(path: str, info: AudioInfo, progress: Progress) -> None:
-    if info.message:
-        progress.warn(
-            f"{printable(path)}: {'skipped: ' if info.status is Status.FAILED else ''}{info.message}"
-        )
-
-
 def summarise_recordings(recordings: tuple[Recording, ...], medium: Medium) -> str:
     """Such as ``550 recordings (39 min), 87 labels, 2 unchecked, 1 unreadable``."""
+    scanned = sum(recording.details.scanned for recording in recordings)
+    recordings = tuple(recording for recording in recordings if not recording.details.scanned)
     readable = [recording for recording in recordings if recording.info.status is not Status.FAILED]
     seconds = sum(recording.info.seconds for recording in readable)
     length = (
@@ -121,4 +128,4 @@ def summarise_recordings(recordings: tuple[Recording, ...], medium: Medium) -> s
         parts.append(f"{unchecked:,} unchecked")
     if unreadable := len(recordings) - len(readable):
         parts.append(f"{unreadable:,} unreadable")
-    return ", ".join(parts)
+    return ", ".join(parts) + f", and {scanned:,} more from scans" * bool(scanned)

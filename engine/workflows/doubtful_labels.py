@@ -9,7 +9,7 @@ from ..core.grading import fires
 from ..core.recording import ABSENT, PRESENT, Recording
 from ..core.scores import HeldOut
 from .analysis import Analysis
-from .review import Item
+from .review_item import Item
 
 
 def doubtful_labels(analysis: Analysis, held_out: HeldOut) -> list[Item]:

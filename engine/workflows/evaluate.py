@@ -26,7 +26,7 @@ from .analysis import Analysis
 from .baselines import chosen_baselines, score_baselines
 from .extract import load_dataset, suited_method
 from .grouping import RECORDING, check_grouping, group_numbers
-from .learn import training_set, warn_of_rare_labels
+from .learn import training_set, warn_of_poor_labels
 
 DEFAULT_FOLDS = 5
 LEAVE_ONE_OUT = "loo"
@@ -73,7 +73,7 @@ def evaluate(
             raise SettingError(f"there is no fold {test_fold}; the folds are {some(known)}")
         scheme = f"a test on fold {test_fold}"
     scheme += f" with the folds in {folds.name}" if isinstance(folds, Path) else ""
-    warn_of_rare_labels(dataset, progress)
+    warn_of_poor_labels(dataset, progress)
     held_out = cross_validate(dataset, method, numbers, scheme, progress, test_fold, timed)
     return score_held_out(
         held_out, thresholds or {}, score_baselines(dataset, method, rivals, numbers, test_fold, progress)

@@ -1,20 +1,15 @@
 """A label's or a concept's sounds as WAV files."""
 
-import io
 from pathlib import Path, PurePosixPath
-
-import numpy as np
-import soundfile
 
 from ..core.errors import DataError
 from ..core.files import new_folder, safe_name
 from ..core.progress import Progress
 from ..core.recording import ABSENT
 from ..formats.csv_out import csv_rows
-from ..media.audio import read_span
 from .analysis import Analysis
+from .export_marks import wav_bytes
 
-MARGIN_S = 0.05
 _COLUMNS = ("fragment", "file", "start", "end", "low_hz", "high_hz", "concept", "match")
 
 
@@ -60,11 +55,7 @@ def export_fragments(
             source, box = analysis.recording(concept, rank).path, fragment.box
             stem = safe_name(PurePosixPath(source).stem)
             name = f"{number:04}_{safe_name(concept)}_{stem}_{box.start_s:.2f}s.wav"
-            samples, rate = read_span(fragment.path, box.start_s - MARGIN_S, box.end_s + MARGIN_S)
-            encoded = io.BytesIO()
-            subtype = "FLOAT" if np.abs(samples).max(initial=0) > 1 else "PCM_24"
-            soundfile.write(encoded, samples, rate, subtype, format="WAV")
-            (draft / name).write_bytes(encoded.getvalue())
+            (draft / name).write_bytes(wav_bytes(fragment.path, box.start_s, box.end_s))
             place = (round(value, 4) for value in members.boxes[rank].tolist())
             write((name, source, *place, concept, round(float(members.match[rank]), 4)))
             progress.advance()

@@ -1,8 +1,8 @@
 """Turning a project's recordings into instances, on all cores and through the cache."""
 
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -15,12 +15,11 @@ from ..core.medium import Medium
 from ..core.parallel import available_cores, ordered_map
 from ..core.progress import Progress
 from ..core.recording import AudioInfo, Recording, Status
-from ..media.folders import fingerprint
-from ..media.images import image_fingerprint
+from ..instances.extractor import Extractor
 from ..project.instance_cache import InstanceCache
 from ..project.store import Project
-from .create import report_problem
 from .given_bags import load_given_bags
+from .headers import changed_warning, fingerprint_of, report_problem
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -60,22 +59,31 @@ def load_dataset(
     project: Project, method: Method, progress: Progress, *, checked_only: bool = False
 ) -> Dataset:
     """Every recording is tried afresh, so one that was mended or came back is used again."""
-    recordings = [r for r in project.recordings() if r.labels is not None or not checked_only]
+    recordings = [
+        r for r in project.recordings() if r.labels is not None or not (checked_only or r.details.scanned)
+    ]
     if bag_file := project.bag_file():
         return load_given_bags(project, bag_file, recordings, progress)
-    root, extractor = project.audio_folder(), method.file_extractor()
-    images = method.medium is Medium.IMAGES
+    library, extractor = project.library(), method.file_extractor()
+    root, known = library.folder, project.fingerprints()
     if not root.exists():
-        what = "images are" if images else "audio folder is"
-        raise InputError(root, f"the project's {what} missing; is its drive connected?")
+        what = "images are" if method.medium is Medium.IMAGES else "audio folder is"
+        raise InputError(
+            root, f"the project's {what} missing; connect its drive, or relink it if it has moved"
+        )
     extractor.prepare(progress)
     cache = InstanceCache(
         project.cache_folder, method.features, method.settings_of("features"), method.medium
     )
     cache_errors: list[InputError] = []
 
-    def extract(path: Path, key: str, threads: int) -> tuple[Bags, AudioInfo]:
-        result = extractor.extract(path, progress, threads)
+    def extract(recording: Recording, key: str, threads: int) -> tuple[Bags, AudioInfo]:
+        if not isinstance(extractor, Extractor):
+            result = extractor.extract(library.file(recording.path), progress, threads)
+        elif moments_s := _judged_moments(recording):
+            result = extractor.extract_around(library.track(recording.path), moments_s)
+        else:
+            result = extractor.extract(library.track(recording.path), progress, threads)
         try:
             cache.put(key, *result)
         except InputError as error:
@@ -83,12 +91,14 @@ def load_dataset(
         return result
 
     def load(recording: Recording, threads: int) -> tuple[Recording, str | None, Bags | None]:
-        path = root / recording.path
+        path = library.file(recording.path)
         try:
-            mark = image_fingerprint(path) if images else fingerprint(path)
+            mark = fingerprint_of(path, method.medium)
             # The fingerprint only samples the file, so alone it could mistake one file for another.
             key = f"{recording.id}-{mark}-{(root if root.is_file() else path).stat().st_mtime_ns:x}"
-            bags, info = cache.get(key) or extract(path, key, threads)
+            if (part := (library.channel, _judged_moments(recording))) != (0, []):
+                key += f"-{zlib.crc32(repr(part).encode()):x}"
+            bags, info = cache.get(key) or extract(recording, key, threads)
         except (OSError, InputError) as error:
             cause = error.cause if isinstance(error, InputError) else f"cannot be opened: {os_cause(error)}"
             return replace(recording, info=AudioInfo(Status.FAILED, message=cause)), None, None
@@ -106,11 +116,33 @@ def load_dataset(
         report_problem(recording.path, recording.info, progress)
     if cache_errors:
         progress.warn(f"the cache is not being kept: {cache_errors[0]}")
-    changed = [
-        (new.path, mark, new.info)
+    if changed := [r.path for r, _, mark in usable if known[r.path] not in (None, mark)]:
+        progress.warn(f"{changed_warning(changed)} Reload the recordings to accept them as they are.")
+    # A changed file keeps its old fingerprint, and so its warning, until it is reloaded.
+    revised = [
+        (new.path, known[new.path] or mark, new.info)
         for old, (new, mark, _) in zip(recordings, loaded, strict=True)
-        if new != old
+        # A season's drive is often away, which must not wipe out how long its files were.
+        if new != old and (mark or not old.details.scanned)
     ]
-    if changed:
-        project.put_recordings(changed)
-    return Dataset(tuple(u[0] for u in usable), tuple(u[1] for u in usable), tuple(u[2] for u in usable))
+    if revised:
+        try:
+            project.put_recordings(revised)
+        except InputError as error:
+            progress.warn(str(error))
+    channel = f"-{library.channel}" * bool(library.channel)
+    return Dataset(
+        tuple(u[0] for u in usable), tuple(u[1] for u in usable), tuple(u[2] + channel for u in usable)
+    )
+
+
+def _judged_moments(recording: Recording) -> list[float]:
+    """Where a scanned recording is measured, unless something was said of the whole of it.
+
+    The features of a few hundred reviewed hours would not fit in memory.
+    """
+    timed = [each for each in recording.annotations if each.label]
+    listed = (
+        recording.complete or recording.exceptions or set(recording.labels or ()) - set(recording.implied)
+    )
+    return [] if listed or not recording.details.scanned else sorted({a.box.middle_s for a in timed})

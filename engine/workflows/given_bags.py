@@ -14,11 +14,17 @@ from ..core.recording import AudioInfo, Recording, Status
 from ..formats.bag_file import read_bag_file
 from ..formats.hja_bags import is_hja_labels
 from ..project.store import Project
-from .labelling import labels_from_table
+from .importing.options import ImportOptions
+from .labelling import label_from_table
 
 
 def fill_from_bag_file(
-    project: Project, home: Path, source: Path, labels: Path | None, progress: Progress
+    project: Project,
+    home: Path,
+    source: Path,
+    labels: Path | None,
+    progress: Progress,
+    options: ImportOptions | None = None,
 ) -> None:
     """A label table takes the place of the labels in the file."""
     progress.stage("Reading bags")
@@ -35,7 +41,7 @@ def fill_from_bag_file(
     if labels is None or own_layout:
         project.set_labels(content.labels)
     else:
-        project.set_labels(labels_from_table(project, labels, list(content.bags), progress))
+        label_from_table(project, labels, options or ImportOptions(), progress)
 
 
 def load_given_bags(project: Project, path: Path, recordings: list[Recording], progress: Progress) -> Dataset:
@@ -49,6 +55,13 @@ def load_given_bags(project: Project, path: Path, recordings: list[Recording], p
     return Dataset(
         tuple(recordings), tuple(map(Bags.of_features, features)), tuple(map(_fingerprint, features))
     )
+
+
+def bags_are_in(project: Project, path: Path, progress: Progress) -> int:
+    """How many of the project's bags a file has, unchanged."""
+    progress.stage("Reading bags")
+    known = project.fingerprints()
+    return sum(known.get(name) == _fingerprint(bag) for name, bag in read_bag_file(path).bags.items())
 
 
 def _fingerprint(bag: np.ndarray) -> str:

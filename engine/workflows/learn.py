@@ -19,7 +19,7 @@ from ..core.recording import ABSENT, PRESENT
 from ..core.scores import ENOUGH_EXAMPLES
 from ..model import EDITED, IMPORTED, Model
 from ..project.store import Project
-from .analysis import Analysis, apply_model
+from .analysis import Analysis, analyse, apply_model
 from .carry_over import inherit, what_stays
 from .extract import load_dataset, suited_method
 from .models import add_model, current_record, model_if_any
@@ -47,10 +47,10 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
     training = training_set(project, dataset)
     examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
     classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
-    warn_of_rare_labels(training, progress)
+    warn_of_poor_labels(training, progress)
     _warn_of_ultrasound(training, method, progress)
     draft = apply_model(
-        _drafted(method, classifier, earlier, kept, examples), dataset, project.audio_folder(), progress
+        _drafted(method, classifier, earlier, kept, examples), dataset, project.library(), progress
     )
     digest = training.digest()
     keep_removed(project, method, digest, training, removed)
@@ -60,6 +60,8 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
 def relearn_label(project: Project, analysis: Analysis, label: str, progress: Progress) -> Analysis:
     """Learn one label again from what is known now. Other labels keep their rules."""
     analysis = up_to_date(project, analysis, progress)
+    if any(r.details.scanned and r.labels is not None for r in project.recordings()):
+        analysis = analyse(project, analysis.model, progress)  # New verdicts bring new clips with them.
     earlier, training = analysis.model, training_set(project, analysis.dataset)
     if label not in training.labels:
         raise SettingError(
@@ -170,7 +172,12 @@ def as_examples(training: Dataset, method: Method) -> Examples:
     return Examples(*training.clips(), training.truth(), training.labels, method.layout)
 
 
-def warn_of_rare_labels(training: Dataset, progress: Progress) -> None:
+def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
+    if weak := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
+        progress.warn(
+            f"the labels of {counted(len(weak), 'recording')} are unverified, from "
+            f"{some(sorted(set(weak)))}: rules and scores can only show agreement with that"
+        )
     counts = zip(training.labels, (training.truth() == PRESENT).sum(axis=0).tolist(), strict=True)
     if rare := [f"{label} ({count})" for label, count in counts if count < ENOUGH_EXAMPLES]:
         progress.warn(

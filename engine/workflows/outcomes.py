@@ -31,5 +31,6 @@ def held_out_outcomes(
     for row in (present | predicted & (truth == ABSENT)).nonzero()[0].tolist():
         outcome = Outcome.MISS if not predicted[row] else Outcome.HIT if present[row] else Outcome.FALSE_ALARM
         instance = int(held_out.instances[row, column])
-        outcomes[ids[held_out.paths[row]]] = outcome, instance if instance >= 0 else None
+        if held_out.paths[row] in ids:  # It may have been relinked under another name since.
+            outcomes[ids[held_out.paths[row]]] = outcome, instance if instance >= 0 else None
     return outcomes

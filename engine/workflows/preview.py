@@ -1,16 +1,16 @@
 """Trying settings for box detection on one clip, without touching the project."""
 
 from dataclasses import fields
-from pathlib import Path
 
 import numpy as np
 
+from ..core.library import Track
 from ..instances.extractor import Extractor
 from ..instances.pattern_extractor import PatternExtractor
 from ..media.audio import read_span
 
 
-def preview_boxes(extractor: Extractor, path: Path, start_s: float, end_s: float) -> np.ndarray:
+def preview_boxes(extractor: Extractor, path: Track, start_s: float, end_s: float) -> np.ndarray:
     """(sounds, 4): the boxes that learning would find in the clip between two moments."""
     if isinstance(extractor, PatternExtractor):  # What a subclass adds is slow, and changes no box.
         extractor = PatternExtractor(

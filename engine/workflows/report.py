@@ -15,7 +15,7 @@ from ..instances.birdnet_model import LICENCE
 from ..project.store import Project
 from ..reports.content import Change, Report
 from .analysis import Analysis
-from .cautions import sites_of
+from .cautions import compared_sites
 from .create import summarise_recordings
 from .evaluate import held_out_scores
 from .learn import is_outdated
@@ -42,7 +42,7 @@ def export_report(
         progress.warn(cautions[-1])
 
     recordings, history = project.recordings(), [entry for entry in project.history() if not entry.undone]
-    sites = sites_of(project, recordings)
+    sites = compared_sites(project, recordings)
     sections = [
         species_section(analysis, evaluation, species, history, sites)
         for species in known_species(project, model)
@@ -106,7 +106,7 @@ def _facts(project: Project, analysis: Analysis, recordings: str) -> list[tuple[
     return [
         ("Written", f"{moment(datetime.now(UTC).isoformat())} by {project.author}"),
         ("Software", f"Earmark {earmark_version()}"),
-        ("Data", f"{recordings}, in “{(project.bag_file() or analysis.audio_folder).name}”"),
+        ("Data", f"{recordings}, in “{(project.bag_file() or analysis.library.folder).name}”"),
         ("Data digest", f"{analysis.dataset.checked().digest()}, of the files, labels and verdicts"),
         (
             "Model",

@@ -1,7 +1,6 @@
 """Queues of sounds for a person to say yes, no or unsure to."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -11,9 +10,10 @@ from ..core.box import Box
 from ..core.concept import MEMBERSHIP
 from ..core.grading import fires
 from ..core.progress import Progress
-from ..core.recording import PRESENT, STATE_NAMES, UNCHECKED, Recording
+from ..core.recording import PRESENT, STATE_NAMES, UNCHECKED
 from ..core.rule import Rule
 from .analysis import Analysis
+from .review_item import Item
 
 _NEAR_MISSES = 20
 _MOST_TRIES = 3  # After this many noes in a clip, drawing a box is quicker.
@@ -24,28 +24,6 @@ class Order(StrEnum):
     BEST = "Best score first"
     UNCERTAIN = "Most uncertain first"
     RANDOM = "At random"
-
-
-@dataclass(frozen=True)
-class Item:
-    """One question: is this the label?"""
-
-    recording: int
-    label: str
-    scope: Scope
-    box: Box
-    instance: int | None
-    """The sound to pick out, if there is one."""
-    score: float
-    reason: str
-
-    def answer(self, recording: Recording) -> Verdict | None:
-        alike = (
-            each for each in recording.annotations if (each.label, each.scope) == (self.label, self.scope)
-        )
-        return next(
-            (each.verdict for each in alike if each.box == self.box or each.scope is Scope.RECORDING), None
-        )
 
 
 def review_queue(

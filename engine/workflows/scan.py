@@ -18,8 +18,8 @@ from ..formats.bag_file import read_bag_file
 from ..formats.csv_out import csv_rows
 from ..formats.table import is_media_name
 from ..model import Model
-from .create import report_problem
 from .extract import map_files
+from .headers import report_problem
 from .sources import list_source, medium_of
 
 _TABLES = {

@@ -44,14 +44,14 @@ def find_similar(analysis: Analysis, recording_id: int, box: Box, progress: Prog
     progress.stage("Comparing sounds")
     inventory, row = analysis.findings.inventory, analysis.row(recording_id)
     bags, path = analysis.dataset.bags[row], analysis.dataset.recordings[row].path
-    basis = _basis(analysis)
+    basis, box = _basis(analysis), box.with_band(analysis.dataset.recordings[row].info.sample_rate / 2)
     within = Annotation("", **vars(box), scope=Scope.BOX).instances(bags.boxes)
     if len(within):
         features = bags.features[within[:1]]
     else:
         clip = bags.clip_at(box.middle_s)
         start_s, end_s = bags.edges_s[clip : clip + 2].tolist()
-        samples, rate = read_span(analysis.audio_folder / path, start_s, end_s)
+        samples, rate = read_span(analysis.library.track(path), start_s, end_s)
         features = faint_features(analysis.model.method.extractor(), samples, rate, start_s, box)
     if not len(features) or not len(inventory):
         raise DataError(f"{path}: no sound stands out from the background in the box at {box.start_s:.2f} s")

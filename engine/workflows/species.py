@@ -2,34 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from ..core.annotation import Scope, Verdict
 from ..core.concept import MEMBERSHIP
 from ..core.dataset import Dataset
 from ..core.errors import InputError, SettingError
-from ..core.files import printable
-from ..core.phrases import counted, some
+from ..core.phrases import some
 from ..core.recording import ABSENT, PRESENT, UNCHECKED, Recording
 from ..core.species import Species, tidy_name
-from ..formats.species_table import read_species
 from ..model import EDITED, Model
 from ..project.edit import Edit
 from ..project.store import Project
 from .models import known_species, saved_model, write_changes
 from .revise import with_threshold
-
-
-def import_species(project: Project, table: Path) -> int:
-    """Add the table's species, and give their names to labels that exist. Returns how many it lists."""
-    listed, known = read_species(table), {each.label.casefold(): each for each in project.species()}
-    with project.editing(
-        f"Imported {counted(len(listed), 'species', 'species')} from {printable(table.name)}"
-    ) as edit:
-        for new in listed:
-            old = known.get(new.label.casefold(), new)
-            edit.put_species(Species(old.label, new.common or old.common, new.scientific or old.scientific))
-    return len(listed)
 
 
 def name_species(project: Project, label: str, common: str, scientific: str) -> None:

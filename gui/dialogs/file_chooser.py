@@ -27,6 +27,14 @@ def choose_file(parent: QWidget, title: str, start: Path, then: Then, kinds: str
     _open(dialog, then)
 
 
+def choose_files(
+    parent: QWidget, title: str, start: Path, then: Callable[[list[Path]], object], kinds: str
+) -> None:
+    dialog = QFileDialog(parent, title, str(start), kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    _open(dialog, lambda _: then([Path(file) for file in dialog.selectedFiles()]))
+
+
 def choose_destination(parent: QWidget, title: str, suggestion: Path, then: Then) -> None:
     suffix = suggestion.suffix
     dialog = QFileDialog(parent, title, str(suggestion.parent), f"{title} (*{suffix})")

@@ -1,20 +1,19 @@
 """Telling the user about errors and warnings. Neither blocks the event loop."""
 
-import traceback
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QPlainTextEdit, QWidget
 
-from ...engine.core.errors import EarmarkError
+from ...engine.core.errors import EarmarkError, os_cause
 from ...engine.core.files import printable
+from ..crash_log import CrashLog
 from ..widgets import MARGIN, column
 
 
-def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon, details: str = "") -> None:
+def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> None:
     box = QMessageBox(icon, "Earmark", printable(text), QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDetailedText(printable(details))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
@@ -22,9 +21,12 @@ def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon, details: st
 def show_error(parent: QWidget, error: BaseException) -> None:
     if isinstance(error, EarmarkError):
         show_message(parent, str(error), QMessageBox.Icon.Warning)
+    elif isinstance(error, OSError) and error.errno:
+        show_message(parent, f"{error.filename or 'A file'}: {os_cause(error)}", QMessageBox.Icon.Warning)
     else:
-        text = f"Something went wrong inside Earmark. The details will help to mend it.\n\n{error!r}"
-        show_message(parent, text, QMessageBox.Icon.Critical, "".join(traceback.format_exception(error)))
+        while isinstance(owner := parent.parent(), QWidget):
+            parent = owner
+        parent.findChildren(CrashLog)[0].report(error)
 
 
 def show_warnings(parent: QWidget, warnings: Sequence[str]) -> None:

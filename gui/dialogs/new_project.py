@@ -4,10 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ...engine.formats.bag_file import BAG_FILES
-from ..widgets import MARGIN, column, row, text_label
+from ...engine.workflows.create import Setup
+from ...engine.workflows.importing.options import ImportOptions
+from ..importing.dialog import UNLISTED
+from ..widgets import MARGIN, choice, column, row, text_label
 from .file_chooser import Then, choose_file, choose_folder, choose_table
 
 
@@ -19,6 +30,13 @@ class NewProjectDialog(QDialog):
         self.setWindowTitle("New project")
         self.setMinimumWidth(600)
         self.source, self.labels, self.project = QLineEdit(), QLineEdit(), QLineEdit()
+        self.unlisted = choice("Species that are not named", UNLISTED, True)
+        self.folders = choice("What the subfolders are", {"species": True, "sites": False}, True)
+        self._form = QFormLayout()
+        self._form.addRow(text_label("A species that is not named is"), self.unlisted)
+        self._form.addRow(text_label("Any subfolders are named after"), self.folders)
+        self._show_choices()
+        self.labels.textChanged.connect(self._show_choices)
         self.problem = text_label(role="error", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -34,10 +52,12 @@ class NewProjectDialog(QDialog):
             self._field(
                 "Species lists",
                 self.labels,
-                "A CSV or XLSX table with the columns “file” and “labels”, such as  dawn.wav, Wren;Robin. "
+                "A CSV or XLSX table with the columns “file” and “labels”, such as  dawn.wav, Wren;Robin, "
+                "or another program's table. "
                 "Leave this empty if each species has its own subfolder, or to start with no labels.",
                 choose_table,
             ),
+            self._form,
             self._field("Project", self.project, "A new folder for the rules and settings.", choose_folder),
             self.problem,
             buttons,
@@ -59,6 +79,13 @@ class NewProjectDialog(QDialog):
             _path(self.source),
             _path(self.labels) if self.labels.text().strip() else None,
         )
+
+    def setup(self) -> Setup:
+        return Setup(ImportOptions(unlisted_absent=self.unlisted.currentData()), self.folders.currentData())
+
+    def _show_choices(self) -> None:
+        self._form.setRowVisible(self.unlisted, listed := bool(self.labels.text().strip()))
+        self._form.setRowVisible(self.folders, not listed)
 
     def _field(
         self, title: str, edit: QLineEdit, help_: str, choose: Callable[[QWidget, str, Path, Then], None]

@@ -1,6 +1,5 @@
 """The selected image, with its patches boxed."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -66,7 +65,7 @@ class PicturePanel(Panel):
         if recording is None or recording.info.status is Status.FAILED:
             self.show_hint(no_picture_caption(state))
             return
-        picture: Picture | Exception | None = self.loader.get(Path(contents.audio_folder, recording.path))
+        picture: Picture | Exception | None = self.loader.get(contents.library.file(recording.path))
         if isinstance(picture, Exception):
             self.show_hint(
                 f"{recording.path} {picture.cause if isinstance(picture, InputError) else picture}."

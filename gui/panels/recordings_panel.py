@@ -18,11 +18,12 @@ from .recordings_model import RecordingDelegate, RecordingsModel
 _GROUPS: dict[str, Callable[[Recording], object]] = {
     "All recordings": lambda _: True,
     "With no species": lambda recording: recording.labels == () and recording.complete,
-    "Unchecked": lambda recording: recording.labels is None,
+    "Unchecked": lambda recording: recording.labels is None and not recording.details.scanned,
     "Partly checked": lambda recording: (
         recording.labels is not None and (recording.exceptions or not recording.complete)
     ),
     "With boxes or verdicts": lambda recording: recording.annotations,
+    "From scans": lambda recording: recording.details.scanned,
     "With problems": lambda recording: recording.info.message,
 }
 _CHIPS = {

@@ -1,5 +1,6 @@
 """Working through a queue of sounds with the keyboard."""
 
+import math
 import secrets
 from collections import Counter
 
@@ -13,7 +14,8 @@ from ...engine.media.fragments import Fragment
 from ...engine.workflows.annotate import give_verdict
 from ...engine.workflows.doubtful_labels import doubtful_labels
 from ...engine.workflows.evaluate import held_out_scores
-from ...engine.workflows.review import Item, review_queue
+from ...engine.workflows.review import review_queue
+from ...engine.workflows.review_item import Item
 from ..actions import Actions
 from ..controller import Controller
 from ..editor import Editor
@@ -25,6 +27,7 @@ from ..worker import Worker
 from .queue_chooser import QueueChooser
 
 _CONTEXT_S = 0.6
+_MARKS = (Scope.SOUND, Scope.SPAN)
 
 
 class ReviewPanel(Panel):
@@ -44,7 +47,8 @@ class ReviewPanel(Panel):
         self._editor, self._worker, self._player = editor, worker, player
         self._active = False
         self._items: list[Item] | None = None
-        self._inventory: object = None
+        self._basis: object = None
+        """The instances or the detections that the items point into."""
         self._saving: dict[Item, Verdict] = {}
         self._skipped: set[Item] = set()
         self.current: Item | None = None
@@ -79,6 +83,7 @@ class ReviewPanel(Panel):
         for signal in (worker.failed, worker.cancelled):
             signal.connect(self._forget_saving)
         actions.review.triggered.connect(self._start)
+        state.review_wanted.connect(lambda items: self._begin(items, controller.contents.stored))
         actions.replay.triggered.connect(self._present)
         actions.skip.triggered.connect(self._skip)
         for action, verdict in self._verdicts.items():
@@ -91,17 +96,22 @@ class ReviewPanel(Panel):
         self._enable()
 
     def _show_contents(self) -> None:
-        analysis = self._state.analysis
-        if analysis is None or analysis.findings.inventory is not self._inventory:
-            self._items = self._inventory = None
-        if analysis is None or not analysis.model.labels or not analysis.dataset.is_audio:
+        analysis, contents = self._state.analysis, self._state.contents
+        if not any(
+            self._basis is each
+            for each in (analysis and analysis.findings.inventory, contents and contents.stored)
+        ):
+            self._items = self._basis = None
+        has_rules = bool(analysis and analysis.model.labels and analysis.dataset.is_audio)
+        self.chooser.setVisible(has_rules)
+        if has_rules or self._items is not None:
+            self.show_content()
+        else:
             self.show_hint(
                 f"Only sounds can be reviewed, and this project holds {analysis.dataset.medium}."
                 if analysis and not analysis.dataset.is_audio
-                else "Once there are rules, what they find can be reviewed here."
+                else "Once there are rules or detections, what they find can be reviewed here."
             )
-        else:
-            self.show_content()
         self._advance()
 
     def _start(self) -> None:
@@ -119,15 +129,17 @@ class ReviewPanel(Panel):
         def done(result: tuple[list[Item], Evaluation | None]) -> None:
             if result[1] is not known:
                 self._controller.show_scores(result[1])
-            self._items, self._inventory = result[0], self._controller.analysis.findings.inventory
-            self._skipped, self.current = set(), None
-            self._state.panel_wanted.emit("Review")
-            if self._state.preview:  # Its boxes would stand in place of the one in question.
-                self._state.panel_wanted.emit("Concepts")
-            self._advance()
-            self.setFocus()
+            self._begin(result[0], self._controller.analysis.findings.inventory)
 
         self._worker.start("Making the queue", task, done, quick=label is not None or known is not None)
+
+    def _begin(self, items: list[Item], basis: object) -> None:
+        self._items, self._basis, self._skipped, self.current = items, basis, set(), None
+        self._state.panel_wanted.emit("Review")
+        if self._state.preview:  # Its boxes would stand in place of the one in question.
+            self._state.panel_wanted.emit("Concepts")
+        self._show_contents()
+        self.setFocus()
 
     def _answer(self, verdict: Verdict) -> None:
         if item := self.current:
@@ -178,7 +190,7 @@ class ReviewPanel(Panel):
             self.detail.setText(
                 "Each sound plays in its context. Is it the label? Press Y for yes, N for no, U for unsure."
                 if self._items is None
-                else "Where a no left another sound worth hearing, starting again brings it up."
+                else "Starting again brings up any others that are worth hearing."
             )
         elif self.current != before:
             self._present()
@@ -193,22 +205,21 @@ class ReviewPanel(Panel):
             (species.title for species in state.contents.species if species.label == item.label), item.label
         )
         self.question.setText(
-            f"Is this {title}?" if item.scope is Scope.SOUND else f"Is {title} anywhere in this {item.scope}?"
+            f"Is this {title}?" if item.scope in _MARKS else f"Is {title} anywhere in this {item.scope}?"
         )
-        self.detail.setText(
-            f"{item.reason}.\nScore {item.score:.2f}.\n\n{recording.path}\nListed: {species_list(recording)}"
-        )
+        score = "" if math.isnan(item.score) else f"\nScore {item.score:.2f}."
+        self.detail.setText(f"{item.reason}.{score}\n\n{recording.path}\nListed: {species_list(recording)}")
         if state.selection.label != item.label:  # Another label's evidence would only distract.
             rules = state.model.rules.in_force(item.label) if state.model else ()
             state.select(label=None, concept=next((c for rule in rules for c in rule.required), None))
-        state.select(recording=item.recording, instance=item.instance)
+        state.select(recording=item.recording, instance=item.instance, detection=item.detection)
         box = item.box
         if item.scope is Scope.RECORDING:  # It may be hours long, so start with its likeliest clip.
             box = Box(*state.clip_around(state.fragment.box.middle_s if state.fragment else 0), 0, 0)
         state.closer_look.emit(box)
         if state.path:
             self._player.play(
-                [Fragment(state.path, box)], context=item.scope is Scope.SOUND, least_context_s=_CONTEXT_S
+                [Fragment(state.path, box)], context=item.scope in _MARKS, least_context_s=_CONTEXT_S
             )
 
     def _enable(self) -> None:

@@ -118,7 +118,7 @@ class RulesPanel(Panel):
                 if labelled
                 else "Listen to the concepts below. When you know one, press Rule to give it a label."
                 if model
-                else "No recording has a label yet.\nChoose File > Import labels, or cluster the sounds.",
+                else "No recording has a label yet.\nImport labels or annotations, or cluster the sounds.",
                 button=labelled,
             )
             return

@@ -92,11 +92,17 @@ class SpectrogramPanel(Panel):
     def _apply_look(self) -> None:
         look = (self.display.fft_size.currentData(), self.display.range_db, self._preferences.colour_map)
         self.plot.set_look(*look)
+        self._show_clock()
+
+    def _show_clock(self) -> None:
+        self.plot.time_axis.set_start(
+            self._state.start_time if self._preferences.get("clock_time", False) else None
+        )
 
     def _show_contents(self) -> None:
         """An edit leaves the view where it is."""
         contents, analysis = self._state.contents, self._state.analysis
-        audio = (contents and contents.project, analysis and analysis.findings.inventory)
+        audio = (contents and (contents.project, contents.library), analysis and analysis.findings.inventory)
         if audio == self._audio:
             self._clips.clear()
             self._show_selection(self._state.selection)
@@ -115,7 +121,14 @@ class SpectrogramPanel(Panel):
             return
         self.show_content()
         self.title.setText(recording.path)
-        self.subtitle.setText(recording_caption(recording))
+        self.subtitle.setText(recording_caption(recording, state.start_time))
+        self._show_clock()
+        if state.contents:
+            found = state.contents.stored.found
+            self.plot.detections.selected = now.detection
+            self.plot.detections.show_detections(
+                found, state.contents.statuses, found.of(recording.id), recording.info.sample_rate / 2
+            )
         new_evidence = before is None or (before.recording, before.rule) != (now.recording, now.rule)
         if new_evidence or (before and before.explained != now.explained):
             self._clips.clear()
@@ -129,7 +142,11 @@ class SpectrogramPanel(Panel):
             # The band is kept from one recording to the next, as long as it means the same.
             self._fit(0, band=not isinstance(previous, tuple) or previous[1] != source[1] or before is None)
         if state.fragment:
-            if not before or (before.recording, before.instance) != (now.recording, now.instance):
+            if not before or (before.recording, before.instance, before.detection) != (
+                now.recording,
+                now.instance,
+                now.detection,
+            ):
                 self.plot.reveal(state.fragment.box)
         elif new_evidence and state.analysis and state.bags and state.rule:
             self._fit(state.bags.edges_s[state.analysis.clip_to_show(recording.id, state.rule)], band=False)
@@ -138,9 +155,10 @@ class SpectrogramPanel(Panel):
     def _look_closer(self, box: Box) -> None:
         """A whole clip has no band, and is shown as it is."""
         self._fit(box.middle_s, band=True)
-        if box.area:
+        if box.area or self._state.selection.detection is not None:
             half_s = box.duration_s / 2 + _SURROUNDINGS_S
             self.plot.show_span(box.middle_s - half_s, box.middle_s + half_s)
+        if box.area:
             self.plot.show_band(0, max(_LEAST_TOP_HZ, 1.4 * box.high_hz))
 
     def _fit(self, time_s: float, *, band: bool) -> None:
@@ -191,11 +209,16 @@ class SpectrogramPanel(Panel):
         start_s, end_s = self.plot.span_s
         self.plot.show_span(start_ms / 1000, start_ms / 1000 + end_s - start_s)
 
-    def _pick(self, shown: ShownBox | None, marked: Annotation | None = None) -> None:
+    def _pick(
+        self, shown: ShownBox | None, marked: Annotation | None = None, detection: int | None = None
+    ) -> None:
         shown = None if self._state.preview else shown
         concept = shown.concept if shown and shown.concept else self._state.selection.concept
         self._state.select(
-            instance=shown and shown.instance, concept=concept, annotation=marked and marked.id
+            instance=shown and shown.instance,
+            concept=concept,
+            annotation=marked and marked.id,
+            detection=None if shown else detection,
         )
 
     def _step_box(self, step: int) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...engine.core.annotation import Annotation, Verdict
+from ...engine.core.annotation import Annotation, Scope, Verdict
 from ...engine.core.box import Box
 from ...engine.workflows.annotate import add_box, delete_annotation, give_verdict, label_box, move_box
 from ..actions import Actions
@@ -42,7 +42,8 @@ class AnnotationBar(QWidget):
 
     def _show(self) -> None:
         layer, recording, chosen = self._plot.annotations, self._state.recording, self._state.annotation
-        layer.annotations = [each for each in recording.annotations if each.is_boxed] if recording else []
+        marks = [each for each in recording.annotations if each.is_mark] if recording else []
+        layer.show_annotations(marks, recording.info.sample_rate / 2 if recording else 0)
         layer.selected = chosen and chosen.id
         if not self.tool.dragging:
             layer.draft = None
@@ -83,6 +84,7 @@ class AnnotationBar(QWidget):
                 text,
                 fragment.box,
                 Verdict.YES,
+                Scope.SOUND if fragment.box.high_hz else Scope.SPAN,
                 then=lambda id_: state.select(annotation=id_),
             )
         self._plot.setFocus()

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QRegion, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from ...engine.core.box import Box, PixelBox
 from ...engine.workflows.analysis import Role
 from ..theme import Colours
-from .layer import Layer, as_rect
+from .layer import Layer, as_rect, as_rects
+from .painting import MOST_TAGS, draw_tags, outline, veil
 
 LINE_STYLES = {
     Role.REQUIRED: Qt.PenStyle.SolidLine,
     Role.FORBIDDEN: Qt.PenStyle.DashLine,
     Role.OTHER: Qt.PenStyle.SolidLine,
 }
-_MOST_TAGS = 150
+_ROLES = tuple(Role)
 
 
 def role_colour(role: Role, palette: Colours) -> QColor:
@@ -54,76 +56,61 @@ def stepped(boxes: Sequence[ShownBox], current: int | None, step: int) -> ShownB
 class BoxLayer(Layer):
     def __init__(self) -> None:
         super().__init__(10)
-        self.boxes: list[ShownBox] = []
+        self._boxes: list[ShownBox] = []
+        self._roles = self._instances = self._removed = np.zeros(0)
         self.dimmed = False
         """Whether a rule is being shown, so that everything but its evidence fades."""
         self.selected: int | None = None
         self.clip_edges_s: list[float] = []
 
+    @property
+    def boxes(self) -> list[ShownBox]:
+        return self._boxes
+
+    @boxes.setter
+    def boxes(self, boxes: list[ShownBox]) -> None:
+        if boxes != self._boxes:  # Panning mostly leaves the very same objects, which compare at once.
+            self._boxes, self.rects = boxes, as_rects(shown.box for shown in boxes)
+            self._roles = np.array([_ROLES.index(shown.role) for shown in boxes], int)
+            self._instances = np.array([shown.instance for shown in boxes], int)
+            self._removed = np.array([shown.removed for shown in boxes], bool)
+
     def box_at(self, scene_point: QPointF) -> ShownBox | None:
-        return self.smallest_at(scene_point, [(shown.box, shown) for shown in self.boxes])
+        return None if (at := self.smallest_at(scene_point)) is None else self._boxes[at]
 
     def paint(self, painter: QPainter, option: Any, /, widget: Any = None) -> None:
         to_pixels = painter.transform()
-        painter.setTransform(QTransform())
-        view = to_pixels.mapRect(self.viewRect() or self.boundingRect())
-        placed = [(shown, to_pixels.mapRect(shown.rect)) for shown in self.boxes]
-        placed = [(shown, rect) for shown, rect in placed if rect.intersects(view)]
-        strong = [(s, rect) for s, rect in placed if s.role is not Role.OTHER or s.instance == self.selected]
+        view, seen, rects = self.placed(painter)
+        roles, chosen = self._roles[seen], self._instances[seen] == self.selected
+        strong = (roles != _ROLES.index(Role.OTHER)) | chosen
         if self.dimmed:
-            self._veil(painter, view, [rect for _, rect in strong])
+            veil(painter, view, rects[strong], self.background)
         painter.setPen(QPen(QColor(self.colours.quiet), 1, Qt.PenStyle.DotLine))
         for edge_s in self.clip_edges_s:
             x = to_pixels.map(QPointF(edge_s, 0)).x()
             painter.drawLine(QPointF(x, view.top()), QPointF(x, view.bottom()))
-        rest = [(s, rect) for s, rect in placed if s.role is Role.OTHER and s.instance != self.selected]
-        painter.setPen(QPen(QColor(self.colours.faint if self.dimmed else self.colours.accent), 1))
-        painter.drawRects([rect for _, rect in rest])
+        plain = QColor(self.colours.faint if self.dimmed else self.colours.accent)
+        outline(painter, rects[~strong], plain)
         painter.setPen(QPen(QColor(self.colours.caution), 1))
-        for rect in (rect for shown, rect in placed if shown.removed):
+        for rect in (QRectF(*each) for each in rects[self._removed[seen] > 0].tolist()):
             painter.drawLine(rect.topLeft(), rect.bottomRight())
             painter.drawLine(rect.topRight(), rect.bottomLeft())
-        for shown, rect in strong:
-            painter.setPen(QPen(role_colour(shown.role, self.colours), 2, LINE_STYLES[shown.role]))
-            painter.drawRect(rect)
-            if shown.instance == self.selected:
-                painter.setPen(QPen(QColor(self.colours.playing), 2))
-                painter.drawRect(rect.adjusted(-3, -3, 3, 3))
-        strong.sort(key=lambda pair: pair[0].instance != self.selected)
-        self._tag(painter, view, strong + rest, len(strong))
-
-    def _veil(self, painter: QPainter, view: QRectF, holes: list[QRectF]) -> None:
-        region = QRegion(view.toAlignedRect())
-        for hole in holes:
-            region -= QRegion(hole.toAlignedRect())
-        veil = QColor(self.background)
-        veil.setAlphaF(0.5)
-        painter.save()
-        painter.setClipRegion(region, Qt.ClipOperation.IntersectClip)
-        painter.fillRect(view, veil)
-        painter.restore()
-
-    def _tag(
-        self, painter: QPainter, view: QRectF, placed: list[tuple[ShownBox, QRectF]], strong: int
-    ) -> None:
-        """Name each box's concept, above it or else below, wherever that covers no earlier tag."""
-        font = self.tag_font(painter)
-        painter.setFont(font)
-        metrics, taken = QFontMetricsF(font), QRegion()
-        for index, (shown, rect) in enumerate(placed[:_MOST_TAGS]):
-            if shown.concept is None:
-                continue
-            text = f"not {shown.concept}" if shown.role is Role.FORBIDDEN else shown.concept
-            width, height = metrics.horizontalAdvance(text) + 5, metrics.height()
-            left = min(max(rect.left() - 1, view.left()), view.right() - width)
-            tops = (max(rect.top() - height, view.top()), min(rect.bottom(), view.bottom() - height))
-            spots = [QRectF(left, top, width, height) for top in tops]
-            if not (spot := next((s for s in spots if not taken.intersects(s.toRect())), None)):
-                continue
-            taken += spot.toRect()
-            if index < strong:
-                painter.fillRect(spot, role_colour(shown.role, self.colours))
-                painter.setPen(self.background)
-            else:
-                painter.setPen(QColor(self.colours.faint if self.dimmed else self.colours.accent))
-            painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, text)
+        colours = [role_colour(role, self.colours) for role in _ROLES]
+        for number, role in enumerate(_ROLES):
+            outline(painter, rects[strong & (roles == number)], colours[number], 2, LINE_STYLES[role])
+        outline(painter, rects[chosen] + [-3, -3, 6, 6], QColor(self.colours.playing), 2)
+        # In a crowd, tags would name only the first few boxes, and hide the rest.
+        order = np.lexsort((~strong, ~chosen))[
+            : MOST_TAGS if len(seen) < 4 * MOST_TAGS else min(strong.sum(), 20)
+        ]
+        tags = (
+            (
+                rects[at],
+                "not " * (shown.role is Role.FORBIDDEN) + shown.concept,
+                colours[int(roles[at])] if strong[at] else plain,
+                bool(strong[at]),
+            )
+            for at in order.tolist()
+            if (shown := self._boxes[seen[at]]).concept
+        )
+        draw_tags(painter, view, tags, self.background)

@@ -1,28 +1,36 @@
 """The lines of text above and below the spectrogram."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 
 from ...engine.core.box import Box
+from ...engine.core.detections import STATUS_NAMES
 from ...engine.core.evidence import ConditionEvidence, RuleEvidence
 from ...engine.core.medium import Medium
 from ...engine.core.recording import Recording, Status
 from ..state import AppState
 from .box_layer import ShownBox
+from .time_axis import elapsed
 
 
 def species_list(recording: Recording) -> str:
     if recording.labels is None:
-        return "Unchecked"
+        return "Scanned" if recording.details.scanned else "Unchecked"
+    if detector := recording.details.listed_by:
+        return f"{', '.join(recording.labels) or 'No species'} (unverified, from {detector})"
     if recording.complete:
         return ", ".join(recording.labels) or "No species"
     return f"{', '.join(recording.labels)}; the rest unchecked" if recording.labels else "Partly checked"
 
 
-def recording_caption(recording: Recording) -> str:
+def recording_caption(recording: Recording, start: datetime | None) -> str:
     info = recording.info
     problem = info.message and f"Warning: {info.message}"
-    parts = (problem, f"{info.seconds:,.1f} s", f"{info.sample_rate / 1000:g} kHz", species_list(recording))
+    began = start and f"{start:%Y-%m-%d %H:%M:%S %Z}".strip()
+    size = (elapsed(info.seconds, 1), f"{info.sample_rate / 1000:g} kHz")
+    parts = (problem, *size, began, recording.details.origin.recorder, species_list(recording))
     return "  ·  ".join(filter(None, parts))
 
 
@@ -31,6 +39,14 @@ def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvide
     if marked := state.annotation:
         said = f"{marked.verdict} for {marked.label}" if marked.label else "no label"
         return f"{marked.box.describe()} at {marked.start_s:.2f} s: {said}, by {marked.author}."
+    if (at := state.selection.detection) is not None and state.contents:
+        found = state.contents.stored.found
+        box, reason, score = found.box(at), found.reason(at), found.rows["score"][at]
+        why = f"rule {reason.rule}, on concept {reason.concept}" if reason.rule else reason.detector
+        return (
+            f"{found.label(at)}, by {why}{f', score {score:.2f}' * (not math.isnan(score))}: "
+            f"{box.describe()} at {elapsed(box.start_s, 2)}; {STATUS_NAMES[state.contents.statuses[at]]}."
+        )
     medium = state.method.medium
     for shown in boxes:
         if shown.instance == state.selection.instance:

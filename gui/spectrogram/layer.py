@@ -1,16 +1,16 @@
 """What the layers of boxes over the spectrogram have in common."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QTransform
 
 from ...engine.core.box import Box, PixelBox
 from ..theme import DARK, LIGHT
+from .painting import in_pixels
 
-Thing = TypeVar("Thing")
 _CLICK_SLACK = 3
 
 
@@ -21,12 +21,25 @@ def as_rect(box: Box | PixelBox) -> QRectF:
     return QRectF(box.start_s, box.low_hz / 1000, box.duration_s, (box.high_hz - box.low_hz) / 1000)
 
 
+def as_rects(boxes: Iterable[Box | PixelBox]) -> np.ndarray:
+    """(boxes, 4): the x, y, width and height of each `as_rect`."""
+    rects = [
+        (b.left, b.top, b.right - b.left, b.bottom - b.top)
+        if isinstance(b, PixelBox)
+        else (b.start_s, b.low_hz / 1000, b.end_s - b.start_s, (b.high_hz - b.low_hz) / 1000)
+        for b in boxes
+    ]
+    return np.array(rects, float).reshape(-1, 4)
+
+
 class Layer(pg.GraphicsObject):
     """It paints in pixels, so that lines and tags keep their size at any zoom."""
 
     def __init__(self, height: int) -> None:
         super().__init__()
         self.background, self.colours = QColor("white"), LIGHT
+        self.rects = np.zeros((0, 4))
+        """Of what it shows, as from `as_rects`."""
         self._bounds = QRectF()
         self.setZValue(height)
 
@@ -42,20 +55,19 @@ class Layer(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def smallest_at(
-        self, scene_point: QPointF, things: Iterable[tuple[Box | PixelBox, Thing]]
-    ) -> Thing | None:
-        """The one with the smallest box under a point, so that one inside another can be picked."""
-        slack = _CLICK_SLACK
-        under = [
-            (box.area, thing)
-            for box, thing in things
-            if self.mapRectToScene(as_rect(box)).adjusted(-slack, -slack, slack, slack).contains(scene_point)
-        ]
-        return min(under, key=lambda pair: pair[0])[1] if under else None
+    def smallest_at(self, scene_point: QPointF) -> int | None:
+        """The smallest of `rects` under a point, so that one inside another can be picked."""
+        near = QRectF(scene_point, scene_point).adjusted(
+            -_CLICK_SLACK, -_CLICK_SLACK, _CLICK_SLACK, _CLICK_SLACK
+        )
+        under, _ = in_pixels(self.rects, self.sceneTransform(), near)
+        return int(under[self.rects[under, 2:].prod(axis=1).argmin()]) if len(under) else None
 
-    @staticmethod
-    def tag_font(painter: QPainter) -> QFont:
-        font = QFont(painter.font())
+    def placed(self, painter: QPainter) -> tuple[QRectF, np.ndarray, np.ndarray]:
+        """Set the painter to pixels and the tags' font. Returns the view, and `in_pixels` of `rects`."""
+        to_pixels, font = painter.transform(), QFont(painter.font())
         font.setPointSizeF(8)
-        return font
+        painter.setFont(font)
+        painter.setTransform(QTransform())
+        view = to_pixels.mapRect(self.viewRect() or self.boundingRect())
+        return view, *in_pixels(self.rects, to_pixels, view)

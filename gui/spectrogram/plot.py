@@ -1,6 +1,5 @@
 """The axes, and zooming and panning within a recording."""
 
-from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
@@ -8,11 +7,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from ...engine.core.box import Box
+from ...engine.core.library import Track
 from ...engine.media.colour_maps import COLOUR_MAPS
 from ..theme import colours
 from .annotation_layer import AnnotationLayer
 from .box_layer import BoxLayer
+from .detection_layer import DetectionLayer
 from .tile_layer import TileLayer
+from .time_axis import TimeAxis
 
 _LONGEST_VIEW_S = 120
 _ASIDE = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -24,27 +26,20 @@ class _View(pg.ViewBox):
         super().wheelEvent(ev, int(bool(ev.modifiers() & _ASIDE)) if axis is None else axis)
 
 
-class _TimeAxis(pg.AxisItem):
-    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
-        """The unit goes on each tick, which saves the line that a title would take."""
-        return [f"{value:.8g} s" for value in values]
-
-
 class SpectrogramPlot(pg.GraphicsView):
     """Seconds across and kHz up."""
 
-    clicked = Signal(object, object)
-    """The found box and the annotation that were clicked. Either may be None."""
+    clicked = Signal(object, object, object)
+    """The found box, the annotation and the row of the detection that were clicked. Any may be None."""
     double_clicked = Signal()
     hovered = Signal(str)
     view_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
+        self.time_axis = TimeAxis("bottom")
         self.view = _View(enableMenu=False, defaultPadding=0)
-        self._plot = pg.PlotItem(
-            viewBox=self.view, enableMenu=False, axisItems={"bottom": _TimeAxis("bottom")}
-        )
+        self._plot = pg.PlotItem(viewBox=self.view, enableMenu=False, axisItems={"bottom": self.time_axis})
         self._plot.hideButtons()
         self.setCentralItem(self._plot)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -52,11 +47,11 @@ class SpectrogramPlot(pg.GraphicsView):
         self.setMinimumHeight(140)
         self.view.disableAutoRange()
         self.tiles, self.boxes = TileLayer(self.view), BoxLayer()
-        self.annotations = AnnotationLayer()
+        self.annotations, self.detections = AnnotationLayer(), DetectionLayer()
         self.playhead = pg.InfiniteLine(pen=pg.mkPen(colours().playing, width=2))
         self.playhead.setZValue(20)
         self.playhead.hide()
-        for item in (self.boxes, self.annotations, self.playhead):
+        for item in (self.boxes, self.detections, self.annotations, self.playhead):
             self.view.addItem(item, ignoreBounds=True)
         self._plot.getAxis("left").setWidth(44)
         self.seconds = 0.0
@@ -71,10 +66,10 @@ class SpectrogramPlot(pg.GraphicsView):
         start_s, end_s = self.view.viewRange()[0]
         return start_s, end_s
 
-    def load(self, path: Path, sample_rate: int, seconds: float) -> None:
+    def load(self, path: Track, sample_rate: int, seconds: float) -> None:
         self.seconds, top_khz = seconds, sample_rate / 2000
         self.tiles.set_source((path, sample_rate, seconds))
-        for layer in (self.boxes, self.annotations):
+        for layer in (self.boxes, self.detections, self.annotations):
             layer.set_bounds(QRectF(0, 0, seconds, top_khz))
         self.view.setLimits(
             xMin=0,
@@ -88,7 +83,7 @@ class SpectrogramPlot(pg.GraphicsView):
 
     def set_look(self, fft_size: int, range_db: float, colour_map: str) -> None:
         self.tiles.set_look(fft_size, range_db, colour_map)
-        for layer in (self.boxes, self.annotations):
+        for layer in (self.boxes, self.detections, self.annotations):
             layer.set_background(COLOUR_MAPS[colour_map][0])
         self.view.setBackgroundColor(COLOUR_MAPS[colour_map][0])
         self.setBackground(colours().window)
@@ -113,7 +108,7 @@ class SpectrogramPlot(pg.GraphicsView):
         if not start_s <= box.middle_s <= end_s:
             half_s = max(end_s - start_s, 1.2 * box.duration_s) / 2
             self.show_span(box.middle_s - half_s, box.middle_s + half_s)
-        if box.low_hz < 1000 * low_khz or box.high_hz > 1000 * high_khz:
+        if box.high_hz and (box.low_hz < 1000 * low_khz or box.high_hz > 1000 * high_khz):
             self.show_band(min(1000 * low_khz, 0.9 * box.low_hz), max(1000 * high_khz, 1.1 * box.high_hz))
 
     def zoom(self, factor: float) -> None:
@@ -128,7 +123,7 @@ class SpectrogramPlot(pg.GraphicsView):
         shown, marked = self.boxes.box_at(scene_point), self.annotations.annotation_at(scene_point)
         if shown and marked and shown.box != marked.box:
             shown, marked = (shown, None) if shown.box.area < marked.box.area / 4 else (None, marked)
-        self.clicked.emit(shown, marked)
+        self.clicked.emit(shown, marked, None if marked else self.detections.detection_at(scene_point))
 
     def _moved(self) -> None:
         self.tiles.refresh()
@@ -145,4 +140,4 @@ class SpectrogramPlot(pg.GraphicsView):
     def _hover(self, position: QPointF) -> None:
         point = self.view.mapSceneToView(position)
         inside = self.view.sceneBoundingRect().contains(position)
-        self.hovered.emit(f"{point.x():.3f} s, {point.y():.2f} kHz" if inside else "")
+        self.hovered.emit(f"{self.time_axis.words(point.x(), 3)}, {point.y():.2f} kHz" if inside else "")

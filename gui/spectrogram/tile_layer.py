@@ -1,12 +1,12 @@
 """The spectrogram image, assembled from the tiles that are in view."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, QRectF, Signal
 
+from ...engine.core.library import Track
 from ...engine.media.colour_maps import colour_table
 from ...engine.media.tiles import COLUMNS, Tile, draw_tile
 from ..loader import Loader
@@ -21,11 +21,11 @@ class TileLayer(QObject):
         self.loader = Loader(draw_tile, 64, self)
         self.loader.ready.connect(self.refresh)
         self._items: dict[Tile, pg.ImageItem] = {}
-        self._source: tuple[Path, int, float] | None = None
+        self._source: tuple[Track, int, float] | None = None
         self._background_db: float | None = None
         self._fft_size, self._range_db, self._colours = 512, 50.0, colour_table("Ink")
 
-    def set_source(self, source: tuple[Path, int, float] | None) -> None:
+    def set_source(self, source: tuple[Track, int, float] | None) -> None:
         """(path, sample rate, seconds)."""
         self._source, self._background_db = source, None
         self._keep_only([])

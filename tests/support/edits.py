@@ -10,12 +10,24 @@ from earmark.engine.core.rule import Condition
 from earmark.engine.formats.model_file import describe_model
 from earmark.engine.workflows import annotate, concept_edits, rule_edits, species
 from earmark.engine.workflows.analysis import refreshed
+from earmark.engine.workflows.detections import discard_run
+from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import relearn_label
 from earmark.engine.workflows.models import current_model, restore_model
 from earmark.engine.workflows.similar import find_similar
 from support.tasks import Log
 
-_TABLES = ("settings", "sources", "labels", "source_labels", "annotations", "models", "model_edits")
+_TABLES = (
+    "settings",
+    "sources",
+    "labels",
+    "source_labels",
+    "annotations",
+    "models",
+    "model_edits",
+    "runs",
+    "run_labels",
+)
 
 
 def snapshot(project):
@@ -45,7 +57,17 @@ def random_edit(project, analysis, random):
     def on_model(edit, *arguments):
         return edit(project, analysis, *arguments, Log())
 
+    def bring(header, row):
+        table = project.folder / "import.csv"
+        table.write_text(
+            f"file,start,end,label{header}\n{recording.path},{start_s},1.9,{label}{row}\n", "utf-8"
+        )
+        import_files(project, [table], Log())
+
     edits = [
+        lambda: bring("", ""),
+        lambda: bring(",confidence", ",0.7"),
+        lambda: [discard_run(project, run) for run in project.runs()[:1]],
         lambda: annotate.add_box(project, recording.id, box, pick(["", label])),
         lambda: annotate.move_box(project, *mark, box),
         lambda: annotate.label_box(project, *mark, label, pick(["", "faint"])),

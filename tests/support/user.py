@@ -1,9 +1,11 @@
 """Drives the real window with mouse and key events."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QDialogButtonBox, QFileDialog, QLineEdit, QTabBar
 
 from earmark.gui.dialogs.form import FormDialog
+from earmark.gui.importing.dialog import ImportDialog
 
 LEFT = Qt.MouseButton.LeftButton
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -175,3 +177,21 @@ class User:
     @property
     def boxes(self):
         return self.window.spectrogram.plot.boxes.boxes
+
+    def drop(self, *paths):
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        details = (Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+        for event in (QDragEnterEvent(QPoint(600, 300), *details), QDropEvent(QPointF(600, 300), *details)):
+            QApplication.sendEvent(self.window, event)
+            assert event.isAccepted()
+
+    def import_preview(self):
+        dialog = self.dialog(ImportDialog)
+        self.wait(lambda: not dialog.worker.busy)
+        return dialog
+
+    def confirm_import(self):
+        self.click(self.import_preview().import_button)
+        self.return_to_window()
+        self.settle()

@@ -135,7 +135,7 @@ def test_folds_and_events(table):
     with pytest.raises(InputError, match="row 2: has more cells"):
         read_folds(table("file,fold\na.wav,1,5\n"))
     with pytest.raises(InputError, match="must be in seconds"):
-        read_events(table("file,start (ms),end (ms),label\na.wav,5,12,Wren\n"))
+        read_events(table("file,start (samples),end (samples),label\na.wav,5,12,Wren\n"))
 
 
 PATHS = ["north/a.wav", "south/a.wav", "north/B.flac", "é.wav"]
@@ -176,7 +176,50 @@ def test_real_tables(data):
     assert len(read_events(data / "nips4b" / "events.csv")) == 4360
 
 
-@pytest.mark.parametrize("name", ["nips4b/labels_as_published.csv", "field-files/kaleidoscope/meta.csv"])
-def test_real_layouts_that_are_not_supported_are_refused_not_misread(data, name):
-    with pytest.raises(InputError):
-        read_labels(data / name)
+def test_names_in_a_row_above_numbered_columns_with_counts_and_a_stale_total(table):
+    content = ",,,,\n,,name >,Wren,Mésange bleue\nFilename,card_species,Empty,1,2\n"
+    assert lists(table(content + "a.wav,2,,1,1\nb.wav,0,1,,\nc.wav,1,,1,\n,TOTAL,9,9,9\n")) == LISTS
+
+
+def test_kaleidoscope_keeps_folders_apart_and_trusts_only_manual_ids(table):
+    path = table(
+        "INDIR,FOLDER,IN FILE,DURATION,AUTO ID,MANUAL ID\n"
+        'D:\\x,n\\Data,a.wav,9,,"Wren,Robin"\nD:\\x,s,a.wav,9,,Noise\nD:\\x,s,b.wav,9,Wren,\nD:\\x,s,c.wav,9,,NoID\n'
+    )
+    assert lists(path) == {
+        "n/Data/a.wav": {"Wren", "Robin"},
+        "s/a.wav": set(),
+        "s/b.wav": None,
+        "s/c.wav": None,
+    }
+    assert "AUTO ID but no MANUAL ID" in read_labels(path).warnings[0]
+
+
+def test_mlsp_2013_takes_its_names_from_the_files_beside_it(table, tmp_path):
+    path = table("rec_id,[labels]\n0,0,1\n1\n2,?\n")
+    assert lists(path) == {"0": {"0", "1"}, "1": set(), "2": None} and len(read_labels(path).warnings) == 2
+    (tmp_path / "rec_id2filename.txt").write_text("rec_id,filename\n0,PC1_a\n1,PC1_b\n2,PC2_a\n")
+    (tmp_path / "species_list.txt").write_text("class_id,code,species\n0,BRCR,Creeper\n1,PAWR,Wren\n")
+    assert lists(path) == {"PC1_a": {"BRCR", "PAWR"}, "PC1_b": set(), "PC2_a": None}
+    with pytest.raises(InputError, match="row 2: '7' is not in species_list"):
+        read_labels(table("rec_id,[labels]\n0,7\n"))
+
+
+def test_picked_columns_settle_a_table_with_odd_headings(table):
+    path = table("Survey\nwho,Tonspur,Vogel\nx,a.wav,Wren\n")
+    with pytest.raises(InputError, match="Pick the columns"):
+        read_labels(path)
+    assert read_labels(path, {"file": "tonspur", "label": "3"}).rows[0][:3] == (3, "a.wav", ("Wren",))
+    with pytest.raises(InputError, match="has no column 'Art'; it has: who, Tonspur"):
+        read_labels(path, {"file": "2", "label": "Art"})
+
+
+def test_a_file_that_was_in_another_folder_matches_by_name_with_a_warning(tmp_path):
+    log = Log()
+    assert list(match_rows(tmp_path, [(2, "/tmp/old/B.wav", 0), (3, "/tmp/old/é.wav", 0)], PATHS, log)) == [
+        "north/B.flac",
+        "é.wav",
+    ]
+    assert "matched by name alone" in log.text
+    with pytest.raises(InputError, match="none of its files"):
+        match_rows(tmp_path, [(2, "south/B.flac", 0)], PATHS, log)

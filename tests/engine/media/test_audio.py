@@ -5,10 +5,14 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given, settings
 
 from earmark.engine.core.errors import InputError
+from earmark.engine.core.library import Channel
 from earmark.engine.media.audio import AudioFile, probe, read_span
 from earmark.engine.media.folders import find_audio
+from earmark.engine.workflows.inspection import inspect_file
+from support.mutations import MUTATIONS, mutated
 from support.sounds import pitch, recording, write
 from support.tasks import Log
 
@@ -34,7 +38,10 @@ def truncate(path, share):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        *(("a.wav", {"subtype": subtype}) for subtype in ("PCM_U8", "PCM_16", "PCM_24", "FLOAT")),
+        *(
+            ("a.wav", {"subtype": subtype})
+            for subtype in ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE")
+        ),
         ("a.wav", {"format": "RF64"}),
         ("a.wav", {"format": "WAVEX"}),
         *((name, {}) for name in ("a.flac", "a.mp3", "a.ogg", "a.aiff")),
@@ -75,7 +82,7 @@ def test_truncated_file_is_partial_and_invents_nothing(tmp_path, name):
     whole, _ = decode(path)
     truncate(path, 0.5)
     samples, info = decode(path)
-    assert info.status == "partial"
+    assert info.status == probe(path).status == "partial"
     assert 3 < info.seconds < 8
     assert samples == pytest.approx(whole[: len(samples)], abs=1e-6)
 
@@ -88,14 +95,15 @@ def test_flac_of_unknown_length_is_measured(tmp_path):
     assert (probe(path).status, probe(path).seconds) == ("ok", 4)
 
 
-def test_variable_rate_mp3_without_a_length_tag_is_never_silently_short(tmp_path):
+def test_variable_rate_mp3_without_a_length_tag_is_recovered(tmp_path):
     path = tmp_path / "a.mp3"
     samples = np.concatenate([30 * recording([], 2, 44_100), np.zeros(44_100 * 18)])
     soundfile.write(path, samples, 44_100, bitrate_mode="VARIABLE", compression_level=0.1)
     content = path.read_bytes()
     path.write_bytes(content[content.index(b"\xff\xfb", content.index(b"Xing")) :])
-    _, info = decode(path)
-    assert info.status == "partial" or info.seconds == pytest.approx(20, abs=0.2)
+    assert decode(path)[1].seconds == pytest.approx(20, abs=0.2) == probe(path).seconds
+    assert probe(path).status == "ok" and "were recovered" in probe(path).message
+    assert len(read_span(path, 18, 19)[0]) == 44_100
 
 
 def test_a_span_of_an_mp3_equals_the_same_part_of_the_whole(tmp_path):
@@ -142,14 +150,76 @@ def test_folders_are_searched_for_audio_of_any_case_but_not_hidden_files(tmp_pat
     assert find_audio(tmp_path, Log()) == ["b/A.WAV", "é.flac"]
 
 
-@pytest.mark.parametrize(
-    ("name", "rate", "seconds"),
-    [
-        ("audiomoth_gps.wav", 48_000, 2),
-        ("AudiomothNoBatCalls.WAV", 250_000, 0.105),
-        ("veryshort.wav", 44_100, 0.142),
-    ],
-)
-def test_real_recorder_files(data, name, rate, seconds):
-    _, info = decode(data / "field-files" / "recorders" / name)
-    assert (info.status, info.sample_rate, info.seconds) == ("ok", rate, pytest.approx(seconds, abs=0.001))
+@pytest.mark.parametrize("rate", [8000, 22_000, 250_000, 500_000])
+def test_any_rate_is_read_as_it_is(tmp_path, rate):
+    samples, info = decode(write(tmp_path / "a.wav", [(0, 0.5, 0.4 * rate)], 0.5, rate))
+    assert (info.sample_rate, pitch(samples, rate)) == (rate, pytest.approx(0.4 * rate, abs=4))
+
+
+def test_one_channel_can_be_chosen_and_a_mono_file_has_only_its_own(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.tile([0.5, 0.25], (100, 1)), 8000)
+    soundfile.write(tmp_path / "mono.wav", np.full(100, 0.125), 8000)
+    assert decode(Channel(tmp_path / "a.wav", 2))[0] == pytest.approx(0.25)
+    assert decode(Channel(tmp_path / "mono.wav", 2))[0] == pytest.approx(0.125)
+    assert probe(Channel(tmp_path / "a.wav", 3)).message == "has 2 channels, so it has no channel 3"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a sparse file")
+def test_a_wav_whose_size_wrapped_past_4_gib_is_read_to_its_end(tmp_path):
+    path = write(tmp_path / "a.wav", NOTE, 4)
+    whole, content = decode(path)[0], path.read_bytes()
+    with path.open("r+b") as file:
+        file.seek(44 + 2**32)
+        file.write(content[44:] + TRAILER)
+    seconds = probe(path).seconds
+    assert seconds == pytest.approx(4 + 2**31 / 22_050) and "recovered" in probe(path).message
+    assert np.array_equal(read_span(path, seconds - 4, seconds + 1)[0], whole)
+
+
+def test_files_that_were_joined_byte_for_byte_lose_nothing_in_silence(tmp_path):
+    for name in ("a.mp3", "a.ogg"):
+        parts = [write(tmp_path / name, NOTE, 4, seed=seed).read_bytes() for seed in range(2)]
+        (tmp_path / name).write_bytes(b"".join(parts))
+    assert decode(tmp_path / "a.mp3")[1].seconds == pytest.approx(8, abs=0.25)
+    assert decode(tmp_path / "a.ogg")[1].status == "partial"
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.ogg"])
+def test_damage_in_the_middle_is_reported(tmp_path, name):
+    content = bytearray(write(tmp_path / name, NOTE, 12).read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 900] = bytes(900)
+    (tmp_path / name).write_bytes(content)
+    assert decode(tmp_path / name)[1].status == "partial"
+
+
+def test_an_aiff_whose_header_was_never_finished_is_not_silently_short(tmp_path):
+    short, whole = (write(tmp_path / "a.aiff", seconds=seconds).read_bytes() for seconds in (1, 4))
+    (tmp_path / "a.aiff").write_bytes(short[:54] + whole[54:])
+    assert probe(tmp_path / "a.aiff").status == "partial"
+
+
+def test_m4a_is_decoded_and_sought_with_the_extra_and_explained_without(tmp_path, monkeypatch):
+    av = pytest.importorskip("av", reason="the m4a extra is not installed")
+    with av.open(str(path := tmp_path / "a.m4a"), "w") as container:
+        stream = container.add_stream("aac", 44_100, layout="mono")
+        frame = av.AudioFrame.from_ndarray(recording([(1, 3, 3000)], 4, 44_100)[None], "fltp", "mono")
+        frame.sample_rate, frame.pts = 44_100, 0
+        container.mux([*stream.encode(frame), *stream.encode()])
+    samples, info = decode(path)
+    assert (info.status, info.seconds) == ("ok", pytest.approx(4, abs=0.03)) and probe(path).message == ""
+    assert np.argmax(np.abs(samples) > 0.05) / 44_100 == pytest.approx(1.005, abs=0.004)
+    assert read_span(path, 2, 3)[0] == pytest.approx(samples[88_200:132_300], abs=0.02)
+    monkeypatch.setitem(sys.modules, "av", None)
+    assert "pip install '.[m4a]'" in probe(path).message
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.ogg", "a.aiff"])
+@settings(max_examples=40)
+@given(edits=MUTATIONS)
+def test_mangled_audio_is_described_or_refused(tmp_path_factory, name, edits):
+    path = write(tmp_path_factory.getbasetemp() / name, seconds=0.2)
+    path.write_bytes(mutated(path.read_bytes(), edits, within=120))
+    try:
+        assert 0 < inspect_file(path)["seconds"] < 60
+    except InputError as error:
+        assert error.path == str(path)

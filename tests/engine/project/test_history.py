@@ -23,7 +23,7 @@ from earmark.engine.core.recording import ABSENT
 from earmark.engine.project.store import Project
 from earmark.engine.workflows.analysis import analyse, refreshed
 from earmark.engine.workflows.annotate import add_box, set_state
-from earmark.engine.workflows.labelling import import_labels
+from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import learn
 from earmark.engine.workflows.models import current_model
 from support.edits import random_edit, snapshot
@@ -103,7 +103,7 @@ def test_an_import_is_one_edit_and_repeating_it_is_none(project, tmp_path):
     before, table = snapshot(project), tmp_path / "more.csv"
     table.write_text("file,labels,site\n00.wav,Wren,a\n01.wav,,b\n")
     for _ in range(2):
-        import_labels(project, [table], Log())
+        import_files(project, [table], Log())
     assert len(project.history()) == 2 and project.recordings([1])[0].labels == ("Wren",)
     project.undo()
     assert snapshot(project) == before

@@ -7,6 +7,7 @@ import pytest
 
 from earmark.engine.core.box import Box
 from earmark.engine.core.errors import InputError
+from earmark.engine.core.origin import Origin
 from earmark.engine.core.recording import UNCHECKED
 from earmark.engine.core.species import Species
 from earmark.engine.project import schema
@@ -14,6 +15,7 @@ from earmark.engine.project.store import Project
 from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.concept_edits import split_concept
 from earmark.engine.workflows.create import create_project
+from earmark.engine.workflows.detections import stored_detections
 from earmark.engine.workflows.models import current_model
 from support.tasks import Log
 
@@ -80,6 +82,24 @@ def test_format_2_keeps_its_edits_and_its_history_can_still_be_replayed(own_surv
     for _ in project.history()[1:]:
         project.undo()
     assert project.current_model().id == 1 and not any(rule.marks for rule in current_model(project).rules)
+
+
+def test_format_3_keeps_its_detections_spans_times_and_history(own_survey):
+    project = open_saved(3, own_survey)
+    found = stored_detections(project).found
+    assert [(found.label(at), found.box(at), found.reason(at).detector) for at in range(len(found))] == [
+        ("Low", Box(0, 1.5, 0, 0), "BirdNET"),
+        ("Owl", Box(0.5, 2, 0, 0), "BirdNET"),
+    ]
+    assert found.rows["score"].tolist() == [0.9, 0.25] and found.statuses(project.recordings()).tolist() == [
+        1,
+        0,
+    ]
+    assert (str(project.time_zone()), project.library().channel) == ("Europe/Paris", 1)
+    assert project.recordings([2])[0].details.origin == Origin("2024-05-28T10:00:00+00:00", "AudioMoth 1")
+    project.undo()
+    project.undo()
+    assert not project.runs()
 
 
 def test_an_older_project_is_backed_up_and_migrated(project, monkeypatch):

@@ -19,10 +19,11 @@ from earmark.engine.workflows.annotate import (
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.evaluate import evaluate
 from earmark.engine.workflows.extract import load_dataset
-from earmark.engine.workflows.labelling import import_labels
+from earmark.engine.workflows.importing.options import ImportOptions
+from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import as_examples, is_outdated, learn
 from earmark.engine.workflows.models import current_model, saved_model
-from earmark.engine.workflows.species import import_species, rename_label
+from earmark.engine.workflows.species import rename_label
 from support.sounds import write
 from support.tasks import Log
 
@@ -32,6 +33,10 @@ METHODS = [
     choose_method("shape", "kmeans", "pruned", {"k": 3}),
     choose_method("shape", "kmeans", "prism", {"k": 3}),
 ]
+
+
+def import_species(project, table):
+    return import_files(project, [table], Log(), ImportOptions("species"))
 
 
 def one(project, id_):
@@ -62,7 +67,7 @@ def test_a_box_makes_its_label_present_for_as_long_as_it_is_there(project, tmp_p
         set_state(project, [1, 2], "Low", ABSENT)
     assert one(project, 2).labels == ("Low",)
     (tmp_path / "t.csv").write_text("file,labels\n00.wav,High\n")
-    import_labels(project, [tmp_path / "t.csv"], Log())
+    import_files(project, [tmp_path / "t.csv"], Log())
     assert one(project, 1).labels == ("High", "Low")
     delete_annotation(project, 1, box)
     assert one(project, 1).labels == ("High",)
@@ -151,7 +156,7 @@ def test_a_verdict_outdates_the_model_but_a_note_or_a_bare_box_does_not(project)
 )
 def test_a_species_list_names_old_labels_and_adds_new_ones(project, tmp_path, text):
     (tmp_path / "s.csv").write_text(text, "utf-8", newline="")
-    assert import_species(project, tmp_path / "s.csv") == 2
+    assert "2 species" in import_species(project, tmp_path / "s.csv")
     assert {Species("Low", "Rougegorge é", "Erithacus rubecula"), Species("WR", "Wren")} < set(
         project.species()
     )

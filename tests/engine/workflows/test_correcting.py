@@ -20,7 +20,7 @@ from earmark.engine.workflows.cluster import cluster
 from earmark.engine.workflows.comparison import compare
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.import_model import import_model
-from earmark.engine.workflows.labelling import import_labels
+from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import learn, relearn_label
 from earmark.engine.workflows.models import current_model, restore_model
 from earmark.engine.workflows.scan import scan
@@ -260,7 +260,7 @@ def test_clusters_and_their_space_last_while_most_recordings_are_unchecked(own_s
     set_state(project, [2, 4], "Low", 1)
     model = learn(project, DEFAULT, Log()).model
     assert model.clusters == first.clusters != {} and model.space == first.space != model.bank.newest
-    import_labels(project, [own_survey / "labels.csv"], Log())
+    import_files(project, [own_survey / "labels.csv"], Log())
     model = learn(project, DEFAULT, Log()).model
     assert not model.clusters and list(model.bank.detectors) == [model.space]
 

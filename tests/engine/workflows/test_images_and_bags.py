@@ -6,7 +6,7 @@ from earmark.engine import EarmarkError, make_toy, write_arff
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.medium import Medium
 from earmark.engine.workflows.analysis import analyse
-from earmark.engine.workflows.create import add_new_recordings, create_project
+from earmark.engine.workflows.create import create_project, reload_recordings
 from earmark.engine.workflows.evaluate import evaluate
 from earmark.engine.workflows.example import create_toy_example
 from earmark.engine.workflows.extract import method_for
@@ -57,7 +57,7 @@ def test_an_unreadable_image_is_reported_and_never_scored(album, tmp_path):
     project, log = album[0], Log()
     (path := tmp_path / "images" / "03.png").write_bytes(path.read_bytes()[:900])
     Image.new("L", (9, 9)).save(tmp_path / "images" / "new.png")
-    assert add_new_recordings(project, log) == 1
+    assert reload_recordings(project, log) == 1
     assert evaluate(project, method_for(project), log, 2).recordings == 31
     assert "03.png: skipped: is damaged or cut short" in log.text
 

@@ -10,7 +10,7 @@ from earmark.engine.media.folders import fingerprint
 from earmark.engine.workflows.analysis import analyse
 from earmark.engine.workflows.create import create_project
 from earmark.engine.workflows.evaluate import evaluate, held_out_scores, saved_scores
-from earmark.engine.workflows.labelling import import_labels
+from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import is_outdated, learn
 from earmark.engine.workflows.models import current_model
 from support.sounds import PITCHES, write
@@ -123,7 +123,7 @@ def test_new_labels_outdate_the_model_and_its_saved_scores(project, analysis, tm
     assert not is_outdated(project, analysis)
     (tmp_path / "more.csv").write_text("file,labels\n01.wav,middle\n")
     log = Log()
-    assert import_labels(project, [tmp_path / "more.csv"], log) == 1
+    assert "Labelled 1 recording" in import_files(project, [tmp_path / "more.csv"], log)
     assert project.recordings()[1].labels == ("Middle",) and "lost a label" in log.text
     now = analyse(project, analysis.model, Log())
     assert is_outdated(project, now) and saved_scores(project, now) is None

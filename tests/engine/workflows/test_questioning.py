@@ -8,11 +8,11 @@ from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.core.rule import Condition
 from earmark.engine.workflows.analysis import refreshed
 from earmark.engine.workflows.annotate import give_verdict, set_state
-from earmark.engine.workflows.cautions import concept_cautions, rule_cautions, sites_of
+from earmark.engine.workflows.cautions import compared_sites, concept_cautions, rule_cautions
 from earmark.engine.workflows.concept_edits import concept_from
 from earmark.engine.workflows.doubtful_labels import doubtful_labels
 from earmark.engine.workflows.evaluate import held_out_scores, latest_scores, saved_scores
-from earmark.engine.workflows.labelling import import_labels
+from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import learn
 from earmark.engine.workflows.review import Order, review_queue
 from earmark.engine.workflows.rule_edits import add_rule, set_conditions
@@ -113,8 +113,8 @@ def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(calle
         for r in project.recordings()
     ]
     (tmp_path / "t.csv").write_text("\n".join(["file,labels,Site", *rows]))
-    import_labels(project, [tmp_path / "t.csv"], Log())
-    sites = sites_of(project, project.recordings())
+    import_files(project, [tmp_path / "t.csv"], Log())
+    sites = compared_sites(project, project.recordings())
     assert rule_cautions(analysis, sites, rules["Low"]) == [
         f"{rules['Low'].required[0]} comes from a single site: Reeds."
     ]

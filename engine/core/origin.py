@@ -1,0 +1,68 @@
+"""When a recording was made, and by which recorder."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from .errors import SettingError
+
+_STAMP = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)[-_T$ ]?(\d\d)([-_.:h]?)(\d\d)(?:\6|m)(\d\d)"
+    r"(?:(Z)(?![a-z])|([+-](?:0\d|1[0-4])(?:00|30|45))(?!\d)|(?!\d))"
+)
+_OFFSET = re.compile(r"(?:UTC|GMT)?\s*(?:([+-])(\d{1,2})(?::?([0-5]\d))?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Origin:
+    start_time: str = ""
+    """ISO 8601, with the recorder's own UTC offset if that is known."""
+    recorder: str = ""
+
+    def start(self, zone: tzinfo | None) -> datetime | None:
+        """A time with no offset is taken to be in ``zone``, and any other is converted to it."""
+        if not self.start_time:
+            return None
+        start = datetime.fromisoformat(self.start_time)
+        if zone is None:
+            return start
+        return start.astimezone(zone) if start.tzinfo else start.replace(tzinfo=zone)
+
+
+def later(start: datetime, seconds: float) -> datetime:
+    """What the clock shows after so long, even if it was put forward or back meanwhile."""
+    step = timedelta(seconds=seconds)
+    return (start.astimezone(UTC) + step).astimezone(start.tzinfo) if start.tzinfo else start + step
+
+
+def origin_from_name(path: str) -> Origin:
+    """From a name such as ``S4A03895_20190522_060000.wav``."""
+    name = path.rpartition("/")[2]
+    for found in _STAMP.finditer(name):
+        year, _, month, day, hour, _, minute, second, utc, offset = found.groups()
+        with suppress(ValueError):
+            start = datetime.fromisoformat(
+                f"{year}-{month}-{day}T{hour}:{minute}:{second}{utc or offset or ''}"
+            )
+            # Song Meters put the channels between their name and the date.
+            return Origin(
+                start.isoformat(), re.sub(r"_+[01](\+1)?_+$", "", name[: found.start()]).strip("_- .")
+            )
+    return Origin()
+
+
+def time_zone(name: str) -> tzinfo | None:
+    """From a name such as ``Europe/Paris``, or an offset such as ``UTC+2``. An empty name is no zone."""
+    if not (name := name.strip().replace("−", "-")):
+        return None
+    if (offset := _OFFSET.fullmatch(name)) and int(offset[2] or 0) <= 14:
+        size = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
+        return timezone(-size if offset[1] == "-" else size)
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(name)
+    for known in available_timezones():
+        if known.casefold() == name.casefold():
+            return ZoneInfo(known)
+    raise SettingError(f"there is no time zone {name!r}; give a name such as Europe/Paris, or UTC+2")

@@ -1,0 +1,48 @@
+"""Finding the recording that an annotation file is about, when only its own name says so."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from ...core.errors import InputError
+from ...core.phrases import some
+from ...core.progress import Progress
+from ..file_names import FileIndex, NoMatch
+from .bare import NIPS4BPLUS
+
+_ADDED = re.compile(
+    r"(\.[^\W\d][^.]*|[-_ ]+(labels?|annotations?|annots?|selections?|table|raven|audacity|results))$",
+    re.IGNORECASE,
+)
+_CHOOSE = "choose the recording (--recording)"
+
+
+def recording_for(table: Path, index: FileIndex, progress: Progress) -> str:
+    """``dawn.Table.1.selections.txt`` and ``dawn_labels.txt`` are both about ``dawn.wav``."""
+    folder, stems = table.absolute().parent.as_posix(), list(_stems(table.name))
+    for stem in stems:
+        if found := index.by_path(f"{folder}/{stem}") or index.by_name(f"{folder}/{stem}"):
+            if len(found) > 1:
+                raise InputError(
+                    table, f"could be about any of {some(found)}; put it beside its recording, or {_CHOOSE}"
+                )
+            return found[0]
+    # A part that was cut from a recording, or a cleaned copy, often has a word added to its name.
+    longer = re.compile(rf"{re.escape(stems[-1])}[-_ ][^\W\d_]+", re.IGNORECASE)
+    found = [path for path in index.paths if longer.fullmatch(PurePosixPath(path).stem)]
+    if len(found) != 1:
+        raise NoMatch(table, f"no recording is called {stems[-1]}; name it after its recording, or {_CHOOSE}")
+    progress.warn(f"{table}: no recording is called {stems[-1]}, so it was taken to be about {found[0]}")
+    return found[0]
+
+
+def _stems(name: str) -> Iterator[str]:
+    if challenge := NIPS4BPLUS.match(name):
+        yield name.rpartition(".")[0]
+        yield f"nips4b_birds_{challenge[1]}file{challenge[2]}"
+        return
+    yield name
+    # A part that is a number tells two recordings apart, unless it is the number of a Raven table.
+    name = re.sub(r"\.Table\.\d+(?=\.)", "", name, flags=re.IGNORECASE)
+    while (shorter := _ADDED.sub("", name)) not in (name, ""):
+        yield (name := shorter)

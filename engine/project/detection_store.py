@@ -1,0 +1,58 @@
+"""Keeping detections in the database.
+
+A run's rows are one blob that never changes. Only the run and its labels are in the history, so undoing a
+million detections takes no longer than undoing one.
+"""
+
+import io
+import json
+import sqlite3
+import zipfile
+from collections import defaultdict
+
+import numpy as np
+
+from ..core.detections import EFFORT, ROW, Detections, Reason, Run
+from .edit import Edit
+
+
+def add_run(edit: Edit, name: str, found: Detections, effort: np.ndarray, source: str = "") -> None:
+    """``effort`` says how much of which recordings was searched."""
+    execute = edit.database.execute
+    (run,) = execute("INSERT INTO runs (name, source) VALUES (?, ?) RETURNING id", (name, source)).fetchone()
+    for number, label in enumerate(found.labels):
+        execute("INSERT INTO run_labels VALUES (?, ?, ?)", (run, number, edit.label_id(label)))
+    content, reasons = io.BytesIO(), json.dumps([reason[:3] for reason in found.reasons]).encode()
+    np.savez(content, rows=found.rows, effort=effort, reasons=np.frombuffer(reasons, np.uint8))
+    execute("INSERT OR REPLACE INTO run_arrays VALUES (?, ?)", (run, content.getbuffer()))
+
+
+def remove_run(edit: Edit, run: int) -> None:
+    edit.database.execute("UPDATE runs SET removed = 1 WHERE id = ?", (run,))
+
+
+def read_runs(database: sqlite3.Connection) -> tuple[Run, ...]:
+    labels: dict[int, list[str]] = defaultdict(list)
+    for run, name in database.execute(
+        "SELECT run, name FROM run_labels JOIN labels ON id = label ORDER BY run, number"
+    ):
+        labels[run].append(name)
+    rows = database.execute("SELECT id, name, source FROM runs WHERE NOT removed ORDER BY id")
+    return tuple(Run(id_, name, tuple(labels[id_]), source) for id_, name, source in rows)
+
+
+def read_run(database: sqlite3.Connection, run: Run) -> tuple[Detections, np.ndarray]:
+    """Its detections and its effort."""
+    try:
+        (content,) = database.execute("SELECT content FROM run_arrays WHERE run = ?", (run.id,)).fetchone()
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            rows, effort = arrays["rows"], arrays["effort"]
+            reasons = tuple(Reason(*each, run=run.id) for each in json.loads(arrays["reasons"].tobytes()))
+        if (rows.dtype, effort.dtype) != (ROW, EFFORT) or not all(
+            ((rows[key] >= 0) & (rows[key] < len(listed))).all()
+            for key, listed in (("label", run.labels), ("reason", reasons))
+        ):
+            raise ValueError("its rows do not fit its lists")
+    except (TypeError, ValueError, KeyError, EOFError, MemoryError, zipfile.BadZipFile) as error:
+        raise sqlite3.DatabaseError(f"the detections of {run.name} are damaged") from error
+    return Detections(rows, run.labels, reasons), effort

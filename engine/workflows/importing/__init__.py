@@ -1,0 +1,1 @@
+"""Bringing labels, annotations, detections, species and sites into a project."""

@@ -1,0 +1,134 @@
+"""The commands that bring files in, and what happens to files that are dropped on the window."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from ...engine.core.errors import EarmarkError
+from ...engine.core.progress import Progress
+from ...engine.formats.reading import SUFFIXES, is_model_file
+from ...engine.formats.table import is_media_name
+from ...engine.project.store import DATABASE, Project
+from ...engine.workflows.importing.options import ImportOptions
+from ...engine.workflows.importing.plan import apply_import, import_files
+from ...engine.workflows.inspection import describe, inspect_file
+from ..actions import Actions
+from ..controller import Controller
+from ..dialogs.file_chooser import choose_file, choose_files, choose_table
+from ..dialogs.messages import show_error, show_message
+from ..editor import Editor
+from ..state import AppState
+from ..worker import Worker
+from .dialog import ImportDialog
+
+_KINDS = f"Tables and annotations ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_Start = Callable[[Path, Path | None], None]
+
+
+class ImportCommands(QObject):
+    def __init__(
+        self,
+        window: QWidget,
+        state: AppState,
+        controller: Controller,
+        editor: Editor,
+        worker: Worker,
+        actions: Actions,
+        start_project: _Start,
+    ) -> None:
+        """``start_project`` offers a new project on a folder, with its labels if there are any."""
+        super().__init__(window)
+        self._window, self._state, self._controller = window, state, controller
+        self._editor, self._worker, self._start_project = editor, worker, start_project
+        actions.import_files.triggered.connect(
+            lambda: choose_files(window, "Import", self._nearby(), self.preview, _KINDS)
+        )
+        actions.import_species.triggered.connect(self._import_species)
+        actions.inspect.triggered.connect(
+            lambda: choose_file(window, "Inspect a file", self._nearby(), self._inspect)
+        )
+        controller.table_unclear.connect(lambda table: self.preview([table]))
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
+        if not isinstance(event, QDropEvent):
+            return False
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if not paths or self._worker.blocking:
+            return False
+        event.acceptProposedAction()
+        if event.type() == QEvent.Type.Drop:  # The file manager is kept waiting until this returns.
+            QTimer.singleShot(0, self, lambda: self._take(paths))
+        return True
+
+    def preview(self, files: Sequence[Path]) -> None:
+        recordings = [recording.path for recording in self._controller.contents.recordings.values()]
+        dialog = ImportDialog(self._controller.project, files, recordings, self._window)
+
+        def start() -> None:
+            plan, warnings = dialog.plan, dialog.warnings
+
+            def save(project: Project, progress: Progress) -> str:
+                assert plan
+                for warning in warnings:
+                    progress.warn(warning)
+                return apply_import(project, plan)
+
+            def done(summary: str) -> None:
+                self._state.message.emit(summary)
+                if plan and len(plan.marks.detections):
+                    self._state.panel_wanted.emit("Detections")
+
+            self._editor.submit(save, done)
+
+        dialog.accepted.connect(start)
+        dialog.open()
+
+    def _take(self, paths: list[Path]) -> None:
+        first, folders = paths[0], [path for path in paths if path.is_dir()]
+        files = [path for path in paths if path.is_file()]
+        try:
+            if first.name == DATABASE or (first / DATABASE).is_file():
+                self._controller.open(first)
+            elif folders and (self._state.contents is None or _holds_media(folders[0])):
+                self._start_project(folders[0], next(iter(files), None))
+            elif self._state.contents is None or is_media_name(first.name):
+                self._inspect(first)
+            elif is_model_file(first) and len(paths) == 1:
+                self._controller.import_model(first)
+            else:
+                self.preview(paths)
+        except EarmarkError as error:
+            show_error(self._window, error)
+
+    def _nearby(self) -> Path:
+        return self._state.contents.library.folder.parent if self._state.contents else Path.home()
+
+    def _import_species(self) -> None:
+        def start(table: Path) -> None:
+            self._editor.submit(
+                lambda project, p: import_files(project, [table], p, ImportOptions("species"))
+            )
+
+        choose_table(
+            QApplication.activeModalWidget() or self._window, "Import a species list", self._nearby(), start
+        )
+
+    def _inspect(self, file: Path) -> None:
+        def task(_: Progress) -> str:
+            facts = inspect_file(file)
+            return "\n".join(
+                [file.name, "", *describe(facts), *(f"\nWarning: {w}" for w in facts["warnings"][:9])]
+            )
+
+        self._worker.start(
+            "Inspecting", task, lambda text: show_message(self._window, text, QMessageBox.Icon.Information)
+        )
+
+
+def _holds_media(folder: Path) -> bool:
+    return any(is_media_name(path.name) for path in folder.rglob("*"))

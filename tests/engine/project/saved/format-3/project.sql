@@ -1,0 +1,167 @@
+PRAGMA application_id = 1161908813;
+PRAGMA user_version = 3;
+BEGIN TRANSACTION;
+CREATE TABLE annotations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+        label INTEGER REFERENCES labels,
+        start_s REAL NOT NULL,
+        end_s REAL NOT NULL,
+        low_hz REAL NOT NULL,
+        high_hz REAL NOT NULL,
+        verdict TEXT NOT NULL,
+        scope TEXT NOT NULL,
+        note TEXT NOT NULL,
+        author TEXT NOT NULL,
+        made TEXT NOT NULL
+    ) STRICT;
+INSERT INTO "annotations" VALUES(1,2,1,0.2,0.5,0.0,0.0,'yes','span','','tester','2026-12-25T22:27:04+00:00');
+CREATE TABLE history (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        made TEXT NOT NULL,
+        author TEXT NOT NULL,
+        summary TEXT NOT NULL,
+        undone TEXT NOT NULL DEFAULT '',
+        undone_by TEXT NOT NULL DEFAULT '',
+        replayable INTEGER NOT NULL DEFAULT 1,
+        changes TEXT NOT NULL DEFAULT ''
+    ) STRICT;
+INSERT INTO "history" VALUES(1,'2026-12-25T22:27:04+00:00','tester','Learnt 4 rules for 4 labels from 4 concepts in 24 recordings','','',1,'[["models", null, {"id": 1, "created": "2026-12-25T22:27:04+00:00", "data_digest": "e85f22a22a3747d1c9c56a7b", "author": "tester", "summary": "Learnt 4 rules for 4 labels from 4 concepts in 24 recordings"}], ["settings", null, {"key": "model", "value": "1"}]]');
+INSERT INTO "history" VALUES(2,'2026-12-25T22:27:04+00:00','tester','Imported birdnet.csv','','',1,'[["labels", null, {"id": 5, "name": "Owl", "common": "", "scientific": ""}], ["labels", {"id": 5, "scientific": ""}, {"id": 5, "scientific": "Strix aluco"}], ["runs", null, {"id": 1, "name": "birdnet.csv", "source": "", "removed": 0}], ["run_labels", null, {"run": 1, "number": 0, "label": 1}], ["run_labels", null, {"run": 1, "number": 1, "label": 5}]]');
+INSERT INTO "history" VALUES(3,'2026-12-25T22:27:04+00:00','tester','Imported 01.txt','','',1,'[["annotations", null, {"id": 1, "source": 2, "label": 1, "start_s": 0.2, "end_s": 0.5, "low_hz": 0.0, "high_hz": 0.0, "verdict": "yes", "scope": "span", "note": "", "author": "tester", "made": "2026-12-25T22:27:04+00:00"}]]');
+CREATE TABLE history_labels (
+        entry INTEGER NOT NULL REFERENCES history,
+        label INTEGER NOT NULL REFERENCES labels ON DELETE CASCADE,
+        PRIMARY KEY (entry, label)
+    ) STRICT;
+CREATE TABLE labels (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, common TEXT NOT NULL DEFAULT '', scientific TEXT NOT NULL DEFAULT '') STRICT;
+INSERT INTO "labels" VALUES(1,'Low','','');
+INSERT INTO "labels" VALUES(2,'Middle','','');
+INSERT INTO "labels" VALUES(3,'High','','');
+INSERT INTO "labels" VALUES(4,'Alone','','');
+INSERT INTO "labels" VALUES(5,'Owl','','Strix aluco');
+CREATE TABLE model_edits (
+        model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
+        part TEXT NOT NULL,
+        id TEXT NOT NULL,
+        content TEXT,
+        PRIMARY KEY (model, part, id)
+    ) STRICT;
+CREATE TABLE models (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        created TEXT NOT NULL,
+        data_digest TEXT NOT NULL
+    , author TEXT NOT NULL DEFAULT '', summary TEXT NOT NULL DEFAULT 'Learnt') STRICT;
+INSERT INTO "models" VALUES(1,'2026-12-25T22:27:04+00:00','e85f22a22a3747d1c9c56a7b','tester','Learnt 4 rules for 4 labels from 4 concepts in 24 recordings');
+CREATE TABLE run_arrays (run INTEGER PRIMARY KEY, content BLOB NOT NULL) STRICT;
+INSERT INTO "run_arrays" VALUES(1,X'504B03042D00000000000000210008916868FFFFFFFFFFFFFFFF08001400726F77732E6E70790100100068010000000000006801000000000000934E554D50590100F6007B276465736372273A205B28277265636F7264696E67272C20273C693427292C2028276C6162656C272C20273C693427292C202827726561736F6E272C20273C693427292C20282773746172745F73272C20273C663827292C202827656E645F73272C20273C663827292C2028276C6F775F687A272C20273C663827292C202827686967685F687A272C20273C663827292C20282773636F7265272C20273C663827295D2C2027666F727472616E5F6F72646572273A2046616C73652C20277368617065273A2028322C292C207D2020202020202020202020202020202020202020202020202020202020202020202020202020200A0200000000000000000000000000000000000000000000000000F83F00000000000000000000000000000000CDCCCCCCCCCCEC3F030000000100000000000000000000000000E03F000000000000004000000000000000000000000000000000000000000000D03F504B03042D00000000000000210054431577FFFFFFFFFFFFFFFF0A0014006566666F72742E6E70790100100098000000000000009800000000000000934E554D5059010076007B276465736372273A205B28277265636F7264696E67272C20273C693427292C2028277365636F6E6473272C20273C663827295D2C2027666F727472616E5F6F72646572273A2046616C73652C20277368617065273A2028322C292C207D20202020202020202020202020202020202020202020200A020000000000000000000040030000000000000000000040504B03042D000000000000002100FCCB1C21FFFFFFFFFFFFFFFF0B001400726561736F6E732E6E70790100100095000000000000009500000000000000934E554D5059010076007B276465736372273A20277C7531272C2027666F727472616E5F6F72646572273A2046616C73652C20277368617065273A202832312C292C207D20202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200A5B5B22426972644E4554222C2022222C2022225D5D504B01022D032D000000000000002100089168686801000068010000080000000000000000000000800100000000726F77732E6E7079504B01022D032D0000000000000021005443157798000000980000000A00000000000000000000008001A20100006566666F72742E6E7079504B01022D032D000000000000002100FCCB1C2195000000950000000B0000000000000000000000800176020000726561736F6E732E6E7079504B05060000000003000300A7000000480300000000');
+CREATE TABLE run_labels (
+        run INTEGER NOT NULL REFERENCES runs,
+        number INTEGER NOT NULL,
+        label INTEGER NOT NULL REFERENCES labels,
+        PRIMARY KEY (run, number)
+    ) STRICT;
+INSERT INTO "run_labels" VALUES(1,0,1);
+INSERT INTO "run_labels" VALUES(1,1,5);
+CREATE TABLE runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        source TEXT NOT NULL,
+        removed INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+INSERT INTO "runs" VALUES(1,'birdnet.csv','',0);
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+INSERT INTO "settings" VALUES('channel','1');
+INSERT INTO "settings" VALUES('time_zone','"Europe/Paris"');
+INSERT INTO "settings" VALUES('medium','"audio"');
+INSERT INTO "settings" VALUES('audio_folder','{"relative": "../audio", "absolute": "/survey/audio"}');
+INSERT INTO "settings" VALUES('model','1');
+CREATE TABLE source_labels (
+        source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+        label INTEGER NOT NULL REFERENCES labels ON DELETE CASCADE, state INTEGER NOT NULL DEFAULT 1,
+        PRIMARY KEY (source, label)
+    ) STRICT;
+INSERT INTO "source_labels" VALUES(2,1,1);
+INSERT INTO "source_labels" VALUES(3,2,1);
+INSERT INTO "source_labels" VALUES(4,1,1);
+INSERT INTO "source_labels" VALUES(4,2,1);
+INSERT INTO "source_labels" VALUES(5,3,1);
+INSERT INTO "source_labels" VALUES(5,4,1);
+INSERT INTO "source_labels" VALUES(6,1,1);
+INSERT INTO "source_labels" VALUES(6,3,1);
+INSERT INTO "source_labels" VALUES(7,2,1);
+INSERT INTO "source_labels" VALUES(7,3,1);
+INSERT INTO "source_labels" VALUES(7,4,1);
+INSERT INTO "source_labels" VALUES(8,1,1);
+INSERT INTO "source_labels" VALUES(8,2,1);
+INSERT INTO "source_labels" VALUES(8,3,1);
+INSERT INTO "source_labels" VALUES(10,1,1);
+INSERT INTO "source_labels" VALUES(11,2,1);
+INSERT INTO "source_labels" VALUES(12,1,1);
+INSERT INTO "source_labels" VALUES(12,2,1);
+INSERT INTO "source_labels" VALUES(13,3,1);
+INSERT INTO "source_labels" VALUES(13,4,1);
+INSERT INTO "source_labels" VALUES(14,1,1);
+INSERT INTO "source_labels" VALUES(14,3,1);
+INSERT INTO "source_labels" VALUES(15,2,1);
+INSERT INTO "source_labels" VALUES(15,3,1);
+INSERT INTO "source_labels" VALUES(15,4,1);
+INSERT INTO "source_labels" VALUES(16,1,1);
+INSERT INTO "source_labels" VALUES(16,2,1);
+INSERT INTO "source_labels" VALUES(16,3,1);
+INSERT INTO "source_labels" VALUES(18,1,1);
+INSERT INTO "source_labels" VALUES(19,2,1);
+INSERT INTO "source_labels" VALUES(20,1,1);
+INSERT INTO "source_labels" VALUES(20,2,1);
+INSERT INTO "source_labels" VALUES(21,3,1);
+INSERT INTO "source_labels" VALUES(21,4,1);
+INSERT INTO "source_labels" VALUES(22,1,1);
+INSERT INTO "source_labels" VALUES(22,3,1);
+INSERT INTO "source_labels" VALUES(23,2,1);
+INSERT INTO "source_labels" VALUES(23,3,1);
+INSERT INTO "source_labels" VALUES(23,4,1);
+INSERT INTO "source_labels" VALUES(24,1,1);
+INSERT INTO "source_labels" VALUES(24,2,1);
+INSERT INTO "source_labels" VALUES(24,3,1);
+CREATE TABLE sources (
+        id INTEGER PRIMARY KEY,
+        path TEXT NOT NULL UNIQUE,
+        kind TEXT NOT NULL DEFAULT 'audio',
+        fingerprint TEXT,
+        status TEXT NOT NULL,
+        seconds REAL NOT NULL,
+        sample_rate INTEGER NOT NULL,
+        message TEXT NOT NULL,
+        checked INTEGER NOT NULL DEFAULT 0
+    , start_time TEXT, recorder TEXT NOT NULL DEFAULT '', timed INTEGER NOT NULL DEFAULT 0, listed_by TEXT NOT NULL DEFAULT '', scanned INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO "sources" VALUES(1,'00.wav','audio','b0ef89592d09ee537a2fad1b','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(2,'01.wav','audio','8abc1aff0c1e3af93cf17707','ok',2.0,22050,'',1,'2024-05-28T10:00:00+00:00','AudioMoth 1',0,'',0);
+INSERT INTO "sources" VALUES(3,'02.wav','audio','ee5ecff40b86c214d12a6777','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(4,'03.wav','audio','74fc6449a1b182b98261476f','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(5,'04.wav','audio','f26f8a7ae9c250297cf560bc','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(6,'05.wav','audio','a3ec9da4f68cd945e45391b0','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(7,'06.wav','audio','0108304305d6533e553d4dd1','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(8,'07.wav','audio','1562a0c17220c58536090897','ok',2.0,22050,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(9,'08.wav','audio','d140ef1429543594205ae305','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(10,'09.wav','audio','0b5f466ecc9d92cf08655917','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(11,'10.wav','audio','2b0ba7897e0afb3d6dc37624','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(12,'11.wav','audio','78f77a5ac3afef051c266ac0','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(13,'12.wav','audio','5633b66b40456a7350533d28','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(14,'13.wav','audio','3160d491f6c7429a2d392b1f','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(15,'14.wav','audio','163b989e566cb6f64ba2aee0','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(16,'15.wav','audio','cec3ff8bb5924f9250bcf021','ok',2.0,44100,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(17,'16.wav','audio','5984b12a25ebecf3bb419d7e','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(18,'17.wav','audio','3485fedbbfe15fda5d57617a','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(19,'18.wav','audio','fbf8db2863ff14a3a13af029','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(20,'19.wav','audio','618ce993fec3803e5e4474bf','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(21,'20.wav','audio','a6121a1a6a0c4d67fb0f2376','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(22,'21.wav','audio','fe13ae313e27627e6c074835','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(23,'22.wav','audio','d9ae671c2ce2099534461b21','ok',2.0,48000,'',1,'','',0,'',0);
+INSERT INTO "sources" VALUES(24,'23.wav','audio','4e357a4ca4f1b2cc7c712a0c','ok',2.0,48000,'',1,'','',0,'',0);
+CREATE INDEX annotations_by_source ON annotations (source);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('models',1);
+INSERT INTO "sqlite_sequence" VALUES('history',3);
+INSERT INTO "sqlite_sequence" VALUES('runs',1);
+INSERT INTO "sqlite_sequence" VALUES('annotations',1);
+COMMIT;
