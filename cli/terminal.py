@@ -1,18 +1,27 @@
 """Progress bars and warnings on standard error, and tables on standard output."""
 
+import time
 from collections.abc import Sequence
 from typing import Self
 
 import click
 from rich import progress as bars
 from rich.console import Console
+from rich.text import Text
 
 from ..engine.core.files import printable
 from ..engine.core.progress import Progress
 
+_TELL_EVERY_S = 10
+
+
+class _DetailColumn(bars.TimeRemainingColumn):
+    def render(self, task: bars.Task) -> Text:
+        return Text(detail) if (detail := task.fields.get("detail")) else super().render(task)
+
 
 class TerminalProgress(Progress):
-    """Draws a bar on a terminal, and writes one line a stage anywhere else."""
+    """Draws a bar on a terminal. Anywhere else it writes a line a stage, and now and then its detail."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -21,12 +30,13 @@ class TerminalProgress(Progress):
             bars.TextColumn("{task.description}"),
             bars.BarColumn(),
             bars.TaskProgressColumn(),
-            bars.TimeRemainingColumn(),
+            _DetailColumn(),
             console=self._console,
             transient=True,
             redirect_stdout=False,
         )
         self._warned: set[str] = set()
+        self._stage, self._told = "", 0.0
 
     def __enter__(self) -> Self:
         if self._console.is_terminal:
@@ -39,13 +49,18 @@ class TerminalProgress(Progress):
             self._bars.stop()
 
     def show(self, stage: str, done: int, total: int) -> None:
-        if done == 0:
+        if stage != self._stage or not (done or self.detail):
+            self._stage, self._told = stage, 0.0
             for task in self._bars.task_ids:
                 self._bars.remove_task(task)
             self._bars.add_task(stage, total=total or None)
             if not self._console.is_terminal:
                 self._console.print(f"{stage}...")
-        self._bars.update(self._bars.task_ids[-1], completed=done)
+        self._bars.update(self._bars.task_ids[-1], completed=done, total=total or None, detail=self.detail)
+        due = done >= total or time.monotonic() - self._told > _TELL_EVERY_S
+        if self.detail and due and not self._console.is_terminal:
+            self._told = time.monotonic()
+            self._console.print(f"{stage}: {self.detail}")
 
     def warn(self, message: str) -> None:
         if message not in self._warned:

@@ -3,17 +3,10 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from inspect import signature
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from .baselines.apr import APR
-from .baselines.baseline import Baseline
-from .baselines.citation_knn import CitationKNN
-from .baselines.diverse_density import EMDD, DiverseDensity
-from .baselines.forest import BagForest
-from .baselines.mi_svm import MISVM, InstanceMISVM
-from .baselines.miles import MILES
-from .baselines.miml_knn import MIMLKNN
 from .classifier.bag_operator import BagOperator
 from .concepts.call_types import CallTypeConcepts
 from .concepts.class_kmeans import ClassKMeansConcepts
@@ -37,13 +30,24 @@ from .rules.learner import RuleLearner
 from .rules.prism import Prism
 from .rules.pruned import PrunedRules
 
+if TYPE_CHECKING:
+    from .baselines.baseline import Baseline
+
 LARGEST_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True)
 class Entry:
     title: str
-    factory: type[Any]
+    source: type[Any] | str
+    """The class or, if it is slow to import, its place within this package."""
+
+    @property
+    def factory(self) -> type[Any]:
+        if not isinstance(self.source, str):
+            return self.source
+        module, _, name = self.source.rpartition(".")
+        return getattr(import_module(f".{module}", __package__), name)
 
     @property
     def settings(self) -> tuple[Setting, ...]:
@@ -94,15 +98,15 @@ CATALOGUE: dict[str, dict[str, Entry]] = {
 """Step, then name. The first entry of a step is its default; among features, the first for the medium."""
 
 BASELINES: dict[str, Entry] = {
-    "citation-knn": Entry("Citation-kNN", CitationKNN),
-    "miml-knn": Entry("MIML-kNN", MIMLKNN),
-    "miles": Entry("MILES", MILES),
-    "mi-svm": Entry("MI-SVM", MISVM),
-    "mi-svm-instances": Entry("mi-SVM", InstanceMISVM),
-    "dd": Entry("Diverse Density", DiverseDensity),
-    "em-dd": Entry("EM-DD", EMDD),
-    "apr": Entry("APR", APR),
-    "forest": Entry("Forest", BagForest),
+    "citation-knn": Entry("Citation-kNN", "baselines.citation_knn.CitationKNN"),
+    "miml-knn": Entry("MIML-kNN", "baselines.miml_knn.MIMLKNN"),
+    "miles": Entry("MILES", "baselines.miles.MILES"),
+    "mi-svm": Entry("MI-SVM", "baselines.mi_svm.MISVM"),
+    "mi-svm-instances": Entry("mi-SVM", "baselines.mi_svm.InstanceMISVM"),
+    "dd": Entry("Diverse Density", "baselines.diverse_density.DiverseDensity"),
+    "em-dd": Entry("EM-DD", "baselines.diverse_density.EMDD"),
+    "apr": Entry("APR", "baselines.apr.APR"),
+    "forest": Entry("Forest", "baselines.forest.BagForest"),
 }
 
 
@@ -226,7 +230,7 @@ def entries_for(step: str, medium: Medium) -> dict[str, Entry]:
     return {name: its for name, its in entries if step != "features" or its.factory.medium is medium}
 
 
-def choose_baseline(text: str) -> Baseline:
+def choose_baseline(text: str) -> "Baseline":
     """From a name, which may have settings after it: ``citation-knn:references=3,citers=5``."""
     name, _, rest = text.partition(":")
     if name not in BASELINES:

@@ -34,6 +34,8 @@ class Model:
     """
     stamp: tuple[Path, Mapping[tuple[str, str], str | None]] | None = None
     """The file and the edits that it was read from, if it is a project's."""
+    clip_s: float | None = None
+    """How long the clips that it was learnt on were, which is under the setting if the files were short."""
 
     @property
     def rules(self) -> RuleSet:

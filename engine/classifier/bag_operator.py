@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from ..concepts.distances import slices
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..core.setting import Number, Switch, parsed
+from ..core.step import Step
 from .inputs import check_bags, read_target
 
 _BLOCK, _FEW = 8, 0.01
 
 
-class BagOperator(BaseEstimator):
+class BagOperator(Step):
     """Takes out of positive training bags the instances that are like one in a negative bag.
 
     It reads the labels, so it must never touch a bag that is being tested. With several labels, an instance

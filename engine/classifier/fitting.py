@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from sklearn.base import clone
 
 from ..concepts.bank import Bank
 from ..concepts.detector import ConceptDetector, Origins
@@ -35,7 +34,7 @@ def fit_rule_model(
 ) -> RuleModel:
     kept = kept or Kept()
     examples = kept.without_noise(examples.checked(), progress)
-    fitted = clone(detector)
+    fitted = detector.unfitted()
     assert isinstance(fitted, ConceptDetector)
     origins = fitted.fit(examples.training(seed), progress)
     bank = Bank({kept.bank.unused_detector_id(): fitted, **kept.bank.detectors}, kept.bank.shapes)
@@ -44,7 +43,7 @@ def fit_rule_model(
 
 def fit_concepts(detector: ConceptDetector, examples: Examples, seed: int, progress: Progress) -> RuleModel:
     """A model with no rules, from examples that have no labels."""
-    fitted = clone(detector)
+    fitted = detector.unfitted()
     assert isinstance(fitted, ConceptDetector)
     fitted.fit(examples.training(seed), progress)
     shapes = {f"C{column + 1}": Column("D1", column) for column in range(fitted.shape[0])}

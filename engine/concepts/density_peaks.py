@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from ..core.progress import Progress
 from .distances import Embed
@@ -64,7 +64,7 @@ class _Landscape:
 
     def climb(self, position: np.ndarray, steps: int, progress: Progress) -> tuple[float, np.ndarray]:
         options = {"maxiter": steps}
-        result: Any = minimize(
+        result: Any = scipy.optimize.minimize(
             self, position, jac=True, method="L-BFGS-B", callback=lambda _: progress.check(), options=options
         )
         return float(result.fun), result.x

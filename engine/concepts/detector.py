@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from ..core.concept import MEMBERSHIP
 from ..core.errors import DataError
@@ -15,6 +14,7 @@ from ..core.layout import Layout
 from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..core.setting import Setting
+from ..core.step import Step
 
 _MARGIN = 1e-3  # Keeps every match clear of MEMBERSHIP, also once it is printed.
 JUST_OUTSIDE = MEMBERSHIP - _MARGIN
@@ -87,7 +87,7 @@ class Origins:
     """(bags, concepts): each bag's best match had its own example not shaped the concept, where known."""
 
 
-class ConceptDetector(BaseEstimator, ABC):
+class ConceptDetector(Step, ABC):
     settings: ClassVar[tuple[Setting, ...]] = ()
 
     @abstractmethod

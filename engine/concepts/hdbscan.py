@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.cluster import HDBSCAN
 
 from ..core.concept import ANY_LABEL
 from ..core.errors import DataError
@@ -45,6 +44,8 @@ class HdbscanConcepts(ConceptDetector):
     def fit(self, training: Training, progress: Progress) -> Origins:
         smallest = parsed(self)["smallest_cluster"]
         progress.stage("Finding dense regions")
+        from sklearn.cluster import HDBSCAN
+
         scaling = fit_scaling(training.bags, self.scaling, training.layout.comparable)
         sample = sample_instances(training.bags, np.random.default_rng(training.seed), _MOST_POINTS)
         scaled = scaling(sample)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.cluster import KMeans, kmeans_plusplus
 from threadpoolctl import threadpool_limits
 
 from ..core.concept import ANY_LABEL
@@ -145,6 +144,8 @@ class _WatchedRandom(np.random.RandomState):
 
 def cluster_points(points: np.ndarray, k: int, seed: int, progress: Progress) -> tuple[float, np.ndarray]:
     """One start, run in slices because `KMeans.fit` cannot be interrupted. Returns (inertia, centres)."""
+    from sklearn.cluster import KMeans, kmeans_plusplus
+
     random = _WatchedRandom(seed)
     random.progress = progress
     centres: Any = kmeans_plusplus(points, k, random_state=random)[0]

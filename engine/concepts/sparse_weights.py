@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import highspy
 import numpy as np
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from ..core.errors import DataError
 from ..core.progress import Progress
@@ -99,6 +98,8 @@ class _Hinge:
 
 
 def _logistic(positive: np.ndarray, costs: np.ndarray, penalty: float, table: np.ndarray) -> Solution:
+    from sklearn.linear_model import LogisticRegression
+
     mean, rows = costs @ table, len(table)
     fitted: Any = LogisticRegression(
         C=1 / (penalty * rows),

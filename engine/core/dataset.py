@@ -53,6 +53,11 @@ class Dataset:
     def suits(self, features: int) -> bool:
         return self.bags[0].features.shape[1] == features
 
+    def clip_s(self) -> float | None:
+        """A length that nearly all its clips stay within, if they are audio."""
+        lengths_s = np.concatenate([np.diff(bags.edges_s) for bags in self.bags])
+        return round(float(np.quantile(lengths_s, 0.9)), 3) or None
+
     def clips(self) -> tuple[list[Bag], np.ndarray]:
         """Every clip's bag, and the index of the recording that each is part of."""
         owners = np.repeat(np.arange(len(self.bags)), [bags.n_clips for bags in self.bags])

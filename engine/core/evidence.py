@@ -35,6 +35,10 @@ class RuleEvidence:
     score: float
     conditions: tuple[ConditionEvidence, ...]
 
+    def sounds(self) -> list[tuple[str, int, float]]:
+        """(concept, instance, match) for everything that meets or vetoes one of its conditions."""
+        return list(dict.fromkeys(sound for part in self.conditions for sound in part.sounds()))
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -47,9 +51,4 @@ class Evidence:
 
     def supporting(self) -> list[tuple[Rule, str, int, float]]:
         """(rule, concept, instance, match) for each instance that a fired rule requires."""
-        return [
-            (fired.rule, *sound)
-            for fired in self.rules
-            if fired.fired
-            for sound in dict.fromkeys(sound for part in fired.conditions for sound in part.sounds())
-        ]
+        return [(its.rule, *sound) for its in self.rules if its.fired for sound in its.sounds()]

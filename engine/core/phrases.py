@@ -17,3 +17,10 @@ def some(names: Sequence[str], most: int = 8) -> str:
 def moment(iso: str) -> str:
     """A stored time, which is in UTC, to the minute."""
     return f"{iso[:10]} {iso[11:16]} UTC"
+
+
+def duration(seconds: float) -> str:
+    """``42 s``, ``12 min``, ``1,250.5 h``."""
+    if seconds < 100:
+        return f"{seconds:.{1 if seconds < 10 and seconds % 1 else 0}f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"

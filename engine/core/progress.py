@@ -13,12 +13,14 @@ class Progress:
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
         self._stage, self._done, self._total = "", 0, 0
+        self.detail = ""
+        """How far the stage has got, in words, if a count would say little."""
 
     def stage(self, name: str, total: int = 0) -> None:
         """Begin a stage of ``total`` steps, or of unknown length if that is 0."""
         self.check()
         with self._lock:
-            self._stage, self._done, self._total = name, 0, total
+            self._stage, self._done, self._total, self.detail = name, 0, total, ""
             self.show(name, 0, total)
 
     def advance(self) -> None:
@@ -26,6 +28,13 @@ class Progress:
         with self._lock:
             self._done += 1
             self.show(self._stage, self._done, self._total)
+
+    def reach(self, done: int, total: int, detail: str) -> None:
+        """For a stage whose steps differ in size."""
+        self.check()
+        with self._lock:
+            self._done, self._total, self.detail = done, total, detail
+            self.show(self._stage, done, total)
 
     def check(self) -> None:
         """Raise `Cancelled` if the user has asked to stop. Call it at least every half second."""

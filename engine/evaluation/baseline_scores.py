@@ -1,17 +1,20 @@
 """Baselines on the same folds as the rules."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..baselines.baseline import Baseline
 from ..classifier.bag_operator import BagOperator
 from ..concepts.detector import Training
 from ..core.progress import Progress
 
+if TYPE_CHECKING:
+    from ..baselines.baseline import Baseline
+
 
 def baseline_scores(
-    baseline: Baseline,
+    baseline: "Baseline",
     whole: Training,
     folds: np.ndarray,
     tested: Sequence[int],

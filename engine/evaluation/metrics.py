@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-from sklearn.metrics import average_precision_score, roc_auc_score
 
 from ..core.grading import fires, graded
 from ..core.recording import PRESENT, UNCHECKED
@@ -37,6 +36,8 @@ def score_label(truth: np.ndarray, scores: np.ndarray) -> LabelScores:
     checked = truth != UNCHECKED
     actual, scores = truth[checked] == PRESENT, scores[checked]
     predicted = fires(scores)
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
     auc, average_precision = 0.5, float(actual.mean()) if len(actual) else 0.0
     if actual.any() and not actual.all() and scores.any():
         auc, average_precision = roc_auc_score(actual, scores), average_precision_score(actual, scores)

@@ -99,6 +99,7 @@ def describe_model(model: Model) -> dict[str, Any]:
         "written_by": earmark_version(),
         "method": asdict(model.method),
         "recordings": model.recordings,
+        "clip_s": model.clip_s,
         "detectors": [
             {"id": id_, "name": names[type(its)], "settings": its.get_params()}
             for id_, its in model.bank.detectors.items()
@@ -165,6 +166,9 @@ def _decode(
         raise ValueError("a label or a rule's conditions are missing")
     if len({rule.id for rule in rules}) < len(rules) or len(shapes) < len(concepts):
         raise ValueError("two rules or two concepts have the same id")
+    clip_s = None if description.get("clip_s") is None else float(description["clip_s"])
+    if clip_s is not None and not 0 < clip_s < np.inf:
+        raise ValueError("its clips have no length")
     empty = Model(
         method,
         RuleModel(Bank(detectors, {}), {}, (), RuleSet()),
@@ -172,6 +176,7 @@ def _decode(
         examples,
         int(description["recordings"]),
         altered,
+        clip_s=clip_s,
     )
     return empty.revised(concepts=concepts, bank=Bank(detectors, shapes), rules=rules)
 

@@ -46,7 +46,8 @@ def _background(level: np.ndarray) -> np.ndarray:
     length = min(BLOCK_STEPS, len(level))
     starts = np.arange(len(level) // length) * length
     starts[-1] = len(level) - length
-    blocks = np.sort(level.T[:, starts[:, None] + np.arange(0, length, 2)], axis=2)
+    blocks = level[starts[:, None] + np.arange(0, length, 2)].transpose(2, 0, 1).copy()
+    blocks.sort(axis=2)
     quiet = blocks[:, :, int(_NOISE_QUANTILE * blocks.shape[2])].T
     # An opening removes whatever is brief and keeps steps where they are. Mirroring the ends keeps a song
     # that runs into the clip's edge from counting as endless.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from scipy import signal
+import scipy
 
 from ..core.errors import EarmarkError
 from ..core.progress import Progress
@@ -37,12 +37,12 @@ class BirdNetExtractor(PatternExtractor):
         self._model()
         progress.warn(LICENCE)
 
-    def measure(self, samples: np.ndarray, sample_rate: int) -> Sounds:
-        boxes, patterns, traits = super().measure(samples, sample_rate)
+    def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
+        boxes, patterns, traits = super().measure(samples, sample_rate, described=described)
         if not len(boxes):
             return Sounds.none(len(self.features))
         ratio = Fraction(SAMPLE_RATE, sample_rate).limit_denominator(1000)
-        audio = signal.resample_poly(samples, ratio.numerator, ratio.denominator).astype(np.float32)
+        audio = scipy.signal.resample_poly(samples, ratio.numerator, ratio.denominator).astype(np.float32)
         audio = np.pad(audio, (0, max(0, WINDOW_FRAMES - len(audio))))
         spare = len(audio) - WINDOW_FRAMES
         starts = np.linspace(0, spare, -(-spare // _LONGEST_HOP) + 1).astype(int)

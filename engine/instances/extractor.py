@@ -42,9 +42,11 @@ class Sounds(NamedTuple):
 
     @classmethod
     def none(cls, features: int) -> "Sounds":
-        return cls(
-            np.zeros((0, 4)), np.zeros((0, features), np.float32), np.zeros((0, len(TRAITS)), np.float32)
-        )
+        return cls.undescribed(np.zeros((0, 4)), np.zeros((0, features), np.float32))
+
+    @classmethod
+    def undescribed(cls, boxes: np.ndarray, features: np.ndarray) -> "Sounds":
+        return cls(boxes, features, np.zeros((len(boxes), len(TRAITS)), np.float32))
 
 
 class Extractor(ABC):
@@ -60,6 +62,7 @@ class Extractor(ABC):
     clip_s: float
     low_hz: float
     high_hz: float
+    window_s: float
     threshold_db: float
     shortest_s: float
     longest_s: float
@@ -80,12 +83,14 @@ class Extractor(ABC):
         """Whether audio at this rate reaches the band."""
 
     @abstractmethod
-    def measure(self, samples: np.ndarray, sample_rate: int) -> Sounds:
-        """Box and measure the sounds of one clip, timed from its start."""
+    def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
+        """Box and measure the sounds of one clip, timed from its start. Traits are 0 unless ``described``."""
 
-    def sounds(self, samples: np.ndarray, sample_rate: int, start_s: float) -> Sounds:
+    def sounds(
+        self, samples: np.ndarray, sample_rate: int, start_s: float, *, described: bool = True
+    ) -> Sounds:
         """Those of a clip's sounds that are of a wanted length, timed from the start of the file."""
-        found = self.measure(samples, sample_rate)
+        found = self.measure(samples, sample_rate, described=described)
         length_s = found.boxes[:, 1] - found.boxes[:, 0]
         found.boxes[:, :2] += start_s
         return Sounds(*(part[(self.shortest_s <= length_s) & (length_s <= self.longest_s)] for part in found))

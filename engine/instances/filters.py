@@ -4,14 +4,29 @@ import numpy as np
 
 
 def blur(values: np.ndarray, share: float, axis: int) -> np.ndarray:
-    """Give ``share`` of each cell to either neighbour."""
-    values = values.swapaxes(0, axis)
-    flow = values[1:] - values[:-1]
+    """Give ``share`` of each cell of a 2-D array to either neighbour."""
+    # One long run of memory is twice as fast as many short rows.
+    width, flat = values.shape[1], values.reshape(-1)
+    step = 1 if axis else width
+    flow = flat[step:] - flat[:-step]
     flow *= share
-    blurred = values.copy("K")
-    blurred[:-1] += flow
-    blurred[1:] -= flow
-    return blurred.swapaxes(0, axis)
+    if axis:
+        flow[width - 1 :: width] = 0
+    blurred = np.empty_like(flat)
+    np.add(flat[:-step], flow, out=blurred[:-step])
+    blurred[-step:] = flat[-step:]
+    blurred[step:] -= flow
+    return blurred.reshape(values.shape)
+
+
+def difference(values: np.ndarray, axis: int) -> np.ndarray:
+    """Each cell's next neighbour less its previous one. At an edge, the cell itself stands in."""
+    flat, step = values.reshape(-1), 1 if axis else values.shape[1]
+    change = np.empty(values.shape, values.dtype)
+    np.subtract(flat[2 * step :], flat[: -2 * step], out=change.reshape(-1)[step:-step])
+    cells, ends = values.swapaxes(0, axis), change.swapaxes(0, axis)
+    ends[0], ends[-1] = cells[1] - cells[0], cells[-1] - cells[-2]
+    return change
 
 
 def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:

@@ -37,9 +37,9 @@ def find_notes(level: np.ndarray, threshold_db: np.ndarray) -> Notes:
     mask = level > np.maximum(nearby - _ECHO_DB, _EDGE_SHARE * threshold_db)
     labelled: Any = ndimage.label(mask)
     regions = labelled[0]
-    cell_step, cell_row = np.nonzero(mask)
+    cell_step, cell_row = np.divmod(np.flatnonzero(mask), mask.shape[1])
     cell_region = regions[cell_step, cell_row]
-    step, row = np.nonzero((level == peak) & (level > threshold_db) & mask)
+    step, row = np.divmod(np.flatnonzero((level == peak) & (level > threshold_db) & mask), mask.shape[1])
     large = np.bincount(cell_region, minlength=1)[regions[step, row]] >= _FEWEST_CELLS
     # What peaks at the foot of the band is the top of something lower, and nearly always wind.
     step, row = step[large & (row >= _LOWEST_ROW)], row[large & (row >= _LOWEST_ROW)]

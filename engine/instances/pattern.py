@@ -13,7 +13,7 @@ from scipy import fft
 
 from .background import Levels
 from .drones import Drones
-from .filters import blur
+from .filters import blur, difference
 from .notes import Notes
 
 _DIRECTIONS = 8
@@ -46,10 +46,9 @@ def note_patterns(levels: Levels, notes: Notes) -> np.ndarray:
     halved = ink[::2] + ink[1::2]
     slopes = _slopes(ink)
     flat = slopes.reshape(len(slopes), -1)
-    note_slopes, phrase_slopes = (
-        (_bell(np.arange(len(flat)) * 4 + 1 - frame[:, None], frames) @ flat).reshape(-1, *slopes.shape[1:])
-        for frames in (12, 50)
-    )
+    away = np.arange(len(flat)) * 4 + 1 - frame[:, None]
+    weights = np.concatenate([_bell(away, 12), _bell(away, 50)])
+    note_slopes, phrase_slopes = (weights @ flat).reshape(2, -1, *slopes.shape[1:])
     around = _cut(halved, step, row, 144, 61)
     blocks = {
         "note": _taps(144, 9, 2) @ around @ _taps(61, 9, 2).T,
@@ -92,8 +91,7 @@ def _with_chorus(patterns: np.ndarray, frame: np.ndarray, row: np.ndarray, level
 
 def _slopes(ink: np.ndarray) -> np.ndarray:
     """(frames / 4, rows, directions): how much of each cell is a line that rises, falls, holds or clicks."""
-    padded = np.pad(ink, 1, mode="edge")
-    along, up = padded[2:, 1:-1] - padded[:-2, 1:-1], padded[1:-1, 2:] - padded[1:-1, :-2]
+    along, up = difference(ink, 0), difference(ink, 1)
     # Squaring the gradient, as a complex number, makes the two sides of a line add up rather than cancel.
     real, imaginary = (blur(blur(part, 0.3, 0), 0.3, 1) for part in (along * along - up * up, 2 * along * up))
     cells = np.flatnonzero(ink > _FAINTEST_DB)
@@ -116,19 +114,27 @@ def _slopes(ink: np.ndarray) -> np.ndarray:
 def _ripple(patches: np.ndarray, in_time: int, in_frequency: int) -> np.ndarray:
     """The size of a patch's 2-D spectrum: sweeps, trills and stacked tones, wherever in it they fall."""
     _, frames, rows = patches.shape
-    window = _bell(np.arange(frames) - frames / 2, frames / 4)[:, None] * _bell(
-        np.arange(rows) - rows / 2, rows / 4
-    )
-    across: Any = fft.rfft(patches * window, axis=2)
-    spectrum: Any = fft.fft(across[:, :, :in_frequency], axis=1)
+    across = (patches @ _waves(rows, in_frequency)).view(np.complex64)
+    spectrum: Any = fft.fft(across * _window(frames)[:, None], axis=1)
     spacing = 0.75 * frames / in_time
     return _taps(frames, in_time, spacing, tapered=False) @ np.abs(fft.fftshift(spectrum, axes=1))
 
 
+@cache
+def _waves(length: int, count: int) -> np.ndarray:
+    """A windowed Fourier transform as real and imaginary columns, which beats so short an FFT."""
+    turns = np.outer(np.arange(length), np.arange(count)) / length
+    return (_window(length)[:, None] * np.exp(-2j * np.pi * turns)).astype(np.complex64).view(np.float32)
+
+
+@cache
+def _window(length: int) -> np.ndarray:
+    return _bell(np.arange(length) - length / 2, length / 4)
+
+
 def _rhythm(bands: np.ndarray) -> np.ndarray:
     """How strongly each of (notes, frames, bands) pulses at rates from under 1 to over 80 a second."""
-    window = _bell(np.arange(_RHYTHM_FRAMES) - _RHYTHM_FRAMES / 2, _RHYTHM_FRAMES / 4)[:, None]
-    spectrum: Any = fft.rfft(bands * window, axis=1)
+    spectrum: Any = fft.rfft(bands * _window(_RHYTHM_FRAMES)[:, None], axis=1)
     return np.sqrt(_rate_filters() @ np.square(np.abs(spectrum)))
 
 
@@ -149,14 +155,17 @@ def _taps(length: int, count: int, spacing: float, *, tapered: bool = True) -> n
 
 def _cut(image: np.ndarray, time: np.ndarray, row: np.ndarray, length: int, height: int) -> np.ndarray:
     """(places, length, height) patches centred on each place, blank beyond the edges."""
-    padded = np.pad(image, ((length // 2, length // 2), (height // 2, height // 2)))
+    padded = np.zeros((len(image) + length, image.shape[1] + height), image.dtype)
+    padded[length // 2 :, height // 2 :][: len(image), : image.shape[1]] = image
     return sliding_window_view(padded, (length, height))[time, row]
 
 
 def _rows(values: np.ndarray, row: np.ndarray, height: int) -> np.ndarray:
     """From (notes, rows, channels), the ``height`` rows around each note's own."""
-    padded = np.pad(values, ((0, 0), (height // 2, height // 2), (0, 0)))
-    return padded[np.arange(len(row))[:, None], row[:, None] + np.arange(height)]
+    rows = row[:, None] + np.arange(height) - height // 2
+    around = values[np.arange(len(row))[:, None], rows.clip(0, values.shape[1] - 1)]
+    around[(rows < 0) | (rows >= values.shape[1])] = 0
+    return around
 
 
 def _bell(offsets: np.ndarray, width: float) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The ``pattern`` features: notes and steady sounds, each with the spectrogram around it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -54,14 +55,14 @@ class PatternExtractor(Extractor):
             lowest_hz = np.ceil(self.grid.hz(np.array(_FEWEST_ROWS)))
             raise SettingError(f"high_hz must be at least {lowest_hz:g} Hz at this low_hz and window_s")
 
-    @property
+    @cached_property
     def grid(self) -> WarpedGrid:
         return WarpedGrid(self.window_s, self.low_hz, self.high_hz)
 
     def can_hear(self, sample_rate: int) -> bool:
         return self.grid.rows_at(sample_rate) >= _FEWEST_ROWS
 
-    def measure(self, samples: np.ndarray, sample_rate: int) -> Sounds:
+    def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
         grid = self.grid
         levels = separate(grid.power(samples, sample_rate))
         # Wide rows average more of the noise away, so a fainter sound stands out in them.
@@ -69,33 +70,36 @@ class PatternExtractor(Extractor):
         drones = find_drones(levels)
         parts = [Sounds.none(len(PatternExtractor.features))]
         if len(notes.row):
-            parts.append(self._notes(levels, notes, grid))
+            parts.append(self._notes(levels, notes, grid, described))
         if len(drones.row):
-            parts.append(self._drones(levels, drones, grid))
+            parts.append(self._drones(levels, drones, grid, described))
         boxes, features, traits = (np.concatenate(column) for column in zip(*parts, strict=True))
         boxes[:, 1] = np.minimum(boxes[:, 1], len(samples) / sample_rate)
         order = np.argsort(boxes[:, 0], kind="stable")
         return Sounds(boxes[order], features[order], traits[order])
 
-    def _notes(self, levels: Levels, notes: Notes, grid: WarpedGrid) -> Sounds:
+    def _notes(self, levels: Levels, notes: Notes, grid: WarpedGrid, described: bool) -> Sounds:
         cells = notes.cells
         (first, steps), (bottom, rows) = cells.extent(cells.time), cells.extent(cells.row)
+        boxes = _boxes(np.column_stack([first, first + steps, bottom, bottom + rows]), grid)
+        features = self._placed(note_patterns(levels, notes), grid.hz(notes.row), steady=False)
+        if not described:
+            return Sounds.undescribed(boxes, features)
         length_s = np.maximum(steps - _SMEAR_STEPS, 1) * 2 * grid.hop_s
         rate_hz = repetition_rates(np.maximum(levels.fine - 3, 0), 2 * notes.step, notes.row, grid.hop_s)
         return Sounds(
-            _boxes(np.column_stack([first, first + steps, bottom, bottom + rows]), grid),
-            self._placed(note_patterns(levels, notes), grid.hz(notes.row), steady=False),
-            measure_traits(levels.smooth, cells, grid.hz, length_s, rate_hz, _TONE_ROWS),
+            boxes, features, measure_traits(levels.smooth, cells, grid.hz, length_s, rate_hz, _TONE_ROWS)
         )
 
-    def _drones(self, levels: Levels, drones: Drones, grid: WarpedGrid) -> Sounds:
+    def _drones(self, levels: Levels, drones: Drones, grid: WarpedGrid, described: bool) -> Sounds:
         boxes, hz, extent = _boxes(drones.extent, grid), grid.hz(drones.row), drones.extent
+        features = self._placed(drone_patterns(levels, drones), hz, steady=True)
+        if not described:
+            return Sounds.undescribed(boxes, features)
         rate_hz = repetition_rates(levels.fine, extent[:, 0] + extent[:, 1], drones.row, grid.hop_s)
         breadth = (extent[:, 3] - extent[:, 2]) / (3 * _TONE_ROWS)
         traits = np.column_stack([hz, hz, hz, boxes[:, 1] - boxes[:, 0], breadth, rate_hz, np.ones(len(hz))])
-        return Sounds(
-            boxes, self._placed(drone_patterns(levels, drones), hz, steady=True), traits.astype(np.float32)
-        )
+        return Sounds(boxes, features, traits.astype(np.float32))
 
     def _placed(self, patterns: np.ndarray, hz: np.ndarray, *, steady: bool) -> np.ndarray:
         pitch = np.log((hz * self.window_s + _PITCH_KNEE_BINS) / (5 * _PITCH_KNEE_BINS)) / _PITCH_STEP

@@ -50,17 +50,20 @@ class ShapeExtractor(Extractor):
     def can_hear(self, sample_rate: int) -> bool:
         return len(self.grid.frequencies(sample_rate)) >= _FEWEST_ROWS
 
-    def measure(self, samples: np.ndarray, sample_rate: int) -> Sounds:
+    def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
         grid = self.grid
         level = whiten(samples, sample_rate, grid)
         segments = find_segments(level, self.threshold_db)
         if not len(segments):
             return Sounds.none(len(FEATURES))
         boxes = measure_boxes(segments, grid)
+        features = measure_shapes(level, segments, boxes, grid)
+        if not described:
+            return Sounds.undescribed(boxes, features)
         peak = np.lexsort((-level[segments.time, segments.row], segments.sound))[segments.starts]
         rate_hz = repetition_rates(level, segments.time[peak], segments.row[peak], grid.hop_s)
         length_s = np.maximum(boxes[:, 1] - boxes[:, 0] - _SMEAR_CELLS * grid.hop_s, grid.hop_s)
         traits = measure_traits(
             level, segments, lambda row: grid.low_hz + row * grid.row_hz, length_s, rate_hz, _TONE_ROWS
         )
-        return Sounds(boxes, measure_shapes(level, segments, boxes, grid), traits)
+        return Sounds(boxes, features, traits)

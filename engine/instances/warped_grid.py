@@ -53,7 +53,7 @@ class WarpedGrid:
         window = max(2, round(self.window_s * sample_rate))
         fft_size = fft.next_fast_len(window) or window
         filters = _filters(self, sample_rate, fft_size)
-        return frame_power(samples - samples.mean(), centres, window, fft_size)[:, : len(filters)] @ filters
+        return frame_power(samples - samples.mean(), centres, window, fft_size, filters)
 
     def _warped(self, hz: float) -> float:
         return float(np.log(hz + _KNEE_BINS / self.window_s))

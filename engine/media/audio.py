@@ -49,6 +49,11 @@ class AudioFile:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
+    @property
+    def seeks_exactly(self) -> bool:
+        """Whether the samples are the same to the last bit, wherever decoding began."""
+        return self._stream.subtype.startswith(("PCM", "FLOAT", "DOUBLE"))
+
     def info(self) -> AudioInfo:
         """What the header says or, once `blocks` has run out, what was really decoded."""
         opened = self._opened
@@ -62,9 +67,9 @@ class AudioFile:
             pass
         return self.info()
 
-    def blocks(self) -> Iterator[np.ndarray]:
-        """Decode from start to end, keeping whatever comes before any damage."""
-        stated, decoded, broken = self._opened.frames, 0, False
+    def blocks(self, first: int = 0) -> Iterator[np.ndarray]:
+        """Decode to the end, keeping whatever comes before any damage. ``first`` is where it stands."""
+        stated, decoded, broken = self._opened.frames, first, False
         while not broken:
             block, broken = self.next(_BLOCK_FRAMES)
             if not len(block):
@@ -100,14 +105,37 @@ class AudioFile:
         if run_up:
             self.next(run_up)
 
+    def skip(self, frames: int) -> bool:
+        """Decode so many and drop them. Returns whether there were that many."""
+        while frames:
+            block, broken = self.next(min(frames, _BLOCK_FRAMES))
+            if broken or not len(block):
+                return False
+            frames -= len(block)
+        return True
+
     def next(self, frames: int) -> tuple[np.ndarray, bool]:
         """Up to ``frames`` mono samples, and whether the decoder gave up."""
+        if (
+            isinstance(self._stream, soundfile.SoundFile)
+            and self._stream.subtype == "PCM_16"
+            and self.format != "FLAC"
+        ):
+            # The commonest kind, which NumPy converts three times as fast as libsndfile does.
+            try:
+                block = self._stream.read(frames, "int16", always_2d=True) * np.float32(2**-15)
+            except soundfile.SoundFileError:
+                return np.zeros(0, np.float32), True
+            return self._mono(block), False
         buffer = np.full((frames, self.channels), np.nan, np.float32)
         try:
             block, broken = self._stream.read(frames, out=buffer), False
         except soundfile.SoundFileError:
             # The error hides how far the decoder got; the rows that it overwrote tell.
             block, broken = buffer[~np.isnan(buffer[:, 0])], True
+        return self._mono(block), broken
+
+    def _mono(self, block: np.ndarray) -> np.ndarray:
         if self._column is not None:
             block = block[:, self._column, None]
         if not self._stream.subtype.startswith("PCM"):
@@ -115,9 +143,9 @@ class AudioFile:
             block[invalid] = 0
             self.invalid += int(np.count_nonzero(invalid))
         if block.shape[1] == 1:
-            return np.ascontiguousarray(block[:, 0]), broken
+            return np.ascontiguousarray(block[:, 0])
         # Adding whole channels is ten times as fast as a mean along the short axis.
-        return sum(block.T[1:], block[:, 0]) / np.float32(self.channels), broken
+        return sum(block.T[1:], block[:, 0]) / np.float32(self.channels)
 
     def _check_length(self, stated_s: float, decoded_s: float, broken: bool) -> None:
         slack_s = self._opened.slack / self.sample_rate

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+import scipy
 import soundfile
-from scipy import fft, signal
+from scipy import fft
 
 from .audio import read_span
 from .fragments import Fragment
@@ -89,7 +90,7 @@ def _prepare_one(fragment: Fragment, start_s: float, listening: Listening) -> np
     # Levelled before resampling, so that removing ultrasound does not turn up what is left.
     level = min(_PEAK / max(float(np.abs(samples).max()), 1e-9), _MOST_BOOST)
     ratio = Fraction(OUTPUT_RATE * listening.slowdown / rate).limit_denominator(1000)
-    samples = signal.resample_poly(samples, ratio.numerator, ratio.denominator, window=("kaiser", 9.0))
+    samples = scipy.signal.resample_poly(samples, ratio.numerator, ratio.denominator, window=("kaiser", 9.0))
     return np.clip(samples * (level * 10 ** (listening.gain_db / 20)), -1, 1).astype(np.float32)
 
 

@@ -8,21 +8,32 @@ from scipy import fft
 
 SILENCE = 1e-20
 """The least power that is taken a logarithm of, so that silence gives no -inf."""
+_CACHED_SAMPLES = 1 << 16  # Frames are transformed so few at a time that they stay in the processor's cache.
 
 
-def frame_power(samples: np.ndarray, centres: np.ndarray, window: int, fft_size: int) -> np.ndarray:
+def frame_power(
+    samples: np.ndarray, centres: np.ndarray, window: int, fft_size: int, bands: np.ndarray | None = None
+) -> np.ndarray:
     """Hann-windowed power around each of ``centres`` (in samples), as float32 (frames, fft_size // 2 + 1).
 
-    A full-scale sine gives a peak of 1 whatever the window's length.
+    A full-scale sine gives a peak of 1 whatever the window's length. ``bands`` are (bins, rows) weights
+    that sum the lowest bins into fewer rows.
     """
     # Mirrored ends, since padding with zeros would draw a click wherever there is rumble or a DC offset.
     padded = np.pad(samples, (window // 2, window), mode="reflect")
-    frames = sliding_window_view(padded, window)[np.clip(centres, 0, len(samples))]
+    windows, centres = sliding_window_view(padded, window), np.clip(centres, 0, len(samples))
     taper = np.hanning(window + 2)[1:-1].astype(np.float32)
-    frames *= taper * (2 / taper.sum())
-    spectrum: Any = fft.rfft(frames, fft_size, overwrite_x=True)
-    power = np.square(spectrum.real)
-    power += np.square(spectrum.imag)
+    taper *= 2 / taper.sum()
+    power = np.empty((len(centres), fft_size // 2 + 1 if bands is None else bands.shape[1]), np.float32)
+    step = max(1, _CACHED_SAMPLES // fft_size)
+    for first in range(0, len(centres), step):
+        frames = windows[centres[first : first + step]].astype(np.float32, copy=False)
+        frames *= taper
+        spectrum: Any = fft.rfft(frames, fft_size, overwrite_x=True)
+        parts = spectrum.reshape(-1).view(np.float32)
+        parts *= parts
+        bins = (parts[::2] + parts[1::2]).reshape(spectrum.shape)
+        power[first : first + step] = bins if bands is None else bins[:, : len(bands)] @ bands
     return power
 
 

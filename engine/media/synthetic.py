@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.signal import fftconvolve
-from scipy.signal.windows import tukey
 
 SAMPLE_RATE = 22_050
 
@@ -19,7 +18,7 @@ def _note(
     pitch = np.polyval(curve, time) * (1 + 0.11 * np.sin(2 * np.pi * buzz_hz * time))
     phase = 2 * np.pi * np.cumsum(pitch) / SAMPLE_RATE
     second = overtone * np.sin(2 * phase) if 2 * pitch.max() < SAMPLE_RATE / 2 else 0
-    return (np.sin(phase) + second) * tukey(len(time), 0.35)
+    return (np.sin(phase) + second) * scipy.signal.windows.tukey(len(time), 0.35)
 
 
 def _in_a_row(notes: Sequence[np.ndarray], pause_s: float) -> np.ndarray:
@@ -34,7 +33,7 @@ def _whistler(random: Generator, pitch: float) -> np.ndarray:
 
 def _triller(random: Generator, pitch: float) -> np.ndarray:
     trill = _in_a_row([_note(0.028, [8600 * pitch, 7000 * pitch])] * int(random.integers(18, 26)), 0.008)
-    return trill * tukey(len(trill), 0.2)
+    return trill * scipy.signal.windows.tukey(len(trill), 0.2)
 
 
 def _sweeper(random: Generator, pitch: float) -> np.ndarray:
@@ -88,4 +87,4 @@ def soundscape(species: Sequence[str], seconds: float, random: Generator) -> np.
     hz = np.fft.rfftfreq(frames, 1 / SAMPLE_RATE)
     wind = np.fft.irfft(np.fft.rfft(random.standard_normal(frames)) / np.sqrt(hz + 150), frames)
     wind *= random.uniform(0.008, 0.014) / wind.std()
-    return (fftconvolve(birds, echo)[:frames] + wind).astype(np.float32)
+    return (scipy.signal.fftconvolve(birds, echo)[:frames] + wind).astype(np.float32)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from ..core.progress import Progress
 from ..core.setting import Setting
+from ..core.step import Step
 from .sightings import Sightings
 
 
@@ -25,7 +25,7 @@ class Literal(NamedTuple):
 Conjunction = tuple[Literal, ...]
 
 
-class RuleLearner(BaseEstimator, ABC):
+class RuleLearner(Step, ABC):
     settings: ClassVar[tuple[Setting, ...]] = ()
     prints_thresholds: ClassVar[bool] = False
 

@@ -73,6 +73,11 @@ class Matcher:
             evidence.append(Evidence(label, any(rule.fired for rule in rules), score, rules))
         return tuple(evidence)
 
+    def fired(self, bag: Batch, scores: np.ndarray) -> list[RuleEvidence]:
+        """For a batch of one bag and its row of `rule_scores`: the rules in force that fire."""
+        positions = np.flatnonzero(fires(scores)).tolist()
+        return [self._rule(bag, at, scores) for at in positions if self._rules[at].enabled]
+
     def explain_rule(self, bag: Batch, rule: Rule) -> RuleEvidence:
         return self._rule(bag, self._rules.position(rule.id), self.rule_scores(bag)[0])
 

@@ -1,10 +1,10 @@
 """Scoring baselines beside a project's rules."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..baselines.baseline import Baseline
 from ..catalogue import Method, choose_baseline
 from ..concepts.detector import Training
 from ..core.dataset import Dataset
@@ -13,15 +13,18 @@ from ..core.progress import Progress
 from ..core.scores import ALWAYS_ABSENT
 from ..evaluation.baseline_scores import baseline_scores
 
+if TYPE_CHECKING:
+    from ..baselines.baseline import Baseline
 
-def chosen_baselines(names: Iterable[str]) -> dict[str, Baseline]:
+
+def chosen_baselines(names: Iterable[str]) -> dict[str, "Baseline"]:
     return {name: choose_baseline(name) for name in names if name != ALWAYS_ABSENT}
 
 
 def score_baselines(
     dataset: Dataset,
     method: Method,
-    baselines: Mapping[str, Baseline],
+    baselines: Mapping[str, "Baseline"],
     folds: np.ndarray,
     test_fold: int | None,
     progress: Progress,

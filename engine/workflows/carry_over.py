@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
 
 from ..catalogue import Method
 from ..classifier.inventory import same_sounds
@@ -131,7 +131,7 @@ def _forebears(
     share *= related & (share >= _SAME_CONCEPT)
     # Among equals, the order of the ids decides, so that learning the same thing twice changes nothing.
     order = 1e-6 * np.square(np.arange(len(old))[:, None] / len(old) - np.arange(len(new)) / len(new))
-    pairs = zip(*linear_sum_assignment(order - share), strict=True)
+    pairs = zip(*scipy.optimize.linear_sum_assignment(order - share), strict=True)
     return {new[column].id: old[row] for row, column in pairs if share[row, column]}
 
 

@@ -55,7 +55,6 @@ def _first_concepts(project: Project, method: Method, progress: Progress) -> Ana
         raise nothing_found(project)
     examples = Examples(*dataset.clips(), np.zeros((len(dataset.bags), 0), np.int8), (), method.layout)
     classifier = fit_concepts(method.detector(), examples, method.seed, progress)
-    model = Model(
-        method, classifier, {id_: Concept(id_) for id_ in classifier.concept_ids}, {}, len(dataset.bags)
-    )
+    concepts = {id_: Concept(id_) for id_ in classifier.concept_ids}
+    model = Model(method, classifier, concepts, {}, len(dataset.bags), clip_s=dataset.clip_s())
     return apply_model(model, dataset, project.library(), progress)

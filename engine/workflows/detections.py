@@ -14,12 +14,10 @@ from ..core.progress import Progress
 from ..project.detection_store import remove_run
 from ..project.store import Project
 
-if TYPE_CHECKING:  # It brings in scikit-learn, which importing and exporting can do without.
+if TYPE_CHECKING:  # It brings in SciPy, which importing and exporting can do without.
     from ..model import Model
 
 EARMARK = "Earmark"
-Hit = tuple[int, str, str, str, float]
-"""(instance, label, rule, concept, match)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +41,8 @@ def discard_run(project: Project, run: Run) -> None:
         remove_run(edit, run.id)
 
 
-def hits(model: "Model", bags: Bags, scores: np.ndarray) -> Iterator[Hit]:
-    """Every instance that a fired rule requires, given the (clips, labels) scores."""
+def _hits(model: "Model", bags: Bags, scores: np.ndarray) -> Iterator[tuple[int, str, str, str, float]]:
+    """(instance, label, rule, concept, match) for all that fired rules require, from the label scores."""
     present = fires(scores)
     for clip in np.flatnonzero(present.any(axis=1)).tolist():
         labels = [model.labels[column] for column in np.flatnonzero(present[clip])]
@@ -65,7 +63,7 @@ def rule_detections(model: "Model", recordings: Mapping[int, Bags], progress: Pr
             round(match, 4),
         )
         for id_, bags in recordings.items()
-        for at, label, rule, concept, match in hits(
+        for at, label, rule, concept, match in _hits(
             model, bags, model.classifier.scores(bags.as_list(), progress)
         )
     ]

@@ -49,9 +49,8 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
     classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
     warn_of_poor_labels(training, progress)
     _warn_of_ultrasound(training, method, progress)
-    draft = apply_model(
-        _drafted(method, classifier, earlier, kept, examples), dataset, project.library(), progress
-    )
+    model = replace(_drafted(method, classifier, earlier, kept, examples), clip_s=training.clip_s())
+    draft = apply_model(model, dataset, project.library(), progress)
     digest = training.digest()
     keep_removed(project, method, digest, training, removed)
     return _finish(project, draft, earlier, kept, examples, digest, None, progress)
@@ -73,7 +72,7 @@ def relearn_label(project: Project, analysis: Analysis, label: str, progress: Pr
     classifier = refit_label(kept, method.learner(), examples, method.seed, progress)
     model = _drafted(method, classifier, earlier, kept, examples)
     altered = {other: why for other, why in earlier.altered.items() if other != label}
-    model = replace(model, altered=altered | dict(model.altered)).revised(
+    model = replace(model, altered=altered | dict(model.altered), clip_s=earlier.clip_s).revised(
         examples={**model.examples, **earlier.examples}
     )
     # The other labels may still be out of date, so the model keeps the digest of the data that they saw.

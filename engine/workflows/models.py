@@ -41,7 +41,16 @@ def model_if_any(project: Project) -> Model | None:
 
 def open_model(path: Path) -> Model:
     """The model in a model file, or a project's current one."""
-    return current_model(Project.open(path)) if path.is_dir() or path.name == DATABASE else load_model(path)
+    return current_model(Project.open(path)) if _is_project(path) else load_model(path)
+
+
+def channel_of(path: Path) -> int:
+    """The channel that a project listens to. A model file has none of its own."""
+    return Project.open(path).setting("channel", 0) if _is_project(path) else 0
+
+
+def _is_project(path: Path) -> bool:
+    return path.is_dir() or path.name == DATABASE
 
 
 def model_record(project: Project, number: int) -> ModelRecord:

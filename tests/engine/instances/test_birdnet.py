@@ -9,7 +9,7 @@ from earmark.engine.formats.model_file import load_model, pack_model
 from earmark.engine.instances.birdnet_extractor import VARIABLE
 from earmark.engine.instances.birdnet_model import WINDOW_FRAMES, BirdNet, load_birdnet
 from earmark.engine.workflows.learn import learn
-from earmark.engine.workflows.scan import scan
+from earmark.engine.workflows.scanning.run import scan
 from support.sounds import PITCHES, recording, write
 from support.tasks import Log, read_csv
 

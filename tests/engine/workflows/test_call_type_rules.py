@@ -12,7 +12,7 @@ from earmark.engine.workflows.evaluate import evaluate, held_out_scores, saved_s
 from earmark.engine.workflows.learn import learn, relearn_label
 from earmark.engine.workflows.models import current_model
 from earmark.engine.workflows.rule_edits import set_threshold
-from earmark.engine.workflows.scan import scan
+from earmark.engine.workflows.scanning.run import scan
 from support.sounds import write
 from support.tasks import Log, read_csv
 

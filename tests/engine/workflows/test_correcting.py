@@ -23,7 +23,7 @@ from earmark.engine.workflows.import_model import import_model
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learn import learn, relearn_label
 from earmark.engine.workflows.models import current_model, restore_model
-from earmark.engine.workflows.scan import scan
+from earmark.engine.workflows.scanning.run import scan
 from earmark.engine.workflows.similar import find_similar
 from support.sounds import recording, write
 from support.tasks import Log, read_csv

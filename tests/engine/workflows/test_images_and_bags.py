@@ -15,7 +15,7 @@ from earmark.engine.workflows.models import current_model
 from earmark.engine.workflows.next_method import next_method
 from earmark.engine.workflows.removed import removed_instances
 from earmark.engine.workflows.report import export_report
-from earmark.engine.workflows.scan import scan
+from earmark.engine.workflows.scanning.run import scan
 from support.pictures import write_album
 from support.tasks import Log, read_csv
 
