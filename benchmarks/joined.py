@@ -43,7 +43,9 @@ def single_and_joined(model: Model, names: Sequence[str], scratch: Path) -> list
     """
     scratch.mkdir()
     scan(model, NIPS4B / "audio", scratch / "single", Quiet())
-    single = {(r["file"], r["label"]) for r in rows_of(scratch / "single" / "scores.csv") if r["present"] == "1"}
+    single = {
+        (r["file"], r["label"]) for r in rows_of(scratch / "single" / "scores.csv") if r["present"] == "1"
+    }
     ends_s = join(names, scratch / "joined.wav")
     scan(model, scratch / "joined.wav", scratch / "joined", Quiet())
     joined = {
@@ -55,5 +57,6 @@ def single_and_joined(model: Model, names: Sequence[str], scratch: Path) -> list
     truth = [[label in lists[name] for label in labels] for name in names]
     said = ([[(name, label) in found for label in labels] for name in names] for found in (single, joined))
     return [
-        (f1_score(truth, its, average="macro", zero_division=0), f1_score(truth, its, average="micro")) for its in said
+        (f1_score(truth, its, average="macro", zero_division=0), f1_score(truth, its, average="micro"))
+        for its in said
     ]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from ..media.spectrogram import SILENCE
-from .filters import blur
+from .filters import blur, opening, spread_maximum
 
 BLOCK_STEPS = 40  # About half a second.
 _LONGEST_BLOCKS = 5  # A level that holds for longer than this is background.
@@ -49,14 +48,14 @@ def _background(level: np.ndarray) -> np.ndarray:
     blocks = level[starts[:, None] + np.arange(0, length, 2)].transpose(2, 0, 1).copy()
     blocks.sort(axis=2)
     quiet = blocks[:, :, int(_NOISE_QUANTILE * blocks.shape[2])].T
-    # An opening removes whatever is brief and keeps steps where they are. Mirroring the ends keeps a song
-    # that runs into the clip's edge from counting as endless.
-    held = ndimage.grey_opening(quiet, (_LONGEST_BLOCKS, 1), mode="mirror")
+    held = opening(quiet, (_LONGEST_BLOCKS // 2, 0))
     # The block in which the level changes takes the louder side, or the change would be boxed as a sound.
-    held = ndimage.maximum_filter1d(held, 3, axis=0, mode="nearest")
+    held = spread_maximum(held, (1, 0))
     # The least of several noisy estimates is too low, so average all the blocks that are at about that level.
     alike = np.abs(quiet - held[:, None]) < _SAME_DB
     held = np.maximum(held, ((alike * quiet).sum(axis=1) + held) / (alike.sum(axis=1, dtype=np.float32) + 1))
     held = np.maximum(held, blur(held, 0.3, axis=1))
     lowest = max(level.max() - _DYNAMIC_RANGE_DB, 10 * np.log10(SILENCE))
-    return np.maximum(held, np.maximum(np.median(held, axis=1, keepdims=True) - _DEEPEST_ROW_DB, lowest))
+    ranked, rows = np.sort(held, axis=1), held.shape[1]
+    median = (ranked[:, (rows - 1) // 2, None] + ranked[:, rows // 2, None]) / 2
+    return np.maximum(held, np.maximum(median - _DEEPEST_ROW_DB, lowest))

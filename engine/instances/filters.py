@@ -29,9 +29,17 @@ def difference(values: np.ndarray, axis: int) -> np.ndarray:
     return change
 
 
+def opening(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
+    """Remove the peaks that are narrower than twice the reach. Steps stay where they are."""
+    return spread_maximum(-spread_maximum(-values, reach), reach)
+
+
 def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
     """The highest value within so many cells along each axis."""
     for cells in reach:
+        if not cells:
+            values = values.T
+            continue
         done, values = 0, np.ascontiguousarray(values)
         while done < cells:
             shift = min(done + 1, cells - done)

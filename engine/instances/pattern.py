@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from scipy import fft
 
 from .background import Levels
@@ -157,7 +157,7 @@ def _cut(image: np.ndarray, time: np.ndarray, row: np.ndarray, length: int, heig
     """(places, length, height) patches centred on each place, blank beyond the edges."""
     padded = np.zeros((len(image) + length, image.shape[1] + height), image.dtype)
     padded[length // 2 :, height // 2 :][: len(image), : image.shape[1]] = image
-    return sliding_window_view(padded, (length, height))[time, row]
+    return as_strided(padded, (*image.shape, length, height), padded.strides * 2, writeable=False)[time, row]
 
 
 def _rows(values: np.ndarray, row: np.ndarray, height: int) -> np.ndarray:
@@ -176,4 +176,4 @@ def _bell(offsets: np.ndarray, width: float) -> np.ndarray:
 
 def _unit(block: np.ndarray) -> np.ndarray:
     flat = block.reshape(len(block), -1)
-    return flat / np.maximum(np.linalg.norm(flat, axis=1, keepdims=True), np.float32(1e-9))
+    return flat / np.maximum(np.sqrt(np.vecdot(flat, flat)), np.float32(1e-9))[:, None]

@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .extractor import Extractor
+from .scenes import scene_changes
 
-_MARGIN_WINDOWS = 43  # Half a second for birds: as far as the features of a note look to either side.
+_MARGIN_WINDOWS = 86  # A second for birds, so that the stretch which owns a call sees all of it.
+_CLIPS = 2  # Longer stretches waste less on margins, but outgrow the cache of the processor.
 _SAME_SOUND = 0.25  # Of the area that two boxes cover together, where their stretches overlap.
 
 
@@ -28,18 +30,20 @@ class Heard(NamedTuple):
 
 @dataclass(frozen=True)
 class Stretches:
-    """In frames. They are the clips of `cut_clips`, each with a margin on either side."""
+    """In frames. Each has a margin on either side, and a tail of under half a length joins the last."""
 
     rate: int
     length: int
     margin: int
     count: int
+    one_clip: bool = False
+    """Whether the file is so short that it is measured whole, just as when rules are learnt."""
 
     @classmethod
     def of(cls, extractor: Extractor, seconds: float, rate: int) -> "Stretches":
-        length = max(1, round(extractor.clip_s * rate))
-        margin = min(round(_MARGIN_WINDOWS * extractor.window_s * rate), length // 4)
-        return cls(rate, length, margin, _count(round(seconds * rate), length))
+        clip, frames = max(1, round(extractor.clip_s * rate)), round(seconds * rate)
+        margin = min(round(_MARGIN_WINDOWS * extractor.window_s * rate), clip // 2)
+        return cls(rate, _CLIPS * clip, margin, _count(frames, _CLIPS * clip), _count(frames, clip) == 1)
 
     def edge_s(self, index: int) -> float:
         return index * self.length / self.rate
@@ -68,6 +72,18 @@ class Stretches:
             samples = np.concatenate(parts)
             yield samples[:wanted]
             held = samples[self.first_frame(index + 1) - first :]
+
+    def measure(self, extractor: Extractor, index: int, samples: np.ndarray) -> Heard:
+        """Boxes and features, scene by scene. One that lies wholly in a margin is left to the neighbour."""
+        step = max(16, round(2 * extractor.window_s * self.rate))
+        first, (start_s, end_s) = self.first_frame(index), self._core_s(index)
+        edges = [0, *(() if self.one_clip else scene_changes(samples, step)), len(samples)]
+        scenes = [
+            extractor.sounds(samples[start:end], self.rate, (first + start) / self.rate, described=False)
+            for start, end in pairwise(edges)
+            if first + end > start_s * self.rate and first + start < end_s * self.rate
+        ]
+        return Heard(np.concatenate([s.boxes for s in scenes]), np.concatenate([s.features for s in scenes]))
 
     def stitched(self, measured: Sequence[Heard], run: range) -> tuple[Heard, np.ndarray]:
         """The sounds of ``run``, given those of `with_neighbours`, and the moment that each counts at.
@@ -101,7 +117,7 @@ class Stretches:
 
     def _claimed(self, heard: Heard, index: int) -> Heard:
         """With some slack, or a sound on the very edge might be left by each stretch to the other."""
-        (start_s, end_s), slack_s = self._core_s(index), self.margin / self.rate / 4
+        (start_s, end_s), slack_s = self._core_s(index), self.margin / self.rate / 8
         middles_s = heard.boxes[:, :2].mean(axis=1)
         own = (start_s - slack_s <= middles_s) & (middles_s < end_s + slack_s)
         return Heard(heard.boxes[own], heard.values[own])

@@ -1,9 +1,10 @@
 """Short-time power spectra."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from scipy import fft
 
 SILENCE = 1e-20
@@ -20,14 +21,14 @@ def frame_power(
     that sum the lowest bins into fewer rows.
     """
     # Mirrored ends, since padding with zeros would draw a click wherever there is rumble or a DC offset.
-    padded = np.pad(samples, (window // 2, window), mode="reflect")
-    windows, centres = sliding_window_view(padded, window), np.clip(centres, 0, len(samples))
-    taper = np.hanning(window + 2)[1:-1].astype(np.float32)
-    taper *= 2 / taper.sum()
+    starts, taper = centres.clip(0, len(samples)) - window // 2, _taper(window)
+    if not len(starts) or starts.min() < 0 or starts.max() + window > len(samples):
+        samples, starts = np.pad(samples, (window // 2, window), mode="reflect"), starts + window // 2
+    windows = as_strided(samples, (len(samples) - window + 1, window), samples.strides * 2, writeable=False)
     power = np.empty((len(centres), fft_size // 2 + 1 if bands is None else bands.shape[1]), np.float32)
     step = max(1, _CACHED_SAMPLES // fft_size)
     for first in range(0, len(centres), step):
-        frames = windows[centres[first : first + step]].astype(np.float32, copy=False)
+        frames = windows[starts[first : first + step]].astype(np.float32, copy=False)
         frames *= taper
         spectrum: Any = fft.rfft(frames, fft_size, overwrite_x=True)
         parts = spectrum.reshape(-1).view(np.float32)
@@ -35,6 +36,12 @@ def frame_power(
         bins = (parts[::2] + parts[1::2]).reshape(spectrum.shape)
         power[first : first + step] = bins if bands is None else bins[:, : len(bands)] @ bands
     return power
+
+
+@lru_cache(16)
+def _taper(window: int) -> np.ndarray:
+    taper = np.hanning(window + 2)[1:-1].astype(np.float32)
+    return taper * (2 / taper.sum())
 
 
 def decibels(power: np.ndarray) -> np.ndarray:

@@ -8,10 +8,10 @@ import numpy as np
 from ...core.medium import Medium
 from .job import Block, File, Job
 
-_BLOCK_FRAMES = (8_000_000, 53_000_000)
-"""The least and most: 3 to 20 minutes at 44.1 kHz. A block also measures three stretches beside it."""
+_BLOCK_FRAMES = (8_000_000, 80_000_000)
+"""The least and most: 3 to 30 minutes at 44.1 kHz. A block also measures three stretches beside it."""
 _TASKS_PER_WORKER = 2
-_INEXACT_STRETCHES = 60
+_INEXACT_STRETCHES = 45
 _MOST_FILES = 64
 _IMAGE_FRAMES = 1_000_000  # An image takes about as long as so much audio.
 

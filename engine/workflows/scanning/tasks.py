@@ -114,10 +114,8 @@ def _listen(job: Job, block: Block, track: Track) -> Found:
         audio, blocks = _decode_from(track, grid.first_frame(read.start), stack)
         extractor.check_rate(audio)
         for index, samples in zip(read, grid.cut(blocks, read), strict=True):
-            sounds = extractor.sounds(
-                samples, grid.rate, grid.first_frame(index) / grid.rate, described=False
-            )
-            measured.append(Heard(sounds.boxes, model.bank.match(sounds.features)))
+            boxes, features = grid.measure(extractor, index, samples)
+            measured.append(Heard(boxes, model.bank.match(features)))
         if audio.invalid and not file.decoded:
             raise WrongLength  # They are only counted right from the start of the file.
         ending = audio.info() if run.stop == grid.count and not file.decoded else None
