@@ -1,4 +1,4 @@
-"""Where the benchmarks  find their data, and how they keep the engine quiet."""
+"""Where the benchmarks find their data, and how they keep the engine quiet."""
 
 import os
 from importlib.util import find_spec

@@ -25,7 +25,7 @@ def species_lists() -> dict[str, set[str]]:
 
 
 def join(names: Sequence[str], path: Path, seconds: float | None = None) -> np.ndarray:
-    """The clips end to end, over and over until ``seconds`` if that is given. Returns when each first ends."""
+    """The clips end to end, repeated until ``seconds`` if that is given. Returns when each first ends."""
     clips = [soundfile.read(NIPS4B / "audio" / name, dtype="int16")[0] for name in names]
     samples = np.concatenate(clips)
     wanted = len(samples) if seconds is None else round(seconds * RATE)

@@ -38,22 +38,27 @@ def command(
     weak: float | None,
     audio_rate: bool,
 ) -> None:
-    """Add label tables, annotations, detections, species lists, sites or a model.
+    """Add label tables, annotations, detections, species lists, sites, a model or a scan.
 
-    A folder stands for the tables in it. The import is all or nothing, and `earmark undo` takes it back. A
-    recording that a label table names gets that list in place of its old one.
+    A folder stands for the scan or the tables in it. The import is all or nothing, and `earmark undo` takes
+    it back. A recording that a label table names gets that list in place of its old one.
     """
     if not files and not reload:
         raise click.UsageError("give at least one FILE")
     from ..engine.formats.reading import is_model_file, tables_in
+    from ..engine.formats.scan_reading import scan_folder_of
     from ..engine.project.store import Project
     from ..engine.workflows.create import reload_recordings
     from ..engine.workflows.importing.options import ImportOptions
     from ..engine.workflows.importing.plan import import_files
+    from ..engine.workflows.importing.scans import import_scan
 
     model = kind == "model" or (kind is None and any(map(is_model_file, files)))
     if model and len(files) != 1:
         raise click.UsageError("a model must be imported on its own")
+    scans = set() if kind or picks or weak is not None else set(map(scan_folder_of, files))
+    if scans - {None} and len(scans) != 1:
+        raise click.UsageError("a scan must be imported on its own")
     with TerminalProgress() as progress:
         opened = Project.open(project)
         if reload:
@@ -62,6 +67,8 @@ def command(
             from ..engine.workflows.import_model import import_model
 
             click.echo(f"Imported {import_model(opened, files[0], progress).model.summary()}.")
+        elif scan := next(iter(scans), None):
+            click.echo(import_scan(opened, scan, progress))
         elif files:
             options = ImportOptions(kind, picks, unlisted == "absent", weak, recording, audio_rate)
             click.echo(import_files(opened, tables_in(files, progress), progress, options))

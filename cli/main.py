@@ -13,6 +13,7 @@ import click
 from ..engine.core.errors import EarmarkError, SettingError, os_cause
 from ..engine.core.files import printable
 from . import (
+    activity,
     chart,
     cluster,
     demo,
@@ -77,8 +78,8 @@ def earmark(context: click.Context) -> None:
 
 
 for _module in (
-    *(chart, cluster, demo, evaluate, export, history, import_, inspect, intake, learn, methods),
-    *(models, new, open_, relink, report, reproduce, rules, scan, settings, threshold),
+    *(activity, chart, cluster, demo, evaluate, export, history, import_, inspect, intake, learn),
+    *(methods, models, new, open_, relink, report, reproduce, rules, scan, settings, threshold),
 ):
     earmark.add_command(_module.command)
 earmark.add_command(history.undo)

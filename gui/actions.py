@@ -95,6 +95,8 @@ class Actions:
         self.cross_validate = action("Cross-&validate", "Ctrl+K", "scores")
         self.cancel = action("&Cancel", "Ctrl+.")
         self.views = {name: action(view.title) for name, view in VIEWS.items()}
+        self.scan = action("&Scan a folder…", "Ctrl+Shift+S", "scan", "Scan")
+        self.activity = action("&Activity by site and date…", "Ctrl+Shift+A", "scores", "Activity")
         self.reproduce = action("&Reproduce the papers…")
 
         self.play_clip = action("Play or stop the &clip", "Space", "play", "Clip")
@@ -110,8 +112,8 @@ class Actions:
         self.next = action("&Next recording", "Right", "next")
         self.previous_box = action("Previous box", "Shift+Left")
         self.next_box = action("Next box", "Shift+Right")
-        self.earlier = action("&Earlier in the recording", "Ctrl+Left")
-        self.later = action("&Later in the recording", "Ctrl+Right")
+        self.earlier = action("&Earlier in the recording", "Ctrl+Left", "previous")
+        self.later = action("&Later in the recording", "Ctrl+Right", "next")
         self.find = action("&Find a recording", "Ctrl+F", "search")
         self.clear = action("&Clear the rule and label", "Esc", "close")
 
@@ -166,7 +168,8 @@ class Actions:
                 not busy and bool(contents and contents.medium is Medium.AUDIO),
                 (self.recording_settings, self.export_marks),
             ),
-            (opened, self.views.values()),
+            (opened, (self.scan, *self.views.values())),
+            (bool(contents and contents.medium is Medium.AUDIO), (self.activity,)),
             (not busy, (self.new, self.open, self.inspect, self.example, *self.examples.values())),
             (busy, (self.cancel,)),
             (analysed and bool(model and model.labels), (self.cross_validate, self.export_report)),

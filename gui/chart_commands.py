@@ -14,6 +14,7 @@ from .worker import Worker
 
 if TYPE_CHECKING:
     from .charts.window import ChartWindow
+    from .season.activity_window import ActivityWindow
 
 
 class ChartCommands(QObject):
@@ -29,10 +30,23 @@ class ChartCommands(QObject):
     ) -> None:
         super().__init__(window)
         self._parts = (window, state, actions, controller, editor, worker, preferences)
+        self._activity_parts = (window, state, preferences)
         self.window: ChartWindow | None = None
+        self.activity: ActivityWindow | None = None
+        actions.activity.triggered.connect(self._open_activity)
         for name, action in actions.views.items():
             action.triggered.connect(lambda _=False, name=name: self._open(False, name))
         actions.reproduce.triggered.connect(lambda: self._open(True, "xor"))
+
+    def close(self) -> None:
+        for window in filter(None, (self.window, self.activity)):
+            window.close()
+
+    def _open_activity(self) -> None:
+        from .season.activity_window import ActivityWindow
+
+        self.activity = self.activity or ActivityWindow(*self._activity_parts)
+        self.activity.open()
 
     def _open(self, experiment: bool, name: str) -> None:
         from .charts.window import ChartWindow  # Matplotlib would add half a second to every start.

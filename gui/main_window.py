@@ -35,6 +35,7 @@ from .playback.player import Player
 from .preferences import Preferences
 from .project_commands import ProjectCommands
 from .recording_commands import RecordingCommands
+from .season.scan_panel import ScanPanel
 from .state import AppState
 from .status_bar import StatusBar
 from .theme import THEMES, apply_theme, icon
@@ -90,6 +91,7 @@ class MainWindow(QMainWindow):
         )
         self.detection = DetectionPanel(state, editor)
         self.detections = DetectionsPanel(state, actions, editor, self.player)
+        self.scan = ScanPanel(state, actions)
         self.workspace = Workspace(
             self._centre,
             {
@@ -104,6 +106,7 @@ class MainWindow(QMainWindow):
                 "Similar": self.similar,
                 "Box finding": self.detection,
                 "Detections": self.detections,
+                "Scan": self.scan,
             },
         )
         for title, panel in (
@@ -143,7 +146,11 @@ class MainWindow(QMainWindow):
 
     @property
     def loaders(self) -> tuple[Loader, ...]:
-        audio = (self.spectrogram.plot.tiles.loader, self.spectrogram.preview)
+        audio = (
+            self.spectrogram.plot.tiles.loader,
+            self.spectrogram.preview,
+            self.spectrogram.overview.loader,
+        )
         return (self.thumbnails, *audio, self.picture.loader, self.map.loader, self.detections.loader)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
@@ -154,8 +161,8 @@ class MainWindow(QMainWindow):
         self.controller.close()
         self.player.shut_down()
         self.worker.shut_down()
-        if self.charts.window:
-            self.charts.window.close()
+        self.scan.worker.shut_down()
+        self.charts.close()
         for loader in self.loaders:
             loader.shut_down()
         super().closeEvent(event)

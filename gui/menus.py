@@ -56,7 +56,7 @@ def build_menus(
         _menu(window, "&Edit", a.undo, a.redo, _LINE, *boxes, _LINE, *lists),
         concepts,
         _menu(window, "&Rules", *learning, _LINE, a.new_rule, a.delete_rule, a.why, _LINE, a.cancel),
-        _menu(window, "&Analysis", *a.views.values(), _LINE, a.reproduce),
+        _menu(window, "&Analysis", a.scan, a.activity, _LINE, *a.views.values(), _LINE, a.reproduce),
         _menu(
             window, "Revie&w", a.review, a.review_detections, _LINE, a.yes, a.no, a.unsure, a.skip, a.replay
         ),
@@ -98,7 +98,7 @@ def build_menus(
     learn.clicked.connect(a.learn.trigger)
     a.learn.enabledChanged.connect(learn.setEnabled)
     toolbar.addWidget(learn)
-    toolbar.addActions([a.settings, a.cross_validate])
+    toolbar.addActions([a.settings, a.cross_validate, a.scan])
     toolbar.addSeparator()
     export.setIcon(icon("export"))
     button = tool_button(export.menuAction(), text=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -54,6 +55,7 @@ class AppState(QObject):
     """Asks for the spectrogram to show just this, with its surroundings."""
     review_wanted = Signal(list)
     """Carries a queue of detections."""
+    import_wanted = Signal(Path)
     panel_wanted = Signal(str)
     message = Signal(str)
 
@@ -100,6 +102,12 @@ class AppState(QObject):
         self.selection = replace(before, **changes)
         if self.selection != before:
             self.selection_changed.emit(before)
+
+    def show_detection(self, row: int, around: Box) -> None:
+        assert self.contents
+        recording = int(self.contents.stored.found.rows["recording"][row])
+        self.select(label=None, recording=recording, instance=None, detection=row)
+        self.closer_look.emit(around)
 
     def set_editable(self, editable: bool) -> None:
         if editable != self.editable:

@@ -1,11 +1,11 @@
 """The running task's stage and progress, with Cancel."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from .actions import Actions
 from .widgets import push_button, row, text_label
-from .worker import Worker
+from .worker import TaskProgress, Worker
 
 
 class TaskBar(QWidget):
@@ -33,7 +33,11 @@ class TaskBar(QWidget):
         self._ticks += 1
         self.setVisible(self._worker.blocking or (self._worker.busy and self._ticks > 5))
         if self._worker.progress:
-            stage, done, total = self._worker.progress.latest
-            self.stage.setText(f"{stage}: {done:,} of {total:,}" if total else f"{stage}…")
-            self.bar.setRange(0, total)
-            self.bar.setValue(done)
+            show_progress(self._worker.progress, self.stage, self.bar)
+
+
+def show_progress(progress: TaskProgress, label: QLabel, bar: QProgressBar) -> None:
+    stage, done, total = progress.latest
+    label.setText(f"{stage}: {progress.detail or f'{done:,} of {total:,}'}" if total else f"{stage}…")
+    bar.setRange(0, total)
+    bar.setValue(done)

@@ -14,10 +14,10 @@ _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDoc
 
 _PLACES = {
     _LEFT: ("Recordings", "History"),
-    _RIGHT: ("Rules", "Labels", "Review", "Evaluation", "Models"),
+    _RIGHT: ("Rules", "Labels", "Review", "Evaluation", "Models", "Scan"),
     Qt.DockWidgetArea.BottomDockWidgetArea: ("Concepts", "Similar", "Detections", "Box finding"),
 }
-LAYOUT_VERSION = 3
+LAYOUT_VERSION = 4
 """A layout that was saved with other panels is not restored."""
 
 

@@ -19,6 +19,8 @@ ROW = np.dtype(
     ]
 )
 """A row with no band has 0 for both its edges, and one with no score has NaN."""
+EARMARK = "Earmark"
+"""The detector's name for what rules have found."""
 EFFORT = np.dtype([("recording", "<i4"), ("seconds", "<f8")])
 UNVERIFIED, VERIFIED, REJECTED, UNSURE = range(4)
 STATUS_NAMES = ("unverified", "verified", "rejected", "unsure")

@@ -7,6 +7,8 @@ from .errors import InputError
 TABLE_BYTES = 1 << 30
 """Of a text file, or of a workbook once unpacked."""
 TABLE_ROWS = 5_000_000
+SCAN_ROWS = 15_000_000
+"""Of a scan that is imported. Its detections are kept as one value, and SQLite's end at 1 GB."""
 TABLE_CELLS = 250_000_000
 MARKUP_BYTES = 1 << 27
 """Of XML or JSON, which take many times their size in memory."""

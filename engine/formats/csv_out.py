@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..core.files import printable, replacing
 
+_FORMULAS = ("=", "+", "-", "@", "\t", "\r")
 WriteRow = Callable[[Sequence[object]], object]
 
 
@@ -19,6 +20,11 @@ def csv_rows(path: Path, header: Sequence[str]) -> Iterator[WriteRow]:
         yield lambda row: writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
 
 
+def as_given(cell: str) -> str:
+    """What a cell of text was before it was written."""
+    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULAS, 1) else cell
+
+
 def _inert(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return printable(f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text)
+    return printable(f"'{text}" if text.startswith(_FORMULAS) else text)

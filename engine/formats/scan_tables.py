@@ -1,10 +1,12 @@
 """Writing the folder of tables that a scan leaves."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +16,10 @@ from ..core.grading import fires
 from ..core.medium import Medium
 from ..core.origin import Origin
 from ..core.recording import AudioInfo
-from ..model import Model
 from .csv_out import csv_rows
+
+if TYPE_CHECKING:  # It brings in SciPy, which reading a scan can do without.
+    from ..model import Model
 
 FORMAT, VERSION = "earmark-scan", 1
 ABOUT, FILES, SCORES, DETECTIONS = "scan.json", "files.csv", "scores.csv", "detections.csv"
@@ -55,7 +59,7 @@ class About:
 
 
 @contextmanager
-def writing_scan(out: Path, model: Model, about: About) -> Iterator[WriteFile]:
+def writing_scan(out: Path, model: "Model", about: About) -> Iterator[WriteFile]:
     """The earlier tables stay until all the new ones are whole, and the two are never there together."""
     work, concepts = out / WORK_FOLDER, list(model.concepts)
     columns = {**COLUMNS, DETECTIONS: (*COLUMNS[DETECTIONS], *_PLACES[about.medium])}
@@ -95,8 +99,14 @@ def writing_scan(out: Path, model: Model, about: About) -> Iterator[WriteFile]:
 
         yield write
     facts = {"format": FORMAT, "version": VERSION, **vars(about), "source": str(about.source)}
+    facts["tables"] = {name: table_digest(work / name) for name in COLUMNS}
     write_file(work / ABOUT, json.dumps({**facts, "medium": about.medium.name.lower()}, indent=1).encode())
     _put_in_place(work, out)
+
+
+def table_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _put_in_place(work: Path, out: Path) -> None:

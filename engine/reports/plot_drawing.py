@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from ..core.files import replacing
 from ..core.palette import GROUP_COLOURS
-from .plots import Bars, Detail, Grid, Lines, Plot, Scatter, Tiles
+from .plots import Bars, Columns, Detail, Grid, Lines, Plot, Scatter, Tiles
 
 Hit = Callable[[float, float], Detail | None]
 """From a point in a plot's own units. It also marks the place."""
@@ -23,6 +23,12 @@ _MARK = "#f5a300"
 _REACH_PX = 10
 _NAMES_AN_INCH, _MOST_INCHES = 9.5, 28
 _MOST_NAMED_RINGS = 60
+_COLUMN_COLOURS = {
+    "Verified": "#0d6b33",
+    "Unverified": "#7db4e3",
+    "Analysed": "#8a9099",
+    "Not analysed": _MARK,
+}
 _REFERENCES = ("Always absent", "Published")
 
 
@@ -127,6 +133,29 @@ def _bars(axes: Axes, plot: Bars) -> Hit:
     return hit
 
 
+def _columns(axes: Axes, plot: Columns) -> Hit:
+    places, base = np.arange(len(plot.names)), np.zeros(len(plot.names))
+    edges = (places[:, None] + (-0.42, 0.42)).ravel()  # One outline is far quicker than a patch a column.
+
+    def with_gaps(heights: np.ndarray) -> np.ndarray:
+        return np.column_stack([heights, np.zeros(len(places))]).ravel()[:-1]
+
+    for name, values in plot.series.items():
+        top = base + values
+        look: Any = {"fill": True, "linewidth": 0, "color": _COLUMN_COLOURS.get(name, GROUP_COLOURS[0])}
+        axes.stairs(with_gaps(top), edges, baseline=with_gaps(base), label=name, **look)
+        base = top
+    if any(plot.unknown):
+        look = {"fill": True, "linewidth": 0, "color": "#8a9099", "alpha": 0.2, "label": "No data"}
+        unknown, across = np.array(plot.unknown, float), axes.get_xaxis_transform()
+        axes.stairs(unknown, np.arange(len(places) + 1) - 0.5, transform=across, **look)
+    axes.set(xlim=(-0.5, len(places) - 0.5), ylim=(0, 1.18 * base.max() or 1))
+    _name_ticks(axes.xaxis, plot.names, 10 / max(map(len, plot.names)))
+    axes.grid(True, axis="y")
+    axes.legend(loc="upper right", ncols=3, borderaxespad=0.1)
+    return lambda x, y: None
+
+
 def _grid(axes: Axes, plot: Grid) -> Hit:
     shades = colors.LinearSegmentedColormap.from_list("", [axes.get_facecolor(), GROUP_COLOURS[0]])
     shades = shades.with_extremes(bad=(0.5, 0.5, 0.5, 0.15))
@@ -194,7 +223,7 @@ def _tiles(axes: Axes, plot: Tiles) -> Hit:
     return lambda x, y: None
 
 
-def _name_ticks(axis: Any, names: Sequence[str]) -> None:
+def _name_ticks(axis: Any, names: Sequence[str], an_inch: float = _NAMES_AN_INCH) -> None:
     """As many names as there is room for, and more on zooming in."""
 
     def name(place: float, _: int) -> str:
@@ -205,7 +234,7 @@ def _name_ticks(axis: Any, names: Sequence[str]) -> None:
         def __call__(self) -> list[int]:
             low, high = sorted(axis.get_view_interval())
             pixels = axis.axes.bbox.height if axis.axis_name == "y" else axis.axes.bbox.width
-            step = int(np.ceil((high - low) / max(pixels / axis.figure.dpi * _NAMES_AN_INCH, 1)))
+            step = int(np.ceil((high - low) / max(pixels / axis.figure.dpi * an_inch, 1)))
             return list(range(max(0, int(np.ceil(low))), min(len(names), int(high) + 1), max(step, 1)))
 
     axis.set_major_locator(Locator())
@@ -213,5 +242,5 @@ def _name_ticks(axis: Any, names: Sequence[str]) -> None:
 
 
 _DRAWERS: dict[type, Callable[[Axes, Any], Hit]] = {
-    Lines: _lines, Bars: _bars, Grid: _grid, Scatter: _scatter, Tiles: _tiles,
+    Lines: _lines, Bars: _bars, Columns: _columns, Grid: _grid, Scatter: _scatter, Tiles: _tiles,
 }  # fmt: skip

@@ -54,6 +54,17 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
+class Columns:
+    """Stacked, from the first series up."""
+
+    title: str
+    names: Sequence[str]
+    series: Mapping[str, Sequence[float]]
+    unknown: Sequence[bool] = ()
+    """Which columns are gaps in the data, and not zeros."""
+
+
+@dataclass(frozen=True, eq=False)
 class Grid:
     title: str
     rows: Sequence[str]
@@ -89,4 +100,4 @@ class Tiles:
     """Grey squares of one size, from 0 to 255, by caption."""
 
 
-Plot = Lines | Bars | Grid | Scatter | Tiles
+Plot = Lines | Bars | Columns | Grid | Scatter | Tiles

@@ -1,5 +1,6 @@
 """Choosing, ordering and merging detections, for a list, a review queue or an export."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -69,8 +70,13 @@ def listing(found: Detections, statuses: np.ndarray, choice: Choice) -> Listing:
 
 def detection_queue(found: Detections, listed: Listing) -> list[Item]:
     """The first that nobody has judged, in the list's order. A bout is judged by its best hit."""
+    unjudged = listed.order[listed.statuses[listed.order] == UNVERIFIED]
+    return queue_of(found, listed.best[unjudged[:LONGEST_QUEUE]].tolist())
+
+
+def queue_of(found: Detections, rows: Sequence[int]) -> list[Item]:
     items: dict[tuple[object, ...], Item] = {}
-    for at in listed.best[listed.order[listed.statuses[listed.order] == UNVERIFIED][:LONGEST_QUEUE]].tolist():
+    for at in rows[:LONGEST_QUEUE]:
         row, box, reason = found.rows[at], found.box(at), found.reason(at)
         scope, why = Scope.SOUND if box.high_hz else Scope.SPAN, f"Found by {reason.rule or reason.detector}"
         item = Item(int(row["recording"]), found.label(at), scope, box, None, float(row["score"]), why, at)

@@ -7,7 +7,7 @@ from ..core.errors import InputError
 from ..core.files import new_folder, printable
 from ..core.library import Library
 from ..core.medium import Medium
-from ..core.phrases import counted
+from ..core.phrases import counted, duration
 from ..core.progress import Progress
 from ..core.recording import Recording, Status
 from ..formats.text import read_start
@@ -114,15 +114,8 @@ def summarise_recordings(recordings: tuple[Recording, ...], medium: Medium) -> s
     recordings = tuple(recording for recording in recordings if not recording.details.scanned)
     readable = [recording for recording in recordings if recording.info.status is not Status.FAILED]
     seconds = sum(recording.info.seconds for recording in readable)
-    length = (
-        f"{seconds / 3600:,.1f} h"
-        if seconds >= 7200
-        else f"{seconds / 60:.0f} min"
-        if seconds >= 120
-        else f"{seconds:.0f} s"
-    )
     labels = {label for recording in readable for label in recording.labels or ()}
-    size = counted(len(readable), medium.unit) + f" ({length})" * (medium is Medium.AUDIO)
+    size = counted(len(readable), medium.unit) + f" ({duration(seconds)})" * (medium is Medium.AUDIO)
     parts = [size, counted(len(labels), "label")]
     if unchecked := sum(recording.labels is None for recording in readable):
         parts.append(f"{unchecked:,} unchecked")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.bags import Bags
-from ..core.detections import ROW, Detections, Reason, Run
+from ..core.detections import EARMARK, ROW, Detections, Reason, Run
 from ..core.grading import fires
 from ..core.progress import Progress
 from ..project.detection_store import remove_run
@@ -16,8 +16,6 @@ from ..project.store import Project
 
 if TYPE_CHECKING:  # It brings in SciPy, which importing and exporting can do without.
     from ..model import Model
-
-EARMARK = "Earmark"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""Browsing detections, and scanning for them."""
+"""Browsing detections."""

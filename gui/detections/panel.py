@@ -1,10 +1,8 @@
 """The detections that were imported or scanned, however many there are."""
 
-from typing import Any
-
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QComboBox
 
 from ...engine.core.detections import STATUS_NAMES
 from ...engine.core.phrases import counted
@@ -17,6 +15,7 @@ from ..loader import Loader
 from ..playback.player import Player
 from ..state import AppState
 from ..widgets import MARGIN, ElidedLabel, Panel, choice, column, list_table, row, tool_button
+from .filters import gap_box, offer, offer_runs, score_box
 from .model import HITS_COLUMN, DetectionsModel
 
 _WIDTHS = (150, 50, 80, 44, 64, 76, 150, 90)
@@ -51,17 +50,8 @@ class DetectionsPanel(Panel):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(6)
             box.view().setMinimumWidth(260)
-        self.score = QDoubleSpinBox(maximum=1, singleStep=0.05, prefix="From ")
-        self.gap = QDoubleSpinBox(maximum=3600, decimals=1, prefix="Bouts: ", suffix=" s")
-        self.score.setSpecialValueText("Any score")
-        self.gap.setSpecialValueText("No bouts")
-        for box, name in (
-            (self.score, "The least score"),
-            (self.gap, "Merge hits that are at most this far apart"),
-        ):
-            box.setKeyboardTracking(False)
-            box.setToolTip(name)
-            box.setAccessibleName(name)
+        self.score, self.gap = score_box(), gap_box()
+        for box in (self.score, self.gap):
             box.valueChanged.connect(self._relist)
         self.model, self.table, self.tally = DetectionsModel(self), list_table(), ElidedLabel("quiet")
         self.table.setAccessibleName("Detections")
@@ -69,7 +59,8 @@ class DetectionsPanel(Panel):
         self.table.horizontalHeader().setStretchLastSection(True)
         for at, width in enumerate(_WIDTHS):
             self.table.setColumnWidth(at, width)
-        buttons = (tool_button(a, text=True) for a in (actions.review_detections, actions.export_detections))
+        uses = (actions.review_detections, actions.activity, actions.export_detections)
+        buttons = (tool_button(action, text=True) for action in uses)
         layout = column(
             row(self.run, self.label, self.status, self.sorting, self.score, self.gap),
             self.table,
@@ -97,7 +88,7 @@ class DetectionsPanel(Panel):
             runs, known = stored.runs if stored else (), self._stored.runs if self._stored else ()
             self._stored = stored
             self.model.show(None, None)
-            _refill(self.run, {"All sources": None, **{f"{run.id}. {run.name}": run.id for run in runs}})
+            offer_runs(self.run, runs)
             if known and (new := {run.id for run in runs} - {run.id for run in known}):
                 self.run.setCurrentIndex(self.run.findData(max(new)))
             labels = stored.found.labels if stored else ()
@@ -105,7 +96,7 @@ class DetectionsPanel(Panel):
             named = {
                 f"{label} ({count:,})": label for label, count in zip(labels, counts, strict=True) if count
             }
-            _refill(self.label, {"All labels": None, **named})
+            offer(self.label, {"All labels": None, **named})
         if stored and stored.runs:
             self.show_content()
         else:
@@ -169,9 +160,7 @@ class DetectionsPanel(Panel):
     def _pick(self, current: QModelIndex) -> None:
         if current.isValid() and not self._following and (listed := self.model.listing):
             at = listed.order[current.row()]
-            recording = int(listed.found.rows["recording"][at])
-            self._state.select(label=None, recording=recording, instance=None, detection=int(listed.best[at]))
-            self._state.closer_look.emit(listed.found.box(at))
+            self._state.show_detection(int(listed.best[at]), listed.found.box(at))
             self._play()
 
     def _play(self) -> None:
@@ -187,12 +176,3 @@ class DetectionsPanel(Panel):
         self._editor.change(
             discard_run, next(run for run in runs if self.run.currentData() in (None, run.id))
         )
-
-
-def _refill(box: QComboBox, options: dict[str, Any]) -> None:
-    with QSignalBlocker(box):
-        chosen = box.currentData()
-        box.clear()
-        for text, value in options.items():
-            box.addItem(text, value)
-        box.setCurrentIndex(max(0, box.findData(chosen)))

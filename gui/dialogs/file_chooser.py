@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 TABLES = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
 Then = Callable[[Path], object]
@@ -48,3 +48,9 @@ def _open(dialog: QFileDialog, then: Then) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.open()
+
+
+def typed_path(edit: QLineEdit) -> Path:
+    # "Copy as path" on Windows adds quotes.
+    text = edit.text().strip().strip('"')
+    return (Path.home() / text[2:] if text.startswith("~/") else Path(text)).absolute()

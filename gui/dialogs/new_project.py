@@ -19,7 +19,7 @@ from ...engine.workflows.create import Setup
 from ...engine.workflows.importing.options import ImportOptions
 from ..importing.dialog import UNLISTED
 from ..widgets import MARGIN, choice, column, row, text_label
-from .file_chooser import Then, choose_file, choose_folder, choose_table
+from .file_chooser import Then, choose_file, choose_folder, choose_table, typed_path
 
 
 class NewProjectDialog(QDialog):
@@ -75,9 +75,9 @@ class NewProjectDialog(QDialog):
     def paths(self) -> tuple[Path, Path, Path | None]:
         """(project, source, labels)."""
         return (
-            _path(self.project),
-            _path(self.source),
-            _path(self.labels) if self.labels.text().strip() else None,
+            typed_path(self.project),
+            typed_path(self.source),
+            typed_path(self.labels) if self.labels.text().strip() else None,
         )
 
     def setup(self) -> Setup:
@@ -107,14 +107,16 @@ class NewProjectDialog(QDialog):
         return column(text_label(title, "heading"), line, text_label(help_, "quiet", wrap=True))
 
     def _start(self) -> Path:
-        return _path(self.source).parent if self.source.text() else Path.home()
+        return typed_path(self.source).parent if self.source.text() else Path.home()
 
     def _project_in(self, parent: Path) -> Path:
-        return parent / f"{_path(self.source).name if self.source.text() else 'survey'}.earmark"
+        return parent / f"{typed_path(self.source).name if self.source.text() else 'survey'}.earmark"
 
     def _suggest(self) -> None:
         if self.project.text() == self._suggested:
-            self._suggested = str(self._project_in(_path(self.source).parent)) if self.source.text() else ""
+            self._suggested = (
+                str(self._project_in(typed_path(self.source).parent)) if self.source.text() else ""
+            )
             self.project.setText(self._suggested)
 
     def _check(self) -> None:
@@ -128,9 +130,3 @@ class NewProjectDialog(QDialog):
         else:
             self.problem.clear()
             self.accept()
-
-
-def _path(edit: QLineEdit) -> Path:
-    # "Copy as path" on Windows adds quotes.
-    text = edit.text().strip().strip('"')
-    return (Path.home() / text[2:] if text.startswith("~/") else Path(text)).absolute()

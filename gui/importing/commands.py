@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from ...engine.core.errors import EarmarkError
 from ...engine.core.progress import Progress
 from ...engine.formats.reading import SUFFIXES, is_model_file
+from ...engine.formats.scan_reading import scan_folder_of
 from ...engine.formats.table import is_media_name
 from ...engine.project.store import DATABASE, Project
 from ...engine.workflows.importing.options import ImportOptions
 from ...engine.workflows.importing.plan import apply_import, import_files
+from ...engine.workflows.importing.scans import import_scan
 from ...engine.workflows.inspection import describe, inspect_file
 from ..actions import Actions
 from ..controller import Controller
@@ -50,6 +52,7 @@ class ImportCommands(QObject):
         actions.inspect.triggered.connect(
             lambda: choose_file(window, "Inspect a file", self._nearby(), self._inspect)
         )
+        state.import_wanted.connect(lambda path: self.preview([path]))
         controller.table_unclear.connect(lambda table: self.preview([table]))
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -66,6 +69,9 @@ class ImportCommands(QObject):
         return True
 
     def preview(self, files: Sequence[Path]) -> None:
+        if len(scans := set(map(scan_folder_of, files))) == 1 and (scan := scans.pop()):
+            self._editor.submit(lambda project, p: import_scan(project, scan, p), self._show_detections)
+            return
         recordings = [recording.path for recording in self._controller.contents.recordings.values()]
         dialog = ImportDialog(self._controller.project, files, recordings, self._window)
 
@@ -88,12 +94,18 @@ class ImportCommands(QObject):
         dialog.accepted.connect(start)
         dialog.open()
 
+    def _show_detections(self, summary: str) -> None:
+        self._state.message.emit(summary)
+        self._state.panel_wanted.emit("Detections")
+
     def _take(self, paths: list[Path]) -> None:
         first, folders = paths[0], [path for path in paths if path.is_dir()]
         files = [path for path in paths if path.is_file()]
         try:
             if first.name == DATABASE or (first / DATABASE).is_file():
                 self._controller.open(first)
+            elif self._state.contents and scan_folder_of(first):
+                self.preview(paths)
             elif folders and (self._state.contents is None or _holds_media(folders[0])):
                 self._start_project(folders[0], next(iter(files), None))
             elif self._state.contents is None or is_media_name(first.name):

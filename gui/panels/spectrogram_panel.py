@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QScrollBar
 
 from ...engine.core.annotation import Annotation
 from ...engine.core.box import Box
+from ...engine.core.detections import REJECTED
 from ...engine.core.evidence import RuleEvidence
 from ...engine.core.phrases import counted
+from ...engine.core.recording import Recording
 from ...engine.media.fragments import Fragment
 from ..actions import Actions
 from ..editor import Editor
@@ -18,12 +20,14 @@ from ..spectrogram.box_layer import ShownBox, stepped
 from ..spectrogram.captions import no_picture_caption, recording_caption, view_caption
 from ..spectrogram.display_controls import DisplayControls
 from ..spectrogram.found_boxes import found_boxes
+from ..spectrogram.overview import Overview
 from ..spectrogram.plot import SpectrogramPlot
 from ..spectrogram.preview import Preview
 from ..state import AppState, Selection
-from ..widgets import MARGIN, STRETCH, ElidedLabel, Panel, column, row, text_label, tool_button
+from ..widgets import MARGIN, STRETCH, ElidedLabel, Panel, column, holding, row, text_label, tool_button
 
 _SURROUNDINGS_S = 1.0
+_OVERVIEW_FROM_S = 30
 _LEAST_TOP_HZ = 10_600
 
 
@@ -40,7 +44,8 @@ class SpectrogramPanel(Panel):
         self.pointer = text_label(role="quiet")
         self.plot = SpectrogramPlot()
         self.bar, self.preview = AnnotationBar(state, actions, editor, self.plot), Preview(state, self)
-        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
+        self.scroll_bar, self.overview = QScrollBar(Qt.Orientation.Horizontal), Overview(self.plot.time_axis)
+        self._whole = holding(row(tool_button(actions.earlier), self.overview, tool_button(actions.later)))
         self.display, self.transport = DisplayControls(preferences), Transport(player, actions, preferences)
         steps = map(tool_button, (actions.previous, actions.next))
         zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.zoom_fit))
@@ -49,6 +54,7 @@ class SpectrogramPanel(Panel):
             row(self.display, STRETCH, self.pointer, *zooms),
             self.plot,
             self.scroll_bar,
+            self._whole,
             self.caption,
             self.bar,
             self.transport,
@@ -71,6 +77,8 @@ class SpectrogramPanel(Panel):
         self.plot.hovered.connect(self.pointer.setText)
         self.plot.tiles.failed.connect(self.caption.setText)
         self.scroll_bar.valueChanged.connect(self._scroll)
+        self.overview.moved.connect(self.plot.centre_on)
+        self.overview.paged.connect(self.plot.page)
         player.moved.connect(self._move_playhead)
         player.playing_changed.connect(self.plot.playhead.hide)
         for action, slot in (
@@ -92,6 +100,7 @@ class SpectrogramPanel(Panel):
     def _apply_look(self) -> None:
         look = (self.display.fft_size.currentData(), self.display.range_db, self._preferences.colour_map)
         self.plot.set_look(*look)
+        self.overview.set_look(self._preferences.colour_map)
         self._show_clock()
 
     def _show_clock(self) -> None:
@@ -108,7 +117,7 @@ class SpectrogramPanel(Panel):
             self._show_selection(self._state.selection)
         else:
             self._audio = audio
-            for loader in (self.plot.tiles.loader, self.preview):
+            for loader in (self.plot.tiles.loader, self.preview, self.overview.loader):
                 loader.clear()
             self._show_selection(None)
 
@@ -123,12 +132,7 @@ class SpectrogramPanel(Panel):
         self.title.setText(recording.path)
         self.subtitle.setText(recording_caption(recording, state.start_time))
         self._show_clock()
-        if state.contents:
-            found = state.contents.stored.found
-            self.plot.detections.selected = now.detection
-            self.plot.detections.show_detections(
-                found, state.contents.statuses, found.of(recording.id), recording.info.sample_rate / 2
-            )
+        self._show_detections(recording)
         new_evidence = before is None or (before.recording, before.rule) != (now.recording, now.rule)
         if new_evidence or (before and before.explained != now.explained):
             self._clips.clear()
@@ -139,6 +143,8 @@ class SpectrogramPanel(Panel):
                 self._player.stop()
             self.plot.boxes.boxes = []
             self.plot.load(*source)
+            self.overview.load(*source)
+            self._whole.setVisible(recording.info.seconds > _OVERVIEW_FROM_S)
             # The band is kept from one recording to the next, as long as it means the same.
             self._fit(0, band=not isinstance(previous, tuple) or previous[1] != source[1] or before is None)
         if state.fragment:
@@ -151,6 +157,18 @@ class SpectrogramPanel(Panel):
         elif new_evidence and state.analysis and state.bags and state.rule:
             self._fit(state.bags.edges_s[state.analysis.clip_to_show(recording.id, state.rule)], band=False)
         self._show_view()
+
+    def _show_detections(self, recording: Recording) -> None:
+        """The overview marks those of the selected one's label, or all."""
+        contents, selected = self._state.contents, self._state.selection.detection
+        assert contents
+        found, own = contents.stored.found, contents.stored.found.of(recording.id)
+        self.plot.detections.selected = selected
+        self.plot.detections.show_detections(found, contents.statuses, own, recording.info.sample_rate / 2)
+        rows = found.rows[own][contents.statuses[own] != REJECTED]
+        if selected is not None:
+            rows = rows[rows["label"] == found.rows["label"][selected]]
+        self.overview.show_marks(rows["start_s"])
 
     def _look_closer(self, box: Box) -> None:
         """A whole clip has no band, and is shown as it is."""
@@ -198,7 +216,8 @@ class SpectrogramPanel(Panel):
         self.scroll_bar.setSingleStep(round(100 * (end_s - start_s)))
         self.scroll_bar.setValue(round(1000 * start_s))
         self.scroll_bar.blockSignals(False)
-        self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
+        self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0 and self._whole.isHidden())
+        self.overview.show_span(start_s, end_s)
 
     def _matched(self, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
         if clip not in self._clips:

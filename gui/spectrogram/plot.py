@@ -114,6 +114,9 @@ class SpectrogramPlot(pg.GraphicsView):
     def zoom(self, factor: float) -> None:
         self.view.scaleBy(x=1 / factor)
 
+    def centre_on(self, time_s: float) -> None:
+        self.view.translateBy(x=time_s - sum(self.span_s) / 2)
+
     def page(self, pages: int) -> None:
         start_s, end_s = self.span_s
         self.view.translateBy(x=pages * (end_s - start_s))

@@ -85,6 +85,8 @@ def _mark(table: Table, found: Marks, numbered: Row, durations: bool) -> Mark:
 
 
 def _add_band(table: Table, found: Marks, row: int, cells: list[str]) -> None:
+    if not found.marks:
+        raise InputError(table.path, "is a line of frequencies with no label before it", row=row)
     if found.marks[-1].high_hz is not None:
         raise InputError(table.path, "is a second line of frequencies for one label", row=row)
     low_hz, high_hz = checked_band(

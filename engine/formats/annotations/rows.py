@@ -106,7 +106,9 @@ def _drop_false_confidence(table: Table, found: Marks) -> None:
 def _hertz_per_unit(table: Table, found: Marks) -> float:
     if (column := found.columns.get("high")) is None or unit_of(table.heading(column)):
         return 1.0
-    if 0 < max((as_number(text) or 0 for text in _sample(table, column)), default=0) < _LOWEST_IN_HZ:
+    read = frequency_reader(table, column, "the high frequency")
+    sample = (read(row, cells) for row, cells in table.head if as_number("".join(cells[column : column + 1])))
+    if 0 < max(filter(None, sample), default=0) < _LOWEST_IN_HZ:
         found.warnings.append(
             "its frequencies have no unit and are all under 250, so they were taken for kHz"
         )

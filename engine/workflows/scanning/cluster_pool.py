@@ -10,7 +10,7 @@ from ...core.pool import Pool, Task
 from ...core.progress import Progress
 
 _CONNECT_S = 10
-_COUNT_EVERY_S = 1.0
+_COUNT_EVERY_S, _POLL_S = 1.0, 0.01
 _SLOTS_PER_THREAD = 2  # So that a worker has its next task while the last result is on its way.
 _SAME_SET_UP = "the scheduler and every worker need the same versions of Python and Earmark"
 
@@ -61,8 +61,11 @@ class ClusterPool(Pool):
             raise self._lost() from error
 
     def finished(self, timeout_s: float) -> list[tuple[int, list[Any] | None]]:
-        with suppress(TimeoutError, self._dask.CancelledError):
-            self._dask.wait(list(self._flying.values()), timeout_s, "FIRST_COMPLETED")
+        deadline = (
+            time.monotonic() + timeout_s
+        )  # Dask's own wait needs a client that is the process's default.
+        while not any(future.done() for future in self._flying.values()) and time.monotonic() < deadline:
+            time.sleep(_POLL_S)
         done = []
         for ticket, future in [pair for pair in self._flying.items() if pair[1].done()]:
             try:

@@ -1,0 +1,1 @@
+"""What was heard where and when, beside how much was listened to."""

@@ -1,0 +1,1 @@
+"""Scanning a season, and what was heard where and when."""

@@ -1,0 +1,172 @@
+"""Applying the rules to a folder, while the rest of the app stays in use."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QSpinBox,
+)
+
+from ...engine.core.errors import EarmarkError, InputError
+from ...engine.core.files import printable
+from ...engine.core.medium import Medium
+from ...engine.core.parallel import available_cores
+from ...engine.core.phrases import counted
+from ...engine.core.progress import Progress
+from ...engine.project.store import Project
+from ...engine.workflows.scanning.run import ScanSummary, scan
+from ..actions import Actions
+from ..dialogs.file_chooser import choose_file, choose_folder, typed_path
+from ..dialogs.messages import show_error
+from ..state import AppState
+from ..task_bar import show_progress
+from ..widgets import MARGIN, STRETCH, Panel, column, holding, push_button, row, text_label
+from ..worker import Worker
+
+_MOST_NOTES = 2000
+
+
+class ScanPanel(Panel):
+    def __init__(self, state: AppState, actions: Actions) -> None:
+        super().__init__()
+        self._state = state
+        self._project: Project | None = None
+        self._suggested, self._noted = "", 0
+        self.worker = Worker(self)
+        self.source = QLineEdit(placeholderText="A folder, with all below it")
+        self.out = QLineEdit(placeholderText="A folder for the tables")
+        self.scheduler = QLineEdit(placeholderText="None, or tcp://host:8786")
+        self.jobs = QSpinBox(minimum=0, maximum=available_cores())
+        self.jobs.setSpecialValueText(f"All {available_cores()}")
+        self.source_button, self.out_button = QPushButton("Browse…"), QPushButton("Browse…")
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        for title, field, line in (
+            ("Scan", self.source, row(self.source, self.source_button)),
+            ("Results", self.out, row(self.out, self.out_button)),
+            ("Cores", self.jobs, row(self.jobs, STRETCH)),
+            ("Dask scheduler", self.scheduler, row(self.scheduler)),
+        ):
+            field.setAccessibleName(title)
+            form.addRow(title, line)
+        self.form, self.about = holding(form), text_label(role="quiet", wrap=True)
+        self.start_button, self.stop_button = QPushButton("Start"), QPushButton("Stop")
+        self.start_button.setProperty("role", "primary")
+        self.bar, self.outcome = QProgressBar(textVisible=False), text_label(wrap=True)
+        self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.outcome.setMinimumWidth(1)  # A long path must not widen the dock.
+        self.notes = QPlainTextEdit(readOnly=True, placeholderText="Files that need a look are listed here.")
+        self.notes.setAccessibleName("Files that need a look")
+        self.notes.setMaximumBlockCount(_MOST_NOTES)
+        buttons = row(self.start_button, self.stop_button, STRETCH, push_button(actions.activity))
+        parts = (self.about, self.form, buttons, self.bar, self.outcome, self.notes)
+        self.set_content(column(*parts, margin=MARGIN), actions.learn)
+
+        self._timer = QTimer(self, interval=250)
+        self._timer.timeout.connect(self._poll)
+        self.source.textChanged.connect(self._suggest)
+        self.source_button.clicked.connect(lambda: self._browse(self.source, "What to scan"))
+        self.out_button.clicked.connect(lambda: self._browse(self.out, "Where the results go"))
+        self.start_button.clicked.connect(self._start)
+        self.stop_button.clicked.connect(self.worker.cancel)
+        self.worker.busy_changed.connect(self._enable)
+        self.worker.warned.connect(self._note)
+        self.worker.cancelled.connect(lambda: self._say("Stopped. Start goes on from where it stopped."))
+        self.worker.failed.connect(self._fail)
+        state.contents_changed.connect(self._show_contents)
+        actions.scan.triggered.connect(lambda: (state.panel_wanted.emit("Scan"), self.source.setFocus()))
+        self._enable()
+
+    def _show_contents(self) -> None:
+        contents, model = self._state.contents, self._state.model
+        if (project := contents and contents.project) != self._project:
+            self._project = project
+            self.worker.wind_up()
+            last = project.setting("scan", {}) if project else {}
+            for key in ("source", "out", "scheduler"):
+                getattr(self, key).setText(last.get(key, ""))
+            self.jobs.setValue(last.get("jobs", 0))
+            self.outcome.clear()
+            self.notes.clear()
+        labels = [label for label in model.labels if model.rules.in_force(label)] if model else []
+        if labels or self.worker.busy:
+            self.about.setText(
+                f"Applies the current rules, for {counted(len(labels), 'label')}. Starting again with the "
+                "same results folder does only what is new."
+            )
+            self.show_content()
+        else:
+            self.show_hint("Learn rules first. They can then be applied to a whole season here.")
+
+    def _browse(self, field: QLineEdit, title: str) -> None:
+        contents = self._state.contents
+        assert contents
+        choose = choose_file if field is self.source and contents.medium is Medium.FEATURES else choose_folder
+        start = typed_path(field).parent if field.text() else contents.export_folder
+        choose(self.window(), title, start, lambda path: field.setText(str(path)))
+
+    def _suggest(self) -> None:
+        """Beside the project, since a recorder's card may be full or locked."""
+        if self.out.text() in ("", self._suggested) and self.source.text() and self._state.contents:
+            name = f"{self._state.contents.project.name} scan of {typed_path(self.source).name}"
+            self._suggested = str(self._state.contents.export_folder / name)
+            self.out.setText(self._suggested)
+
+    def _start(self) -> None:
+        contents, model = self._state.contents, self._state.model
+        source, out = typed_path(self.source), typed_path(self.out)
+        if not (self.source.text().strip() and self.out.text().strip() and contents and model):
+            self._say("Choose what to scan, and where the results go.", "error")
+            return
+        jobs, scheduler, channel = self.jobs.value(), self.scheduler.text().strip(), contents.library.channel
+        with suppress(InputError):  # A read-only project can still scan.
+            last = {"source": str(source), "out": str(out), "jobs": jobs, "scheduler": scheduler}
+            contents.project.set_setting("scan", last)
+
+        def task(progress: Progress) -> ScanSummary:
+            return scan(model, source, out, progress, jobs, scheduler=scheduler, channel=channel)
+
+        def done(summary: ScanSummary) -> None:
+            self._say(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")
+            if contents.medium is Medium.AUDIO:
+                self._state.import_wanted.emit(out)
+
+        self._say("")
+        self.notes.clear()
+        self._noted = 0
+        self.worker.start("Starting", task, done)
+
+    def _enable(self) -> None:
+        busy = self.worker.busy
+        for widget in (self.form, self.start_button):
+            widget.setEnabled(not busy)
+        self.stop_button.setEnabled(busy)
+        self.bar.setVisible(busy)
+        self._timer.start() if busy else self._timer.stop()
+        self._poll()
+
+    def _poll(self) -> None:
+        if progress := self.worker.progress:
+            show_progress(progress, self.outcome, self.bar)
+            self._note(progress.warnings)
+
+    def _note(self, warnings: list[str]) -> None:
+        new, self._noted = warnings[self._noted :], len(warnings)
+        if new:
+            self.notes.appendPlainText(printable("\n".join(new[-_MOST_NOTES:])))
+
+    def _fail(self, error: Exception) -> None:
+        self._say(f"{error}." if isinstance(error, EarmarkError) else "The scan failed.", "error")
+        self._state.panel_wanted.emit("Scan")
+        if not isinstance(error, EarmarkError):
+            show_error(self, error)
+
+    def _say(self, text: str, role: str = "") -> None:
+        self.outcome.setText(printable(text))
+        self.outcome.setProperty("role", role)
+        self.style().polish(self.outcome)
