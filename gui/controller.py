@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -199,6 +200,7 @@ class Controller(QObject):
         self._save_view()
 
         def task(progress: Progress) -> tuple[Contents, dict[str, Any]]:
+            import_module("scipy.signal")  # Or the window would stall for it when a sound is first played.
             project, model = get_project(progress), None
             try:
                 model = model_if_any(project)

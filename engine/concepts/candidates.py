@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from ..core.recording import ABSENT, PRESENT
 from .clues import Clues
@@ -106,7 +106,7 @@ def _members(
     witnesses = pool.witnesses(similarities, np.broadcast_to(positives, (len(seeds), len(positives))))
     steps = (best[:, positives] - tail_starts[:, None]) / scales[:, None]
     steps[np.isin(witnesses, trusted)] += _TRUST_STEPS
-    say = expit(steps - _JOINING_STEPS) + 1e-6
+    say = scipy.special.expit(steps - _JOINING_STEPS) + 1e-6
     say /= say.sum(axis=1, keepdims=True)
     return pool.points[witnesses] * say[:, :, None], say
 

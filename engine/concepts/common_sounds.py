@@ -8,7 +8,7 @@ which k-means would cut up and HDBSCAN takes for one cluster, so each kind is fo
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from .pool import Pool
 from .prototypes import Prototypes
@@ -76,7 +76,9 @@ def _settle(
 def _boundary(distances: np.ndarray, smallest: int) -> tuple[float, float] | None:
     """(crossing, radius) at the first clear valley in the distances, or else at the edge of the haze."""
     counts = np.bincount(np.minimum(distances / _BIN, _BINS - 1).astype(np.intp), minlength=_BINS)
-    nearby = ndimage.gaussian_filter1d(counts.astype(float), _BLUR_BINS, mode="constant") * 3.5 * _BLUR_BINS
+    nearby = (
+        scipy.ndimage.gaussian_filter1d(counts.astype(float), _BLUR_BINS, mode="constant") * 3.5 * _BLUR_BINS
+    )
     inside = np.cumsum(counts) - counts
     beyond = np.where(inside < 0.95 * len(distances), np.maximum.accumulate(nearby[::-1])[::-1], np.inf)
     peak = np.minimum(np.maximum.accumulate(nearby), beyond)

@@ -4,7 +4,7 @@ Everything here is in the steps of `Candidates`, and rests on held-out matches.
 """
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from ..core.recording import ABSENT, PRESENT
 from .candidates import Candidates
@@ -64,8 +64,10 @@ def _by_example(steps: np.ndarray, owners: np.ndarray) -> np.ndarray:
 
 def _greedy(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarray:
     """Add whichever candidate most lowers a bounded logistic loss of the OR so far."""
-    hit = (1 - _HINT_SHARE) * expit(positives) + _HINT_SHARE * expit(positives + _HINT_STEPS)
-    alarm = expit(negatives)
+    hit = (1 - _HINT_SHARE) * scipy.special.expit(positives) + _HINT_SHARE * scipy.special.expit(
+        positives + _HINT_STEPS
+    )
+    alarm = scipy.special.expit(negatives)
     best_hit, best_alarm, loss = np.zeros(hit.shape[1]), np.zeros(alarm.shape[1]), np.inf
     chosen: list[int] = []
     while len(chosen) < most:
@@ -83,7 +85,8 @@ def _greedy(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarr
 def _level(positives: np.ndarray, negatives: np.ndarray, usual: float) -> float:
     """The number of steps with the best smoothed F1. With few examples it stays near the usual one."""
     hits, false_alarms = (
-        expit((steps - _LEVELS[:, None]) / _SOFTNESS).sum(axis=1) for steps in (positives, negatives)
+        scipy.special.expit((steps - _LEVELS[:, None]) / _SOFTNESS).sum(axis=1)
+        for steps in (positives, negatives)
     )
     f1 = 2 * hits / (hits + false_alarms + len(positives))
     strangeness = np.square(usual * np.log(_LEVELS / usual)) / (1 + len(positives) / 8)

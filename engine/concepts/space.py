@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from ..core.bags import runs
 from ..core.layout import Layout
@@ -102,7 +102,7 @@ def _knots(features: np.ndarray) -> np.ndarray:
     quantiles = np.quantile(features.astype(float), np.linspace(0, 1, _KNOTS), axis=0)
     spread = features.clip(quantiles[2], quantiles[-3]).std(axis=0, dtype=float)
     spread = np.where(quantiles[-3] > quantiles[2], spread, features.std(axis=0, dtype=float)) + 1e-300
-    return np.stack([quantiles, ndtr((quantiles[:, None] - quantiles) / spread).mean(axis=1)])
+    return np.stack([quantiles, scipy.special.ndtr((quantiles[:, None] - quantiles) / spread).mean(axis=1)])
 
 
 def _rescaled(features: np.ndarray, knots: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from ..core.errors import DataError
 from ..core.progress import Progress
@@ -111,4 +111,4 @@ def _logistic(positive: np.ndarray, costs: np.ndarray, penalty: float, table: np
     ).fit(table - mean, positive, costs * rows)
     weights = fitted.coef_[0]
     intercept = float(fitted.intercept_[0] - mean @ weights)
-    return weights, intercept, costs * (positive - expit(table @ weights + intercept))
+    return weights, intercept, costs * (positive - scipy.special.expit(table @ weights + intercept))

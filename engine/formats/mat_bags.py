@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import io, sparse
+import scipy
 
 from ..core.errors import InputError
 from ..core.phrases import some
@@ -16,7 +16,9 @@ _MOST_CELLS = 500_000_000
 def read_mat(path: Path) -> BagFile:
     try:
         with path.open("rb") as file:
-            content = {name: value for name, value in io.loadmat(file).items() if not name.startswith("__")}
+            content = {
+                name: value for name, value in scipy.io.loadmat(file).items() if not name.startswith("__")
+            }
     except NotImplementedError as error:
         raise InputError(path, "is a MATLAB 7.3 file; save it again with the option -v7") from error
     except Exception as error:  # SciPy's reader fails in many ways on a damaged file.
@@ -50,7 +52,7 @@ def read_mat(path: Path) -> BagFile:
 
 
 def _numbers(path: Path, name: str, value: Any) -> np.ndarray:
-    if sparse.issparse(value):
+    if scipy.sparse.issparse(value):
         if value.shape[0] * value.shape[1] > _MOST_CELLS:
             raise InputError(path, f"{name} is too large: {value.shape[0]:,} × {value.shape[1]:,}")
         value = value.toarray()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
 
 from ..core.errors import SettingError
 from ..core.layout import Layout
@@ -49,7 +49,7 @@ class _Figure(ImageExtractor):
         """For squares at (row, column) corners: which are light enough, and the boxes and pixels of those."""
         matrix, offset = _upright(grey) if self.deskew else (np.eye(2), np.zeros(2))
         if self.deskew:
-            grey = ndimage.affine_transform(
+            grey = scipy.ndimage.affine_transform(
                 grey, np.column_stack([matrix, offset]), order=1, mode="grid-constant"
             )
         squares = np.lib.stride_tricks.sliding_window_view(grey, (side, side))[tuple(corners.T)]

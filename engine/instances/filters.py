@@ -1,10 +1,19 @@
 """Small image filters on float32. They are several times faster than SciPy's, which work in float64."""
 
+from typing import Any
+
 import numpy as np
+import scipy
+
+from ..media import kernels
 
 
 def blur(values: np.ndarray, share: float, axis: int) -> np.ndarray:
     """Give ``share`` of each cell of a 2-D array to either neighbour."""
+    if kernels.take(values):
+        blurred = np.empty(values.shape, np.float32)
+        kernels.call("blur", values, *values.shape, float(share), axis, blurred)
+        return blurred
     # One long run of memory is twice as fast as many short rows.
     width, flat = values.shape[1], values.reshape(-1)
     step = 1 if axis else width
@@ -36,6 +45,10 @@ def opening(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
 
 def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
     """The highest value within so many cells along each axis."""
+    if kernels.take(values):
+        highest = np.empty(values.shape, np.float32)
+        kernels.call("spread_maximum", values, *values.shape, *reach, highest)
+        return highest
     for cells in reach:
         if not cells:
             values = values.T
@@ -49,3 +62,14 @@ def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
             values, done = wider, done + shift
         values = values.T
     return np.ascontiguousarray(values)
+
+
+def connected(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The flat places of a 2-D mask's cells, and the number from 0 of the region that each is in."""
+    cells = np.flatnonzero(mask)
+    if kernels.library is None:
+        labelled: Any = scipy.ndimage.label(mask)
+        return cells, labelled[0].take(cells) - 1
+    regions = np.empty(len(cells), np.int32)
+    kernels.call("number_regions", cells.astype(np.int64, copy=False), len(cells), mask.shape[1], regions)
+    return cells, regions

@@ -1,12 +1,10 @@
 """Finding notes at the peaks of a spectrogram, so that birds that overlap are boxed apart."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from scipy import ndimage
 
-from .filters import spread_maximum
+from .filters import connected, spread_maximum
 from .segments import Segments
 
 _PEAK_REACH = (4, 4)  # Steps and rows within which a peak is the highest.
@@ -35,18 +33,15 @@ def find_notes(level: np.ndarray, threshold_db: np.ndarray) -> Notes:
     peak = spread_maximum(level, _PEAK_REACH)
     nearby = spread_maximum(peak, _ECHO_REACH)
     mask = level > np.maximum(nearby - _ECHO_DB, _EDGE_SHARE * threshold_db)
-    labelled: Any = ndimage.label(mask)
-    regions = labelled[0]
-    cell_step, cell_row = np.divmod(np.flatnonzero(mask), mask.shape[1])
-    cell_region = regions[cell_step, cell_row]
-    step, row = np.divmod(np.flatnonzero((level == peak) & (level > threshold_db) & mask), mask.shape[1])
-    large = np.bincount(cell_region, minlength=1)[regions[step, row]] >= _FEWEST_CELLS
+    places, cell_region = connected(mask)
+    (cell_step, cell_row), heights = np.divmod(places, mask.shape[1]), level.take(places)
+    peaks = np.flatnonzero((heights == peak.take(places)) & (heights > threshold_db[cell_row]))
+    sizes = np.bincount(cell_region, minlength=1)
     # What peaks at the foot of the band is the top of something lower, and nearly always wind.
-    step, row = step[large & (row >= _LOWEST_ROW)], row[large & (row >= _LOWEST_ROW)]
-    loudest = np.argsort(-level[step, row], kind="stable")[: int(4 * _MOST_PER_STEP * len(level)) + 4]
-    step, row = step[loudest], row[loudest]
-    region = regions[step, row]
-    first, last = np.full(labelled[1] + 1, len(level)), np.zeros(labelled[1] + 1, np.intp)
+    peaks = peaks[(sizes[cell_region[peaks]] >= _FEWEST_CELLS) & (cell_row[peaks] >= _LOWEST_ROW)]
+    peaks = peaks[np.argsort(-heights[peaks], kind="stable")[: int(4 * _MOST_PER_STEP * len(level)) + 4]]
+    step, row, region = cell_step[peaks], cell_row[peaks], cell_region[peaks]
+    first, last = np.full(len(sizes), len(level)), np.zeros(len(sizes), np.intp)
     np.minimum.at(first, cell_region, cell_step)
     np.maximum.at(last, cell_region, cell_step)
     kept = _distinct(step, row, region, (last - first)[region] <= _WHOLE_STEPS)

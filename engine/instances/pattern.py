@@ -5,21 +5,21 @@ length 1 before it is weighted, so the pattern is also nearly the same at any lo
 """
 
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
-from scipy import fft
 
+from ..media import kernels
 from .background import Levels
 from .drones import Drones
 from .filters import blur, difference
 from .notes import Notes
+from .patches import cut, weighted_sums
 
 _DIRECTIONS = 8
 _RHYTHM_FRAMES, _RHYTHM_BINS = 256, 20
 _DEPTH_DB = 20  # Only this much under the loudest sound nearby is seen, so near and far birds look alike.
 _FAINTEST_DB = 0.7  # Most cells under this are noise, and their slopes would take most of the time.
+_SLOPE_BLUR = 0.3
 _CHORUS_FRAMES, _CHORUS_ROWS, _CHORUS_SHARE = 520, 11, 0.75
 
 BLOCKS: dict[str, tuple[int, float]] = {
@@ -44,21 +44,17 @@ def note_patterns(levels: Levels, notes: Notes) -> np.ndarray:
     ink *= gate
     step, row, frame = notes.step, notes.row, 2 * notes.step
     halved = ink[::2] + ink[1::2]
-    slopes = _slopes(ink)
-    flat = slopes.reshape(len(slopes), -1)
-    away = np.arange(len(flat)) * 4 + 1 - frame[:, None]
-    weights = np.concatenate([_bell(away, 12), _bell(away, 50)])
-    note_slopes, phrase_slopes = (weights @ flat).reshape(2, -1, *slopes.shape[1:])
-    around = _cut(halved, step, row, 144, 61)
+    slopes = weighted_sums(_slopes(ink), frame - 1, row, _slope_taps(), 61, stride=4)
+    around = weighted_sums(halved, step, row, _shape_taps(), 61)
     blocks = {
-        "note": _taps(144, 9, 2) @ around @ _taps(61, 9, 2).T,
-        "phrase": _taps(144, 11, 7) @ around @ _taps(61, 7, 3).T,
-        "note_slopes": _taps(61, 7, 2.5) @ _rows(note_slopes, row, 61),
-        "phrase_slopes": _taps(61, 9, 3) @ _rows(phrase_slopes, row, 61),
-        "fast_ripple": _ripple(_cut(ink, frame, row, 32, 24), 9, 8),
-        "slow_ripple": _ripple(around[:, 40:104, 18:42], 13, 6),
-        "rhythm": _rhythm(_cut(ink, frame, row, _RHYTHM_FRAMES, 21) @ _taps(21, 3, 5).T),
-        "harmonics": (_taps(144, 1, 3) @ around)[:, 0, 10:51],
+        "note": around[:, :9] @ _taps(61, 9, 2).T,
+        "phrase": around[:, 9:20] @ _taps(61, 7, 3).T,
+        "note_slopes": _taps(61, 7, 2.5) @ slopes[:, 0],
+        "phrase_slopes": _taps(61, 9, 3) @ slopes[:, 1],
+        "fast_ripple": _ripple(cut(ink, frame, row, 32, 24), 9, 8),
+        "slow_ripple": _ripple(cut(halved, step, row, 64, 24), 13, 6),
+        "rhythm": _rhythm(cut(ink, frame, row, _RHYTHM_FRAMES, 21) @ _taps(21, 3, 5).T),
+        "harmonics": around[:, 20, 10:51],
     }
     patterns = np.hstack([BLOCKS[name][1] * _unit(np.sqrt(block)) for name, block in blocks.items()])
     return _with_chorus(patterns, frame, row, levels.smooth[step, row])
@@ -67,7 +63,7 @@ def note_patterns(levels: Levels, notes: Notes) -> np.ndarray:
 def drone_patterns(levels: Levels, drones: Drones) -> np.ndarray:
     """(drones, `SIZE`) float32. A steady sound has no shape, only a pulse and a spectrum."""
     frame = drones.extent[:, 0] + drones.extent[:, 1]
-    bands = _cut(levels.fine - levels.fine.mean(axis=0), frame, drones.row, _RHYTHM_FRAMES, 21)
+    bands = cut(levels.fine - levels.fine.mean(axis=0), frame, drones.row, _RHYTHM_FRAMES, 21)
     rows = np.clip(drones.row[:, None] + np.arange(-20, 21), 0, drones.spectrum.shape[1] - 1)
     spectrum = np.take_along_axis(drones.spectrum, rows, axis=1)
     blocks = {
@@ -91,9 +87,16 @@ def _with_chorus(patterns: np.ndarray, frame: np.ndarray, row: np.ndarray, level
 
 def _slopes(ink: np.ndarray) -> np.ndarray:
     """(frames / 4, rows, directions): how much of each cell is a line that rises, falls, holds or clicks."""
+    shape = (-(-len(ink) // 4), ink.shape[1], _DIRECTIONS)
+    if kernels.take(ink) and ink.shape[1] > 1:
+        totals = np.zeros(shape, np.float32)
+        kernels.call("slopes", ink, *ink.shape, _SLOPE_BLUR, _FAINTEST_DB, totals)
+        return totals
     along, up = difference(ink, 0), difference(ink, 1)
     # Squaring the gradient, as a complex number, makes the two sides of a line add up rather than cancel.
-    real, imaginary = (blur(blur(part, 0.3, 0), 0.3, 1) for part in (along * along - up * up, 2 * along * up))
+    real, imaginary = (
+        blur(blur(part, _SLOPE_BLUR, 0), _SLOPE_BLUR, 1) for part in (along * along - up * up, 2 * along * up)
+    )
     cells = np.flatnonzero(ink > _FAINTEST_DB)
     real, imaginary = real.take(cells), imaginary.take(cells)
     strength = np.sqrt(np.sqrt(real * real + imaginary * imaginary))
@@ -102,7 +105,6 @@ def _slopes(ink: np.ndarray) -> np.ndarray:
     upper_part = (direction - lower) * strength
     frame, row = np.divmod(cells, ink.shape[1])
     first = ((frame >> 2) * ink.shape[1] + row) * _DIRECTIONS
-    shape = (-(-len(ink) // 4), ink.shape[1], _DIRECTIONS)
     totals = np.bincount(
         np.concatenate([first + lower % _DIRECTIONS, first + (lower + 1) % _DIRECTIONS]),
         np.concatenate([strength - upper_part, upper_part]),
@@ -113,18 +115,19 @@ def _slopes(ink: np.ndarray) -> np.ndarray:
 
 def _ripple(patches: np.ndarray, in_time: int, in_frequency: int) -> np.ndarray:
     """The size of a patch's 2-D spectrum: sweeps, trills and stacked tones, wherever in it they fall."""
-    _, frames, rows = patches.shape
-    across = (patches @ _waves(rows, in_frequency)).view(np.complex64)
-    spectrum: Any = fft.fft(across * _window(frames)[:, None], axis=1)
-    spacing = 0.75 * frames / in_time
-    return _taps(frames, in_time, spacing, tapered=False) @ np.abs(fft.fftshift(spectrum, axes=1))
+    notes, frames, rows = patches.shape
+    across = (patches.reshape(-1, rows) @ _waves(rows, 0, in_frequency).view(np.float32)).view(np.complex64)
+    across = across.reshape(notes, frames, -1).transpose(0, 2, 1).reshape(-1, frames)
+    taps = _taps(frames, in_time, 0.75 * frames / in_time, tapered=False)
+    sizes = np.abs(across @ _waves(frames, -frames // 2, frames // 2)) @ taps.T
+    return sizes.reshape(notes, in_frequency, in_time).transpose(0, 2, 1)
 
 
 @cache
-def _waves(length: int, count: int) -> np.ndarray:
-    """A windowed Fourier transform as real and imaginary columns, which beats so short an FFT."""
-    turns = np.outer(np.arange(length), np.arange(count)) / length
-    return (_window(length)[:, None] * np.exp(-2j * np.pi * turns)).astype(np.complex64).view(np.float32)
+def _waves(length: int, first: int, stop: int) -> np.ndarray:
+    """These bins of a windowed Fourier transform, as columns. A product with them beats so short an FFT."""
+    turns = np.outer(np.arange(length), np.arange(first, stop)) / length
+    return (_window(length)[:, None] * np.exp(-2j * np.pi * turns)).astype(np.complex64)
 
 
 @cache
@@ -134,15 +137,18 @@ def _window(length: int) -> np.ndarray:
 
 def _rhythm(bands: np.ndarray) -> np.ndarray:
     """How strongly each of (notes, frames, bands) pulses at rates from under 1 to over 80 a second."""
-    spectrum: Any = fft.rfft(bands * _window(_RHYTHM_FRAMES)[:, None], axis=1)
-    return np.sqrt(_rate_filters() @ np.square(np.abs(spectrum)))
+    waves = _waves(_RHYTHM_FRAMES, 0, _RHYTHM_FRAMES // 2 + 1).view(np.float32)
+    parts = np.square(bands.transpose(0, 2, 1).reshape(-1, _RHYTHM_FRAMES) @ waves)
+    return np.sqrt(parts @ _rate_filters()).reshape(len(bands), -1, _RHYTHM_BINS).transpose(0, 2, 1)
 
 
 @cache
 def _rate_filters() -> np.ndarray:
+    """Each bin comes twice, for its real and its imaginary part."""
     bins = _RHYTHM_FRAMES // 2 + 1
     centres = np.geomspace(3, bins + 2, _RHYTHM_BINS) - 3
-    return np.array([np.interp(np.arange(bins), centres, unit) for unit in np.eye(_RHYTHM_BINS)], np.float32)
+    filters = [np.interp(np.arange(bins), centres, unit) for unit in np.eye(_RHYTHM_BINS)]
+    return np.array(filters, np.float32).T.repeat(2, axis=0)
 
 
 @cache
@@ -153,19 +159,16 @@ def _taps(length: int, count: int, spacing: float, *, tapered: bool = True) -> n
     return taps * _bell(offsets, count * spacing / 3)[:, None] if tapered else taps
 
 
-def _cut(image: np.ndarray, time: np.ndarray, row: np.ndarray, length: int, height: int) -> np.ndarray:
-    """(places, length, height) patches centred on each place, blank beyond the edges."""
-    padded = np.zeros((len(image) + length, image.shape[1] + height), image.dtype)
-    padded[length // 2 :, height // 2 :][: len(image), : image.shape[1]] = image
-    return as_strided(padded, (*image.shape, length, height), padded.strides * 2, writeable=False)[time, row]
+@cache
+def _shape_taps() -> np.ndarray:
+    """Over steps: those of the note, then of the phrase, then of the harmonics."""
+    return np.concatenate([_taps(144, 9, 2), _taps(144, 11, 7), _taps(144, 1, 3)])
 
 
-def _rows(values: np.ndarray, row: np.ndarray, height: int) -> np.ndarray:
-    """From (notes, rows, channels), the ``height`` rows around each note's own."""
-    rows = row[:, None] + np.arange(height) - height // 2
-    around = values[np.arange(len(row))[:, None], rows.clip(0, values.shape[1] - 1)]
-    around[(rows < 0) | (rows >= values.shape[1])] = 0
-    return around
+@cache
+def _slope_taps() -> np.ndarray:
+    """Over frames: that of the note, then of the phrase."""
+    return np.stack([_bell(np.arange(-200, 200), width) for width in (12, 50)])
 
 
 def _bell(offsets: np.ndarray, width: float) -> np.ndarray:

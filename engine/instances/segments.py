@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 _EDGE_SHARE = 0.65  # Of the threshold: a sound must peak above it, but extends down to here.
 _SKIRT_DB = 15  # Cells this far under a loud neighbour are its echo, and would join notes together.
@@ -39,9 +39,9 @@ class Segments:
 
 def find_segments(level: np.ndarray, threshold_db: float) -> Segments:
     """Connected regions that rise ``threshold_db`` above the noise, in order of onset."""
-    nearby_peak = ndimage.maximum_filter(level, _NEIGHBOURHOOD_CELLS)
+    nearby_peak = scipy.ndimage.maximum_filter(level, _NEIGHBOURHOOD_CELLS)
     mask = level > np.maximum(nearby_peak - _SKIRT_DB, _EDGE_SHARE * threshold_db)
-    labelled: Any = ndimage.label(mask)
+    labelled: Any = scipy.ndimage.label(mask)
     regions, count = labelled
     time, row = np.nonzero(mask)
     region = regions[time, row]

@@ -58,20 +58,24 @@ class Stretches:
         return range(max(0, run.start - 1), min(self.count, run.stop + 1))
 
     def cut(self, blocks: Iterator[np.ndarray], run: range) -> Iterator[np.ndarray]:
-        """The samples of each stretch, from blocks that begin at the first frame of the run."""
-        held = np.zeros(0, np.float32)
+        """The samples of each stretch, valid until the next, from blocks that begin where the run does."""
+        buffer, frames, rest = (
+            np.empty(2 * (self.length + self.margin), np.float32),
+            0,
+            np.zeros(0, np.float32),
+        )
         for index in run:
             first, last = self.first_frame(index), index == self.count - 1
             wanted = (index + 1 + last) * self.length + self.margin - first
-            parts, frames = [held], len(held)
-            while frames < wanted and (block := next(blocks, None)) is not None:
-                parts.append(block)
-                frames += len(block)
+            while frames < wanted and (block := rest if len(rest) else next(blocks, None)) is not None:
+                taken = min(len(block), wanted - frames)
+                buffer[frames : frames + taken], rest = block[:taken], block[taken:]
+                frames += taken
             if _count(first + frames, self.length) != self.count if last else frames < wanted:
                 raise WrongLength
-            samples = np.concatenate(parts)
-            yield samples[:wanted]
-            held = samples[self.first_frame(index + 1) - first :]
+            yield buffer[:frames]
+            shared = buffer[self.first_frame(index + 1) - first : frames]
+            buffer[: (frames := len(shared))] = shared
 
     def measure(self, extractor: Extractor, index: int, samples: np.ndarray) -> Heard:
         """Boxes and features, scene by scene. One that lies wholly in a margin is left to the neighbour."""

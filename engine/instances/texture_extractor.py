@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
 
 from ..core.layout import Layout
 from ..core.setting import Number
@@ -43,7 +43,7 @@ class TextureExtractor(ImageExtractor):
 
         edges = np.hstack(np.vsplit(box_means(directions, np.vstack(_ninths(boxes))), 9)).clip(0)
         edges = np.sqrt(edges / (edges.sum(axis=1, keepdims=True) + 9 * _FAINT))
-        details = [np.abs(grey - ndimage.gaussian_filter(grey, blur)) for blur in _BLURS]
+        details = [np.abs(grey - scipy.ndimage.gaussian_filter(grey, blur)) for blur in _BLURS]
         hues, colour, square, detail = np.split(
             box_means(np.dstack([_hue_planes(rgb), rgb, grey**2, *details]), boxes).clip(0),
             np.cumsum([_HUES, 3, 1]),
@@ -80,7 +80,7 @@ def _spread(angles: np.ndarray, strengths: np.ndarray, bins: int) -> np.ndarray:
 
 
 def _edge_planes(rgb: np.ndarray) -> np.ndarray:
-    down, across = steepest_slopes(ndimage.gaussian_filter(rgb, (0.7, 0.7, 0)))
+    down, across = steepest_slopes(scipy.ndimage.gaussian_filter(rgb, (0.7, 0.7, 0)))
     return _spread(np.arctan2(down, across), np.hypot(down, across), _DIRECTIONS)
 
 

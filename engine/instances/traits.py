@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import fft
+import scipy
 
 from .segments import Segments
 
@@ -45,8 +45,8 @@ def repetition_rates(level: np.ndarray, frame: np.ndarray, row: np.ndarray, fram
     inside = (frames >= 0) & (frames < len(level))
     envelope = level[frames.clip(0, len(level) - 1), row[:, None]] * inside
     envelope = (envelope - envelope.sum(axis=1, keepdims=True) / inside.sum(axis=1, keepdims=True)) * inside
-    spectrum: Any = fft.rfft(envelope.astype(np.float32), 2 * _LISTENED_FRAMES)
-    lagged: Any = fft.irfft(np.square(np.abs(spectrum)))
+    spectrum: Any = scipy.fft.rfft(envelope.astype(np.float32), 2 * _LISTENED_FRAMES)
+    lagged: Any = scipy.fft.irfft(np.square(np.abs(spectrum)))
     correlation = lagged[:, : _LISTENED_FRAMES // 2] / np.maximum(lagged[:, :1], 1e-9)
     middle = correlation[:, 1:-1]
     peaks = (middle > correlation[:, :-2]) & (middle >= correlation[:, 2:]) & (middle > _LEAST_CORRELATION)

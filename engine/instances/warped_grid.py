@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy import fft
 
-from ..media.spectrogram import frame_power
+from ..media.spectrogram import fast_size, frame_power
 
 _GROWTH = 0.028  # Each row is this much wider than the one below.
 _KNEE_BINS = 29  # Below this many FFT bins the rows are about evenly spaced; above, about logarithmically.
@@ -51,9 +50,9 @@ class WarpedGrid:
         frames = 2 * max(1, int(len(samples) / hop / 2))
         centres = np.rint((np.arange(frames) + 0.5) * hop).astype(np.intp)
         window = max(2, round(self.window_s * sample_rate))
-        fft_size = fft.next_fast_len(window) or window
+        fft_size = fast_size(window)
         filters = _filters(self, sample_rate, fft_size)
-        return frame_power(samples - samples.mean(), centres, window, fft_size, filters)
+        return frame_power(samples, centres, window, fft_size, filters, samples.mean())
 
     def _warped(self, hz: float) -> float:
         return float(np.log(hz + _KNEE_BINS / self.window_s))
@@ -64,7 +63,7 @@ def _filters(grid: WarpedGrid, sample_rate: int, fft_size: int) -> np.ndarray:
     """(bins, rows) triangles that each sum to 1."""
     rows = grid.rows_at(sample_rate)
     centres, widths = grid.hz(np.arange(rows)), grid.bins_per_row(rows) / grid.window_s
-    bins_hz = fft.rfftfreq(fft_size, 1 / sample_rate)
+    bins_hz = np.fft.rfftfreq(fft_size, 1 / sample_rate)
     bins_hz = bins_hz[bins_hz < centres[-1] + widths[-1]]
     triangles = np.maximum(1 - np.abs(bins_hz[:, None] - centres) / widths, 0)
     return (triangles / triangles.sum(axis=0)).astype(np.float32)

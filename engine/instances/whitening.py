@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft, ndimage
+import scipy
 
 from ..media.spectrogram import SILENCE, decibels, frame_power
 
@@ -42,7 +42,7 @@ def whiten(samples: np.ndarray, sample_rate: int, grid: Grid) -> np.ndarray:
     audible = power.max(axis=1) > 1e-9 * power.max() + SILENCE
     if not audible.any():
         return np.zeros_like(power)
-    level = 2 * decibels(ndimage.gaussian_filter(np.sqrt(power), _SMOOTHING_CELLS, truncate=2.5))
+    level = 2 * decibels(scipy.ndimage.gaussian_filter(np.sqrt(power), _SMOOTHING_CELLS, truncate=2.5))
     heard = np.sort(level[audible][::2].T, axis=1)
     floor = heard[:, int(_NOISE_QUANTILE * heard.shape[1])]
     lowest = max(np.median(floor) - _DEEPEST_ROW_DB, level.max() - _DYNAMIC_RANGE_DB)
@@ -54,7 +54,7 @@ def _grid_power(samples: np.ndarray, sample_rate: int, grid: Grid) -> np.ndarray
     hop = grid.hop_s * sample_rate
     centres = np.rint((np.arange(max(1, int(len(samples) / hop))) + 0.5) * hop).astype(np.intp)
     window = max(2, round(grid.window_s * sample_rate))
-    fft_size = fft.next_fast_len(window) or window
+    fft_size = scipy.fft.next_fast_len(window) or window
     power = frame_power(samples, centres, window, fft_size)
     bins = grid.frequencies(sample_rate) * fft_size / sample_rate
     below = np.floor(bins + 1e-6).astype(np.intp)

@@ -4,8 +4,8 @@ import io
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from PIL import Image, ImageDraw, ImageFont
-from scipy import fft, ndimage
 
 from ..core.box import Box
 from ..core.library import Track
@@ -42,11 +42,11 @@ def draw_fragment(fragment: Fragment, width: int, height: int, colours: str = "I
         # The window that blurs time and frequency by about the same number of pixels.
         pixel_s, pixel_hz = view.duration_s / width, (view.high_hz - view.low_hz) / height
         window = max(16, round(1.3 * rate * np.sqrt(pixel_s / pixel_hz)))
-        size = fft.next_fast_len(2 * window) or window
+        size = scipy.fft.next_fast_len(2 * window) or window
         centres = ((np.arange(width) + 0.5) * pixel_s * rate).astype(np.intp)
         bins = np.rint(np.linspace(view.high_hz, view.low_hz, height) * size / rate).astype(np.intp)
         power = frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip").T
-        level = decibels(ndimage.gaussian_filter(power, 0.6))  # Calms the speckle of the background.
+        level = decibels(scipy.ndimage.gaussian_filter(power, 0.6))  # Calms the speckle of the background.
         real = (bins <= size // 2)[:, None] & (centres < len(samples))
         top = level[y[0] : y[1] + 1, x[0] : x[1] + 1].max()
         floor = np.clip(np.median(level[real]) if real.any() else top, top - 45, top - 18)

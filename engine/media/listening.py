@@ -8,7 +8,6 @@ from fractions import Fraction
 import numpy as np
 import scipy
 import soundfile
-from scipy import fft
 
 from .audio import read_span
 from .fragments import Fragment
@@ -101,7 +100,7 @@ def _fade(samples: np.ndarray, rate: int) -> None:
 
 
 def _keep_band(samples: np.ndarray, rate: int, low_hz: float, high_hz: float) -> np.ndarray:
-    size = fft.next_fast_len(len(samples) + rate // 20) or len(samples)
+    size = scipy.fft.next_fast_len(len(samples) + rate // 20) or len(samples)
     hz = np.fft.rfftfreq(size, 1 / rate)
     outside = np.clip(np.maximum(low_hz - hz, hz - high_hz) / _BAND_EDGE_HZ, 0, 1)
     spectrum = np.fft.rfft(samples, size) * (0.5 + 0.5 * np.cos(np.pi * outside))

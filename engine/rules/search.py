@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln
+import scipy
 
 from ..core.progress import Progress
 from .vocabulary import Vocabulary
@@ -195,4 +195,8 @@ def _chance(picked: tuple[int, int], among: tuple[int, int]) -> float:
 
 
 def _log_choose(total: int, chosen: np.ndarray) -> np.ndarray:
-    return gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1)
+    return (
+        scipy.special.gammaln(total + 1)
+        - scipy.special.gammaln(chosen + 1)
+        - scipy.special.gammaln(total - chosen + 1)
+    )

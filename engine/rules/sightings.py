@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from ..core.concept import ANY_LABEL
 from ..core.grading import fires
@@ -76,15 +76,17 @@ def _successions(batch: Batch, first_bag: int, ordered: np.ndarray) -> np.ndarra
     first, second, pause_s = batch.successions(PAUSES_S[-1])
     instances, concepts = batch.matches.shape
     instance, concept = np.nonzero(fires(batch.matches) & ordered)
-    members = sparse.csr_array((np.ones(len(instance)), (instance, concept)), (instances, concepts))
-    by_bag = sparse.csr_array(
+    members = scipy.sparse.csr_array((np.ones(len(instance)), (instance, concept)), (instances, concepts))
+    by_bag = scipy.sparse.csr_array(
         (np.ones(len(instance)), (batch.bag[instance] * concepts + concept, instance)),
         (len(batch.sizes) * concepts, instances),
     )
     found = []
     for index, limit_s in enumerate(PAUSES_S):
         near = pause_s <= limit_s
-        follows = sparse.csr_array((np.ones(near.sum()), (first[near], second[near])), (instances, instances))
+        follows = scipy.sparse.csr_array(
+            (np.ones(near.sum()), (first[near], second[near])), (instances, instances)
+        )
         row, then = (by_bag @ (follows @ members)).nonzero()
         found.append(
             np.column_stack([first_bag + row // concepts, row % concepts, then, np.full(len(row), index)])

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import scipy
-from scipy import sparse
 
 from ..catalogue import Method
 from ..classifier.inventory import same_sounds
@@ -135,7 +134,7 @@ def _forebears(
     return {new[column].id: old[row] for row, column in pairs if share[row, column]}
 
 
-def _membership(concepts: list[Concept], matches: Mapping[str, np.ndarray]) -> sparse.csr_array:
+def _membership(concepts: list[Concept], matches: Mapping[str, np.ndarray]) -> "scipy.sparse.csr_array":
     rows = []
     for its in (matches[concept.id] for concept in concepts):
         members = np.flatnonzero(fires(its))
@@ -145,7 +144,7 @@ def _membership(concepts: list[Concept], matches: Mapping[str, np.ndarray]) -> s
             else np.argsort(-its, kind="stable")[:_FEWEST_COMPARED]
         )
     starts = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array(
+    return scipy.sparse.csr_array(
         (np.ones(starts[-1]), np.concatenate(rows), starts), (len(rows), len(matches[concepts[0].id]))
     )
 

@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from ..core.dataset import Dataset
 from ..core.errors import DataError, SettingError
@@ -42,11 +42,11 @@ def group_numbers(project: Project, dataset: Dataset, grouping: str, progress: P
     for values in keys:
         _, first, inverse = np.unique(np.array(values), return_index=True, return_inverse=True)
         links.append(first[inverse])
-    graph = sparse.csr_array(
+    graph = scipy.sparse.csr_array(
         (np.ones(len(keys) * len(rows)), (np.tile(rows, len(keys)), np.concatenate(links))),
         (len(rows), len(rows)),
     )
-    count, numbers = sparse.csgraph.connected_components(graph, directed=False)
+    count, numbers = scipy.sparse.csgraph.connected_components(graph, directed=False)
     if count < 2:
         what = (
             "different labelled recordings"

@@ -22,6 +22,7 @@ from ...core.recording import AudioInfo, Status
 from ...formats.bag_file import read_bag_file
 from ...formats.scan_tables import WORK_FOLDER, About, writing_scan
 from ...formats.table import is_media_name
+from ...media import kernels
 from ...model import Model
 from ..headers import Header, report_problem
 from ..sources import list_source, medium_of
@@ -34,6 +35,7 @@ from .tasks import apply_to_bag, look_at_files, scan_blocks, unread
 
 _HEADERS_PER_TASK = 64
 _BYTES_PER_WORKER = 16_000_000  # Less than this is done before another worker has started.
+_LONG_S = 100 * 3600
 _CRASHED = "crashed the worker that was reading it"
 
 
@@ -150,6 +152,8 @@ def _work(
     batches, audio = deque(batched(job, blocks, frames)), job.medium is Medium.AUDIO
     total_s = sum(file.info.seconds for file in readable)
     pace = Pace(total_s, max(0, total_s - sum(seconds_of(job, block) for block in blocks)))
+    if kernels.library is None and pace.total_s - pace.done_s > _LONG_S:
+        progress.warn("Earmark was installed without a C compiler, with which it would scan faster")
     progress.stage("Scanning", 0 if audio else len(blocks))
     if audio:
         progress.reach(round(pace.done_s), round(pace.total_s), str(pace))

@@ -1,0 +1,166 @@
+"""How fast a scan is beside its peers, and whether it finds the same birds.
+
+uv run --all-extras --group benchmarks benchmarks/season.py
+"""
+
+import os
+import subprocess
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+import soundfile
+from ai_edge_litert.interpreter import Interpreter
+from inputs import NIPS4B, birdnet_file
+from joined import RATE, join, single_and_joined, species_lists
+from maad import features, rois, sound, util
+from measuring import print_row, run_command, timed
+from scipy import fft, signal
+from threadpoolctl import threadpool_limits
+
+from earmark.engine.model import Model
+from earmark.engine.workflows.models import open_model
+
+HOUR_S, ROUNDS = 3600, 3
+MAAD_S = 120
+"""How much of the hour scikit-maad is given in a round. Its time grows in step with the audio."""
+_outs = count()
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Child processes inherit it, so a scan's own process shares the core with its worker."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def scan_s(project: Path, source: Path, jobs: int) -> float:
+    """The whole command, from starting Python to the finished tables."""
+    return run_command("scan", project, source, "--out", f"{project}-{next(_outs)}", "--jobs", str(jobs))[0]
+
+
+def birdnet_s(hour: Path) -> float:
+    """In the model alone, on windows that do not overlap."""
+    interpreter = Interpreter(str(birdnet_file()), num_threads=1)
+    interpreter.allocate_tensors()
+    total = 0.0
+    for block in soundfile.blocks(hour, 3 * RATE, dtype="float32"):
+        window = signal.resample_poly(block, 160, 147)[None]
+        interpreter.set_tensor(interpreter.get_input_details()[0]["index"], window)
+        total += timed(interpreter.invoke)
+    return total
+
+
+def decode_and_stft(hour: Path) -> None:
+    """In float32, and in blocks that fit the processor's cache."""
+    taper = signal.get_window("hann", 512).astype(np.float32)
+    for block in soundfile.blocks(hour, 1 << 17, 256, dtype="float32"):
+        if len(block) >= 512:
+            np.abs(fft.rfft(np.lib.stride_tricks.sliding_window_view(block, 512)[::256] * taper))
+
+
+def maad_features(samples: np.ndarray) -> None:
+    """The steps of its own example, with its smallest bank of filters."""
+    power, times, hz, _ = sound.spectrogram(samples, RATE, nperseg=512, noverlap=256)
+    level = util.power2dB(power, db_range=96) + 96
+    smooth = sound.smooth(sound.remove_background(level)[0], std=1.2)
+    mask = rois.create_mask(smooth, mode_bin="relative", bin_std=2, bin_per=0.25)
+    boxes = rois.select_rois(mask, min_roi=50)[1]
+    if len(boxes):
+        features.shape_features(level, resolution="low", rois=util.format_features(boxes, times, hz))
+
+
+def boxes_s(hour: Path, describe: Callable[[np.ndarray], object]) -> float:
+    clips = list(soundfile.blocks(hour, 10 * RATE, frames=MAAD_S * RATE, dtype="float32"))
+    with warnings.catch_warnings(action="ignore"):
+        return sum(timed(lambda clip=clip: describe(clip)) for clip in clips)
+
+
+def worker_peak_mb(project: Path, source: Path) -> float:
+    """Linux's own high-water mark, for the largest of the scan's processes."""
+    command = ["-c", "from earmark.cli.main import main; main()", "scan", project, source, "--jobs", "2"]
+    scan = subprocess.Popen(
+        [sys.executable, *command, "--out", f"{project}-{next(_outs)}"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    peak = 0
+    while scan.poll() is None:
+        with suppress(psutil.Error, OSError, IndexError):
+            for process in (own := psutil.Process(scan.pid), *own.children()):
+                status = Path(f"/proc/{process.pid}/status").read_text()
+                peak = max(peak, int(status.partition("VmHWM:")[2].split()[0]))
+        time.sleep(0.05)
+    if scan.returncode:
+        raise SystemExit("the scan failed")
+    return peak / 1e3
+
+
+def one_round(project: Path, model: Model, hours: Path) -> dict[str, float]:
+    """Seconds for an hour of audio, or for `MAAD_S`. Peers take turns, so that a busy moment hits all."""
+    files, extractor = sorted(hours.iterdir()), model.method.extractor()
+    with one_core():
+        times = {
+            "scan": scan_s(project, hours, 1) / len(files),
+            "birdnet": birdnet_s(files[0]),
+            "stft": timed(lambda: decode_and_stft(files[0])),
+            "ours": boxes_s(files[0], lambda clip: extractor.sounds(clip, RATE, 0, described=False)),
+            "maad": boxes_s(files[0], maad_features),
+        }
+    return times | {f"{jobs} jobs": scan_s(project, hours, jobs) / len(files) for jobs in (1, 2)}
+
+
+def main(scratch: Path) -> None:
+    project, names = scratch / "p", sorted(species_lists())
+    run_command("new", project, NIPS4B / "audio", "--labels", NIPS4B / "labels.csv")
+    run_command("learn", project)
+    model = open_model(project)
+    for number in range(4):
+        join(
+            np.random.default_rng(number).permutation(names).tolist(),
+            scratch / "hours" / f"{number}.wav",
+            HOUR_S,
+        )
+    rounds = [one_round(project, model, scratch / "hours") for _ in range(ROUNDS)]
+
+    def compare(title: str, ours: str, theirs: str, peer: str, *, faster: bool = True) -> None:
+        ratios = [(each[theirs] / each[ours]) ** (1 if faster else -1) for each in rounds]
+        our_s, their_s = (median(each[key] for each in rounds) for key in (ours, theirs))
+        spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+        print_row(title, f"{our_s:.2f} s", f"{peer}: {their_s:.2f} s", spread)
+
+    print("| | Earmark | Beside | Ratio |\n|---|---|---|---|")
+    compare("An hour on one core: times as fast", "scan", "birdnet", "BirdNET 2.4's model alone")
+    compare("The same: times as long", "scan", "stft", "Decoding and one STFT", faster=False)
+    compare(f"Boxes and features of {MAAD_S} s: times as fast", "ours", "maad", "scikit-maad")
+    compare("An hour with two workers: times as fast", "2 jobs", "1 jobs", "One worker")
+    join(names, scratch / "long" / "ten.wav", 10 * HOUR_S)
+    short, long = (worker_peak_mb(project, scratch / name) for name in ("hours/0.wav", "long/ten.wav"))
+    print_row(
+        "Peak memory of a worker, 10-hour file",
+        f"{long:.0f} MB",
+        f"1-hour file: {short:.0f} MB",
+        f"{long / short:.2f}",
+    )
+    single, joined = single_and_joined(model, names, scratch / "f1")
+    for kind, apart, together in zip(("Macro", "Micro"), single, joined, strict=True):
+        difference = f"Differs by {together - apart:+.3f}"
+        print_row(f"{kind} F1, clips joined", f"{together:.3f}", f"Single clips: {apart:.3f}", difference)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(Path(folder))
