@@ -41,7 +41,7 @@ def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = No
         for id_, path, checked, status, seconds, rate, message, *details in database.execute(
             f"""SELECT id, path, checked, status, seconds, sample_rate, message,
                        start_time, recorder, timed, listed_by, scanned FROM sources
-                WHERE id {wanted} ORDER BY path"""
+                WHERE id {wanted} ORDER BY scanned, path"""
         )
     )
 

@@ -23,6 +23,10 @@ def activity_chart(table: ActivityTable, site: str | None = None, label: str | N
     if undated := int((slots & ~dated).sum()):
         length = duration(survey.slots["end_s"][slots & ~dated].sum())
         notes.append(f"The plots leave out {counted(undated, 'recording')} ({length}) with no start time.")
+    if damaged := len(np.unique(survey.slots["recording"][dated & survey.damaged])):
+        notes.append(
+            f"What was lost of {counted(damaged, 'damaged file')} is not in the plots; see the table."
+        )
     if pairs:
         clock = f"in {survey.zone}" if survey.zone else "the recorders' own, as the project has no time zone"
         notes.append(f"Times are {clock}.")

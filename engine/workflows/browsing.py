@@ -14,9 +14,9 @@ LONGEST_QUEUE = 500
 
 
 class Sorting(StrEnum):
-    BEST = "Best score first"
+    BEST = "Best first"
     WEAKEST = "Weakest first"
-    TIME = "By recording and time"
+    TIME = "By time"
     RANDOM = "At random"
 
 

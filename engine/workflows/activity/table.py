@@ -57,14 +57,15 @@ class ActivityTable:
         )
 
     def row(self, at: int) -> tuple[object, ...]:
-        """What was not analysed has no counts, rather than zeros."""
+        """Nothing unknown is a zero: neither counts in what was not analysed, nor a damaged file's length."""
         site, when, label, finding, *counts, files, damaged, _, score, all_s, done_s = self.cells[at].item()
+        recorded, analysed, left = (round(each / 60, 2) for each in (all_s, done_s, max(0.0, all_s - done_s)))
         return (
             *(self.survey.sites[site], when_name(when, self.by), self.survey.labels[label]),
             Finding(finding).words,
             *([None] * 3 if finding == Finding.NOT_ANALYSED else counts),
             None if score != score else score,
-            *(round(seconds / 60, 2) for seconds in (all_s, done_s, max(0.0, all_s - done_s))),
+            *((recorded or None, analysed, left or None) if damaged else (recorded, analysed, left)),
             *(files, damaged),
         )
 

@@ -137,6 +137,7 @@ def test_verified_unverified_absent_and_not_analysed_are_kept_apart(bring, proje
         ("Marsh", "2024-05-05"): ("not analysed", None, None, None, 0, 1, 1),
         ("Wood", "2024-05-01"): ("partly analysed", 0, 0, 0, 1, 2, 1),
     }
+    assert table(project)["Wood", "2024-05-01"]["not_analysed_minutes"] is None
     assert table(project, gap_s=3)["Marsh", "2024-05-02"]["unverified"] == 1
     assert table(project, gap_s=1)["Marsh", "2024-05-02"]["unverified"] == 2
     assert table(project, by="hour")["Marsh", "00:00"]["unverified"] == 2
