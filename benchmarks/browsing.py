@@ -94,8 +94,8 @@ def frame_s(window: MainWindow, move: Callable[[float], object]) -> float:
 
     def frame(number: int) -> None:
         move(float(np.sin(number / 10)))
+        window.spectrogram.plot.viewport().update()
         QApplication.processEvents()
-        window.spectrogram.plot.viewport().repaint()
 
     return timed(lambda: [frame(number) for number in range(FRAMES)]) / FRAMES
 

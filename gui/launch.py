@@ -1,5 +1,6 @@
 """Starting the app."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,7 @@ def launch(project: Path | None = None, *, example: str | None = None) -> int:
         raise EarmarkError(
             "there is no display to open a window on; `earmark --help` lists what works without one"
         )
+    gc.disable()  # It would take a fifth of the start. The window collects on its own timer.
     try:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:

@@ -15,7 +15,6 @@ def keep_responsive(owner: QObject) -> None:
     # Waking a pool of BLAS threads costs more than matching one clip, and they then spin on the other cores.
     threadpool_limits(1, "blas")
     # Left alone, the collector runs on whichever thread allocates, and Qt crashes if that frees a widget.
-    gc.collect()
     gc.freeze()
     gc.disable()
     ticks = 0
