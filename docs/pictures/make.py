@@ -4,9 +4,14 @@ uv run docs/pictures/make.py
 """
 
 import os
+from contextlib import chdir
+from itertools import product
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import soundfile
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -36,6 +41,56 @@ def take(window: MainWindow, name: str, part: QWidget | None = None) -> None:
     window.spectrogram.transport.notice.hide()  # There may be no sound device where this runs.
     settle(window)
     (part or window).grab().save(str(FOLDER / f"{name}.png"), quality=0)
+
+
+def take_import(window: MainWindow, scratch: Path) -> None:
+    assert window.state.recording
+    table = scratch / f"{Path(window.state.recording.path).stem}.Table.1.selections.txt"
+    table.write_text(
+        "Selection\tView\tChannel\tBegin Time (s)\tEnd Time (s)\tLow Freq (Hz)\tHigh Freq (Hz)\tSpecies\n"
+        f"1\tSpectrogram 1\t1\t0.41\t0.72\t3100.0\t6200.0\t{LABEL}\n"
+        "2\tSpectrogram 1\t1\t1.60\t2.15\t420.0\t830.0\tHollow Dove\n"
+    )
+    window.state.import_wanted.emit(table)
+    settle(window)
+    dialog = QApplication.activeModalWidget()
+    assert dialog
+    take(window, "import", dialog)
+    dialog.close()
+
+
+def take_season(window: MainWindow, scratch: Path) -> None:
+    """Three weeks at two sites, pieced together from the example's recordings with a peak at dawn."""
+    contents, random = window.state.contents, Random(0)
+    assert contents
+    clips = [soundfile.read(contents.library.file(r.path)) for r in contents.recordings.values()]
+    quiet = [clip for clip, r in zip(clips, contents.recordings.values(), strict=True) if not r.labels]
+    for site, day, hour in product(
+        ("Marsh", "Wood"), (*range(1, 9), *range(11, 22)), (3, 4, 5, 6, 7, 9, 19, 20)
+    ):
+        busy = min(1, day / 12) * max(0.15, 1 - abs(hour - 5) / 3)
+        samples = [random.choice(clips if random.random() < busy else quiet)[0] for _ in range(12)]
+        path = scratch / "season" / site / f"202405{day:02}_{hour:02}0000.wav"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        soundfile.write(path, np.concatenate(samples), clips[0][1])
+    window.commands.scan.trigger()
+    window.scan.source.setText("season")
+    window.scan.out.setText("results")
+    with chdir(scratch):
+        window.scan.start_button.click()
+    while window.scan.worker.busy:
+        settle(window)
+    settle(window)
+    window.scan.outcome.setText(window.scan.outcome.text().replace(f"{scratch}{os.sep}", ""))
+    window.detections.table.selectRow(0)
+    take(window, "scan")
+    window.commands.activity.trigger()
+    assert window.charts.activity
+    window.charts.activity.resize(1240, 640)
+    take(window, "activity", window.charts.activity)
+    window.charts.activity.close()
+    for title in ("Rules", "Concepts"):
+        window.workspace.reveal(title)
 
 
 def main(scratch: Path) -> None:
@@ -97,6 +152,11 @@ def main(scratch: Path) -> None:
     charts.details.show_detail(charts.chart.choices["k = 20"]())
     take(window, "sweep", charts)
     charts.close()
+
+    commands.undo.trigger()
+    settle(window)
+    take_import(window, scratch)
+    take_season(window, scratch)
 
     commands.examples["digits"].trigger()
     settle(window)

@@ -140,6 +140,15 @@ class Project:
         with self._transaction() as database:
             return read_recordings(database, ids)
 
+    def studied_recordings(self) -> tuple[Recording, ...]:
+        """Without those that came with a scan and that nobody has touched, which may be very many."""
+        with self._transaction() as database:
+            rows = database.execute(
+                """SELECT id FROM sources WHERE checked OR NOT scanned
+                   UNION SELECT source FROM annotations UNION SELECT source FROM source_labels"""
+            )
+            return read_recordings(database, [id_ for (id_,) in rows])
+
     def species(self) -> list[Species]:
         """Every label that the project knows, used or not."""
         with self._transaction() as database:

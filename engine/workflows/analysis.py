@@ -165,7 +165,7 @@ class Analysis:
 def analyse(project: Project, model: Model, progress: Progress, earlier: Analysis | None = None) -> Analysis:
     """With an ``earlier`` analysis, the audio is taken to be as it was, and only what is new is matched."""
     if earlier and still_holds(project, earlier, model):
-        dataset = earlier.dataset.relisted(project.recordings())
+        dataset = earlier.dataset.relisted(project.recordings([r.id for r in earlier.dataset.recordings]))
     else:
         dataset, earlier = load_dataset(project, model.method, progress), None
     if not dataset.suits(model.bank.features):

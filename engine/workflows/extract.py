@@ -60,7 +60,9 @@ def load_dataset(
 ) -> Dataset:
     """Every recording is tried afresh, so one that was mended or came back is used again."""
     recordings = [
-        r for r in project.recordings() if r.labels is not None or not (checked_only or r.details.scanned)
+        r
+        for r in project.studied_recordings()
+        if r.labels is not None or not (checked_only or r.details.scanned)
     ]
     if bag_file := project.bag_file():
         return load_given_bags(project, bag_file, recordings, progress)

@@ -9,11 +9,14 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.phrases import counted, some
+from ..core.progress import Progress
 from ..formats.annotations.mark import Mark, Marks
 from ..formats.bag_file import looks_like_bags, read_bag_file
 from ..formats.bag_rows import BagFile
 from ..formats.label_rows import LabelTable
 from ..formats.reading import is_model_file, is_timed, read_any
+from ..formats.scan_reading import read_scan, scan_folder_of
+from ..formats.scan_tables import DETECTIONS
 from ..formats.site_table import SiteTable
 from ..formats.table import Picks, is_audio_name, is_media_name
 from ..formats.text import read_start
@@ -28,6 +31,10 @@ _AUDIO_STARTS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3\x03", b"ID3\
 
 def inspect_file(path: Path, kind: str | None = None, picks: Picks | None = None) -> Facts:
     """As JSON would hold it. Audio is decoded from end to end, so that its length is the real one."""
+    if path.name != DETECTIONS and (folder := scan_folder_of(path)):
+        scan = read_scan(folder, Progress())
+        sizes = {"files": len(scan.files), "detections": len(scan.found)}
+        return _facts("scan", [], source=str(scan.about.source), **sizes, labels=list(scan.about.labels))
     if path.is_dir():
         raise InputError(path, "is a folder; give one of its files")
     start = read_start(path)

@@ -32,7 +32,7 @@ _NO_LABELS = "no readable recording has a label yet; import a table of species l
 
 def learn(project: Project, method: Method, progress: Progress) -> Analysis:
     """Fit once on every checked recording. The model is saved last, so stopping early changes nothing."""
-    if not any(recording.labels for recording in project.recordings()):
+    if not any(recording.labels for recording in project.studied_recordings()):
         raise InputError(project.folder, _NO_LABELS)
     method, earlier = suited_method(project, method), None
     try:
@@ -59,7 +59,7 @@ def learn(project: Project, method: Method, progress: Progress) -> Analysis:
 def relearn_label(project: Project, analysis: Analysis, label: str, progress: Progress) -> Analysis:
     """Learn one label again from what is known now. Other labels keep their rules."""
     analysis = up_to_date(project, analysis, progress)
-    if any(r.details.scanned and r.labels is not None for r in project.recordings()):
+    if any(r.details.scanned and r.labels is not None for r in project.studied_recordings()):
         analysis = analyse(project, analysis.model, progress)  # New verdicts bring new clips with them.
     earlier, training = analysis.model, training_set(project, analysis.dataset)
     if label not in training.labels:

@@ -18,8 +18,6 @@ from ...engine.views.request import Request
 from ...engine.workflows.next_method import set_next_method
 from ..actions import Actions
 from ..controller import Controller
-from ..dialogs.file_chooser import choose_destination
-from ..dialogs.messages import show_error
 from ..editor import Editor
 from ..preferences import Preferences
 from ..state import AppState
@@ -29,6 +27,7 @@ from ..worker import Worker
 from .canvas import ChartCanvas
 from .detail_list import DetailList
 from .options import ChartOptions
+from .saving import save_chart
 
 Key = tuple[bool, str]
 """Whether it is an experiment rather than a view, and its name."""
@@ -218,14 +217,4 @@ class ChartWindow(QWidget):
         chart, contents = self.chart, self._state.contents
         assert chart
         folder = contents.export_folder if contents else Path.home()
-
-        def write(path: Path) -> None:
-            # Here and not in the worker, since Matplotlib cannot draw on two threads at once.
-            try:
-                chart.save(path)
-            except EarmarkError as error:
-                show_error(self, error)
-            else:
-                self.message.setText(f"Wrote {path}")
-
-        choose_destination(self, title, folder / f"{self.key[1]}{suffix}", write)
+        save_chart(self, chart, title, folder / f"{self.key[1]}{suffix}", self.message)

@@ -115,6 +115,8 @@ class RecordingsPanel(QWidget):
             with QSignalBlocker(self.search):
                 self.search.clear()
         self._narrow()
+        if now.detection not in (None, before.detection):
+            return
         # A rule is best seen where it fires, so any other recording gives way to the first of its list.
         shown = self._outcomes.get(now.recording or -1) if now.rule else None
         self._enter_list(restart=bool(now.held_out) or (bool(now.rule) and shown in (None, Outcome.MISS)))
@@ -154,6 +156,7 @@ class RecordingsPanel(QWidget):
             rows = list(filter(_GROUPS[self.filter.currentText()], rows))
         self._following = True
         self.model.show(rows, self._outcomes)
+        self.table.doItemsLayout()  # Or it could not yet scroll past the end of the last list.
         self._following = False
         if (
             several := self._state.selection.several

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtGui import QCloseEvent
@@ -17,10 +16,9 @@ from ...engine.workflows.activity.table import ActivityTable, By, Finding, activ
 from ...engine.workflows.browsing import Choice, queue_of
 from ...engine.workflows.sites import sites_of
 from ..charts.canvas import ChartCanvas
+from ..charts.saving import save_chart
 from ..contents import Contents
 from ..detections.filters import gap_box, offer, offer_runs, score_box
-from ..dialogs.file_chooser import choose_destination
-from ..dialogs.messages import show_error
 from ..loader import Loader
 from ..preferences import Preferences
 from ..state import AppState
@@ -170,7 +168,7 @@ class ActivityWindow(QWidget):
         if result[1].plots:
             self.plots.show_content()
         else:
-            self.plots.show_hint("There is nothing to plot, since none of these recordings has a start time.")
+            self.plots.show_hint("None of these recordings has a start time, so only the table is filled.")
         self.page.show_content()
 
     def _unverified(self) -> list[int]:
@@ -198,13 +196,4 @@ class ActivityWindow(QWidget):
     def _save(self, title: str, suffix: str) -> None:
         chart, contents = self.chart, self._state.contents
         assert chart and contents
-
-        def write(path: Path) -> None:
-            try:
-                chart.save(path)
-            except EarmarkError as error:
-                show_error(self, error)
-            else:
-                self.message.setText(f"Wrote {path}")
-
-        choose_destination(self, title, contents.export_folder / f"activity{suffix}", write)
+        save_chart(self, chart, title, contents.export_folder / f"activity{suffix}", self.message)

@@ -107,7 +107,7 @@ class ScanPanel(Panel):
         contents = self._state.contents
         assert contents
         choose = choose_file if field is self.source and contents.medium is Medium.FEATURES else choose_folder
-        start = typed_path(field).parent if field.text() else contents.export_folder
+        start = typed_path(field).parent if field.text() else contents.library.folder.parent
         choose(self.window(), title, start, lambda path: field.setText(str(path)))
 
     def _suggest(self) -> None:

@@ -23,6 +23,8 @@ def test_a_season_is_scanned_heard_verified_and_summed_up(user, project, tmp_pat
     user.wait(lambda: window.detections.model.rowCount() == 3, 60)
     assert "2 ok, 1 failed" in page.outcome.text() and "20240502" in page.notes.toPlainText()
 
+    user.choose(window.recordings.filter, "High")
+    user.type(window.recordings.search, "high")
     user.choose(window.detections.sorting, "By time")
     user.settle()
     user.click_row(window.detections.table, window.detections.model.index(2, 0))

@@ -199,6 +199,7 @@ def test_the_commands_take_a_season_from_folder_to_table(project, season, tmp_pa
         project_survey(project, Choice())
     run("scan", project.folder, season, "--out", tmp_path / "out")
     moved = shutil.move(tmp_path / "out", tmp_path / "results")
+    assert "Files: 3\nDetections: 5" in run("inspect", moved).stdout
     assert "Added 5 detections" in run("import", project.folder, moved / "detections.csv").stdout
     run("activity", project.folder, "--out", tmp_path / "a.csv", "--out", tmp_path / "a.png", "--bouts", 5)
     rows = read_csv(tmp_path / "a.csv")

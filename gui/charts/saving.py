@@ -1,0 +1,23 @@
+"""Saving a chart where the user says."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from ...engine.core.errors import EarmarkError
+from ...engine.views.chart import Chart
+from ..dialogs.file_chooser import choose_destination
+from ..dialogs.messages import show_error
+
+
+def save_chart(window: QWidget, chart: Chart, title: str, suggestion: Path, message: QLabel) -> None:
+    def write(path: Path) -> None:
+        # Here and not in the worker, since Matplotlib cannot draw on two threads at once.
+        try:
+            chart.save(path)
+        except EarmarkError as error:
+            show_error(window, error)
+        else:
+            message.setText(f"Wrote {path}")
+
+    choose_destination(window, title, suggestion, write)
