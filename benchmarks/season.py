@@ -10,10 +10,12 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -26,6 +28,7 @@ from measuring import print_row, run_command, timed
 from scipy import fft, signal
 from threadpoolctl import threadpool_limits
 
+from earmark.engine.media import kernels
 from earmark.engine.model import Model
 from earmark.engine.workflows.models import open_model
 
@@ -112,14 +115,17 @@ def worker_peak_mb(project: Path, source: Path) -> float:
 def one_round(project: Path, model: Model, hours: Path) -> dict[str, float]:
     """Seconds for an hour of audio, or for `MAAD_S`. Peers take turns, so that a busy moment hits all."""
     files, extractor = sorted(hours.iterdir()), model.method.extractor()
+    describe = partial(extractor.sounds, sample_rate=RATE, start_s=0, described=False)
     with one_core():
         times = {
             "scan": scan_s(project, hours, 1) / len(files),
             "birdnet": birdnet_s(files[0]),
             "stft": timed(lambda: decode_and_stft(files[0])),
-            "ours": boxes_s(files[0], lambda clip: extractor.sounds(clip, RATE, 0, described=False)),
+            "ours": boxes_s(files[0], describe),
             "maad": boxes_s(files[0], maad_features),
         }
+        with patch.object(kernels, "library", None):
+            times["numpy"] = boxes_s(files[0], describe)
     return times | {f"{jobs} jobs": scan_s(project, hours, jobs) / len(files) for jobs in (1, 2)}
 
 
@@ -146,6 +152,7 @@ def main(scratch: Path) -> None:
     compare("An hour on one core: times as fast", "scan", "birdnet", "BirdNET 2.4's model alone")
     compare("The same: times as long", "scan", "stft", "Decoding and one STFT", faster=False)
     compare(f"Boxes and features of {MAAD_S} s: times as fast", "ours", "maad", "scikit-maad")
+    compare("The same, with no C compiler", "numpy", "maad", "scikit-maad")
     compare("An hour with two workers: times as fast", "2 jobs", "1 jobs", "One worker")
     join(names, scratch / "long" / "ten.wav", 10 * HOUR_S)
     short, long = (worker_peak_mb(project, scratch / name) for name in ("hours/0.wav", "long/ten.wav"))

@@ -3,6 +3,7 @@
 Commands import the engine inside their functions, so that ``--help`` does not wait for scikit-learn.
 """
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -87,6 +88,7 @@ earmark.add_command(history.redo)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Or the rows of a long table are searched for cycles over and over.
     for stream in (sys.stdout, sys.stderr):
         # A legacy code page must not turn a species name into a crash.
         if isinstance(stream, io.TextIOWrapper):
