@@ -40,6 +40,7 @@ class AudioFile:
                 raise InputError(self.path, f"has {self.channels} channels, so it has no channel {channel}")
             self._resources = resources.pop_all()
         self._column = 0 if self.channels == 1 else channel - 1 if channel else None
+        self._moved = False
         self.invalid = 0
         """How many of the samples read so far were not numbers."""
 
@@ -86,7 +87,7 @@ class AudioFile:
         self._check_length(stated / self.sample_rate, decoded / self.sample_rate, broken)
 
     def read(self, start_s: float, end_s: float) -> np.ndarray:
-        """The samples between two moments; fewer where the file ends first. One call per opening."""
+        """The samples between two moments; fewer where the file ends first."""
         first = max(0, round(start_s * self.sample_rate))
         wanted = min(round(end_s * self.sample_rate), self._opened.frames) - first
         if wanted <= 0:
@@ -95,10 +96,10 @@ class AudioFile:
         return self.next(wanted)[0]
 
     def seek(self, frame: int) -> None:
-        """Only before anything has been read."""
+        """After other reading, a lossy decoder's samples may differ a little from a fresh one's."""
         run_up = min(frame, _MP3_RUN_UP) if self.format == "MP3" else 0
         try:
-            if frame > run_up:
+            if frame > run_up or self._moved:
                 self._stream.seek(frame - run_up)
         except soundfile.SoundFileError as error:
             raise InputError(self.path, f"cannot be read at {frame / self.sample_rate:.1f} s") from error
@@ -116,6 +117,7 @@ class AudioFile:
 
     def next(self, frames: int) -> tuple[np.ndarray, bool]:
         """Up to ``frames`` mono samples, and whether the decoder gave up."""
+        self._moved = True
         if (
             isinstance(self._stream, soundfile.SoundFile)
             and self._stream.subtype == "PCM_16"

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.library import Track
-from .audio import read_span
+from .audio import AudioFile
 from .spectrogram import decibels, frame_power
 
 _FFT_SIZE = 128
@@ -31,10 +31,11 @@ def draw_part(part: Part) -> np.ndarray:
     rate, look_s = part.sample_rate, min(_LOOK_S, part.seconds / part.total)
     rows = _FFT_SIZE // 2 if rate > 96_000 else min(_FFT_SIZE // 2, round(_TOP_HZ / rate * _FFT_SIZE))
     level = np.full((rows, len(part.columns)), np.nan, np.float32)
-    with suppress(InputError):
+    # One opening for all, since an MP3 decoder has to walk from wherever it stands.
+    with suppress(InputError), AudioFile(part.path) as audio:
         for at, column in enumerate(part.columns):
             start_s = max(0, (column + 0.5) * part.seconds / part.total - look_s / 2)
-            samples, _ = read_span(part.path, start_s, start_s + look_s)
+            samples = audio.read(start_s, start_s + look_s)
             if len(centres := np.arange(_FFT_SIZE // 2, len(samples) - _FFT_SIZE // 2 + 1, _FFT_SIZE)):
                 power = frame_power(samples, centres, _FFT_SIZE, _FFT_SIZE)
                 level[:, at] = decibels(power[:, 1 : rows + 1].max(axis=0))
