@@ -245,3 +245,8 @@ def test_a_fault_in_the_first_row_of_a_headerless_file_is_named(read):
 def test_a_total_row_is_left_out_wherever_its_title_stands(read):
     found = read("Wren,Owl,file\n1,0,a.wav\n0,1,b.wav\n1,1,Total\n")
     assert [row[1:3] for row in found.rows] == [("a.wav", ("Wren",)), ("b.wav", ("Owl",))]
+
+
+def test_frequencies_with_no_label_before_them_are_named(read):
+    with pytest.raises(InputError, match="row 2: is a line of frequencies with no label"):
+        read("#0.5\t1.25\tWren\n\\\t2000.5\t4000\n2\t3\tOwl\n\\\t100\t900\n")
