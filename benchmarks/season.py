@@ -76,7 +76,7 @@ def decode_and_stft(hour: Path) -> None:
 
 
 def maad_features(samples: np.ndarray) -> None:
-    """The steps of its own example, with its smallest bank of filters."""
+    """Boxes and their shapes, with its smallest bank of filters."""
     power, times, hz, _ = sound.spectrogram(samples, RATE, nperseg=512, noverlap=256)
     level = util.power2dB(power, db_range=96) + 96
     smooth = sound.smooth(sound.remove_background(level)[0], std=1.2)

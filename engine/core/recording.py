@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from .annotation import Annotation, Scope, Verdict
 from .origin import Origin
@@ -29,6 +30,13 @@ class AudioInfo:
     seconds: float = 0.0
     sample_rate: int = 0
     message: str = ""
+
+
+class Header(NamedTuple):
+    path: str
+    fingerprint: str | None
+    info: AudioInfo
+    origin: Origin
 
 
 @dataclass(frozen=True)

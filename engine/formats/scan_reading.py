@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from ..core.errors import InputError, os_cause
 from ..core.medium import Medium
 from ..core.origin import Origin
 from ..core.progress import Progress
-from ..core.recording import AudioInfo, Status
+from ..core.recording import AudioInfo, Header, Status
 from .csv_out import as_given
 from .scan_tables import ABOUT, COLUMNS, DETECTIONS, FILES, FORMAT, VERSION, About, table_digest
 from .text import read_bytes
@@ -26,19 +25,12 @@ _REWRITE = "scan again into the same folder, which writes the tables afresh and 
 _FAULTS = (ValueError, TypeError, KeyError, RecursionError, csv.Error)
 
 
-class ScannedFile(NamedTuple):
-    path: str
-    fingerprint: str | None
-    info: AudioInfo
-    origin: Origin
-
-
 @dataclass(frozen=True, eq=False)
 class Scan:
     about: About
     digest: str
     """Of its tables."""
-    files: list[ScannedFile]
+    files: list[Header]
     found: Detections
     """Their ``recording`` counts into ``files``, and they are in no order."""
 
@@ -105,7 +97,7 @@ def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[l
 
 def _file(
     name: str, status: str, seconds: str, message: str, start: str, recorder: str, rate: str, mark: str
-) -> ScannedFile:
+) -> Header:
     path, origin = as_given(name), Origin(start, as_given(recorder))
     if path.startswith("/") or PureWindowsPath(path).is_absolute() or ".." in path.split("/"):
         raise ValueError(f"{path} lies outside the scanned folder")
@@ -113,10 +105,10 @@ def _file(
         raise ValueError(f"{path} cannot last {seconds} s")
     origin.start(None)
     info = AudioInfo(Status(status), float(seconds), int(rate or 0), as_given(message))
-    return ScannedFile(path, mark or None, info, origin)
+    return Header(path, mark or None, info, origin)
 
 
-def _detections(rows: Iterator[list[str]], files: list[ScannedFile], about: About) -> Detections:
+def _detections(rows: Iterator[list[str]], files: list[Header], about: About) -> Detections:
     places = {file.path: at for at, file in enumerate(files)}
     labels = {label: at for at, label in enumerate(about.labels)}
     reasons: dict[tuple[str, str], int] = defaultdict(lambda: len(reasons))

@@ -18,7 +18,7 @@ from ..core.origin import Origin
 from ..core.recording import AudioInfo
 from .csv_out import csv_rows
 
-if TYPE_CHECKING:  # It brings in SciPy, which reading a scan can do without.
+if TYPE_CHECKING:  # It brings in every method, which reading a scan can do without.
     from ..model import Model
 
 FORMAT, VERSION = "earmark-scan", 1

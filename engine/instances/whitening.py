@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..media.spectrogram import SILENCE, decibels, frame_power
+from ..media.spectrogram import SILENCE, decibels, fast_size, frame_power
 
 _SMOOTHING_CELLS = (3.0, 1.5)  # Time, frequency.
 _NOISE_QUANTILE = 0.3  # Below the median, so that a bird may sing through most of a clip.
@@ -54,7 +54,7 @@ def _grid_power(samples: np.ndarray, sample_rate: int, grid: Grid) -> np.ndarray
     hop = grid.hop_s * sample_rate
     centres = np.rint((np.arange(max(1, int(len(samples) / hop))) + 0.5) * hop).astype(np.intp)
     window = max(2, round(grid.window_s * sample_rate))
-    fft_size = scipy.fft.next_fast_len(window) or window
+    fft_size = fast_size(window)
     power = frame_power(samples, centres, window, fft_size)
     bins = grid.frequencies(sample_rate) * fft_size / sample_rate
     below = np.floor(bins + 1e-6).astype(np.intp)

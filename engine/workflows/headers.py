@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from ..core.errors import InputError
 from ..core.files import printable
@@ -14,19 +13,12 @@ from ..core.origin import Origin
 from ..core.parallel import ordered_map
 from ..core.phrases import counted, some
 from ..core.progress import Progress
-from ..core.recording import AudioInfo, Status
+from ..core.recording import AudioInfo, Header, Status
 from ..media.audio import probe
 from ..media.folders import fingerprint
 from ..media.images import image_fingerprint, probe_image
 from ..media.recorder_tags import read_origin
 from ..project.store import Project
-
-
-class Header(NamedTuple):
-    path: str
-    fingerprint: str | None
-    info: AudioInfo
-    origin: Origin
 
 
 def fingerprint_of(file: Path, medium: Medium) -> str:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -97,7 +98,8 @@ def test_scan_lists_every_file_and_never_scores_a_failed_one(project, tmp_path):
     run("export", project.folder, "--format", "model", "--out", tmp_path / "model")
     run("scan", tmp_path / "model", season, "--out", tmp_path / "again", "--jobs", 1)
     assert all(
-        (tmp_path / "again" / path.name).read_bytes() == path.read_bytes() for path in out.glob("*.csv")
+        (tmp_path / "again" / path.name).read_bytes() == path.read_bytes()
+        for path in filter(Path.is_file, out.iterdir())
     )
 
 

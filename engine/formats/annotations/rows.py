@@ -107,7 +107,8 @@ def _hertz_per_unit(table: Table, found: Marks) -> float:
     if (column := found.columns.get("high")) is None or unit_of(table.heading(column)):
         return 1.0
     read = frequency_reader(table, column, "the high frequency")
-    sample = (read(row, cells) for row, cells in table.head if as_number("".join(cells[column : column + 1])))
+    rows = islice(table.body(column + 1), _SAMPLED_ROWS)
+    sample = (read(row, cells) for row, cells in rows if as_number(cells[column]))
     if 0 < max(filter(None, sample), default=0) < _LOWEST_IN_HZ:
         found.warnings.append(
             "its frequencies have no unit and are all under 250, so they were taken for kHz"

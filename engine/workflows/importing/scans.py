@@ -30,15 +30,16 @@ def import_scan(project: Project, folder: Path, progress: Progress) -> str:
     scan, library = read_scan(folder, progress), project.library()
     root, known, marks = scan.about.source, {r.path: r for r in project.recordings()}, project.fingerprints()
     paths, new_name = _paths_in(library, root, [file.path for file in scan.files])
+    source = f"{scan.about.model} {scan.digest}"
+    earlier = {r: project.run_results(r) for r in project.runs() if r.source.startswith(scan.about.model)}
     if not new_name and all(path in known for path in paths):
-        runs = (run for run in project.runs() if run.source == f"{scan.about.model} {scan.digest}")
+        efforts = (effort for run, (_, effort) in earlier.items() if run.source == source)
         wanted = {known[path].id for path in paths}
-        if any(wanted <= set(project.run_results(run)[1]["recording"].tolist()) for run in runs):
+        if any(wanted <= set(effort["recording"].tolist()) for effort in efforts):
             return "There is nothing new in it."
     _warn(scan, library, paths, marks, progress)
     names, name = LabelNames(project.species()), f"Scan of {printable(root.name or str(root))}"
     labels = tuple(map(names.label, scan.found.labels))
-    earlier = {r: project.run_results(r) for r in project.runs() if r.source.startswith(scan.about.model)}
     scanned = project.setting("scanned_folders", {})
     with project.editing(f"Imported the {name[0].lower()}{name[1:]}") as edit:
         if new_name:
@@ -53,7 +54,7 @@ def import_scan(project: Project, folder: Path, progress: Progress) -> str:
         found, effort, replaced = _over(replace(scan.found, labels=labels), effort, earlier)
         for run in replaced:
             remove_run(edit, run.id)
-        add_run(edit, name, found, effort, f"{scan.about.model} {scan.digest}")
+        add_run(edit, name, found, effort, source)
     instead = ", in place of what the same rules had found there" * bool(replaced)
     return f"Added {counted(len(rows), 'detection')} in {counted(len(paths), 'recording')}{instead}."
 

@@ -61,9 +61,8 @@ class ClusterPool(Pool):
             raise self._lost() from error
 
     def finished(self, timeout_s: float) -> list[tuple[int, list[Any] | None]]:
-        deadline = (
-            time.monotonic() + timeout_s
-        )  # Dask's own wait needs a client that is the process's default.
+        # Dask's own wait needs a client that is the process's default.
+        deadline = time.monotonic() + timeout_s
         while not any(future.done() for future in self._flying.values()) and time.monotonic() < deadline:
             time.sleep(_POLL_S)
         done = []

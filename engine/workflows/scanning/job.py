@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.medium import Medium
-from ...core.recording import AudioInfo, Status
+from ...core.recording import AudioInfo, Header, Status
 from ...core.version import earmark_version
 from ...formats.shape_json import shape_as_json
 from ...instances.extractor import Extractor
 from ...instances.stretches import Stretches
 from ...model import Model
-from ..headers import Header, fingerprint_of
+from ..headers import fingerprint_of
 
 _RECIPE = 1
 """Goes up whenever the same model would give other results, so that saved ones are not reused."""

@@ -14,9 +14,8 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.origin import Origin
 from ...core.progress import Progress
-from ...core.recording import AudioInfo, Status
+from ...core.recording import AudioInfo, Header, Status
 from ...formats.scan_tables import HIT
-from ..headers import Header
 from .job import Block, File, Found
 
 _SAVE_EVERY_S = 1.0

@@ -18,13 +18,13 @@ from ...core.phrases import counted, duration
 from ...core.pool import Pool, run_batches
 from ...core.process_pool import ProcessPool
 from ...core.progress import Progress
-from ...core.recording import AudioInfo, Status
+from ...core.recording import AudioInfo, Header, Status
 from ...formats.bag_file import read_bag_file
 from ...formats.scan_tables import WORK_FOLDER, About, writing_scan
 from ...formats.table import is_media_name
 from ...media import kernels
 from ...model import Model
-from ..headers import Header, report_problem
+from ..headers import report_problem
 from ..sources import list_source, medium_of
 from .cluster_pool import ClusterPool
 from .job import File, Found, Job

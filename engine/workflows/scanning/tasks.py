@@ -14,14 +14,14 @@ from ...core.library import Track, track_of
 from ...core.medium import Medium
 from ...core.origin import origin_from_name
 from ...core.progress import Progress
-from ...core.recording import AudioInfo, Status
+from ...core.recording import AudioInfo, Header, Status
 from ...formats.scan_tables import HIT
 from ...instances.stretches import Heard, WrongLength
 from ...media.audio import AudioFile
 from ...model import Model
 from ...rules.batch import Batch
 from ...rules.windows import windows_s
-from ..headers import Header, read_header
+from ..headers import read_header
 from .job import Block, File, Found, Job
 
 _CHANGED = "changed while it was being scanned; scan again once it is finished"
