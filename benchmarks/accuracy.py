@@ -9,14 +9,14 @@ from black_boxes import Figures, cross_validated, linear_probe
 from inputs import DATA, NIPS4B, Quiet, birdnet_file
 
 from earmark.engine.catalogue import BASELINES, choose_method
-from earmark.engine.core.scores import ALWAYS_ABSENT, RULES, figure
 from earmark.engine.evaluation.folds import balanced_folds
 from earmark.engine.evaluation.metrics import summarise
-from earmark.engine.formats.fold_table import read_folds
-from earmark.engine.workflows.baselines import chosen_baselines, score_baselines
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.evaluate import evaluate
-from earmark.engine.workflows.extract import load_dataset, suited_method
+from earmark.engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure
+from earmark.engine.formats.labels.fold_table import read_folds
+from earmark.engine.workflows.evaluating.baselines import chosen_baselines, score_baselines
+from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.learning.extract import load_dataset, suited_method
+from earmark.engine.workflows.setup.create import create_project
 
 SEEDS = range(3)
 COLUMNS = {

@@ -12,9 +12,9 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from earmark.engine.core.grading import graded
-from earmark.engine.core.parallel import ordered_map
 from earmark.engine.evaluation.metrics import summarise
 from earmark.engine.instances.birdnet_model import SAMPLE_RATE, WINDOW_FRAMES, load_birdnet
+from earmark.engine.runtime.threads import ordered_map
 
 Figures = dict[str, float | None]
 Scorer = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]

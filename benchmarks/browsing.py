@@ -21,14 +21,14 @@ from measuring import print_row, run_command, timed
 from PySide6.QtWidgets import QApplication
 from window import measure
 
-from earmark.engine.core.detections import EFFORT, ROW, Detections, Reason
-from earmark.engine.formats.csv_out import csv_rows
-from earmark.engine.formats.scan_tables import ABOUT, COLUMNS, DETECTIONS, FILES, table_digest
+from earmark.engine.core.detections import EFFORT, ROW, Detections, Provenance
+from earmark.engine.formats.scans.writing import ABOUT, COLUMNS, DETECTIONS, FILES, table_digest
+from earmark.engine.formats.tables.csv_out import csv_rows
 from earmark.engine.project.detection_store import add_run
-from earmark.engine.project.store import Project
-from earmark.gui.main_window import MainWindow
-from earmark.gui.preferences import Preferences
-from earmark.gui.responsiveness import keep_responsive
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.gui.shell.main_window import MainWindow
+from earmark.gui.shell.responsiveness import keep_responsive
+from earmark.gui.state.preferences import Preferences
 
 CROWD, FRAMES = 5000, 200
 _LAUNCH = """
@@ -67,7 +67,7 @@ def multiply(season: Path, out: Path) -> None:
     )
 
 
-def add_crowd(project: Project, recording: int) -> None:
+def add_crowd(project: ProjectFolder, recording: int) -> None:
     """Random boxes in a recording's first ten seconds."""
     rows, random = np.zeros(CROWD, ROW), np.random.default_rng(0)
     rows["recording"], rows["score"] = recording, 0.6
@@ -77,7 +77,7 @@ def add_crowd(project: Project, recording: int) -> None:
         add_run(
             edit,
             "Crowd",
-            Detections(rows, ("Crowd",), (Reason("Crowd"),)),
+            Detections(rows, ("Crowd",), (Provenance("Crowd"),)),
             np.array([(recording, 10)], EFFORT),
         )
 
@@ -100,7 +100,7 @@ def frame_s(window: MainWindow, move: Callable[[float], object]) -> float:
     return timed(lambda: [frame(number) for number in range(FRAMES)]) / FRAMES
 
 
-def prepare(scratch: Path) -> Project:
+def prepare(scratch: Path) -> ProjectFolder:
     project, names = scratch / "p", sorted(species_lists())
     run_command("new", project, NIPS4B / "audio", "--labels", NIPS4B / "labels.csv")
     run_command("learn", project)
@@ -111,7 +111,7 @@ def prepare(scratch: Path) -> Project:
     multiply(scratch / "season", scratch / "season scan")
     seconds, mb = run_command("import", project, scratch / "season scan")
     print(f"Importing a million detections: {seconds:.1f} s, {mb:.0f} MB")
-    return Project.open(project)
+    return ProjectFolder.open(project)
 
 
 def main(scratch: Path) -> None:

@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from earmark.engine.core.progress import Progress
+from earmark.engine.runtime.progress import Progress
 
 DATA = Path(os.environ.get("EARMARK_DATA", Path(__file__).parents[2] / "shared" / "data"))
 NIPS4B = DATA / "nips4b"

@@ -10,7 +10,7 @@ from inputs import NIPS4B, Quiet
 from sklearn.metrics import f1_score
 
 from earmark.engine.model import Model
-from earmark.engine.workflows.scanning.run import scan
+from earmark.engine.workflows.season.scanning.run import scan
 
 RATE = 44_100
 

@@ -17,7 +17,7 @@ from inputs import DATA, Quiet
 
 from earmark.engine import MILES, CitationKNN, read_bags
 from earmark.engine.concepts.detector import Training
-from earmark.engine.core.layout import Layout
+from earmark.engine.core.feature_layout import FeatureLayout
 from earmark.engine.evaluation.baseline_scores import baseline_scores
 from earmark.engine.evaluation.folds import balanced_folds
 
@@ -27,7 +27,7 @@ PEER = ("mil==1.0.5", "tensorflow-cpu==2.12.1", "scikit-learn")
 
 def problem(path: Path) -> Training:
     read = read_bags(path)
-    return Training.of(read.bags, read.y.astype(np.int8), Layout(), 0)
+    return Training.of(read.bags, read.y.astype(np.int8), FeatureLayout(), 0)
 
 
 def cross_validate(baseline: MILES | CitationKNN, whole: Training, folds: np.ndarray) -> tuple[float, float]:

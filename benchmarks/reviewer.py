@@ -17,18 +17,18 @@ from earmark.engine.core.dataset import Dataset
 from earmark.engine.core.recording import ABSENT, PRESENT, Recording
 from earmark.engine.evaluation.evidence_hits import TOLERANCE_S, evidence_hits
 from earmark.engine.evaluation.metrics import summarise
-from earmark.engine.formats.event_table import read_events
-from earmark.engine.formats.fold_table import read_folds
+from earmark.engine.formats.labels.event_table import read_events
+from earmark.engine.formats.labels.fold_table import read_folds
 from earmark.engine.model import Model
-from earmark.engine.project.store import Project
-from earmark.engine.workflows.analysis import Analysis, analyse
-from earmark.engine.workflows.annotate import give_verdict, set_state
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.doubtful_labels import doubtful_labels
-from earmark.engine.workflows.evaluate import held_out_scores
-from earmark.engine.workflows.extract import load_dataset
-from earmark.engine.workflows.learn import learn
-from earmark.engine.workflows.review import Item, Order, review_queue
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.workflows.editing.annotate import give_verdict, set_state
+from earmark.engine.workflows.evaluating.evaluate import held_out_scores
+from earmark.engine.workflows.learning.analysis import Analysis, analyse
+from earmark.engine.workflows.learning.extract import load_dataset
+from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.review.doubtful_labels import doubtful_labels
+from earmark.engine.workflows.review.queue import Item, QueueOrder, review_queue
+from earmark.engine.workflows.setup.create import create_project
 
 VERDICTS_A_LABEL = 10
 SEEDS = range(3)
@@ -45,7 +45,7 @@ def answer(recording: Recording, item: Item) -> Verdict:
     return Verdict.YES if item.scope is not Scope.SOUND or any(during) else Verdict.NO
 
 
-def review(project: Project, analysis: Analysis, order: Order) -> Iterator[Verdict]:
+def review(project: ProjectFolder, analysis: Analysis, order: QueueOrder) -> Iterator[Verdict]:
     """Work down each label's queue, and open it again for as long as it has more."""
     recordings = {r.id: r for r in analysis.dataset.recordings}
     left = dict.fromkeys(analysis.model.labels, VERDICTS_A_LABEL)
@@ -83,8 +83,8 @@ class Tally:
 def simulate(scratch: Path, everything: Dataset) -> None:
     by_file = {file: fold for _, file, fold in read_folds(NIPS4B / "folds.csv")}
     folds = np.array([by_file[recording.path] for recording in everything.recordings])
-    tallies = {order: [Tally(everything) for _ in SEEDS] for order in (None, *Order)}
-    given = {order: Counter[Verdict]() for order in Order}
+    tallies = {order: [Tally(everything) for _ in SEEDS] for order in (None, *QueueOrder)}
+    given = {order: Counter[Verdict]() for order in QueueOrder}
     for fold in np.unique(folds).tolist():
         # The project holds the training clips alone, so no queue can reach a test clip.
         (audio := scratch / f"audio-{fold}").mkdir()
@@ -95,7 +95,7 @@ def simulate(scratch: Path, everything: Dataset) -> None:
             method = choose_method(seed=seed)
             first = learn(project, method, Quiet())
             tallies[None][seed].add(first.model, np.flatnonzero(folds == fold))
-            for order in Order:
+            for order in QueueOrder:
                 verdicts = list(review(project, first, order))
                 given[order].update(verdicts)
                 tallies[order][seed].add(learn(project, method, Quiet()).model, np.flatnonzero(folds == fold))
@@ -109,7 +109,7 @@ def simulate(scratch: Path, everything: Dataset) -> None:
     )
     before = np.array([tally.figures() for tally in tallies[None]])
     print("| None | |", " | ".join(f"{value:.3f}" for value in before.mean(axis=0)), "|")
-    for order in Order:
+    for order in QueueOrder:
         after = np.array([tally.figures() for tally in tallies[order]])
         counts = (
             given[order][verdict] / len(SEEDS) / len(set(folds)) / len(everything.labels)
@@ -127,7 +127,7 @@ def simulate(scratch: Path, everything: Dataset) -> None:
         )
 
 
-def plant_wrong_labels(project: Project, everything: Dataset) -> None:
+def plant_wrong_labels(project: ProjectFolder, everything: Dataset) -> None:
     """Flip some labels each way, and see how many of them the queue of doubtful labels holds."""
     random, truth, flipped = np.random.default_rng(0), everything.truth(), {}
     for was, made in ((PRESENT, ABSENT), (ABSENT, PRESENT)):

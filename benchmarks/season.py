@@ -30,7 +30,7 @@ from threadpoolctl import threadpool_limits
 
 from earmark.engine.media import kernels
 from earmark.engine.model import Model
-from earmark.engine.workflows.models import open_model
+from earmark.engine.project.models import open_model
 
 HOUR_S, ROUNDS = 3600, 3
 MAAD_S = 120

@@ -11,12 +11,12 @@ from inputs import NIPS4B, Quiet
 from measuring import print_row, run_command, timed
 
 from earmark.engine import PrunedRules
-from earmark.engine.core.parallel import available_cores
-from earmark.engine.project.store import Project
-from earmark.engine.rules.sightings import Sightings
-from earmark.engine.workflows.analysis import analyse
-from earmark.engine.workflows.learn import relearn_label
-from earmark.engine.workflows.models import current_model
+from earmark.engine.project.models import current_model
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.rules.concept_matrix import ConceptMatrix
+from earmark.engine.runtime.threads import available_cores
+from earmark.engine.workflows.learning.analysis import analyse
+from earmark.engine.workflows.learning.learn import relearn_label
 
 
 def new_and_learn(project: Path, audio: Path, labels: Path) -> tuple[float, float]:
@@ -64,7 +64,7 @@ def against_ripper() -> None:
 
     train, test = np.split(x, 2)
     y, rules = planted(train) ^ (random.random(len(train)) < 0.05), []
-    arguments = (Sightings.of_presence(train), y[:, None].astype(np.int8), np.arange(len(y)), 0, Quiet())
+    arguments = (ConceptMatrix.of_presence(train), y[:, None].astype(np.int8), np.arange(len(y)), 0, Quiet())
     ours_s = timed(lambda: rules.extend(next(PrunedRules().learn(*arguments))))
     ours = np.any([np.all([test[:, c.column] == c.present for c in rule], axis=0) for rule in rules], axis=0)
     ripper = wittgenstein.RIPPER(random_state=0)
@@ -90,7 +90,7 @@ def main(scratch: Path, birdnet_s: float) -> None:
         f"{cold_s / birdnet_s:.2f}",
     )
 
-    project = Project.open(scratch / "cold")
+    project = ProjectFolder.open(scratch / "cold")
     model = current_model(project)
     analysis = analyse(project, model, Quiet())
     slowest_s = max(

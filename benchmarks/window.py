@@ -13,9 +13,9 @@ from inputs import NIPS4B
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from earmark.gui.main_window import MainWindow
-from earmark.gui.preferences import Preferences
-from earmark.gui.responsiveness import keep_responsive
+from earmark.gui.shell.main_window import MainWindow
+from earmark.gui.shell.responsiveness import keep_responsive
+from earmark.gui.state.preferences import Preferences
 
 BUDGET_S = 0.1
 

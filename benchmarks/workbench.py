@@ -16,14 +16,14 @@ from PySide6.QtWidgets import QApplication
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.rule import Condition
-from earmark.engine.workflows.concept_edits import move_boundary
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import learn
-from earmark.engine.workflows.report import export_report
-from earmark.engine.workflows.rule_edits import set_conditions
-from earmark.gui.main_window import MainWindow
-from earmark.gui.preferences import Preferences
-from earmark.gui.responsiveness import keep_responsive
+from earmark.engine.workflows.editing.concept_edits import move_boundary
+from earmark.engine.workflows.editing.rule_edits import set_conditions
+from earmark.engine.workflows.exporting.report import export_report
+from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.setup.create import create_project
+from earmark.gui.shell.main_window import MainWindow
+from earmark.gui.shell.responsiveness import keep_responsive
+from earmark.gui.state.preferences import Preferences
 
 REPORT_BUDGET_MB = 25
 LOOKING_S = 0.3  # Between clicking a rule and editing it, in which its pictures are drawn.

@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from ..engine.core.errors import EarmarkError, SettingError, os_cause
-from ..engine.core.files import printable
-from . import (
+from ..engine.runtime.atomic_files import printable
+from .commands import (
     activity,
     chart,
     cluster,

@@ -76,7 +76,7 @@ unlisted_option = click.option(
 def _picks(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
     if not texts:
         return {}
-    from ..engine.formats.table import ROLES
+    from ..engine.formats.tables.table import ROLES
 
     picks = dict(_pair(text, "--column") for text in texts)
     for role in picks.keys() - set(ROLES):

@@ -9,8 +9,8 @@ from rich import progress as bars
 from rich.console import Console
 from rich.text import Text
 
-from ..engine.core.files import printable
-from ..engine.core.progress import Progress
+from ..engine.runtime.atomic_files import printable
+from ..engine.runtime.progress import Progress
 
 _TELL_EVERY_S = 10
 

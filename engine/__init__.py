@@ -19,21 +19,21 @@ if TYPE_CHECKING:
     from .baselines.mi_svm import MISVM, InstanceMISVM
     from .baselines.miles import MILES
     from .baselines.miml_knn import MIMLKNN
+    from .charts.listing import chart_project
     from .classifier.bag_operator import BagOperator
     from .classifier.estimator import CRIClassifier
     from .classifier.filtered import FilteredClassifier
-    from .concepts.call_types import CallTypeConcepts
-    from .concepts.class_kmeans import ClassKMeansConcepts
-    from .concepts.diverse_density import DiverseDensityConcepts
-    from .concepts.hdbscan import HdbscanConcepts
-    from .concepts.kmeans import KMeansConcepts
-    from .concepts.miles import MilesConcepts
-    from .core.toys import make_toy
+    from .concepts.call_types.detector import CallTypeConcepts
+    from .concepts.published.class_kmeans import ClassKMeansConcepts
+    from .concepts.published.diverse_density import DiverseDensityConcepts
+    from .concepts.published.hdbscan import HdbscanConcepts
+    from .concepts.published.kmeans import KMeansConcepts
+    from .concepts.published.miles import MilesConcepts
     from .experiments.listing import reproduce
     from .rules.prism import Prism
     from .rules.pruned import PrunedRules
-    from .views.listing import chart_project
-    from .workflows.plain_bags import read_bags, write_arff
+    from .synthetic.toys import make_toy
+    from .workflows.exporting.plain_bags import read_bags, write_arff
 
 __all__ = [
     "APR",
@@ -76,27 +76,27 @@ _MODULES = {
     "BagForest": ".baselines.forest",
     "BagOperator": ".classifier.bag_operator",
     "CRIClassifier": ".classifier.estimator",
-    "CallTypeConcepts": ".concepts.call_types",
+    "CallTypeConcepts": ".concepts.call_types.detector",
     "CitationKNN": ".baselines.citation_knn",
-    "ClassKMeansConcepts": ".concepts.class_kmeans",
+    "ClassKMeansConcepts": ".concepts.published.class_kmeans",
     "DiverseDensity": ".baselines.diverse_density",
-    "DiverseDensityConcepts": ".concepts.diverse_density",
+    "DiverseDensityConcepts": ".concepts.published.diverse_density",
     "EMDD": ".baselines.diverse_density",
     "FilteredClassifier": ".classifier.filtered",
-    "HdbscanConcepts": ".concepts.hdbscan",
+    "HdbscanConcepts": ".concepts.published.hdbscan",
     "InstanceMISVM": ".baselines.mi_svm",
-    "KMeansConcepts": ".concepts.kmeans",
+    "KMeansConcepts": ".concepts.published.kmeans",
     "MILES": ".baselines.miles",
     "MIMLKNN": ".baselines.miml_knn",
     "MISVM": ".baselines.mi_svm",
-    "MilesConcepts": ".concepts.miles",
+    "MilesConcepts": ".concepts.published.miles",
     "Prism": ".rules.prism",
     "PrunedRules": ".rules.pruned",
-    "chart_project": ".views.listing",
-    "make_toy": ".core.toys",
-    "read_bags": ".workflows.plain_bags",
+    "chart_project": ".charts.listing",
+    "make_toy": ".synthetic.toys",
+    "read_bags": ".workflows.exporting.plain_bags",
     "reproduce": ".experiments.listing",
-    "write_arff": ".workflows.plain_bags",
+    "write_arff": ".workflows.exporting.plain_bags",
 }
 
 

@@ -8,24 +8,24 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .classifier.bag_operator import BagOperator
-from .concepts.call_types import CallTypeConcepts
-from .concepts.class_kmeans import ClassKMeansConcepts
+from .concepts.call_types.detector import CallTypeConcepts
 from .concepts.detector import ConceptDetector
-from .concepts.diverse_density import DiverseDensityConcepts
-from .concepts.hdbscan import HdbscanConcepts
-from .concepts.kmeans import KMeansConcepts
-from .concepts.miles import MilesConcepts
+from .concepts.published.class_kmeans import ClassKMeansConcepts
+from .concepts.published.diverse_density import DiverseDensityConcepts
+from .concepts.published.hdbscan import HdbscanConcepts
+from .concepts.published.kmeans import KMeansConcepts
+from .concepts.published.miles import MilesConcepts
 from .core.errors import DataError, SettingError
-from .core.layout import Layout
+from .core.feature_layout import FeatureLayout
 from .core.medium import Medium
-from .core.setting import Setting, Value, spell
 from .instances.birdnet_extractor import BirdNetExtractor
-from .instances.digit_extractors import GridExtractor, PatchExtractor
 from .instances.extractor import Extractor
-from .instances.image_extractor import ImageExtractor
+from .instances.images.digits import GridExtractor, PatchExtractor
+from .instances.images.extractor import ImageExtractor
+from .instances.images.texture import TextureExtractor
 from .instances.pattern_extractor import PatternExtractor
 from .instances.shape_extractor import ShapeExtractor
-from .instances.texture_extractor import TextureExtractor
+from .parameters.setting import Setting, Value, spell
 from .rules.learner import RuleLearner
 from .rules.prism import Prism
 from .rules.pruned import PrunedRules
@@ -37,7 +37,7 @@ LARGEST_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     title: str
     source: type[Any] | str
     """The class or, if it is slow to import, its place within this package."""
@@ -64,49 +64,49 @@ NO_OPERATOR = "none"
 
 class _Nothing:
     settings: ClassVar[tuple[Setting, ...]] = ()
-    layout: ClassVar = Layout()
+    layout: ClassVar = FeatureLayout()
     medium: ClassVar = Medium.FEATURES
     rescaling: ClassVar = ()
 
 
-CATALOGUE: dict[str, dict[str, Entry]] = {
+CATALOGUE: dict[str, dict[str, CatalogueEntry]] = {
     "features": {
-        "pattern": Entry("Shape and rhythm around each sound", PatternExtractor),
-        "shape": Entry("Shape of each boxed sound, as published", ShapeExtractor),
-        "birdnet": Entry("BirdNET embeddings (non-commercial)", BirdNetExtractor),
-        "texture": Entry("Colour and texture of patches of several sizes", TextureExtractor),
-        "grid": Entry("Places of the light cells in a grid, as published", GridExtractor),
-        "patches": Entry("Grey levels of random patches, as published", PatchExtractor),
+        "pattern": CatalogueEntry("Shape and rhythm around each sound", PatternExtractor),
+        "shape": CatalogueEntry("Shape of each boxed sound, as published", ShapeExtractor),
+        "birdnet": CatalogueEntry("BirdNET embeddings (non-commercial)", BirdNetExtractor),
+        "texture": CatalogueEntry("Colour and texture of patches of several sizes", TextureExtractor),
+        "grid": CatalogueEntry("Places of the light cells in a grid, as published", GridExtractor),
+        "patches": CatalogueEntry("Grey levels of random patches, as published", PatchExtractor),
     },
     "concepts": {
-        "calltypes": Entry("Call types for each label", CallTypeConcepts),
-        "kmeans": Entry("k-means clusters, as published", KMeansConcepts),
-        "miles": Entry("Instances that MILES selects, as published", MilesConcepts),
-        "class-kmeans": Entry("k-means clusters of each label's bags", ClassKMeansConcepts),
-        "hdbscan": Entry("HDBSCAN clusters, with noise left out", HdbscanConcepts),
-        "dd": Entry("Peaks of Diverse Density", DiverseDensityConcepts),
+        "calltypes": CatalogueEntry("Call types for each label", CallTypeConcepts),
+        "kmeans": CatalogueEntry("k-means clusters, as published", KMeansConcepts),
+        "miles": CatalogueEntry("Instances that MILES selects, as published", MilesConcepts),
+        "class-kmeans": CatalogueEntry("k-means clusters of each label's bags", ClassKMeansConcepts),
+        "hdbscan": CatalogueEntry("HDBSCAN clusters, with noise left out", HdbscanConcepts),
+        "dd": CatalogueEntry("Peaks of Diverse Density", DiverseDensityConcepts),
     },
     "rules": {
-        "pruned": Entry("Pruned on held-out recordings", PrunedRules),
-        "prism": Entry("Prism, unpruned, as published", Prism),
+        "pruned": CatalogueEntry("Pruned on held-out recordings", PrunedRules),
+        "prism": CatalogueEntry("Prism, unpruned, as published", Prism),
     },
     "operator": {
-        NO_OPERATOR: Entry("None: learn from every instance", _Nothing),
-        "faria": Entry("Drop instances that are like those of negative bags", BagOperator),
+        NO_OPERATOR: CatalogueEntry("None: learn from every instance", _Nothing),
+        "faria": CatalogueEntry("Drop instances that are like those of negative bags", BagOperator),
     },
 }
 """Step, then name. The first entry of a step is its default; among features, the first for the medium."""
 
-BASELINES: dict[str, Entry] = {
-    "citation-knn": Entry("Citation-kNN", "baselines.citation_knn.CitationKNN"),
-    "miml-knn": Entry("MIML-kNN", "baselines.miml_knn.MIMLKNN"),
-    "miles": Entry("MILES", "baselines.miles.MILES"),
-    "mi-svm": Entry("MI-SVM", "baselines.mi_svm.MISVM"),
-    "mi-svm-instances": Entry("mi-SVM", "baselines.mi_svm.InstanceMISVM"),
-    "dd": Entry("Diverse Density", "baselines.diverse_density.DiverseDensity"),
-    "em-dd": Entry("EM-DD", "baselines.diverse_density.EMDD"),
-    "apr": Entry("APR", "baselines.apr.APR"),
-    "forest": Entry("Forest", "baselines.forest.BagForest"),
+BASELINES: dict[str, CatalogueEntry] = {
+    "citation-knn": CatalogueEntry("Citation-kNN", "baselines.citation_knn.CitationKNN"),
+    "miml-knn": CatalogueEntry("MIML-kNN", "baselines.miml_knn.MIMLKNN"),
+    "miles": CatalogueEntry("MILES", "baselines.miles.MILES"),
+    "mi-svm": CatalogueEntry("MI-SVM", "baselines.mi_svm.MISVM"),
+    "mi-svm-instances": CatalogueEntry("mi-SVM", "baselines.mi_svm.InstanceMISVM"),
+    "dd": CatalogueEntry("Diverse Density", "baselines.diverse_density.DiverseDensity"),
+    "em-dd": CatalogueEntry("EM-DD", "baselines.diverse_density.EMDD"),
+    "apr": CatalogueEntry("APR", "baselines.apr.APR"),
+    "forest": CatalogueEntry("Forest", "baselines.forest.BagForest"),
 }
 
 
@@ -147,7 +147,7 @@ class Method:
         return self.entry("features").factory.rescaling
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> FeatureLayout:
         return self.entry("features").factory.layout
 
     @property
@@ -166,7 +166,7 @@ class Method:
         features, concepts, rules, operator = chosen.values()
         return choose_method(features, concepts, rules, {**kept, **(settings or {})}, self.seed, operator)
 
-    def entry(self, step: str) -> Entry:
+    def entry(self, step: str) -> CatalogueEntry:
         return _entry(step, getattr(self, step))
 
     def settings_of(self, step: str) -> dict[str, Value]:
@@ -224,7 +224,7 @@ def choose_method(
     return method
 
 
-def entries_for(step: str, medium: Medium) -> dict[str, Entry]:
+def entries_for(step: str, medium: Medium) -> dict[str, CatalogueEntry]:
     """Those that suit a project, the default first."""
     entries = CATALOGUE[step].items()
     return {name: its for name, its in entries if step != "features" or its.factory.medium is medium}
@@ -243,9 +243,9 @@ def choose_baseline(text: str) -> "Baseline":
     return BASELINES[name].factory(**values)
 
 
-def _entry(step: str, name: str) -> Entry:
+def _entry(step: str, name: str) -> CatalogueEntry:
     if (step, name) == ("features", GIVEN):
-        return Entry("As in the file", _Nothing)
+        return CatalogueEntry("As in the file", _Nothing)
     if name not in CATALOGUE[step]:
         raise SettingError(
             f"there is no {step} method called {name!r}; choose from: {', '.join(CATALOGUE[step])}"

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from .catalogue import Method
 from .classifier.rule_model import RuleModel
-from .concepts.bank import Bank
+from .concepts.bank import ConceptBank
 from .concepts.shapes import Ball
 from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
-from .core.phrases import counted, some
 from .core.rule import Rule, RuleSet
 from .core.species import label_order
+from .runtime.phrases import counted, some
 
 EDITED, IMPORTED = "edited", "imported"
 
@@ -42,7 +42,7 @@ class Model:
         return self.classifier.rules
 
     @property
-    def bank(self) -> Bank:
+    def bank(self) -> ConceptBank:
         return self.classifier.bank
 
     @property
@@ -76,7 +76,7 @@ class Model:
         self,
         *,
         concepts: Iterable[Concept] | None = None,
-        bank: Bank | None = None,
+        bank: ConceptBank | None = None,
         rules: Iterable[Rule] | None = None,
         examples: Mapping[str, int] | None = None,
     ) -> "Model":

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import settings
 
 from earmark.engine.catalogue import choose_method
-from earmark.engine.project.store import Project
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.learn import learn
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.setup.create import create_project
 from support.sounds import write_survey
 from support.tasks import Log
 
@@ -63,7 +63,7 @@ def _learnt(survey, method, tmp_path_factory):
 @pytest.fixture
 def project(_learnt, tmp_path):
     """A private copy of the learnt survey project."""
-    return Project.open(Path(shutil.copytree(_learnt[0].folder, tmp_path / "tones.earmark")))
+    return ProjectFolder.open(Path(shutil.copytree(_learnt[0].folder, tmp_path / "tones.earmark")))
 
 
 @pytest.fixture
@@ -104,8 +104,8 @@ def start_app(qtbot, tmp_path, monkeypatch):
     import miniaudio
     from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
-    from earmark.gui.main_window import MainWindow
-    from earmark.gui.preferences import Preferences
+    from earmark.gui.shell.main_window import MainWindow
+    from earmark.gui.state.preferences import Preferences
     from support.user import User
 
     monkeypatch.setattr("earmark.gui.playback.output._BACKENDS", [miniaudio.Backend.PULSEAUDIO])

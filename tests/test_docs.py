@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from earmark.engine.catalogue import CATALOGUE
-from earmark.engine.core.setting import spell
+from earmark.engine.parameters.setting import spell
 
 DOCS = Path(__file__).parents[1] / "docs"
 

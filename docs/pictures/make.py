@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from earmark.engine.core.box import Box
 from earmark.engine.core.rule import Condition
-from earmark.engine.workflows.annotate import add_box
-from earmark.engine.workflows.rule_edits import set_conditions
-from earmark.gui.main_window import MainWindow
-from earmark.gui.preferences import Preferences
+from earmark.engine.workflows.editing.annotate import add_box
+from earmark.engine.workflows.editing.rule_edits import set_conditions
+from earmark.gui.shell.main_window import MainWindow
+from earmark.gui.state.preferences import Preferences
 
 FOLDER = Path(__file__).parent
 LABEL = "Falling Whistler"

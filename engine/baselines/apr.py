@@ -8,8 +8,8 @@ from scipy.special import ndtr, ndtri
 
 from ..concepts.detector import Training
 from ..concepts.scaling import Scaling, fit_scaling, sample_instances
-from ..core.progress import Progress
-from ..core.setting import Number, parsed
+from ..parameters.setting import NumberSetting, parsed
+from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
 _SEEDS, _ROUNDS, _BACKFITS = 5, 5, 3
@@ -39,8 +39,8 @@ class APR(LabelByLabel):
     """
 
     settings: ClassVar = (
-        Number("tau", "Inside τ", "Higher makes the kernels narrower.", 0.5, 0.99999),
-        Number(
+        NumberSetting("tau", "Inside τ", "Higher makes the kernels narrower.", 0.5, 0.99999),
+        NumberSetting(
             "epsilon", "Outside ε", "The share of positives expected beyond each feature's limits.", 1e-5, 0.5
         ),
     )

@@ -11,11 +11,11 @@ from ..classifier.bag_estimator import BagEstimator
 from ..classifier.inputs import Target
 from ..concepts.detector import Training
 from ..core.errors import DataError
-from ..core.layout import Layout
-from ..core.parallel import ordered_map
-from ..core.progress import Progress
+from ..core.feature_layout import FeatureLayout
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.setting import Setting
+from ..parameters.setting import Setting
+from ..runtime.progress import Progress
+from ..runtime.threads import ordered_map
 
 Bags = Sequence[np.ndarray]
 Scorer = Callable[[Bags], np.ndarray]
@@ -58,7 +58,7 @@ class Baseline(BagEstimator):
     def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray: ...
 
     def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
-        self.learn(Training.of(bags, target.truth, Layout(), seed), Progress())
+        self.learn(Training.of(bags, target.truth, FeatureLayout(), seed), Progress())
 
     def _scores(self, bags: list[np.ndarray]) -> np.ndarray:
         return self.label_scores(bags, Progress())

@@ -7,15 +7,15 @@ import numpy as np
 
 from ..concepts.detector import Training
 from ..concepts.scaling import SCALING, fit_scaling
-from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.setting import Number, parsed
+from ..parameters.setting import NumberSetting, parsed
+from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 from .hausdorff import bag_distances, citing_limits, votes
 
 NEIGHBOURS = (
-    Number("references", "References", "The nearest bags, which vote.", 1, 1000, whole=True),
-    Number(
+    NumberSetting("references", "References", "The nearest bags, which vote.", 1, 1000, whole=True),
+    NumberSetting(
         "citers",
         "Citers",
         "A bag votes too if the new one is among so many of its nearest.",

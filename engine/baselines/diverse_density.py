@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..concepts.density_peaks import Peak, find_peaks
 from ..concepts.detector import Training
 from ..concepts.distances import best_cut
+from ..concepts.published.density_peaks import Peak, find_peaks
 from ..concepts.scaling import Scaling, fit_scaling
-from ..core.progress import Progress
-from ..core.setting import Number, parsed
+from ..parameters.setting import NumberSetting, parsed
+from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
 
@@ -28,7 +28,7 @@ class DiverseDensity(LabelByLabel):
     """A bag is positive if it comes near the highest peak. The limit is the best on the training bags."""
 
     settings: ClassVar = (
-        Number("climbs", "Climbs", "How many instances to climb from.", 1, 1000, whole=True),
+        NumberSetting("climbs", "Climbs", "How many instances to climb from.", 1, 1000, whole=True),
     )
     _em: ClassVar = False
 

@@ -5,14 +5,14 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 
+from ..concepts.call_types.space import fit_space
 from ..concepts.detector import Training
 from ..concepts.scaling import sample_instances
-from ..concepts.space import fit_space
 from ..core.grading import graded
-from ..core.parallel import ordered_map
-from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.setting import Number, parsed
+from ..parameters.setting import NumberSetting, parsed
+from ..runtime.progress import Progress
+from ..runtime.threads import ordered_map
 from .baseline import Bags, Baseline
 
 _TEMPLATES, _MOST_SAMPLED = 2000, 20_000
@@ -26,7 +26,7 @@ class BagForest(Baseline):
     All labels share the threshold that gives the best macro F1 on the bags that each tree left out.
     """
 
-    settings: ClassVar = (Number("trees", "Trees", "For each label.", 1, 10_000, whole=True),)
+    settings: ClassVar = (NumberSetting("trees", "Trees", "For each label.", 1, 10_000, whole=True),)
 
     def __init__(self, trees: int = 200, random_state: int | np.random.RandomState | None = None) -> None:
         self.trees = trees

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..concepts.distances import Embed, slices, squared_distances
-from ..core.progress import Progress
+from ..runtime.progress import Progress
 from .baseline import Bags
 
 

@@ -11,8 +11,8 @@ from sklearn.svm import SVC
 from ..concepts.detector import Training
 from ..concepts.distances import slices, squared_distances
 from ..concepts.scaling import SCALING, Scaling, fit_scaling, sample_instances
-from ..core.progress import Progress
-from ..core.setting import Choice, Number, parsed
+from ..parameters.setting import ChoiceSetting, NumberSetting, parsed
+from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
 _ROUNDS = 20
@@ -55,8 +55,8 @@ class _AlternatingSVM(LabelByLabel):
     """Guesses which instances of the positive bags are positive, fits an SVM, and repeats until settled."""
 
     settings: ClassVar = (
-        Number("cost", "Cost C", "Higher fits the training bags more closely.", 1e-6, 1e6),
-        Choice(
+        NumberSetting("cost", "Cost C", "Higher fits the training bags more closely.", 1e-6, 1e6),
+        ChoiceSetting(
             "kernel",
             "Kernel",
             "A Gaussian as wide as the instances are spread, or linear.",

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit
 
 from ..concepts.detector import Training
-from ..concepts.instance_selection import SETTINGS, select_instances
-from ..core.progress import Progress
-from ..core.setting import parsed
+from ..concepts.published.instance_selection import SETTINGS, select_instances
+from ..parameters.setting import parsed
+from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 
 

@@ -8,9 +8,9 @@ from sklearn.linear_model import Ridge
 
 from ..concepts.detector import Training
 from ..concepts.scaling import fit_scaling
-from ..core.progress import Progress
 from ..core.recording import PRESENT, UNCHECKED
-from ..core.setting import parsed
+from ..parameters.setting import parsed
+from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 from .citation_knn import NEIGHBOURS
 from .hausdorff import bag_distances, citing_limits, votes

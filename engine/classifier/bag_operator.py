@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..concepts.distances import slices
-from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
-from ..core.setting import Number, Switch, parsed
-from ..core.step import Step
+from ..parameters.setting import NumberSetting, SwitchSetting, parsed
+from ..parameters.step import Step
+from ..runtime.progress import Progress
 from .inputs import check_bags, read_target
 
 _BLOCK, _FEW = 8, 0.01
@@ -32,9 +32,11 @@ class BagOperator(Step):
     """
 
     settings: ClassVar = (
-        Number("alpha", "Closeness α", "Values within this share of each other are close.", 0, 10),
-        Number("beta", "Likeness β", "An instance goes if more than this share of its features are.", 0, 1),
-        Switch("strict", "As printed", "Uses < for ≤, so that two zeros are not close."),
+        NumberSetting("alpha", "Closeness α", "Values within this share of each other are close.", 0, 10),
+        NumberSetting(
+            "beta", "Likeness β", "An instance goes if more than this share of its features are.", 0, 1
+        ),
+        SwitchSetting("strict", "As printed", "Uses < for ≤, so that two zeros are not close."),
     )
 
     def __init__(self, alpha: float = 0.15, beta: float = 0.85, strict: bool = False) -> None:

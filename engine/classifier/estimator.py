@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ..concepts.call_types import CallTypeConcepts
+from ..concepts.call_types.detector import CallTypeConcepts
 from ..concepts.detector import ConceptDetector
 from ..core.evidence import Evidence
+from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
-from ..core.layout import Layout
-from ..core.progress import Progress
 from ..rules.learner import RuleLearner
 from ..rules.pruned import PrunedRules
+from ..runtime.progress import Progress
 from .bag_estimator import BagEstimator
-from .examples import Examples
 from .fitting import fit_rule_model
 from .inputs import Target, split_times
 from .rule_model import match_batches
+from .training_set import TrainingSet
 
 
 class CRIClassifier(BagEstimator):
@@ -77,7 +77,7 @@ class CRIClassifier(BagEstimator):
         self._model = fit_rule_model(
             CallTypeConcepts() if self.concepts is None else self.concepts,
             PrunedRules() if self.rules is None else self.rules,
-            Examples(timed, np.arange(len(bags)), target.truth, target.labels, Layout()),
+            TrainingSet(timed, np.arange(len(bags)), target.truth, target.labels, FeatureLayout()),
             seed,
             Progress(),
         )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.grading import fires
-from ..core.progress import Progress
 from ..core.rule import Rule, RuleSet
-from ..rules.batch import Batch
+from ..rules.batch import MatchBatch
 from ..rules.matching import Matcher
-from .inventory import Inventory, Members
+from ..runtime.progress import Progress
+from .instance_store import InstanceStore, RankedInstances
 from .rule_model import RuleModel
 
 _RULES_AT_ONCE = 64
@@ -34,10 +34,10 @@ class Firings:
 @dataclass(frozen=True, eq=False)
 class Findings:
     model: RuleModel
-    inventory: Inventory
+    inventory: InstanceStore
     matches: Mapping[str, np.ndarray]
     """By concept id, for every instance. They are kept so that an edited rule is scored at once."""
-    members: Mapping[str, Members]
+    members: Mapping[str, RankedInstances]
     fired: Mapping[str, Firings]
     """By rule id, whether it is switched on or not."""
 
@@ -52,7 +52,7 @@ class Findings:
 
 
 def find_all(
-    model: RuleModel, inventory: Inventory, progress: Progress, earlier: Findings | None = None
+    model: RuleModel, inventory: InstanceStore, progress: Progress, earlier: Findings | None = None
 ) -> Findings:
     """Whatever has not changed since ``earlier`` is taken from there."""
     matches, members, fired = {}, {}, {}
@@ -79,10 +79,10 @@ def find_all(
 
 
 def _firings(
-    rules: Sequence[Rule], matches: Mapping[str, np.ndarray], inventory: Inventory
+    rules: Sequence[Rule], matches: Mapping[str, np.ndarray], inventory: InstanceStore
 ) -> dict[str, Firings]:
     concepts = list(dict.fromkeys(concept for rule in rules for concept in rule.concepts))
-    batch = Batch(np.column_stack([matches[concept] for concept in concepts]), inventory.bags)
+    batch = MatchBatch(np.column_stack([matches[concept] for concept in concepts]), inventory.bags)
     found = {}
     for rule, scores in zip(rules, Matcher(RuleSet(rules), (), concepts).rule_scores(batch).T, strict=True):
         bags = np.flatnonzero(fires(scores))

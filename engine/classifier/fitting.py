@@ -5,58 +5,60 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..concepts.bank import Bank
+from ..concepts.bank import ConceptBank
 from ..concepts.detector import ConceptDetector, Origins
 from ..concepts.shapes import Column
 from ..core.concept import ANY_LABEL, MEMBERSHIP
 from ..core.grading import fires
 from ..core.ids import fresh_ids
-from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT
 from ..core.rule import Condition, Rule, RuleSet, renamed
-from ..rules.batch import Batch
+from ..rules.batch import MatchBatch
+from ..rules.concept_matrix import gather
 from ..rules.learner import Conjunction, RuleLearner
 from ..rules.matching import Matcher
-from ..rules.sightings import gather
-from .examples import Examples
-from .kept import Kept
+from ..runtime.progress import Progress
+from .carried_over import CarriedOver
 from .rule_model import RuleModel, match_batches
+from .training_set import TrainingSet
 from .verdicts import refused_concepts, with_confirmed_sounds
 
 
 def fit_rule_model(
     detector: ConceptDetector,
     learner: RuleLearner,
-    examples: Examples,
+    examples: TrainingSet,
     seed: int,
     progress: Progress,
-    kept: Kept | None = None,
+    kept: CarriedOver | None = None,
 ) -> RuleModel:
-    kept = kept or Kept()
+    kept = kept or CarriedOver()
     examples = kept.without_noise(examples.checked(), progress)
     fitted = detector.unfitted()
     assert isinstance(fitted, ConceptDetector)
     origins = fitted.fit(examples.training(seed), progress)
-    bank = Bank({kept.bank.unused_detector_id(): fitted, **kept.bank.detectors}, kept.bank.shapes)
+    bank = ConceptBank({kept.bank.unused_detector_id(): fitted, **kept.bank.detectors}, kept.bank.shapes)
     return _complete(replace(kept, bank=bank), origins, learner, examples, seed, progress)
 
 
-def fit_concepts(detector: ConceptDetector, examples: Examples, seed: int, progress: Progress) -> RuleModel:
+def fit_concepts(
+    detector: ConceptDetector, examples: TrainingSet, seed: int, progress: Progress
+) -> RuleModel:
     """A model with no rules, from examples that have no labels."""
     fitted = detector.unfitted()
     assert isinstance(fitted, ConceptDetector)
     fitted.fit(examples.training(seed), progress)
     shapes = {f"C{column + 1}": Column("D1", column) for column in range(fitted.shape[0])}
-    return RuleModel(Bank({"D1": fitted}, shapes), dict.fromkeys(shapes), (), RuleSet())
+    return RuleModel(ConceptBank({"D1": fitted}, shapes), dict.fromkeys(shapes), (), RuleSet())
 
 
 def refit_label(
-    kept: Kept, learner: RuleLearner, examples: Examples, seed: int, progress: Progress
+    kept: CarriedOver, learner: RuleLearner, examples: TrainingSet, seed: int, progress: Progress
 ) -> RuleModel:
     """New call types and rules for the one label of ``examples``, in the newest detector's space."""
     examples, bank = kept.without_noise(examples.checked(), progress), kept.bank
     detector, origins = bank.detectors[bank.newest].extended(examples.training(seed), progress)
-    bank = Bank({**bank.detectors, bank.newest: detector}, bank.shapes)
+    bank = ConceptBank({**bank.detectors, bank.newest: detector}, bank.shapes)
     return _complete(replace(kept, bank=bank), origins, learner, examples, seed, progress)
 
 
@@ -67,7 +69,12 @@ def measured(rule: Rule, truth_where_fired: np.ndarray) -> Rule:
 
 
 def _complete(
-    kept: Kept, origins: Origins, learner: RuleLearner, examples: Examples, seed: int, progress: Progress
+    kept: CarriedOver,
+    origins: Origins,
+    learner: RuleLearner,
+    examples: TrainingSet,
+    seed: int,
+    progress: Progress,
 ) -> RuleModel:
     """Learn rules, and drop the new call types that none uses. Those are the newest detector's last."""
     progress.stage("Learning rules", len(examples.labels))
@@ -104,7 +111,7 @@ def _complete(
     ids = dict(zip((id_ for id_, _, _ in wanted), fresh_ids("C", kept.taken), strict=False))
     columns = np.array([*range(first), *(column for _, column, _ in wanted)], np.intp)
     shapes = {id_: Column(newest, column) for column, id_ in enumerate(ids.values(), first)}
-    bank = Bank({**draft.detectors, newest: detector.keeping(columns)}, {**kept.bank.shapes, **shapes})
+    bank = ConceptBank({**draft.detectors, newest: detector.keeping(columns)}, {**kept.bank.shapes, **shapes})
     made_for = {**kept.made_for, **{ids[id_]: label for id_, _, label in wanted}}
 
     labels = list(dict.fromkeys([*examples.labels, *(rule.label for rule in kept.rules)]))
@@ -115,7 +122,7 @@ def _complete(
 
 
 def _admitted(
-    rules: list[Rule], kept: Kept, bank: Bank, examples: Examples, progress: Progress
+    rules: list[Rule], kept: CarriedOver, bank: ConceptBank, examples: TrainingSet, progress: Progress
 ) -> list[Rule]:
     """The new rules, measured on all the examples, less any that a kept rule overrules."""
     everything = RuleSet([*kept.rules, *rules])
@@ -149,8 +156,8 @@ def _conditions(rule: Conjunction, ids: list[str], threshold: float | None) -> t
 
 
 def _held_out(
-    bank: Bank, examples: Examples, parents: np.ndarray, origins: Origins, progress: Progress
-) -> Iterator[Batch]:
+    bank: ConceptBank, examples: TrainingSet, parents: np.ndarray, origins: Origins, progress: Progress
+) -> Iterator[MatchBatch]:
     """Shift each bag's matches so that its best is what a concept that had not seen the bag would give."""
     first, new = 0, slice(len(bank.shapes) - len(origins.made_for), None)
     for batch in match_batches(bank, examples.bags, progress):

@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ..concepts.bank import Bank
+from ..concepts.bank import ConceptBank
 from ..core.bags import Bag, runs
 from ..core.evidence import Evidence
-from ..core.progress import Progress
 from ..core.rule import RuleSet
-from ..rules.batch import Batch
+from ..rules.batch import MatchBatch
 from ..rules.matching import Matcher
+from ..runtime.progress import Progress
 
 _CELLS_PER_BATCH = 2_000_000
 _MOST_PER_BATCH = 8192
@@ -21,7 +21,7 @@ class RuleModel:
 
     def __init__(
         self,
-        bank: Bank,
+        bank: ConceptBank,
         made_for: Mapping[str, Hashable | None],
         labels: Sequence[Hashable],
         rules: RuleSet,
@@ -34,8 +34,8 @@ class RuleModel:
         self.rules = rules
         self.matcher = Matcher(rules, self.labels, self.concept_ids)
 
-    def batch(self, bag: Bag) -> Batch:
-        return Batch(self.bank.match(bag.features), [bag])
+    def batch(self, bag: Bag) -> MatchBatch:
+        return MatchBatch(self.bank.match(bag.features), [bag])
 
     def scores(self, bags: Sequence[Bag], progress: Progress) -> np.ndarray:
         """(bags, labels) in 0..1."""
@@ -47,10 +47,10 @@ class RuleModel:
         return self.matcher.explain(self.batch(bag), self.labels if labels is None else labels)
 
 
-def match_batches(bank: Bank, bags: Sequence[Bag], progress: Progress) -> Iterator[Batch]:
+def match_batches(bank: ConceptBank, bags: Sequence[Bag], progress: Progress) -> Iterator[MatchBatch]:
     """One run of bags after another, so that memory does not grow with their number."""
     per_batch = int(np.clip(_CELLS_PER_BATCH // max(bank.width, 1), 1, _MOST_PER_BATCH))
     for part in runs([len(bag) + 1 for bag in bags], per_batch):
         progress.check()
         run = bags[part]
-        yield Batch(bank.match(np.concatenate([bag.features for bag in run])), run)
+        yield MatchBatch(bank.match(np.concatenate([bag.features for bag in run])), run)

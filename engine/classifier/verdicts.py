@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..concepts.bank import Bank
+from ..concepts.bank import ConceptBank
 from ..core.bags import Bag
 from ..core.grading import fires
 from ..core.recording import PRESENT, UNCHECKED
-from .examples import Examples
+from .training_set import TrainingSet
 
 
-def with_confirmed_sounds(examples: Examples) -> tuple[Examples, np.ndarray]:
+def with_confirmed_sounds(examples: TrainingSet) -> tuple[TrainingSet, np.ndarray]:
     """Add each confirmed sound as an example of its own. Also returns the bag that every bag came from."""
     bags, parents, labels = list(examples.bags), list(range(len(examples.bags))), []
     for parent, bag in enumerate(examples.bags):
@@ -31,7 +31,9 @@ def with_confirmed_sounds(examples: Examples) -> tuple[Examples, np.ndarray]:
     )
 
 
-def refused_concepts(bank: Bank, examples: Examples, shared: np.ndarray) -> frozenset[tuple[int, int]]:
+def refused_concepts(
+    bank: ConceptBank, examples: TrainingSet, shared: np.ndarray
+) -> frozenset[tuple[int, int]]:
     """(label's column, concept) where, in the label's own clips, more members were rejected than confirmed.
 
     Only the ``shared`` concepts are judged here, since a call type was made with the verdicts in hand.

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..core.ids import fresh_ids
 from .detector import ConceptDetector
-from .shapes import Column, Shape, View
+from .shapes import Column, EmbeddedInstances, Shape
 
 
 @dataclass(frozen=True, eq=False)
-class Bank:
+class ConceptBank:
     """Learning changes the space in which sounds are compared, so a kept concept keeps its detector too."""
 
     detectors: Mapping[str, ConceptDetector]
@@ -37,7 +37,7 @@ class Bank:
 
     def match(self, instances: np.ndarray) -> np.ndarray:
         """(instances, concepts), as from a detector."""
-        view, shapes = View(self.detectors, instances), list(self.shapes.values())
+        view, shapes = EmbeddedInstances(self.detectors, instances), list(self.shapes.values())
         own = {
             at: shape.column
             for at, shape in enumerate(shapes)
@@ -52,13 +52,13 @@ class Bank:
                 matches[:, at] = shape.match(view)
         return matches
 
-    def with_shapes(self, shapes: Mapping[str, Shape]) -> "Bank":
-        return Bank(self.detectors, shapes)
+    def with_shapes(self, shapes: Mapping[str, Shape]) -> "ConceptBank":
+        return ConceptBank(self.detectors, shapes)
 
-    def only(self, ids: Iterable[str]) -> "Bank":
+    def only(self, ids: Iterable[str]) -> "ConceptBank":
         return self.with_shapes({id_: self.shapes[id_] for id_ in ids})
 
-    def shared_with(self, other: "Bank") -> dict[str, str]:
+    def shared_with(self, other: "ConceptBank") -> dict[str, str]:
         """The concepts that match the same in both: each id here, and its id there."""
         same = {id_ for id_, detector in self.detectors.items() if other.detectors.get(id_) is detector}
         theirs = {shape: id_ for id_, shape in other.shapes.items()}
@@ -68,7 +68,7 @@ class Bank:
             if shape in theirs and all(leaf.detector in same for leaf in shape.leaves())
         }
 
-    def tidied(self) -> "Bank":
+    def tidied(self) -> "ConceptBank":
         """Without the older detectors that no concept needs."""
         needed = {self.newest, *(leaf.detector for shape in self.shapes.values() for leaf in shape.leaves())}
-        return Bank({id_: its for id_, its in self.detectors.items() if id_ in needed}, self.shapes)
+        return ConceptBank({id_: its for id_, its in self.detectors.items() if id_ in needed}, self.shapes)

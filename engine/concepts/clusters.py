@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..core.progress import Progress
-from .kmeans import cluster_points
+from ..runtime.progress import Progress
+from .published.kmeans import cluster_points
 
 _MOST_POINTS = 20_000
 _MOST_CLUSTERS, _USUAL_FEWEST = 200, 8  # Merging two clusters is easier than sorting out a mixed one.

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..core.concept import MEMBERSHIP
 from ..core.errors import DataError
-from ..core.layout import Layout
-from ..core.progress import Progress
+from ..core.feature_layout import FeatureLayout
 from ..core.recording import ABSENT, PRESENT
-from ..core.setting import Setting
-from ..core.step import Step
+from ..parameters.setting import Setting
+from ..parameters.step import Step
+from ..runtime.progress import Progress
 
 _MARGIN = 1e-3  # Keeps every match clear of MEMBERSHIP, also once it is printed.
 JUST_OUTSIDE = MEMBERSHIP - _MARGIN
@@ -34,7 +34,7 @@ class Training:
     states: np.ndarray
     """(bags, labels). `PRESENT` says that the label is in one of the example's bags that are so marked."""
     owners: np.ndarray
-    layout: Layout
+    layout: FeatureLayout
     seed: int
     verdicts: np.ndarray
     """Rows of (instance, counted through all the bags; label's column; 1 for yes or 0 for no).
@@ -43,7 +43,9 @@ class Training:
     """
 
     @classmethod
-    def of(cls, bags: Sequence[np.ndarray], truth: np.ndarray, layout: Layout, seed: int) -> "Training":
+    def of(
+        cls, bags: Sequence[np.ndarray], truth: np.ndarray, layout: FeatureLayout, seed: int
+    ) -> "Training":
         """Each bag is an example, and nothing is known of single instances."""
         return cls(bags, truth, np.arange(len(bags)), layout, seed, np.zeros((0, 3), np.intp))
 

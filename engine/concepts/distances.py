@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ..core.bags import runs
-from ..core.progress import Progress
+from ..runtime.progress import Progress
 
 _CELLS_PER_SLICE = 4_000_000
 Embed = Callable[[np.ndarray], np.ndarray]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.errors import DataError
-from ..core.setting import Choice
+from ..parameters.setting import ChoiceSetting
 
-SCALING = Choice(
+SCALING = ChoiceSetting(
     "scaling",
     "Scaling",
     "Auto standardises the features unless their spreads are alike.",

@@ -12,7 +12,7 @@ from .detector import ConceptDetector
 _ADDED_MATCH = 0.75  # Safely a member, but no more typical than those that were found.
 
 
-class View:
+class EmbeddedInstances:
     """Some instances as each detector sees them, worked out when first needed."""
 
     def __init__(self, detectors: Mapping[str, ConceptDetector], instances: np.ndarray) -> None:
@@ -41,7 +41,7 @@ class Column:
     detector: str
     column: int
 
-    def match(self, view: View) -> np.ndarray:
+    def match(self, view: EmbeddedInstances) -> np.ndarray:
         return view.matches(self.detector)[:, self.column]
 
     def leaves(self) -> Iterator["Column | Ball"]:
@@ -65,7 +65,7 @@ class Ball:
     def point(self) -> np.ndarray:
         return np.frombuffer(self.centre, "<f4").astype(float)
 
-    def match(self, view: View) -> np.ndarray:
+    def match(self, view: EmbeddedInstances) -> np.ndarray:
         ratio = view.squared_distances(self.detector, self.point) / self.radius**2
         return (1 / (1 + np.square(ratio))).astype(np.float32)
 
@@ -88,7 +88,7 @@ class Corrected:
     def of(cls, shape: "Shape") -> "Corrected":
         return shape if isinstance(shape, Corrected) else cls((shape,))
 
-    def match(self, view: View) -> np.ndarray:
+    def match(self, view: EmbeddedInstances) -> np.ndarray:
         matches = np.max([part.match(view) for part in self.parts], axis=0)
         if self.side:
             near, far = (view.squared_distances(ball.detector, ball.point) for ball in self.side)

@@ -1,1 +1,1 @@
-"""The types that every other layer shares."""
+"""The domain's records and errors, which every other layer shares."""

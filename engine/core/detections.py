@@ -28,7 +28,7 @@ VERDICTS = (None, Verdict.YES, Verdict.NO, Verdict.UNSURE)
 """By status."""
 
 
-class Reason(NamedTuple):
+class Provenance(NamedTuple):
     detector: str
     rule: str = ""
     concept: str = ""
@@ -36,7 +36,7 @@ class Reason(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class DetectionRun:
     """One import of a detector's results, or one scan."""
 
     id: int
@@ -52,7 +52,7 @@ class Detections:
     rows: np.ndarray
     """By recording id, then by start. ``label`` and ``reason`` count into the lists below."""
     labels: tuple[str, ...] = ()
-    reasons: tuple[Reason, ...] = ()
+    reasons: tuple[Provenance, ...] = ()
 
     @classmethod
     def joined(cls, parts: Sequence["Detections"]) -> "Detections":
@@ -81,7 +81,7 @@ class Detections:
     def label(self, at: int) -> str:
         return self.labels[self.rows["label"][at]]
 
-    def reason(self, at: int) -> Reason:
+    def reason(self, at: int) -> Provenance:
         return self.reasons[self.rows["reason"][at]]
 
     def runs(self) -> np.ndarray:

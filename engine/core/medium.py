@@ -2,8 +2,6 @@
 
 from enum import StrEnum
 
-from .phrases import counted
-
 
 class Medium(StrEnum):
     AUDIO = "audio"
@@ -25,7 +23,7 @@ class Medium(StrEnum):
         return _WORDS[self][2]
 
     def count_parts(self, number: int) -> str:
-        return counted(number, self.part, self.parts)
+        return f"{number:,} {self.part if number == 1 else self.parts}"
 
 
 _WORDS = {

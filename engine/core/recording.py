@@ -14,7 +14,7 @@ STATE_NAMES = {PRESENT: "present", ABSENT: "absent", UNCHECKED: "unchecked"}
 STATE_OF = {Verdict.YES: PRESENT, Verdict.NO: ABSENT, Verdict.UNSURE: UNCHECKED}
 
 
-class Status(StrEnum):
+class ReadStatus(StrEnum):
     OK = "ok"
     PARTIAL = "partial"
     """Some of the audio is missing or cannot be decoded."""
@@ -23,24 +23,24 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class AudioInfo:
+class FileInfo:
     """The outcome of reading a file."""
 
-    status: Status
+    status: ReadStatus
     seconds: float = 0.0
     sample_rate: int = 0
     message: str = ""
 
 
-class Header(NamedTuple):
+class FileHeader(NamedTuple):
     path: str
     fingerprint: str | None
-    info: AudioInfo
+    info: FileInfo
     origin: Origin
 
 
 @dataclass(frozen=True)
-class Details:
+class RecordingDetails:
     origin: Origin = Origin()  # noqa: RUF009
     timed: bool = False
     """Whether every call in it is marked, so that a label is absent from clips with no mark of it."""
@@ -50,7 +50,7 @@ class Details:
     """It came with a scan, and is learnt from only where a person has said something."""
 
 
-NO_DETAILS = Details()
+NO_DETAILS = RecordingDetails()
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Recording:
     id: int
     path: str
     """Relative to the project's audio folder, with forward slashes."""
-    info: AudioInfo
+    info: FileInfo
     labels: tuple[str, ...] | None
     """The labels that are present. None if nobody has said anything about any label."""
     complete: bool = True
@@ -68,18 +68,18 @@ class Recording:
     implied: tuple[str, ...] = ()
     """Those of `labels` that no list has, and that are known from timed annotations alone."""
     annotations: tuple[Annotation, ...] = ()
-    details: Details = NO_DETAILS
+    details: RecordingDetails = NO_DETAILS
 
     @classmethod
     def described(
         cls,
         id_: int,
         path: str,
-        info: AudioInfo,
+        info: FileInfo,
         complete: bool,
         listed: Mapping[str, int],
         annotations: Sequence[Annotation],
-        details: Details = NO_DETAILS,
+        details: RecordingDetails = NO_DETAILS,
     ) -> "Recording":
         """A verdict on the whole recording overrides its list, and a yes anywhere in it overrides both."""
         # Nearly all are one of these two, which are much quicker.

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..classifier.bag_operator import BagOperator
 from ..concepts.detector import Training
-from ..core.progress import Progress
+from ..runtime.progress import Progress
 
 if TYPE_CHECKING:
     from ..baselines.baseline import Baseline

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..catalogue import Method
-from ..classifier.examples import Examples
 from ..classifier.fitting import fit_rule_model
 from ..classifier.rule_model import RuleModel, match_batches
+from ..classifier.training_set import TrainingSet
 from ..core.annotation import Annotation
 from ..core.dataset import Dataset
 from ..core.errors import DataError
-from ..core.progress import Progress
-from ..core.scores import HeldOut
+from ..runtime.progress import Progress
 from .evidence_hits import evidence_hits
 from .metrics import mean
+from .scores import HeldOut
 
 
 def cross_validate(
@@ -39,7 +39,7 @@ def cross_validate(
     for fold in tested:
         held_out = folds == fold
         train, test = dataset.select(~held_out), dataset.select(held_out)
-        examples = Examples(*train.clips(), truth[~held_out], labels, method.layout)
+        examples = TrainingSet(*train.clips(), truth[~held_out], labels, method.layout)
         examples, _ = examples.thinned(method.bag_operator(), progress.quiet())
         model = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress.quiet())
         scores[held_out], reach[held_out], instances[held_out] = _predict(model, test, progress)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.concept import THRESHOLDS
 from ..core.recording import ABSENT, PRESENT
-from ..core.scores import HeldOut
+from .scores import HeldOut
 
 
 @dataclass(frozen=True, eq=False)

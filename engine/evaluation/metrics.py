@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.grading import fires, graded
 from ..core.recording import PRESENT, UNCHECKED
-from ..core.scores import ALWAYS_ABSENT, FIGURES, RULES, Evaluation, HeldOut, LabelScores
+from .scores import ALWAYS_ABSENT, FIGURES, RULES, Evaluation, HeldOut, LabelScores
 
 
 def score_held_out(

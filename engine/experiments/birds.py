@@ -7,10 +7,10 @@ import numpy as np
 from ..core.bags import Bag
 from ..core.errors import InputError
 from ..core.grading import fires
-from ..core.phrases import some
 from ..evaluation.rule_shape import co_occurrence, rule_overlap
-from ..formats.fold_table import read_folds
-from ..reports.plots import Bars, Grid, Lines
+from ..formats.labels.fold_table import read_folds
+from ..reports.plots.kinds import Bars, Grid, Lines
+from ..runtime.phrases import some
 from .result import Claim, Figure, Reproduction
 from .trials import Bench, Figures, Sample, column, published
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..catalogue import choose_method
 from ..classifier.rule_model import RuleModel
-from ..media.idx import read_idx
-from ..reports.plots import Lines, Tiles
+from ..media.images.idx import read_idx
+from ..reports.plots.kinds import Lines, Tiles
 from .result import Claim, Figure, Reproduction
 from .toy_problems import concept_plot
 from .trials import Bench, Sample, Split, column, published

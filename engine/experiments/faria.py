@@ -7,12 +7,12 @@ from threadpoolctl import threadpool_limits
 from ..catalogue import BASELINES, choose_baseline
 from ..classifier.bag_operator import BagOperator
 from ..concepts.detector import Training
+from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
-from ..core.layout import Layout
-from ..core.parallel import ordered_map
 from ..evaluation.baseline_scores import baseline_scores
 from ..evaluation.folds import balanced_folds
-from ..reports.plots import Bars
+from ..reports.plots.kinds import Bars
+from ..runtime.threads import ordered_map
 from .result import Claim, Figure, Reproduction
 from .trials import Bench
 
@@ -94,7 +94,10 @@ def operator(bench: Bench) -> Reproduction:
         )
         bench.progress.stage(f"Leaving bags out of {name}", 3 * (10 if bench.quick else len(whole.bags)))
         leaked = Training.of(
-            [bag[~gone] for bag, gone in zip(whole.bags, removed, strict=True)], whole.states, Layout(), 0
+            [bag[~gone] for bag, gone in zip(whole.bags, removed, strict=True)],
+            whole.states,
+            FeatureLayout(),
+            0,
         )
         cases = ((whole, _CITATION), (whole, _FILTERED), (leaked, _CITATION))
         plain, filtered, _ = right = [_right(bench, *case, bench.quick) for case in cases]
@@ -131,7 +134,7 @@ def operator(bench: Bench) -> Reproduction:
 
 def _sets(bench: Bench) -> dict[str, Training]:
     samples = {name: bench.bag_file(*place)[0] for name, place in _SETS.items()}
-    return {name: Training.of(its.bags, its.truth, Layout(), 0) for name, its in samples.items()}
+    return {name: Training.of(its.bags, its.truth, FeatureLayout(), 0) for name, its in samples.items()}
 
 
 def _absent(whole: Training) -> float:

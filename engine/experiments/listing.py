@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..core.errors import SettingError
-from ..core.progress import Progress
+from ..runtime.progress import Progress
 from . import birds, digits, faria, toy_problems, tuning
 from .result import Reproduction
 from .trials import Bench

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..reports.plots import Bars, Grid, Lines, Plot, Scatter
-from ..views.chart import Chart
+from ..charts.chart import Chart
+from ..reports.plots.kinds import Bars, Grid, Lines, Plot, Scatter
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..catalogue import Method
 from ..classifier.rule_model import RuleModel
-from ..core.toys import make_toy
-from ..reports.plots import Lines, Ring, Scatter
+from ..reports.plots.kinds import Lines, Ring, Scatter
+from ..synthetic.toys import make_toy
 from .result import Claim, Figure, Reproduction
 from .trials import Bench, Figures, Sample, Split, column, published
 

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..catalogue import GIVEN, Method, choose_baseline, choose_method
-from ..classifier.examples import Examples
 from ..classifier.fitting import fit_rule_model
 from ..classifier.rule_model import RuleModel
+from ..classifier.training_set import TrainingSet
 from ..concepts.detector import Training
 from ..core.bags import Bag
 from ..core.errors import InputError, NoConceptError
+from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
-from ..core.layout import Layout
-from ..core.progress import Progress
 from ..core.species import label_order
 from ..evaluation.metrics import mean, summarise
 from ..evaluation.rule_shape import rule_shape
-from ..formats.bag_file import read_bag_file
+from ..formats.bags.bag_file import read_bag_file
+from ..runtime.progress import Progress
 
 Figures = Mapping[str, float]
 
@@ -70,8 +70,8 @@ class Bench:
         return Sample([content.bags[bag] for bag in content.labels], truth, labels), list(content.labels)
 
     def learn(self, method: Method, train: Sample) -> RuleModel:
-        examples = Examples(
-            [*map(Bag, train.bags)], np.arange(len(train.bags)), train.truth, train.labels, Layout()
+        examples = TrainingSet(
+            [*map(Bag, train.bags)], np.arange(len(train.bags)), train.truth, train.labels, FeatureLayout()
         )
         return fit_rule_model(
             method.detector(), method.learner(), examples, method.seed, self.progress.quiet()
@@ -84,7 +84,7 @@ class Bench:
         try:
             if isinstance(method, str):
                 baseline = choose_baseline(method)
-                baseline.learn(Training.of(train.bags, train.truth, Layout(), seed), quiet)
+                baseline.learn(Training.of(train.bags, train.truth, FeatureLayout(), seed), quiet)
                 scores = baseline.label_scores(test.bags, quiet)
             else:
                 model = self.learn(replace(method, seed=seed), train)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..catalogue import Method
-from ..reports.plots import Lines
+from ..reports.plots.kinds import Lines
 from .result import Claim, Figure, Reproduction
 from .toy_problems import SETUP, plain_miles, toy
 from .trials import Bench, Figures, column, published

@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.progress import Progress
 from ..core.species import Species
 from ..media.folders import find_files
+from ..runtime.progress import Progress
 from .annotations.avianz import read_avianz
 from .annotations.bare import find_bare_table, read_bare_table
 from .annotations.columns import find_timed_table
-from .annotations.mark import Marks
+from .annotations.mark import MarkFile
 from .annotations.sonic_visualiser import read_sonic_visualiser
 from .annotations.tables import read_timed_table
-from .label_rows import LabelTable, spellings
-from .label_table import is_label_heading, read_labels
-from .mlsp_labels import find_mlsp_table
-from .sheets import Sheet, read_sheets
-from .site_table import SiteTable, find_site_table, read_sites
-from .species_table import is_species_table, read_species
-from .table import AmbiguousTable, Picks, Table, any_table, as_number, is_media_name, read_table
-from .text import first_character, read_start
+from .labels.label_rows import LabelTable, spellings
+from .labels.label_table import is_label_heading, read_labels
+from .labels.mlsp_labels import find_mlsp_table
+from .labels.site_table import SiteTable, find_site_table, read_sites
+from .labels.species_table import is_species_table, read_species
+from .tables.sheets import Sheet, read_sheets
+from .tables.table import AmbiguousTable, Picks, Table, any_table, as_number, is_media_name, read_table
+from .tables.text import first_character, read_start
 
 KINDS = ("labels", "annotations", "detections", "species", "sites")
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".data", ".xml", ".svl")
@@ -31,17 +31,17 @@ _BESIDE = re.compile(
     r"(^|/)(config\.txt|readme[^/]*|~\$[^/]*|[^/]*_summary\.txt|[^/]*analysis_params\.csv)$", re.IGNORECASE
 )
 """What recorders, BirdNET and Excel leave beside the files that matter."""
-Content = LabelTable | Marks | SiteTable | list[Species]
+Content = LabelTable | MarkFile | SiteTable | list[Species]
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileReading:
     path: Path
     content: Content
     sheets: Sequence[Sheet] = ()
 
 
-def read_any(path: Path, kind: str | None = None, picks: Picks | None = None) -> Reading:
+def read_any(path: Path, kind: str | None = None, picks: Picks | None = None) -> FileReading:
     """``kind`` is one of `KINDS`, if the user has said which."""
     picks, timed = picks or {}, kind in ("annotations", "detections")
     if is_media_name(path.name):
@@ -50,27 +50,27 @@ def read_any(path: Path, kind: str | None = None, picks: Picks | None = None) ->
         )
     if timed or kind is None:
         if first_character(path) == "<":
-            return Reading(path, _finished(path, read_sonic_visualiser(path), kind))
+            return FileReading(path, _finished(path, read_sonic_visualiser(path), kind))
         if _is_json_list(path):
-            return Reading(path, _finished(path, read_avianz(path), kind))
+            return FileReading(path, _finished(path, read_avianz(path), kind))
     sheets = read_sheets(path)
     if (timed or kind is None) and (table := _timed_table(path, sheets, picks, timed)):
         guessed = not table.header and not picks.keys() - {"end", "duration"}
         marks = read_bare_table(table) if guessed else read_timed_table(table)
-        return Reading(path, _finished(path, marks, kind), sheets)
+        return FileReading(path, _finished(path, marks, kind), sheets)
     if timed:
         raise AmbiguousTable(path, "needs columns for the start of each sound, and its end or duration")
     if kind == "species" or (kind is None and not picks and is_species_table(path, sheets)):
-        return Reading(path, read_species(path, sheets), sheets)
+        return FileReading(path, read_species(path, sheets), sheets)
     if kind == "sites":
-        return Reading(path, read_sites(path, sheets), sheets)
+        return FileReading(path, read_sites(path, sheets), sheets)
     try:
-        return Reading(path, read_labels(path, picks, sheets), sheets)
+        return FileReading(path, read_labels(path, picks, sheets), sheets)
     except AmbiguousTable:
         sited = None if kind or picks else find_site_table(path, sheets)
         if sited is None or any(map(is_label_heading, sited.header)):
             raise
-        return Reading(path, read_sites(path, sheets), sheets)
+        return FileReading(path, read_sites(path, sheets), sheets)
 
 
 def is_model_file(path: Path) -> bool:
@@ -136,7 +136,7 @@ def _timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, insist: bool
     return table
 
 
-def _finished(path: Path, found: Marks, kind: str | None) -> Marks:
+def _finished(path: Path, found: MarkFile, kind: str | None) -> MarkFile:
     spelling = spellings((mark.label for mark in found.marks), found.warnings)
     if any(label != spelt for label, spelt in spelling.items()):
         found.marks = [mark._replace(label=spelling[mark.label]) for mark in found.marks]

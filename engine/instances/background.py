@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..media.spectrogram import SILENCE
+from ..media.spectrograms.spectrogram import SILENCE
 from .filters import blur, opening, spread_maximum
 
 BLOCK_STEPS = 40  # About half a second.

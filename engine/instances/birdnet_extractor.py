@@ -10,8 +10,8 @@ import numpy as np
 import scipy
 
 from ..core.errors import EarmarkError
-from ..core.progress import Progress
-from ..core.setting import File
+from ..parameters.setting import FileSetting
+from ..runtime.progress import Progress
 from .birdnet_model import EMBEDDING_SIZE, LICENCE, SAMPLE_RATE, WINDOW_FRAMES, BirdNet, load_birdnet
 from .extractor import Sounds
 from .pattern_extractor import PatternExtractor
@@ -29,7 +29,7 @@ class BirdNetExtractor(PatternExtractor):
 
     features: ClassVar = (*((f"birdnet_{i}", "") for i in range(EMBEDDING_SIZE)), *PatternExtractor.features)
     settings: ClassVar = (
-        File("birdnet_model", "Model file", "BirdNET 2.4's .tflite. Its licence is non-commercial."),
+        FileSetting("birdnet_model", "Model file", "BirdNET 2.4's .tflite. Its licence is non-commercial."),
         *PatternExtractor.settings,
     )
 

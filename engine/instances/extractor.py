@@ -8,28 +8,30 @@ import numpy as np
 
 from ..core.bags import Bags
 from ..core.errors import InputError, SettingError
-from ..core.layout import Layout
-from ..core.library import Track
+from ..core.feature_layout import FeatureLayout
 from ..core.medium import Medium
-from ..core.parallel import ordered_map
-from ..core.progress import Progress
-from ..core.recording import AudioInfo
-from ..core.setting import Number, Setting
-from ..core.traits import TRAITS
-from ..media.audio import AudioFile, read_span
+from ..core.recording import FileInfo
+from ..media.decoding.audio import AudioFile, read_span
+from ..media.library import Track
+from ..parameters.setting import NumberSetting, Setting
+from ..runtime.progress import Progress
+from ..runtime.threads import ordered_map
 from .clips import clip_around, cut_clips
+from .sound_words import TRAITS
 
 BAND_SETTINGS = (
-    Number("clip_s", "Clip length", "A rule's sounds must all fall within one clip.", 0.5, 60, "s"),
-    Number("low_hz", "Lowest frequency", "Raise it to ignore wind and traffic.", 0, 250_000, "Hz"),
-    Number("high_hz", "Highest frequency", "Sounds above it are ignored.", 100, 250_000, "Hz"),
-    Number("window_s", "Window", "Longer separates close pitches; shorter, fast notes.", 0.001, 0.2, "s"),
+    NumberSetting("clip_s", "Clip length", "A rule's sounds must all fall within one clip.", 0.5, 60, "s"),
+    NumberSetting("low_hz", "Lowest frequency", "Raise it to ignore wind and traffic.", 0, 250_000, "Hz"),
+    NumberSetting("high_hz", "Highest frequency", "Sounds above it are ignored.", 100, 250_000, "Hz"),
+    NumberSetting(
+        "window_s", "Window", "Longer separates close pitches; shorter, fast notes.", 0.001, 0.2, "s"
+    ),
 )
 
 
 LENGTH_SETTINGS = (
-    Number("shortest_s", "Shortest sound", "Raise it to ignore clicks and raindrops.", 0, 60, "s"),
-    Number("longest_s", "Longest sound", "Longer boxes are left out.", 0.001, 90, "s"),
+    NumberSetting("shortest_s", "Shortest sound", "Raise it to ignore clicks and raindrops.", 0, 60, "s"),
+    NumberSetting("longest_s", "Longest sound", "Longer boxes are left out.", 0.001, 90, "s"),
 )
 
 
@@ -58,7 +60,7 @@ class Extractor(ABC):
     settings: ClassVar[tuple[Setting, ...]]
     features: ClassVar[tuple[tuple[str, str], ...]]
     """(name, unit) of each feature."""
-    layout: ClassVar[Layout] = Layout()
+    layout: ClassVar[FeatureLayout] = FeatureLayout()
     clip_s: float
     low_hz: float
     high_hz: float
@@ -101,7 +103,7 @@ class Extractor(ABC):
                 audio.path, f"its sample rate of {rate} Hz is too low for sounds above {self.low_hz:g} Hz"
             )
 
-    def extract_around(self, track: Track, moments_s: Iterable[float]) -> tuple[Bags, AudioInfo]:
+    def extract_around(self, track: Track, moments_s: Iterable[float]) -> tuple[Bags, FileInfo]:
         """Only the clips that hold these moments. Each stretch between them becomes one empty clip."""
         with AudioFile(track) as audio:
             self.check_rate(audio)
@@ -120,7 +122,7 @@ class Extractor(ABC):
             sounds.append(Sounds.none(self.width))
         return _as_bags(sounds, edges_s), info
 
-    def extract(self, path: Track, progress: Progress, jobs: int = 1) -> tuple[Bags, AudioInfo]:
+    def extract(self, path: Track, progress: Progress, jobs: int = 1) -> tuple[Bags, FileInfo]:
         """Stream a file through `measure`, clip by clip."""
         with AudioFile(path) as audio:
             self.check_rate(audio)

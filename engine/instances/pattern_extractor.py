@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.errors import SettingError
-from ..core.layout import Layout
-from ..core.setting import Number
+from ..core.feature_layout import FeatureLayout
+from ..parameters.setting import NumberSetting
 from .background import Levels, separate
 from .drones import Drones, find_drones
 from .extractor import BAND_SETTINGS, LENGTH_SETTINGS, Extractor, Sounds
@@ -40,10 +40,10 @@ class PatternExtractor(Extractor):
         ("steady", "0 or one large step"),
         ("pitch", "steps of log frequency"),
     )
-    layout: ClassVar = Layout(comparable=True, coordinates=2)
+    layout: ClassVar = FeatureLayout(comparable=True, coordinates=2)
     settings: ClassVar = (
         *BAND_SETTINGS,
-        Number(
+        NumberSetting(
             "threshold_db", "Threshold", "Height above the noise. Lower finds fainter sounds.", 2, 40, "dB"
         ),
         *LENGTH_SETTINGS,

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from ..media.spectrogram import SILENCE, frame_power
+from ..media.spectrograms.spectrogram import SILENCE, frame_power
 from .filters import opening
 
 _BANDS = 16

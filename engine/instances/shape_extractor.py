@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.errors import SettingError
-from ..core.setting import Number
+from ..parameters.setting import NumberSetting
 from .extractor import BAND_SETTINGS, LENGTH_SETTINGS, Extractor, Sounds
 from .segments import find_segments
 from .shape import FEATURES, measure_boxes, measure_shapes
@@ -31,7 +31,7 @@ class ShapeExtractor(Extractor):
     features: ClassVar = FEATURES
     settings: ClassVar = (
         *BAND_SETTINGS,
-        Number(
+        NumberSetting(
             "threshold_db", "Threshold", "Height above the noise. Lower finds fainter sounds.", 3, 40, "dB"
         ),
         *LENGTH_SETTINGS,

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..media.spectrogram import fast_size, frame_power
+from ..media.spectrograms.spectrogram import fast_size, frame_power
 
 _GROWTH = 0.028  # Each row is this much wider than the one below.
 _KNEE_BINS = 29  # Below this many FFT bins the rows are about evenly spaced; above, about logarithmically.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..media.spectrogram import SILENCE, decibels, fast_size, frame_power
+from ..media.spectrograms.spectrogram import SILENCE, decibels, fast_size, frame_power
 
 _SMOOTHING_CELLS = (3.0, 1.5)  # Time, frequency.
 _NOISE_QUANTILE = 0.3  # Below the median, so that a bird may sing through most of a clip.

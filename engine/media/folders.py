@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from ..core.errors import InputError, os_cause
-from ..core.progress import Progress
+from ..runtime.progress import Progress
 
 # The last four cannot be decoded. They are listed so that they are reported, not passed over.
 AUDIO_SUFFIXES = (

@@ -9,8 +9,8 @@ import numpy as np
 import scipy
 import soundfile
 
-from .audio import read_span
-from .fragments import Fragment
+from .decoding.audio import read_span
+from .spectrograms.fragments import Fragment
 
 OUTPUT_RATE = 48_000
 """Everything is resampled to this, since sound devices refuse very high rates and alias ultrasound."""
@@ -34,7 +34,7 @@ class Listening:
 
 @dataclass(frozen=True)
 class Passage:
-    """Where one fragment lies in a `Sound`."""
+    """Where one fragment lies in a `Playback`."""
 
     first: int
     frames: int
@@ -43,7 +43,7 @@ class Passage:
 
 
 @dataclass(frozen=True, eq=False)
-class Sound:
+class Playback:
     samples: np.ndarray
     """Mono float32 at `OUTPUT_RATE`."""
     passages: tuple[Passage, ...]
@@ -57,7 +57,7 @@ class Sound:
         return index, passage.start_s + elapsed / OUTPUT_RATE / self.slowdown
 
 
-def prepare(fragments: Sequence[Fragment], listening: Listening, *, pause_after: bool = False) -> Sound:
+def prepare(fragments: Sequence[Fragment], listening: Listening, *, pause_after: bool = False) -> Playback:
     """The fragments in a row, with a pause between them."""
     gap = np.zeros(round(_GAP_S * OUTPUT_RATE), np.float32)
     pieces, passages, position = [], [], 0
@@ -67,10 +67,12 @@ def prepare(fragments: Sequence[Fragment], listening: Listening, *, pause_after:
         passages.append(Passage(position, len(samples), start_s))
         pieces += [samples, gap]
         position += len(samples) + len(gap)
-    return Sound(np.concatenate(pieces if pause_after else pieces[:-1]), tuple(passages), listening.slowdown)
+    return Playback(
+        np.concatenate(pieces if pause_after else pieces[:-1]), tuple(passages), listening.slowdown
+    )
 
 
-def as_mp3(sound: Sound) -> bytes:
+def as_mp3(sound: Playback) -> bytes:
     """MP3 is the one compressed format that every browser plays."""
     encoded = io.BytesIO()
     soundfile.write(encoded, sound.samples, OUTPUT_RATE, format="MP3", compression_level=0.4)

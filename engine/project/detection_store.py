@@ -12,7 +12,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..core.detections import EFFORT, ROW, Detections, Reason, Run
+from ..core.detections import EFFORT, ROW, DetectionRun, Detections, Provenance
 from .edit import Edit
 
 
@@ -31,23 +31,23 @@ def remove_run(edit: Edit, run: int) -> None:
     edit.database.execute("UPDATE runs SET removed = 1 WHERE id = ?", (run,))
 
 
-def read_runs(database: sqlite3.Connection) -> tuple[Run, ...]:
+def read_runs(database: sqlite3.Connection) -> tuple[DetectionRun, ...]:
     labels: dict[int, list[str]] = defaultdict(list)
     for run, name in database.execute(
         "SELECT run, name FROM run_labels JOIN labels ON id = label ORDER BY run, number"
     ):
         labels[run].append(name)
     rows = database.execute("SELECT id, name, source FROM runs WHERE NOT removed ORDER BY id")
-    return tuple(Run(id_, name, tuple(labels[id_]), source) for id_, name, source in rows)
+    return tuple(DetectionRun(id_, name, tuple(labels[id_]), source) for id_, name, source in rows)
 
 
-def read_run(database: sqlite3.Connection, run: Run) -> tuple[Detections, np.ndarray]:
+def read_run(database: sqlite3.Connection, run: DetectionRun) -> tuple[Detections, np.ndarray]:
     """Its detections and its effort."""
     try:
         (content,) = database.execute("SELECT content FROM run_arrays WHERE run = ?", (run.id,)).fetchone()
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             rows, effort = arrays["rows"], arrays["effort"]
-            reasons = tuple(Reason(*each, run=run.id) for each in json.loads(arrays["reasons"].tobytes()))
+            reasons = tuple(Provenance(*each, run=run.id) for each in json.loads(arrays["reasons"].tobytes()))
         if (rows.dtype, effort.dtype) != (ROW, EFFORT) or not all(
             ((rows[key] >= 0) & (rows[key] < len(listed))).all()
             for key, listed in (("label", run.labels), ("reason", reasons))

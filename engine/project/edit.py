@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.annotation import Annotation, Verdict
 from ..core.origin import Origin
-from ..core.recording import PRESENT, AudioInfo, Recording
+from ..core.recording import PRESENT, FileInfo, Recording
 from ..core.species import Species
 from .queries import read_recordings
 
@@ -82,7 +82,7 @@ class Edit:
                 [(prefix + path, id_) for id_, path in paths.items()],
             )
 
-    def put_scanned(self, path: str, fingerprint: str | None, info: AudioInfo, origin: Origin) -> int:
+    def put_scanned(self, path: str, fingerprint: str | None, info: FileInfo, origin: Origin) -> int:
         """Add a recording that a scan met, or bring it up to date. Returns its id."""
         return self.database.execute(
             """INSERT INTO sources

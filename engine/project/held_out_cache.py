@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.files import write_file
-from ..core.scores import HeldOut
+from ..evaluation.scores import HeldOut
+from ..runtime.atomic_files import write_file
 
 
 def keep_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:

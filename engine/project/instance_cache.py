@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from ..core.bags import Bags
-from ..core.files import replacing
 from ..core.medium import Medium
-from ..core.recording import AudioInfo, Status
-from ..core.setting import Value
+from ..core.recording import FileInfo, ReadStatus
+from ..parameters.setting import Value
+from ..runtime.atomic_files import replacing
 
 _LAYOUT = 2
 _PREFIX = struct.Struct("<II")  # A checksum of the rest, and the length of the JSON that starts it.
@@ -30,7 +30,7 @@ class InstanceCache:
             folder / "instances" / f"{features}-{hashlib.blake2b(recipe, digest_size=6).hexdigest()}"
         )
 
-    def get(self, key: str) -> tuple[Bags, AudioInfo] | None:
+    def get(self, key: str) -> tuple[Bags, FileInfo] | None:
         try:
             content = (self._folder / key).read_bytes()
             checksum, length = _PREFIX.unpack_from(content)
@@ -44,11 +44,11 @@ class InstanceCache:
         for dtype, shape in zip(_ARRAYS.values(), shapes, strict=True):
             arrays.append(np.ndarray(shape, dtype, content, position).copy())
             position += arrays[-1].nbytes
-        return Bags(**dict(zip(_ARRAYS, arrays, strict=True)), medium=self._medium), AudioInfo(
-            Status(status), *info
+        return Bags(**dict(zip(_ARRAYS, arrays, strict=True)), medium=self._medium), FileInfo(
+            ReadStatus(status), *info
         )
 
-    def put(self, key: str, bags: Bags, info: AudioInfo) -> None:
+    def put(self, key: str, bags: Bags, info: FileInfo) -> None:
         arrays = [np.asarray(getattr(bags, name), dtype) for name, dtype in _ARRAYS.items()]
         head = json.dumps(
             [[info.status, info.seconds, info.sample_rate, info.message], [a.shape for a in arrays]]

@@ -25,7 +25,7 @@ Change = tuple[str, Row | None, Row | None]
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """One edit in a project's history."""
 
     id: int

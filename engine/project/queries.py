@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ..core.annotation import Annotation, Scope, Verdict
 from ..core.origin import Origin, origin_from_name
-from ..core.recording import AudioInfo, Details, Recording, Status
-from .journal import Entry
+from ..core.recording import FileInfo, ReadStatus, Recording, RecordingDetails
+from .journal import HistoryEntry
 
 
 def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = None) -> tuple[Recording, ...]:
@@ -32,7 +32,7 @@ def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = No
         Recording.described(
             id_,
             path,
-            AudioInfo(Status(status), seconds, rate, message),
+            FileInfo(ReadStatus(status), seconds, rate, message),
             bool(checked),
             listed.get(id_, {}),
             annotations.get(id_, ()),
@@ -48,20 +48,20 @@ def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = No
 
 def _details(
     path: str, start: str | None, recorder: str, timed: int, listed_by: str, scanned: int
-) -> Details:
+) -> RecordingDetails:
     """A project from before format 3 has only the names to go by, until its recordings are reloaded."""
     origin = origin_from_name(path) if start is None else Origin(start, recorder)
-    return Details(origin, bool(timed), listed_by, bool(scanned))
+    return RecordingDetails(origin, bool(timed), listed_by, bool(scanned))
 
 
-def read_history(database: sqlite3.Connection) -> list[Entry]:
+def read_history(database: sqlite3.Connection) -> list[HistoryEntry]:
     labels: dict[int, list[str]] = defaultdict(list)
     for entry, name in database.execute(
         "SELECT entry, name FROM history_labels JOIN labels ON labels.id = label ORDER BY name"
     ):
         labels[entry].append(name)
     return [
-        Entry(id_, made, author, summary, tuple(labels[id_]), undone, undone_by, bool(undone and kept))
+        HistoryEntry(id_, made, author, summary, tuple(labels[id_]), undone, undone_by, bool(undone and kept))
         for id_, made, author, summary, undone, undone_by, kept in database.execute(
             "SELECT id, made, author, summary, undone, undone_by, replayable FROM history ORDER BY id"
         )

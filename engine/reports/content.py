@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from ..core.annotation import Annotation, Scope
 from ..core.concept import Concept
-from ..core.phrases import counted, moment
 from ..core.recording import STATE_NAMES, STATE_OF, Recording
 from ..core.rule import Rule
-from ..core.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
 from ..core.species import Species
-from ..media.fragments import Fragment
-from ..media.patches import Patch
+from ..evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
+from ..media.images.patches import Patch
+from ..media.spectrograms.fragments import Fragment
 from ..model import Model
+from ..runtime.phrases import counted, moment
 
 SCORE_HEADINGS = ("Recordings", "Hits", "False alarms", "Misses", *LABEL_FIGURES.values())
 VERDICT_HEADINGS = ("Recording", "About", "Verdict", "Note", "By", "When")
@@ -56,7 +56,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Figures:
+class ScoreRow:
     basis: str
     """What they were measured on."""
     scores: LabelScores
@@ -106,7 +106,7 @@ class Section:
 
     species: Species
     rules: Sequence[Rule]
-    figures: Sequence[Figures]
+    figures: Sequence[ScoreRow]
     """The first are those of the rules as printed."""
     cautions: Sequence[str]
     cases: Sequence[Case]

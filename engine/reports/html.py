@@ -5,9 +5,9 @@ from base64 import b64encode
 from jinja2 import Environment, StrictUndefined
 
 from ...resources import read_resource
-from ..core.progress import Progress
 from ..core.rule import captioned
-from ..core.scores import figure
+from ..evaluation.scores import figure
+from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Report
 from .media import audio, picture, render_all
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ..core.parallel import ordered_map
-from ..core.progress import Progress
-from ..media.fragments import fragment_png
+from ..media.images.patches import Patch, patch_png
 from ..media.listening import Listening, as_mp3, prepare
-from ..media.patches import Patch, patch_png
+from ..media.spectrograms.fragments import fragment_png
+from ..runtime.progress import Progress
+from ..runtime.threads import ordered_map
 from .content import Exhibit
 
 PICTURE_SIZE = (220, 140)

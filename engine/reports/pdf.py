@@ -8,9 +8,9 @@ from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.platypus import CondPageBreak, Flowable, Image, SimpleDocTemplate, Table
 
-from ..core.phrases import some
-from ..core.progress import Progress
-from ..core.scores import figure
+from ..evaluation.scores import figure
+from ..runtime.phrases import some
+from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Exhibit, Report, Section
 from .media import PICTURE_SIZE, picture, render_all
 from .pdf_text import REGULAR, Typesetter

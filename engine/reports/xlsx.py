@@ -10,9 +10,9 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
 
 from ..core.box import Box, PixelBox
-from ..core.phrases import moment
-from ..core.progress import Progress
-from ..core.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
+from ..evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
+from ..runtime.phrases import moment
+from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, Exhibit, Report
 from .media import PICTURE_SIZE, picture, render_all
 

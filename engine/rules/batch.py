@@ -8,7 +8,7 @@ import numpy as np
 from ..core.bags import Bag
 
 
-class Batch:
+class MatchBatch:
     def __init__(self, matches: np.ndarray, bags: Sequence[Bag]) -> None:
         self.matches = matches
         """(instances, concepts), bag after bag."""

@@ -6,10 +6,10 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ..core.progress import Progress
-from ..core.setting import Setting
-from ..core.step import Step
-from .sightings import Sightings
+from ..parameters.setting import Setting
+from ..parameters.step import Step
+from ..runtime.progress import Progress
+from .concept_matrix import ConceptMatrix
 
 
 class Literal(NamedTuple):
@@ -31,12 +31,12 @@ class RuleLearner(Step, ABC):
 
     @property
     def needs_instances(self) -> bool:
-        """Whether its `Sightings` must hold counts and successions."""
+        """Whether its `ConceptMatrix` must hold counts and successions."""
         return False
 
     @abstractmethod
     def learn(
-        self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
+        self, sightings: ConceptMatrix, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
         """Yield the rules for each column of the (bags, labels) ``states`` in turn.
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.evidence import ConditionEvidence, Evidence, RuleEvidence
 from ..core.grading import JUST_OVER, fires, graded
 from ..core.rule import Condition, Rule, RuleSet
-from .batch import Batch
+from .batch import MatchBatch
 
 
 class Matcher:
@@ -34,7 +34,7 @@ class Matcher:
         self._starts = np.cumsum([0, *(len(rule.conditions) for rule in rules)])[:-1]
         self._positions = {label: [rules.position(r.id) for r in rules.in_force(label)] for label in labels}
 
-    def rule_scores(self, batch: Batch) -> np.ndarray:
+    def rule_scores(self, batch: MatchBatch) -> np.ndarray:
         """(bags, rules)."""
         scores = graded(self._deciding(batch), self._thresholds)
         # A match exactly on the threshold does not exceed it, so the absence holds.
@@ -46,13 +46,13 @@ class Matcher:
         strongest = [rule_scores[:, at].max(axis=1, initial=0) for at in self._positions.values()]
         return np.column_stack([rule_scores[:, :0], *strongest])
 
-    def label_reach(self, batch: Batch) -> np.ndarray:
+    def label_reach(self, batch: MatchBatch) -> np.ndarray:
         """(bags, labels): a label is present for as long as its required conditions' threshold is lower."""
         deciding = self._deciding(batch)
         allowed = (deciding <= self._thresholds).astype(np.float32)
         return self.label_scores(self._weakest(np.where(self._present, deciding, allowed)))
 
-    def nearest(self, batch: Batch, rule_scores: np.ndarray) -> np.ndarray:
+    def nearest(self, batch: MatchBatch, rule_scores: np.ndarray) -> np.ndarray:
         """(bags, labels): the row of the bag that best matches the strongest rule's first concept, or -1."""
         nearest = np.full((len(batch.sizes), len(self._positions)), -1, np.intp)
         rows = np.arange(len(batch.bag))
@@ -63,7 +63,7 @@ class Matcher:
                 its[batch.bag[best]] = best - batch.starts[batch.bag[best]]
         return nearest
 
-    def explain(self, bag: Batch, labels: Sequence[Hashable]) -> tuple[Evidence, ...]:
+    def explain(self, bag: MatchBatch, labels: Sequence[Hashable]) -> tuple[Evidence, ...]:
         """The evidence for some labels, from a batch of one bag."""
         scores = self.rule_scores(bag)[0]
         evidence = []
@@ -73,15 +73,15 @@ class Matcher:
             evidence.append(Evidence(label, any(rule.fired for rule in rules), score, rules))
         return tuple(evidence)
 
-    def fired(self, bag: Batch, scores: np.ndarray) -> list[RuleEvidence]:
+    def fired(self, bag: MatchBatch, scores: np.ndarray) -> list[RuleEvidence]:
         """For a batch of one bag and its row of `rule_scores`: the rules in force that fire."""
         positions = np.flatnonzero(fires(scores)).tolist()
         return [self._rule(bag, at, scores) for at in positions if self._rules[at].enabled]
 
-    def explain_rule(self, bag: Batch, rule: Rule) -> RuleEvidence:
+    def explain_rule(self, bag: MatchBatch, rule: Rule) -> RuleEvidence:
         return self._rule(bag, self._rules.position(rule.id), self.rule_scores(bag)[0])
 
-    def _deciding(self, batch: Batch) -> np.ndarray:
+    def _deciding(self, batch: MatchBatch) -> np.ndarray:
         """(bags, conditions): the match to compare with each condition's threshold."""
         deciding = batch.best[:, self._columns]
         for at, count in self._counts:
@@ -93,12 +93,12 @@ class Matcher:
     def _weakest(self, conditions: np.ndarray) -> np.ndarray:
         return np.minimum.reduceat(conditions, self._starts, axis=1) if self._rules else conditions
 
-    def _rule(self, bag: Batch, position: int, scores: np.ndarray) -> RuleEvidence:
+    def _rule(self, bag: MatchBatch, position: int, scores: np.ndarray) -> RuleEvidence:
         rule, score = self._rules[position], scores[position]
         conditions = tuple(self._condition(bag, condition) for condition in rule.conditions)
         return RuleEvidence(rule, bool(fires(score)), float(score), conditions)
 
-    def _condition(self, bag: Batch, condition: Condition) -> ConditionEvidence:
+    def _condition(self, bag: MatchBatch, condition: Condition) -> ConditionEvidence:
         column, threshold = self._column[condition.concept], np.float32(condition.boundary)
         matches = bag.separate(np.array([column]))[:, 0] if condition.count > 1 else bag.matches[:, column]
         if condition.then is None:

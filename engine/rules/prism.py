@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.setting import Switch, parsed
+from ..parameters.setting import SwitchSetting, parsed
+from ..runtime.progress import Progress
+from .concept_matrix import ConceptMatrix
 from .coverage import Coverage
 from .learner import Conjunction, Literal, RuleLearner
-from .sightings import Sightings
 
 
 class Prism(RuleLearner):
@@ -25,13 +25,13 @@ class Prism(RuleLearner):
         it, a rule may consist of absences alone, and then fires on silence.
     """
 
-    settings: ClassVar = (Switch("zero_bag", "Zero bag", "Without it, a rule may fire on silence."),)
+    settings: ClassVar = (SwitchSetting("zero_bag", "Zero bag", "Without it, a rule may fire on silence."),)
 
     def __init__(self, zero_bag: bool = True) -> None:
         self.zero_bag = zero_bag
 
     def learn(
-        self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
+        self, sightings: ConceptMatrix, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
         zero_bag = parsed(self)["zero_bag"]
         presence = np.vstack([sightings.counts > 0, np.zeros(sightings.counts.shape[1], bool)])

@@ -5,13 +5,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..core.progress import Progress
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..core.setting import Number, Switch, parsed
+from ..parameters.setting import NumberSetting, SwitchSetting, parsed
+from ..runtime.progress import Progress
+from .concept_matrix import ConceptMatrix
 from .learner import Conjunction, Literal, RuleLearner
 from .ranking import better_ranking
-from .search import LEAST_SHARE, PARTS, Examples, Search, leniency
-from .sightings import Sightings
+from .search import LEAST_SHARE, PARTS, PackedBags, Search, leniency
 from .vocabulary import Vocabulary
 
 _RARE_SHARE = 0.35  # Where positives are commoner, one of many candidates ranks a few of them first by luck.
@@ -37,11 +37,11 @@ class PrunedRules(RuleLearner):
     """
 
     settings: ClassVar = (
-        Number("most_rules", "Rules", "The most that a label may have.", 1, 1000, whole=True),
-        Number("most_conditions", "Conditions", "The most that a rule may have.", 1, 50, whole=True),
-        Switch("absent", "Absences", "“Not B” can lose a bird whenever B sings too."),
-        Switch("counts", "Counts", "“At least 3 of A”."),
-        Switch("order", "Order", "“A, then B within 0.5 s”."),
+        NumberSetting("most_rules", "Rules", "The most that a label may have.", 1, 1000, whole=True),
+        NumberSetting("most_conditions", "Conditions", "The most that a rule may have.", 1, 50, whole=True),
+        SwitchSetting("absent", "Absences", "“Not B” can lose a bird whenever B sings too."),
+        SwitchSetting("counts", "Counts", "“At least 3 of A”."),
+        SwitchSetting("order", "Order", "“A, then B within 0.5 s”."),
     )
     prints_thresholds: ClassVar = True
 
@@ -64,7 +64,7 @@ class PrunedRules(RuleLearner):
         return bool(self.counts or self.order)
 
     def learn(
-        self, sightings: Sightings, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
+        self, sightings: ConceptMatrix, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
         most_rules, most_conditions, absent, counts, order = parsed(self).values()
         for label, column in enumerate(states.T):
@@ -77,7 +77,7 @@ class PrunedRules(RuleLearner):
             pack = vocabulary.coverage.pack
             part = _parts(truth, seed)[owners]
             search = Search(vocabulary, pack(part == np.arange(PARTS)[:, None]), most_conditions, progress)
-            rules = search.cover(Examples(pack(positive), pack(negative)), most_rules)
+            rules = search.cover(PackedBags(pack(positive), pack(negative)), most_rules)
             learnt = [tuple(map(vocabulary.literal, rule)) for rule in rules]
             call_types = [condition // 2 for condition in vocabulary.proposed]
             yield (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..core.progress import Progress
+from ..runtime.progress import Progress
 from .vocabulary import Vocabulary
 
 PARTS = 3
@@ -31,14 +31,14 @@ def leniency(positives: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class PackedBags:
     """Their bags, as the words of a `Coverage`."""
 
     positives: np.ndarray
     negatives: np.ndarray
 
-    def __and__(self, bags: np.ndarray) -> "Examples":
-        return Examples(self.positives & bags, self.negatives & bags)
+    def __and__(self, bags: np.ndarray) -> "PackedBags":
+        return PackedBags(self.positives & bags, self.negatives & bags)
 
 
 class Search:
@@ -46,7 +46,7 @@ class Search:
         self._vocabulary, self._coverage = vocabulary, vocabulary.coverage
         self._parts, self._longest, self._progress = parts, longest, progress
 
-    def cover(self, examples: Examples, most: int) -> list[Conditions]:
+    def cover(self, examples: PackedBags, most: int) -> list[Conditions]:
         rules: list[Conditions] = []
         left = examples
         if min(self._tally((), examples)) < PARTS:
@@ -65,12 +65,12 @@ class Search:
                 rules.remove(rule)
         return rules
 
-    def _untested(self, examples: Examples, most: int) -> list[Conditions]:
+    def _untested(self, examples: PackedBags, most: int) -> list[Conditions]:
         """With too few examples to hold any out, take the label's call types or its best single condition."""
         rules = [(condition,) for condition in self._vocabulary.proposed] or [self._grow(examples)[:1]]
         return [rule for rule in rules if rule][:most]
 
-    def _next(self, left: Examples, call_type_chance: float) -> Conditions:
+    def _next(self, left: PackedBags, call_type_chance: float) -> Conditions:
         """The best rule that has earned its place, or none."""
         if not left.positives.any():
             return ()
@@ -89,20 +89,20 @@ class Search:
             earned += [rule for rule in self._promising(left & ~part) if self._confirmed(rule, part, left)]
         return max(earned, key=lambda rule: (self._worth(rule, left), -len(rule)), default=())
 
-    def _promising(self, examples: Examples) -> list[Conditions]:
+    def _promising(self, examples: PackedBags) -> list[Conditions]:
         """The best few concepts by themselves. On a handful of examples a longer rule is mostly luck."""
         (_, hits), (_, false_alarms) = map(self._coverage.count, (examples.positives, examples.negatives))
         worth = (hits - _FALSE_ALARM_COST * false_alarms) * self._vocabulary.shared
         return [(at,) for at in np.argsort(-worth, kind="stable")[:_PROMISING].tolist() if worth[at] > 0]
 
-    def _confirmed(self, rule: Conditions, part: np.ndarray, left: Examples) -> bool:
+    def _confirmed(self, rule: Conditions, part: np.ndarray, left: PackedBags) -> bool:
         """Several are tried, so beside paying on the held-out part it must be most unlikely overall."""
         held_out = left & part
         return self._earns(self._tally(rule, held_out), held_out, _RULE_CHANCE) and self._earns(
             self._tally(rule, left), left, _OVERALL_CHANCE
         )
 
-    def _grow(self, examples: Examples) -> Conditions:
+    def _grow(self, examples: PackedBags) -> Conditions:
         """The best of a few starts. In an exclusive or, no first condition gains anything by itself."""
         gain, kept = self._gains(examples)
         ranked = np.flatnonzero(self._vocabulary.required & (kept > 0))
@@ -116,7 +116,7 @@ class Search:
                     best, worth = rule, its
         return best
 
-    def _extend(self, rule: Conditions, covered: Examples) -> Conditions:
+    def _extend(self, rule: Conditions, covered: PackedBags) -> Conditions:
         while len(rule) < self._longest and covered.negatives.any():
             gain = np.where(self._vocabulary.allowed, self._gains(covered)[0], 0)
             if gain[best := int(gain.argmax())] <= 0:
@@ -124,7 +124,7 @@ class Search:
             rule, covered = self._tidy((*rule, best)), covered & self._coverage.literals[:, best]
         return rule
 
-    def _gains(self, examples: Examples) -> tuple[np.ndarray, np.ndarray]:
+    def _gains(self, examples: PackedBags) -> tuple[np.ndarray, np.ndarray]:
         """For each condition, FOIL's information gain and the hits that it keeps."""
         self._progress.check()
         hits, false_alarms = self._tally((), examples)
@@ -132,7 +132,7 @@ class Search:
         before = (hits + 0.5) / (hits + false_alarms + 1)
         return kept * np.log((kept + 0.5) / (kept + wrong + 1) / before), kept
 
-    def _prune(self, rule: Conditions, held_out: Examples, everything: Examples) -> Conditions:
+    def _prune(self, rule: Conditions, held_out: PackedBags, everything: PackedBags) -> Conditions:
         """Drop conditions, and turn counts and orders into plain presence, until each one left pays."""
         while True:
             worth, tally = self._worth(rule, held_out), self._tally(rule, everything)
@@ -157,18 +157,18 @@ class Search:
         implied = {plain for condition in rule for plain in self._vocabulary.implied(condition)}
         return tuple(condition for condition in dict.fromkeys(rule) if condition not in implied)
 
-    def _earns(self, tally: tuple[int, int], among: Examples, chance: float) -> bool:
+    def _earns(self, tally: tuple[int, int], among: PackedBags, chance: float) -> bool:
         return _worth(tally) > 0 and _chance(tally, self._tally((), among)) <= chance
 
-    def _worth(self, rule: Conditions, examples: Examples) -> float:
+    def _worth(self, rule: Conditions, examples: PackedBags) -> float:
         return _worth(self._tally(rule, examples))
 
-    def _tally(self, rule: Conditions, examples: Examples) -> tuple[int, int]:
+    def _tally(self, rule: Conditions, examples: PackedBags) -> tuple[int, int]:
         """(hits, false alarms)."""
         met = examples & self._met(rule)
         return self._coverage.examples(met.positives), self._coverage.examples(met.negatives)
 
-    def _without(self, rules: list[Conditions], examples: Examples) -> Examples:
+    def _without(self, rules: list[Conditions], examples: PackedBags) -> PackedBags:
         for rule in rules:
             fired = self._met(rule) & (examples.positives | examples.negatives)
             examples = examples & ~self._coverage.whole_examples(fired)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..core.concept import ANY_LABEL
+from .concept_matrix import PAUSES_S, ConceptMatrix
 from .coverage import Coverage
 from .learner import Literal
-from .sightings import PAUSES_S, Sightings
 
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30)
 _FEWEST_EXAMPLES = 3  # A count or an order seen in fewer positives is not worth testing.
@@ -21,7 +21,7 @@ class Vocabulary:
 
     def __init__(
         self,
-        sightings: Sightings,
+        sightings: ConceptMatrix,
         label: int,
         positive: np.ndarray,
         owners: np.ndarray,

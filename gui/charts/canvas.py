@@ -9,9 +9,9 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import Signal
 
-from ...engine.reports.plot_drawing import Hit, Inks, draw_plots, styled
-from ...engine.reports.plots import Detail, Plot
-from ..theme import colours
+from ...engine.reports.plots.drawing import Hit, Inks, draw_plots, styled
+from ...engine.reports.plots.kinds import Detail, Plot
+from ..widgets.theme import colours
 
 _ZOOM, _DRAG_PX = 1.3, 4
 

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from ...engine.catalogue import Method
-from ...engine.reports.plots import Detail, Item
-from ...engine.views.chart import Chart
-from ..theme import colours
-from ..widgets import choice, column, text_label
+from ...engine.charts.chart import Chart
+from ...engine.reports.plots.kinds import Detail, Item
+from ..widgets.building_blocks import choice, column, text_label
+from ..widgets.theme import colours
 
 _MOST_LISTED = 1500
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from ...engine.catalogue import BASELINES
+from ...engine.charts.method_comparison import USUAL_BASELINES
 from ...engine.experiments.listing import usual_data_folder
-from ...engine.views.methods import USUAL_BASELINES
-from ..dialogs.file_chooser import choose_folder
-from ..preferences import Preferences
-from ..widgets import column, holding, row, text_label
+from ..state.preferences import Preferences
+from ..widgets.building_blocks import column, holding, row, text_label
+from ..widgets.file_chooser import choose_folder
 
 _PER_ROW = 5
 

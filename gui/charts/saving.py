@@ -4,10 +4,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLabel, QWidget
 
+from ...engine.charts.chart import Chart
 from ...engine.core.errors import EarmarkError
-from ...engine.views.chart import Chart
-from ..dialogs.file_chooser import choose_destination
-from ..dialogs.messages import show_error
+from ..widgets.file_chooser import choose_destination
+from ..widgets.messages import show_error
 
 
 def save_chart(window: QWidget, chart: Chart, title: str, suggestion: Path, message: QLabel) -> None:

@@ -7,23 +7,23 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from ...engine.catalogue import Method
+from ...engine.charts.chart import Chart
+from ...engine.charts.listing import VIEWS, make_view
+from ...engine.charts.request import ChartRequest
 from ...engine.core.errors import EarmarkError
-from ...engine.core.progress import Progress
-from ...engine.core.scores import ALWAYS_ABSENT
+from ...engine.evaluation.scores import ALWAYS_ABSENT
 from ...engine.experiments.listing import EXPERIMENTS, run_experiment
-from ...engine.reports.plots import Item
-from ...engine.views.chart import Chart
-from ...engine.views.listing import VIEWS, make_view
-from ...engine.views.request import Request
-from ...engine.workflows.next_method import set_next_method
-from ..actions import Actions
-from ..controller import Controller
-from ..editor import Editor
-from ..preferences import Preferences
-from ..state import AppState
-from ..task_bar import TaskBar
-from ..widgets import MARGIN, ElidedLabel, Panel, column, row
-from ..worker import Worker
+from ...engine.reports.plots.kinds import Item
+from ...engine.runtime.progress import Progress
+from ...engine.workflows.learning.next_method import set_next_method
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.preferences import Preferences
+from ..state.worker import Worker
+from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, column, row
+from ..widgets.task_bar import TaskBar
 from .canvas import ChartCanvas
 from .detail_list import DetailList
 from .options import ChartOptions
@@ -194,7 +194,9 @@ class ChartWindow(QWidget):
         baselines, project = ticked * (VIEWS[name].takes == "baselines"), controller.project
         return lambda progress: make_view(
             name,
-            Request(project, controller.contents.method, controller.contents.analysis, values, baselines),
+            ChartRequest(
+                project, controller.contents.method, controller.contents.analysis, values, baselines
+            ),
             progress,
         )
 

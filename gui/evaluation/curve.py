@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
 from ...engine.evaluation.curves import Curve
-from ..theme import colours
+from ..widgets.theme import colours
 
 
 class CurvePlot(pg.GraphicsView):

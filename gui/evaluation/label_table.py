@@ -6,11 +6,11 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from ...engine.core.phrases import counted
-from ...engine.core.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
-from ...engine.workflows.outcomes import Outcome
-from ..theme import colours, icon
-from ..widgets import as_list, plain_tip
+from ...engine.evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
+from ...engine.runtime.phrases import counted
+from ...engine.workflows.evaluating.outcomes import Outcome
+from ..widgets.building_blocks import as_list, plain_tip
+from ..widgets.theme import colours, icon
 
 _SORT_ROLE = Qt.ItemDataRole.UserRole
 _COUNTS = {Outcome.HIT: "Hit", Outcome.FALSE_ALARM: "False", Outcome.MISS: "Miss"}

@@ -5,17 +5,28 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QGridLayout, QLabel, QTableView
 
 from ...engine.core.concept import MEMBERSHIP
-from ...engine.core.phrases import counted
-from ...engine.core.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure
 from ...engine.evaluation.curves import precision_recall
-from ...engine.workflows.outcomes import Outcome
-from ..actions import Actions
-from ..controller import Controller
-from ..editor import Editor
-from ..panels.threshold_control import ThresholdControl
-from ..preferences import Preferences
-from ..state import AppState, Selection
-from ..widgets import GAP, MARGIN, STRETCH, ElidedLabel, Panel, choice, column, list_table, row, text_label
+from ...engine.evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure
+from ...engine.runtime.phrases import counted
+from ...engine.workflows.evaluating.outcomes import Outcome
+from ..rules.threshold_control import ThresholdControl
+from ..state.actions import Actions
+from ..state.app_state import AppState, Selection
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.preferences import Preferences
+from ..widgets.building_blocks import (
+    GAP,
+    MARGIN,
+    STRETCH,
+    ElidedLabel,
+    Panel,
+    choice,
+    column,
+    list_table,
+    row,
+    text_label,
+)
 from .curve import CurvePlot
 from .label_table import LabelTable, fit_columns, number_item
 

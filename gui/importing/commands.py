@@ -8,22 +8,22 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from ...engine.core.errors import EarmarkError
-from ...engine.core.progress import Progress
 from ...engine.formats.reading import SUFFIXES, is_model_file
-from ...engine.formats.scan_reading import scan_folder_of
-from ...engine.formats.table import is_media_name
-from ...engine.project.store import DATABASE, Project
+from ...engine.formats.scans.reading import scan_folder_of
+from ...engine.formats.tables.table import is_media_name
+from ...engine.project.project_folder import DATABASE, ProjectFolder
+from ...engine.runtime.progress import Progress
+from ...engine.workflows.importing.inspection import describe, inspect_file
 from ...engine.workflows.importing.options import ImportOptions
 from ...engine.workflows.importing.plan import apply_import, import_files
 from ...engine.workflows.importing.scans import import_scan
-from ...engine.workflows.inspection import describe, inspect_file
-from ..actions import Actions
-from ..controller import Controller
-from ..dialogs.file_chooser import choose_file, choose_files, choose_table
-from ..dialogs.messages import show_error, show_message
-from ..editor import Editor
-from ..state import AppState
-from ..worker import Worker
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.worker import Worker
+from ..widgets.file_chooser import choose_file, choose_files, choose_table
+from ..widgets.messages import show_error, show_message
 from .dialog import ImportDialog
 
 _KINDS = f"Tables and annotations ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
@@ -78,7 +78,7 @@ class ImportCommands(QObject):
         def start() -> None:
             plan, warnings = dialog.plan, dialog.warnings
 
-            def save(project: Project, progress: Progress) -> str:
+            def save(project: ProjectFolder, progress: Progress) -> str:
                 assert plan
                 for warning in warnings:
                     progress.warn(warning)

@@ -17,19 +17,19 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.core.errors import EarmarkError, InputError
-from ...engine.core.files import printable
-from ...engine.core.phrases import some
-from ...engine.core.progress import Progress
-from ...engine.formats.annotations.mark import Marks
-from ...engine.formats.label_rows import LabelTable
+from ...engine.formats.annotations.mark import MarkFile
+from ...engine.formats.labels.label_rows import LabelTable
 from ...engine.formats.reading import KINDS, read_any, table_to_show, tables_in
-from ...engine.formats.table import Table
-from ...engine.project.store import Project
+from ...engine.formats.tables.table import Table
+from ...engine.project.project_folder import ProjectFolder
+from ...engine.runtime.atomic_files import printable
+from ...engine.runtime.phrases import some
+from ...engine.runtime.progress import Progress
 from ...engine.workflows.importing.options import ImportOptions
 from ...engine.workflows.importing.plan import ImportPlan, plan_import
-from ..dialogs.messages import show_error
-from ..widgets import MARGIN, STRETCH, choice, column, holding, row, text_label
-from ..worker import Worker
+from ..state.worker import Worker
+from ..widgets.building_blocks import MARGIN, STRETCH, choice, column, holding, row, text_label
+from ..widgets.messages import show_error
 from .table_preview import TablePreview
 
 UNLISTED = {"absent: the lists are complete": True, "unchecked: only some species were listened for": False}
@@ -51,7 +51,7 @@ _Result = tuple[Path, Table | None, object, ImportPlan | EarmarkError]
 
 class ImportDialog(QDialog):
     def __init__(
-        self, project: Project, files: Sequence[Path], recordings: Sequence[str], parent: QWidget
+        self, project: ProjectFolder, files: Sequence[Path], recordings: Sequence[str], parent: QWidget
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import")
@@ -162,7 +162,7 @@ class ImportDialog(QDialog):
 
     def _show(self, result: _Result) -> None:
         file, table, content, plan = result
-        layout = content if isinstance(content, Marks | LabelTable) else None
+        layout = content if isinstance(content, MarkFile | LabelTable) else None
         self.preview.show_table(table, layout.columns if layout else None if content is None else {})
         what = (
             _FORMATS[layout.format] if layout else "a species list" if isinstance(content, list) else "sites"
@@ -175,7 +175,7 @@ class ImportDialog(QDialog):
         self.outcome.setText(f"If imported: {self.plan.summary()}" if self.plan else "")
         self.problem.setText("" if self.plan else printable(str(plan)))
         self.import_button.setEnabled(self.plan is not None)
-        single = isinstance(content, Marks) and len({mark.file for mark in content.marks[:1000]}) < 2
+        single = isinstance(content, MarkFile) and len({mark.file for mark in content.marks[:1000]}) < 2
         for field, wanted in (
             (self.recording, (single and len(self._files) == 1) or self.recording.text()),
             (self._weak_row, (self.plan and self.plan.placed.searched) or self.weak.isChecked()),

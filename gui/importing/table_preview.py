@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableWidget, QTableWidgetItem
 
-from ...engine.formats.table import ROLES, Table
+from ...engine.formats.tables.table import ROLES, Table
 
 _MOST_ROWS, _MOST_COLUMNS, _WIDEST = 40, 60, 230
 _TITLES = {"low": "Low frequency", "high": "High frequency"}

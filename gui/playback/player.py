@@ -7,8 +7,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ...engine.core.errors import EarmarkError
-from ...engine.media.fragments import Fragment
-from ...engine.media.listening import Listening, Sound, prepare
+from ...engine.media.listening import Listening, Playback, prepare
+from ...engine.media.spectrograms.fragments import Fragment
 from .output import Output
 
 
@@ -29,7 +29,7 @@ class Player(QObject):
         self._request = 0
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
-        self._current: tuple[int, Sound, Output] | None = None
+        self._current: tuple[int, Playback, Output] | None = None
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._tick)
         self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from ...engine.media.listening import Listening
-from ..actions import Actions
-from ..preferences import Preferences
-from ..theme import icon
-from ..widgets import STRETCH, choice, column, row, text_label, tool_button
+from ..state.actions import Actions
+from ..state.preferences import Preferences
+from ..widgets.building_blocks import STRETCH, choice, column, row, text_label, tool_button
+from ..widgets.theme import icon
 from .player import Player
 
 

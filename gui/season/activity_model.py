@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from ...engine.workflows.activity.table import ActivityTable, Finding
-from ..theme import colours
-from ..widgets import ROOT, Index
+from ...engine.workflows.season.activity.table import ActivityTable, Presence
+from ..widgets.building_blocks import ROOT, Index
+from ..widgets.theme import colours
 
 _STATUS_COLUMN = 3
 _HEADINGS = {
@@ -47,7 +47,7 @@ class ActivityModel(QAbstractTableModel):
             cell = self.table.row(index.row())[index.column()]
             return "" if cell is None else f"{cell:,.2f}" if isinstance(cell, float) else str(cell)
         if role == _Role.ForegroundRole and index.column() == _STATUS_COLUMN:
-            finding, palette = Finding(self.table.cells["finding"][index.row()]), colours()
+            finding, palette = Presence(self.table.cells["finding"][index.row()]), colours()
             inks = (palette.good, palette.accent, palette.quiet, palette.caution, palette.caution)
             return QColor(inks[finding])
         return _alignment(index.column()) if role == _Role.TextAlignmentRole else None

@@ -7,23 +7,23 @@ from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
+from ...engine.charts.activity import activity_chart
+from ...engine.charts.chart import Chart
 from ...engine.core.errors import EarmarkError
-from ...engine.core.phrases import counted
-from ...engine.views.activity import activity_chart
-from ...engine.views.chart import Chart
-from ...engine.workflows.activity.survey import Survey, survey
-from ...engine.workflows.activity.table import ActivityTable, By, Finding, activity_table
-from ...engine.workflows.browsing import Choice, queue_of
-from ...engine.workflows.sites import sites_of
+from ...engine.project.sites import sites_of
+from ...engine.runtime.phrases import counted
+from ...engine.workflows.season.activity.survey import Survey, survey
+from ...engine.workflows.season.activity.table import ActivityTable, By, Presence, activity_table
+from ...engine.workflows.season.browsing import DetectionFilter, queue_of
 from ..charts.canvas import ChartCanvas
 from ..charts.saving import save_chart
-from ..contents import Contents
-from ..detections.filters import gap_box, offer, offer_runs, score_box
-from ..loader import Loader
-from ..preferences import Preferences
-from ..state import AppState
-from ..widgets import MARGIN, STRETCH, ElidedLabel, Panel, choice, column, list_table, row
+from ..state.app_state import AppState
+from ..state.contents import Contents
+from ..state.loader import Loader
+from ..state.preferences import Preferences
+from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, choice, column, list_table, row
 from .activity_model import ActivityModel
+from .detection_filters import gap_box, offer, offer_runs, score_box
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class _Season:
 @dataclass(frozen=True)
 class _Request:
     season: _Season
-    choice: Choice
+    choice: DetectionFilter
     by: By
     site: str | None
     label: str | None
@@ -44,7 +44,7 @@ class _Request:
 
 
 @lru_cache(1)
-def _survey(season: _Season, chosen: Choice) -> Survey:
+def _survey(season: _Season, chosen: DetectionFilter) -> Survey:
     contents, recordings = season.contents, list(season.contents.recordings.values())
     sites = sites_of(contents.project, recordings)
     return survey(recordings, sites, contents.zone, contents.stored, contents.statuses, chosen)
@@ -74,7 +74,7 @@ class ActivityWindow(QWidget):
         self.run, self.site, self.label = (choice(n, {}, None) for n in ("Import or scan", "Site", "Label"))
         self.score, self.gap = score_box(), gap_box()
         self.by = choice("The table's rows", {"By date": "day", "By hour of the day": "hour"}, None)
-        findings = {each.words.capitalize(): int(each) for each in Finding}
+        findings = {each.words.capitalize(): int(each) for each in Presence}
         self.finding = choice("Status", {"Any status": None, **findings}, None)
         self.canvas, self.model, self.table = ChartCanvas(), ActivityModel(self), list_table()
         self.table.setAccessibleName("Activity")
@@ -137,7 +137,9 @@ class ActivityWindow(QWidget):
         self._ask()
 
     def _ask(self) -> None:
-        chosen = Choice(self.run.currentData(), least_score=self.score.value(), gap_s=self.gap.value())
+        chosen = DetectionFilter(
+            self.run.currentData(), least_score=self.score.value(), gap_s=self.gap.value()
+        )
         parts = (box.currentData() for box in (self.by, self.site, self.label, self.finding))
         self._request = self._season and _Request(self._season, chosen, *parts)
         self.loader.drop_waiting()
@@ -175,7 +177,7 @@ class ActivityWindow(QWidget):
         """The best hit of each row that still hangs on one, the likeliest first."""
         assert self.model.table
         cells = self.model.table.cells
-        cells = cells[(cells["finding"] == Finding.UNVERIFIED) & (cells["best"] >= 0)]
+        cells = cells[(cells["finding"] == Presence.UNVERIFIED) & (cells["best"] >= 0)]
         return cells["best"][(-cells["best_score"]).argsort(kind="stable")].tolist()
 
     def _review(self) -> None:

@@ -13,20 +13,20 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.core.errors import EarmarkError, InputError
-from ...engine.core.files import printable
 from ...engine.core.medium import Medium
-from ...engine.core.parallel import available_cores
-from ...engine.core.phrases import counted
-from ...engine.core.progress import Progress
-from ...engine.project.store import Project
-from ...engine.workflows.scanning.run import ScanSummary, scan
-from ..actions import Actions
-from ..dialogs.file_chooser import choose_file, choose_folder, typed_path
-from ..dialogs.messages import show_error
-from ..state import AppState
-from ..task_bar import show_progress
-from ..widgets import MARGIN, STRETCH, Panel, column, holding, push_button, row, text_label
-from ..worker import Worker
+from ...engine.project.project_folder import ProjectFolder
+from ...engine.runtime.atomic_files import printable
+from ...engine.runtime.phrases import counted
+from ...engine.runtime.progress import Progress
+from ...engine.runtime.threads import available_cores
+from ...engine.workflows.season.scanning.run import ScanSummary, scan
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.worker import Worker
+from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, holding, push_button, row, text_label
+from ..widgets.file_chooser import choose_file, choose_folder, typed_path
+from ..widgets.messages import show_error
+from ..widgets.task_bar import show_progress
 
 _MOST_NOTES = 2000
 
@@ -35,7 +35,7 @@ class ScanPanel(Panel):
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._state = state
-        self._project: Project | None = None
+        self._project: ProjectFolder | None = None
         self._suggested, self._noted = "", 0
         self.worker = Worker(self)
         self.source = QLineEdit(placeholderText="A folder, with all below it")

@@ -4,12 +4,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.core.annotation import Annotation, Scope, Verdict
 from ...engine.core.box import Box
-from ...engine.workflows.annotate import add_box, delete_annotation, give_verdict, label_box, move_box
-from ..actions import Actions
-from ..editor import Editor
-from ..fields import LabelField
-from ..state import AppState
-from ..widgets import row, tool_button
+from ...engine.workflows.editing.annotate import add_box, delete_annotation, give_verdict, label_box, move_box
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.editor import Editor
+from ..widgets.building_blocks import row, tool_button
+from ..widgets.name_fields import LabelField
 from .box_tool import BoxTool
 from .plot import SpectrogramPlot
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent
 
 from ...engine.core.annotation import Annotation, Scope
 from ...engine.core.box import Box
-from .layer import as_rect
+from .layers.layer import as_rect
 from .plot import SpectrogramPlot
 
 _REACH = 5  # In pixels: how near an edge takes hold of it, and how far a click must move to be a drag.

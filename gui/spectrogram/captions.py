@@ -9,9 +9,9 @@ from ...engine.core.box import Box
 from ...engine.core.detections import STATUS_NAMES
 from ...engine.core.evidence import ConditionEvidence, RuleEvidence
 from ...engine.core.medium import Medium
-from ...engine.core.recording import Recording, Status
-from ..state import AppState
-from .box_layer import ShownBox
+from ...engine.core.recording import ReadStatus, Recording
+from ..state.app_state import AppState
+from .layers.found_sounds import ShownBox
 from .time_axis import elapsed
 
 
@@ -66,7 +66,7 @@ def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvide
 
 
 def no_picture_caption(state: AppState) -> str:
-    if (recording := state.recording) and recording.info.status is Status.FAILED:
+    if (recording := state.recording) and recording.info.status is ReadStatus.FAILED:
         return f"{recording.path} {recording.info.message}.\nIt is left out of learning and scoring."
     return "Choose one from the list."
 

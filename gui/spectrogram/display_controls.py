@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from ...engine.media.colour_maps import COLOUR_MAPS
-from ..preferences import Preferences
-from ..widgets import choice, row, text_label
+from ...engine.media.spectrograms.colour_maps import COLOUR_MAPS
+from ..state.preferences import Preferences
+from ..widgets.building_blocks import choice, row, text_label
 
 
 class DisplayControls(QWidget):

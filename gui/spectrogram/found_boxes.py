@@ -1,8 +1,8 @@
 """The boxes of one clip or image, each with the part that it plays."""
 
 from ...engine.core.evidence import RuleEvidence
-from ..state import AppState
-from .box_layer import ShownBox
+from ..state.app_state import AppState
+from .layers.found_sounds import ShownBox
 
 
 def found_boxes(state: AppState, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:

@@ -5,11 +5,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from ...engine.core.library import Track
-from ...engine.media.colour_maps import colour_table
-from ...engine.media.overview import Part, draw_part
-from ..loader import Loader
-from ..theme import colours
+from ...engine.media.library import Track
+from ...engine.media.spectrograms.colour_maps import colour_table
+from ...engine.media.spectrograms.overview import OverviewPart, draw_part
+from ..state.loader import Loader
+from ..widgets.theme import colours
 from .time_axis import TimeAxis, ticks
 
 _COLUMNS, _PARTS = 720, 24
@@ -30,7 +30,7 @@ class Overview(QWidget):
         self.loader = Loader(draw_part, 4 * _PARTS, self)
         self.loader.ready.connect(self._redraw)
         self._axis, self._colours = axis, colour_table("Ink")
-        self._parts: list[Part] = []
+        self._parts: list[OverviewPart] = []
         self._seconds, self._span_s = 1.0, (0.0, 0.0)
         self.marks_s = np.zeros(0)
         self._backdrop: QPixmap | None = None
@@ -39,7 +39,7 @@ class Overview(QWidget):
         """Nothing is read until it is first painted."""
         step = _COLUMNS // _PARTS
         self._parts = [
-            Part(path, sample_rate, seconds, range(at, at + step), _COLUMNS)
+            OverviewPart(path, sample_rate, seconds, range(at, at + step), _COLUMNS)
             for at in range(0, _COLUMNS, step)
         ]
         self._seconds = max(seconds, 1e-3)

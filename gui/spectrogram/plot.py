@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from ...engine.core.box import Box
-from ...engine.core.library import Track
-from ...engine.media.colour_maps import COLOUR_MAPS
-from ..theme import colours
-from .annotation_layer import AnnotationLayer
-from .box_layer import BoxLayer
-from .detection_layer import DetectionLayer
-from .tile_layer import TileLayer
+from ...engine.media.library import Track
+from ...engine.media.spectrograms.colour_maps import COLOUR_MAPS
+from ..widgets.theme import colours
+from .layers.annotations import AnnotationLayer
+from .layers.detections import DetectionLayer
+from .layers.found_sounds import BoxLayer
+from .layers.tiles import TileLayer
 from .time_axis import TimeAxis
 
 _LONGEST_VIEW_S = 120

@@ -4,11 +4,11 @@ from PySide6.QtCore import QObject
 
 from ...engine.core.box import Box
 from ...engine.instances.clips import clip_around
-from ...engine.workflows.analysis import Role
-from ...engine.workflows.preview import preview_boxes
-from ..loader import Loader
-from ..state import AppState
-from .box_layer import ShownBox
+from ...engine.workflows.learning.analysis import EvidenceRole
+from ...engine.workflows.learning.box_preview import preview_boxes
+from ..state.app_state import AppState
+from ..state.loader import Loader
+from .layers.found_sounds import ShownBox
 
 _NO_INSTANCE = -1
 
@@ -33,4 +33,4 @@ class Preview(Loader):
         if any(clip is None for clip in found):
             return None
         rows = (row for clip in found if not isinstance(clip, Exception) for row in clip.tolist())
-        return [ShownBox(_NO_INSTANCE, Box(*row), None, 0, Role.OTHER) for row in rows]
+        return [ShownBox(_NO_INSTANCE, Box(*row), None, 0, EvidenceRole.OTHER) for row in rows]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from earmark.engine.media.synthetic import SPECIES
+from earmark.engine.synthetic.soundscapes import SPECIES
 from support.commands import run
 from support.planted import write_arff
 from support.sounds import PITCHES, write

@@ -3,9 +3,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from earmark.engine.core.recording import AudioInfo, Status
-from earmark.engine.workflows.analysis import Role
-from earmark.engine.workflows.outcomes import Outcome
+from earmark.engine.core.recording import FileInfo, ReadStatus
+from earmark.engine.workflows.evaluating.outcomes import Outcome
+from earmark.engine.workflows.learning.analysis import EvidenceRole
 from support.sounds import PITCHES, write
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -26,7 +26,7 @@ def test_search_and_the_label_filter_narrow_the_list(user, project):
 
 def test_fifty_thousand_rows_can_be_searched(user, project):
     project.put_recordings(
-        (f"more/{n}.wav", None, AudioInfo(Status.FAILED, message="gone")) for n in range(50_000)
+        (f"more/{n}.wav", None, FileInfo(ReadStatus.FAILED, message="gone")) for n in range(50_000)
     )
     (project.folder / "models" / "0001.json").unlink()
     user.open(project)
@@ -62,7 +62,7 @@ def test_a_rule_opens_a_long_recording_at_its_evidence(user, own_survey, learn_o
     user.click_rule(user.window.state.model.rules.for_label("Low")[0])
     plot = user.window.spectrogram.plot
     assert plot.span_s == pytest.approx((140, 150))
-    assert [(round(shown.box.start_s), shown.role) for shown in user.boxes] == [(143, Role.REQUIRED)]
+    assert [(round(shown.box.start_s), shown.role) for shown in user.boxes] == [(143, EvidenceRole.REQUIRED)]
     user.press(Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     assert user.window.state.selection.instance == 1
     user.press(Qt.Key.Key_Left, CONTROL)

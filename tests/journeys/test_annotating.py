@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from earmark.engine.core.recording import ABSENT, PRESENT, UNCHECKED
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.models import current_model
-from earmark.gui.dialogs.species_list import SpeciesDialog
+from earmark.engine.project.models import current_model
+from earmark.engine.workflows.setup.create import create_project
+from earmark.gui.labels.species_dialog import SpeciesDialog
 from support.sounds import write
 from support.tasks import Log
 from support.user import CONTROL, SHIFT

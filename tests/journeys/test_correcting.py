@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from earmark.engine.workflows.analysis import Role
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.models import current_model
-from earmark.gui.panels.rule_delegate import label_detail
+from earmark.engine.project.models import current_model
+from earmark.engine.workflows.learning.analysis import EvidenceRole
+from earmark.engine.workflows.setup.create import create_project
+from earmark.gui.rules.delegate import label_detail
 from support.sounds import PITCHES
 from support.tasks import Log
 from support.user import CONTROL
@@ -128,9 +128,9 @@ def test_a_rule_is_edited_and_its_figures_stop_being_called_held_out(user, windo
 @pytest.mark.parametrize(
     ("path", "title", "sound", "role"),
     [
-        ("04.wav", "Why Alone?", "High", Role.REQUIRED),
-        ("05.wav", "Why not Alone?", "Low", Role.FORBIDDEN),
-        ("02.wav", "Why not Alone?", "Middle", Role.OTHER),
+        ("04.wav", "Why Alone?", "High", EvidenceRole.REQUIRED),
+        ("05.wav", "Why not Alone?", "Low", EvidenceRole.FORBIDDEN),
+        ("02.wav", "Why not Alone?", "Middle", EvidenceRole.OTHER),
     ],
 )
 def test_why_boxes_and_plays_the_deciding_sound(user, window, path, title, sound, role):

@@ -4,9 +4,9 @@ import threading
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
-from earmark.gui.dialogs.export_marks import ExportMarksDialog
-from earmark.gui.dialogs.intake import IntakeDialog
-from earmark.gui.dialogs.new_project import NewProjectDialog
+from earmark.gui.exporting.marks_dialog import ExportMarksDialog
+from earmark.gui.projects.new_project_dialog import NewProjectDialog
+from earmark.gui.recordings.summary_dialog import RecordingSummaryDialog
 from support.sounds import write
 from support.tasks import read_csv
 from support.user import SHIFT
@@ -81,7 +81,7 @@ def test_clock_time_the_summary_and_relinking(user, own_survey, learn_own_survey
     user.menu("Edit", "Channel and time zone")
     user.fill_in(Time_zone="UTC+2")
     user.menu("File", "Summary")
-    dialog = user.dialog(IntakeDialog)
+    dialog = user.dialog(RecordingSummaryDialog)
     assert dialog.sites.topLevelItem(0).text(1) == "25"
     unlabelled = dialog.problems.findItems("Unlabelled: 1", Qt.MatchFlag.MatchExactly)[0].child(0)
     user.click_row(dialog.problems, dialog.problems.indexFromItem(unlabelled))

@@ -3,12 +3,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
-from earmark.engine.workflows.analysis import Role
-from earmark.engine.workflows.models import current_model
-from earmark.gui.dialogs.learning_settings import LearningSettingsDialog
-from earmark.gui.dialogs.new_project import NewProjectDialog
-from earmark.gui.dialogs.report_options import ReportDialog
-from earmark.gui.theme import LIGHT
+from earmark.engine.project.models import current_model
+from earmark.engine.workflows.learning.analysis import EvidenceRole
+from earmark.gui.exporting.report_dialog import ReportDialog
+from earmark.gui.learning.settings_dialog import LearningSettingsDialog
+from earmark.gui.projects.new_project_dialog import NewProjectDialog
+from earmark.gui.widgets.theme import LIGHT
 from support.sounds import PITCHES
 from support.tasks import Log, read_csv
 
@@ -39,7 +39,7 @@ def assert_highlights_are_the_evidence(user, rule):
     bags, _ = model.method.extractor().extract(state.path, Log())
     (evidence,) = model.classifier.explain(bags.bag(0), [rule.label])
     (own,) = (part for part in evidence.rules if part.rule == rule)
-    for role, present in ((Role.REQUIRED, True), (Role.FORBIDDEN, False)):
+    for role, present in ((EvidenceRole.REQUIRED, True), (EvidenceRole.FORBIDDEN, False)):
         expected = {
             bags.box(at) for c in own.conditions if c.condition.present == present for _, at, _ in c.sounds()
         }

@@ -2,11 +2,11 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
-from earmark.engine.workflows.analysis import Role
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.example import create_toy_example
-from earmark.gui.dialogs.learning_settings import LearningSettingsDialog
-from earmark.gui.dialogs.new_project import NewProjectDialog
+from earmark.engine.workflows.learning.analysis import EvidenceRole
+from earmark.engine.workflows.setup.create import create_project
+from earmark.engine.workflows.setup.example import create_toy_example
+from earmark.gui.learning.settings_dialog import LearningSettingsDialog
+from earmark.gui.projects.new_project_dialog import NewProjectDialog
 from support.pictures import write_album
 from support.tasks import Log, read_csv
 from support.user import CONTROL
@@ -47,7 +47,9 @@ def test_from_photographs_to_highlighted_patches(user, tmp_path):
     user.click_rule(window.state.model.rules.for_label("disc")[0])
     left, top, right, bottom = places[window.state.recording.path]["disc"]
     boxes = window.picture.boxes.boxes
-    assert boxes and all(b.role is Role.REQUIRED and b.box.left < right and b.box.right > left for b in boxes)
+    assert boxes and all(
+        b.role is EvidenceRole.REQUIRED and b.box.left < right and b.box.right > left for b in boxes
+    )
     assert all(b.box.top < bottom and b.box.bottom > top for b in boxes)
     click_at(user, window.picture.plot, *boxes[0].rect.center().toTuple())
     assert (

@@ -3,10 +3,10 @@ from PySide6.QtCore import Qt
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.recording import ABSENT, PRESENT
-from earmark.engine.workflows.annotate import set_state
-from earmark.engine.workflows.learn import learn
-from earmark.gui.dialogs.report_options import ReportDialog
-from earmark.gui.dialogs.shortcuts import ShortcutsDialog
+from earmark.engine.workflows.editing.annotate import set_state
+from earmark.engine.workflows.learning.learn import learn
+from earmark.gui.exporting.report_dialog import ReportDialog
+from earmark.gui.shell.shortcuts import ShortcutsDialog
 from support.tasks import Log
 from support.user import CONTROL
 

@@ -7,14 +7,15 @@ from earmark.engine.core.annotation import Scope, Verdict
 from earmark.engine.core.box import Box
 from earmark.engine.core.errors import EarmarkError
 from earmark.engine.core.rule import Condition
-from earmark.engine.formats.model_file import describe_model
-from earmark.engine.workflows import annotate, concept_edits, rule_edits, species
-from earmark.engine.workflows.analysis import refreshed
-from earmark.engine.workflows.detections import discard_run
+from earmark.engine.formats.models.model_file import describe_model
+from earmark.engine.project.models import current_model, restore_model
+from earmark.engine.workflows.editing import annotate, concept_edits, rule_edits
+from earmark.engine.workflows.editing import species_list as species
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learn import relearn_label
-from earmark.engine.workflows.models import current_model, restore_model
-from earmark.engine.workflows.similar import find_similar
+from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.learn import relearn_label
+from earmark.engine.workflows.review.similar_sounds import find_similar
+from earmark.engine.workflows.season.detections import discard_run
 from support.tasks import Log
 
 _TABLES = (

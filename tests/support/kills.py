@@ -9,8 +9,8 @@ import traceback
 from pathlib import Path
 from random import Random
 
-from earmark.engine.project.store import Project
-from earmark.engine.workflows.analysis import refreshed
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.workflows.learning.analysis import refreshed
 from support.edits import random_edit, snapshot
 from support.tasks import Log
 
@@ -26,7 +26,7 @@ def keep_editing(project, analysis, random, pipe):
 
 
 def main(folder, rounds):
-    project, random = Project.open(folder), Random(0)
+    project, random = ProjectFolder.open(folder), Random(0)
     first, analysis = snapshot(project), refreshed(project, None, Log())
     start = earliest = len(project.history())
     kills = total = torn = 0
@@ -55,7 +55,7 @@ def main(folder, rounds):
             confirmed = [json.loads(line) for line in (*lines, *said)]
         torn += (folder / "project.sqlite-journal").exists()
 
-        project = Project.open(folder)
+        project = ProjectFolder.open(folder)
         saved = [[entry.id, entry.summary] for entry in project.history() if not entry.undone]
         assert saved[start : start + len(confirmed)] == confirmed and len(saved) - start - len(confirmed) in (
             0,

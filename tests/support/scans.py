@@ -5,8 +5,8 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from earmark.engine.workflows.scanning import tasks
-from earmark.engine.workflows.scanning.job import Job
+from earmark.engine.workflows.season.scanning import tasks
+from earmark.engine.workflows.season.scanning.job import Job
 from support.sounds import PITCHES, write
 
 TABLES = ("files.csv", "scores.csv", "detections.csv")

@@ -2,7 +2,7 @@
 
 import csv
 
-from earmark.engine.core.progress import Progress
+from earmark.engine.runtime.progress import Progress
 
 
 class Log(Progress):

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...core import limits
 from ...core.annotation import Verdict
 from ...core.errors import InputError
 from ...core.species import tidy_name
-from ..text import decode, read_bytes
+from ...runtime import limits
+from ..tables.text import decode, read_bytes
 from .cells import checked_band, checked_span
-from .mark import Mark, Marks, is_unnamed, unqualified
+from .mark import Mark, MarkFile, is_unnamed, unqualified
 
 _DETECTOR = "AviaNZ"
 
 
-def read_avianz(path: Path) -> Marks:
+def read_avianz(path: Path) -> MarkFile:
     """A mark's row is the number of its segment."""
     text = decode(path, read_bytes(path, limits.MARKUP_BYTES, "an AviaNZ file"))
-    found = Marks("avianz")
+    found = MarkFile("avianz")
     try:
         entries = json.loads(text)
         if entries and (isinstance(entries[0], dict) or entries[0][0] == -1):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ...core.annotation import Verdict
 from ...core.errors import InputError
-from ..sheets import Row, Sheet
-from ..table import DEEPEST_HEADER, AmbiguousTable, Picks, Table, as_number
+from ..tables.sheets import Row, Sheet
+from ..tables.table import DEEPEST_HEADER, AmbiguousTable, Picks, Table, as_number
 from .cells import checked_band, checked_span
-from .mark import Mark, Marks, unqualified
+from .mark import Mark, MarkFile, unqualified
 from .tables import BIRDNET, read_timed_table
 
 NIPS4BPLUS = re.compile(r"annotation_(train|test)(\d+)", re.IGNORECASE)
@@ -32,7 +32,7 @@ def find_bare_table(path: Path, sheets: Sequence[Sheet], picks: Picks) -> Table 
     return None
 
 
-def read_bare_table(table: Table) -> Marks:
+def read_bare_table(table: Table) -> MarkFile:
     rows = [(row, cells) for row, cells in table.body(_WIDEST)]
     timed = [cells for _, cells in rows if _is_timed(cells)]
     if all(_is_timed(cells[2:]) for cells in timed) and any(cells[4] for cells in timed):
@@ -44,7 +44,7 @@ def read_bare_table(table: Table) -> Marks:
         found.warnings.append("it has no header, and was read as start, end, low Hz, high Hz and label")
         return found
     birdnet = all(as_number(cells[2]) is None and 0 <= _number(cells[3], -1) <= 1 for cells in timed)
-    found = Marks("birdnet" if birdnet else "audacity", detector=BIRDNET * birdnet)
+    found = MarkFile("birdnet" if birdnet else "audacity", detector=BIRDNET * birdnet)
     durations = _has_durations(table, timed, found)
     found.columns = {"start": 0, "duration" if durations else "end": 1, "label": 2}
     if birdnet:
@@ -64,7 +64,7 @@ def scored(label: str, mark: Mark) -> str:
     return f"{label} [{mark.detector}{score}, {'un' * (mark.verdict is not Verdict.YES)}verified]".lstrip()
 
 
-def _mark(table: Table, found: Marks, numbered: Row, durations: bool) -> Mark:
+def _mark(table: Table, found: MarkFile, numbered: Row, durations: bool) -> Mark:
     row, cells = numbered
     start_s, second = table.number(row, cells[0], "the start"), table.number(row, cells[1], "the end")
     span = checked_span(table.path, row, start_s, round(start_s + second, 9) if durations else second)
@@ -84,7 +84,7 @@ def _mark(table: Table, found: Marks, numbered: Row, durations: bool) -> Mark:
     return Mark(row, None, *span, label=label, verdict=verdict)
 
 
-def _add_band(table: Table, found: Marks, row: int, cells: list[str]) -> None:
+def _add_band(table: Table, found: MarkFile, row: int, cells: list[str]) -> None:
     if not found.marks:
         raise InputError(table.path, "is a line of frequencies with no label before it", row=row)
     if found.marks[-1].high_hz is not None:
@@ -95,7 +95,7 @@ def _add_band(table: Table, found: Marks, row: int, cells: list[str]) -> None:
     found.marks[-1] = found.marks[-1]._replace(low_hz=low_hz, high_hz=high_hz)
 
 
-def _has_durations(table: Table, timed: list[list[str]], found: Marks) -> bool:
+def _has_durations(table: Table, timed: list[list[str]], found: MarkFile) -> bool:
     if table.picks.get("duration") or table.picks.get("end"):
         return not table.picks.get("end")
     backwards = sum(_number(cells[1]) < _number(cells[0]) for cells in timed)

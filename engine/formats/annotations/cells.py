@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..label_rows import NOT_CHECKED
-from ..table import AmbiguousTable, Table, as_number, folded
+from ..labels.label_rows import NOT_CHECKED
+from ..tables.table import AmbiguousTable, Table, as_number, folded
 
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _SECONDS = {

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.phrases import some
-from ..label_rows import LABEL_HEADINGS
-from ..sheets import Sheet
-from ..table import (
+from ...runtime.phrases import some
+from ..labels.label_rows import LABEL_HEADINGS
+from ..tables.sheets import Sheet
+from ..tables.table import (
     FILE_HEADINGS,
     AmbiguousTable,
     Picks,

@@ -31,7 +31,7 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Marks:
+class MarkFile:
     format: str
     marks: list[Mark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

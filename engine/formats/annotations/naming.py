@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import InputError
-from ...core.phrases import some
-from ...core.progress import Progress
-from ..file_names import FileIndex, NoMatch
+from ...runtime.phrases import some
+from ...runtime.progress import Progress
+from ..tables.file_names import FileIndex, NoMatch
 from .bare import NIPS4BPLUS
 
 _ADDED = re.compile(

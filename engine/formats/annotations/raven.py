@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
-from ..table import AmbiguousTable, Table
+from ..tables.table import AmbiguousTable, Table
 from .cells import checked_span, time_reader
-from .mark import Mark, Marks
+from .mark import Mark, MarkFile
 
 _ROUNDING_S = 0.001
 
@@ -14,7 +14,7 @@ def is_raven(table: Table) -> bool:
     return "begintime" in table.keys
 
 
-def raven_marks(table: Table, found: Marks, rows: Iterable[tuple[Mark, list[str]]]) -> list[Mark]:
+def raven_marks(table: Table, found: MarkFile, rows: Iterable[tuple[Mark, list[str]]]) -> list[Mark]:
     """One mark for each selection, however many views it has, timed from the start of its own file."""
     number, view = (table.column([key], repeats=True) for key in ("selection", "view"))
     marks: list[Mark] = []
@@ -35,7 +35,7 @@ def raven_marks(table: Table, found: Marks, rows: Iterable[tuple[Mark, list[str]
 
 
 def _within_files(
-    table: Table, found: Marks, rows: Iterable[tuple[Mark, list[str]]]
+    table: Table, found: MarkFile, rows: Iterable[tuple[Mark, list[str]]]
 ) -> Iterator[tuple[Mark, list[str]]]:
     """Begin Time runs on through all the files of a table. File Offset starts again in each."""
     column = table.column(["fileoffset"]) if table.keys[found.columns["start"]] == "begintime" else None

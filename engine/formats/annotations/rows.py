@@ -6,11 +6,11 @@ from itertools import islice
 from ...core.annotation import Verdict
 from ...core.errors import InputError
 from ...core.species import tidy_name
-from ..kaleidoscope import file_namer
-from ..label_rows import NOT_CHECKED
-from ..table import Table, as_number
+from ..labels.kaleidoscope import file_namer
+from ..labels.label_rows import NOT_CHECKED
+from ..tables.table import Table, as_number
 from .cells import checked_band, checked_span, frequency_reader, time_reader, unit_of
-from .mark import Mark, Marks, unqualified
+from .mark import Mark, MarkFile, unqualified
 
 _VERDICTS = {
     **dict.fromkeys(("yes", "y", "1", "true", "verified", "confirmed"), Verdict.YES),
@@ -22,7 +22,7 @@ _LOWEST_IN_HZ = 250
 _SAMPLED_ROWS = 2000
 
 
-def table_marks(table: Table, found: Marks) -> Iterator[tuple[Mark, list[str]]]:
+def table_marks(table: Table, found: MarkFile) -> Iterator[tuple[Mark, list[str]]]:
     """Each row's mark with its cells. ``found`` gives the columns, and takes the warnings."""
     path, at = table.path, found.columns
     _drop_false_confidence(table, found)
@@ -89,7 +89,7 @@ def _sample(table: Table, column: int) -> list[str]:
     return [cells[column] for _, cells in islice(table.body(column + 1), _SAMPLED_ROWS) if cells[column]]
 
 
-def _drop_false_confidence(table: Table, found: Marks) -> None:
+def _drop_false_confidence(table: Table, found: MarkFile) -> None:
     """People grade their own marks in words, or from 1 to 5. That does not make them a detector's."""
     if (column := found.columns.get("confidence")) is None or found.detector or "confidence" in table.picks:
         return
@@ -103,7 +103,7 @@ def _drop_false_confidence(table: Table, found: Marks) -> None:
         )
 
 
-def _hertz_per_unit(table: Table, found: Marks) -> float:
+def _hertz_per_unit(table: Table, found: MarkFile) -> float:
     if (column := found.columns.get("high")) is None or unit_of(table.heading(column)):
         return 1.0
     read = frequency_reader(table, column, "the high frequency")

@@ -5,15 +5,15 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from ...core import limits
 from ...core.errors import InputError
-from ..table import as_number
-from ..text import decode, read_bytes
+from ...runtime import limits
+from ..tables.table import as_number
+from ..tables.text import decode, read_bytes
 from .cells import checked_band, checked_span
-from .mark import Mark, Marks, unqualified
+from .mark import Mark, MarkFile, unqualified
 
 
-def read_sonic_visualiser(path: Path) -> Marks:
+def read_sonic_visualiser(path: Path) -> MarkFile:
     """Boxes, regions and instants. A mark's row is the number of its point."""
     text = decode(path, read_bytes(path, limits.MARKUP_BYTES, "an XML file"))
     try:
@@ -25,7 +25,7 @@ def read_sonic_visualiser(path: Path) -> Marks:
     models = {model.get("dataset"): model for model in root.iter("model") if model.get("type") == "sparse"}
     if root.tag != "sv" or not models:
         raise InputError(path, "is XML, but holds no Sonic Visualiser annotation layer")
-    found = Marks("sonic-visualiser")
+    found = MarkFile("sonic-visualiser")
     for dataset in root.iter("dataset"):
         if (model := models.get(dataset.get("id"))) is None:
             raise InputError(path, "has points that belong to no layer")

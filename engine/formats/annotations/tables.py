@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from ...core.annotation import Verdict
-from ..kaleidoscope import NOISE, UNNAMED, is_kaleidoscope
-from ..label_rows import split_list
-from ..table import Table
+from ..labels.kaleidoscope import NOISE, UNNAMED, is_kaleidoscope
+from ..labels.label_rows import split_list
+from ..tables.table import Table
 from .columns import label_column, timed_columns
-from .mark import Mark, Marks, unqualified
+from .mark import Mark, MarkFile, unqualified
 from .raven import is_raven, raven_marks
 from .rows import table_marks
 
@@ -15,8 +15,8 @@ BIRDNET, KALEIDOSCOPE = "BirdNET", "Kaleidoscope"
 _Rows = Iterable[tuple[Mark, list[str]]]
 
 
-def read_timed_table(table: Table) -> Marks:
-    found, keys = Marks("table", columns=timed_columns(table)), set(table.keys)
+def read_timed_table(table: Table) -> MarkFile:
+    found, keys = MarkFile("table", columns=timed_columns(table)), set(table.keys)
     at = found.columns
     # BirdNET can write Kaleidoscope's layout, with its confidence where a distance would be.
     imitation = {"top1match", "top1dist"} <= keys and not keys & {"manualid", "fmin", "top2match"}
@@ -49,7 +49,7 @@ def read_timed_table(table: Table) -> Marks:
     return found
 
 
-def _birdnet(table: Table, found: Marks, rows: _Rows) -> Iterator[tuple[Mark, list[str]]]:
+def _birdnet(table: Table, found: MarkFile, rows: _Rows) -> Iterator[tuple[Mark, list[str]]]:
     scientific = table.column(["scientificname"])
     for mark, cells in rows:
         if mark.label.casefold() == "nocall":
@@ -60,7 +60,7 @@ def _birdnet(table: Table, found: Marks, rows: _Rows) -> Iterator[tuple[Mark, li
         yield mark, cells
 
 
-def _kaleidoscope(table: Table, found: Marks, rows: _Rows) -> Iterator[tuple[Mark, list[str]]]:
+def _kaleidoscope(table: Table, found: MarkFile, rows: _Rows) -> Iterator[tuple[Mark, list[str]]]:
     """A MANUAL ID is a person's word, and takes the place of the match."""
     manual = table.column(["manualid"])
     for mark, cells in rows:

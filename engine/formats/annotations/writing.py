@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from ...core.annotation import Verdict
-from ...core.files import printable, replacing
 from ...core.origin import later
-from ..csv_out import WriteRow, csv_rows
+from ...runtime.atomic_files import printable, replacing
+from ..tables.csv_out import WriteRow, csv_rows
 from .bare import scored
 from .mark import Mark, qualified
 
@@ -26,7 +26,7 @@ CSV_COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedRecording:
     """One recording's marks, in order of time."""
 
     path: str
@@ -39,7 +39,7 @@ class Marked:
     marks: Sequence[Mark]
 
 
-def write_raven(path: Path, recordings: Iterable[Marked], *, several: bool) -> None:
+def write_raven(path: Path, recordings: Iterable[MarkedRecording], *, several: bool) -> None:
     """Raven plays the files that a table names end to end, and places each row by its time along them all."""
     with _tab_rows(path) as write:
         write((*_RAVEN, *_RAVEN_FILES, *_RAVEN_WORDS))
@@ -55,7 +55,7 @@ def write_raven(path: Path, recordings: Iterable[Marked], *, several: bool) -> N
             before_s += each.seconds if several and each.marks else 0
 
 
-def write_audacity(path: Path, recording: Marked) -> None:
+def write_audacity(path: Path, recording: MarkedRecording) -> None:
     with _tab_rows(path) as write:
         for mark in recording.marks:
             label = qualified(mark.label, mark.verdict)
@@ -70,14 +70,14 @@ def write_audacity(path: Path, recording: Marked) -> None:
                 write(("\\", _decimal(mark.low_hz or 0), _decimal(mark.high_hz)))
 
 
-def write_csv(path: Path, recordings: Iterable[Marked]) -> None:
+def write_csv(path: Path, recordings: Iterable[MarkedRecording]) -> None:
     with csv_rows(path, CSV_COLUMNS) as write:
         for each in recordings:
             for mark in each.marks:
                 write(csv_row(each, mark))
 
 
-def csv_row(recording: Marked, mark: Mark) -> tuple[object, ...]:
+def csv_row(recording: MarkedRecording, mark: Mark) -> tuple[object, ...]:
     place = map(_decimal, (mark.start_s, mark.end_s, mark.low_hz, mark.high_hz))
     clock = recording.start and later(recording.start, mark.start_s).isoformat(" ", "milliseconds")
     return (recording.path, *place, *_words(mark), recording.site, clock or "")

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.phrases import counted, some
-from ...core.progress import Progress
 from ...core.recording import ABSENT, PRESENT, Recording
-from ...formats.column_table import read_columns
-from ...formats.file_names import FileIndex
-from ...formats.label_rows import LabelTable
-from ...formats.reading import Reading
-from ...formats.site_table import SiteTable
-from ...formats.table import Picks
+from ...formats.labels.column_table import read_columns
+from ...formats.labels.label_rows import LabelTable
+from ...formats.labels.site_table import SiteTable
+from ...formats.reading import FileReading
+from ...formats.tables.file_names import FileIndex
+from ...formats.tables.table import Picks
 from ...project.edit import Edit
+from ...runtime.phrases import counted, some
+from ...runtime.progress import Progress
 from .names import LabelNames
 
 
 @dataclass
-class Lists:
+class NewLists:
     """A recording in several tables gets the labels of all of them. Everything is by path."""
 
     columns: dict[str, dict[str, str]]
@@ -32,7 +32,7 @@ class Lists:
 
     def add(
         self,
-        reading: Reading,
+        reading: FileReading,
         table: LabelTable,
         picks: Picks,
         index: FileIndex,

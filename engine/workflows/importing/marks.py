@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.annotation import Annotation, Scope, Verdict
-from ...core.detections import EFFORT, ROW, Detections, Reason
+from ...core.detections import EFFORT, ROW, Detections, Provenance
 from ...core.recording import PRESENT, UNCHECKED, Recording
 from ...formats.annotations.mark import Mark
 from ...project.edit import Edit
-from .placing import Placed
+from .placing import PlacedMarks
 
 _DECIMALS = {"start_s": 4, "end_s": 4, "low_hz": 1, "high_hz": 1}
 
@@ -42,7 +42,7 @@ class NewMarks:
 
 
 def new_marks(
-    placed: Placed,
+    placed: PlacedMarks,
     recordings: Mapping[int, Recording],
     listed: set[int],
     known: Detections,
@@ -98,7 +98,7 @@ def _key(annotation: Annotation) -> tuple[object, ...]:
     return annotation.label, *(round(round(getattr(annotation, n), 7), d) for n, d in _DECIMALS.items())
 
 
-def _detections(placed: Placed) -> Detections:
+def _detections(placed: PlacedMarks) -> Detections:
     labels: dict[str, int] = defaultdict(lambda: len(labels))
     reasons: dict[tuple[str, str, str], int] = defaultdict(lambda: len(reasons))
     rows = np.fromiter(
@@ -119,7 +119,7 @@ def _detections(placed: Placed) -> Detections:
         ),
         ROW,
     )
-    return Detections.joined([Detections(rows, tuple(labels), tuple(Reason(*each) for each in reasons))])
+    return Detections.joined([Detections(rows, tuple(labels), tuple(Provenance(*each) for each in reasons))])
 
 
 def _unknown(found: Detections, known: Detections) -> np.ndarray:

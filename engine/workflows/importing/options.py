@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...formats.table import Picks
+from ...formats.tables.table import Picks
 
 
 @dataclass(frozen=True)

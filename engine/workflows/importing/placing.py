@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ...core.annotation import Verdict
 from ...core.errors import InputError
-from ...core.phrases import counted, some
-from ...core.progress import Progress
-from ...core.recording import Recording, Status
-from ...formats.annotations.mark import Mark, Marks, is_unnamed
+from ...core.recording import ReadStatus, Recording
+from ...formats.annotations.mark import Mark, MarkFile, is_unnamed
 from ...formats.annotations.naming import recording_for
-from ...formats.file_names import FileIndex
+from ...formats.tables.file_names import FileIndex
+from ...runtime.phrases import counted, some
+from ...runtime.progress import Progress
 from .names import LabelNames
 from .options import ImportOptions
 
@@ -26,7 +26,7 @@ _FAULTS = {
 
 
 @dataclass
-class Placed:
+class PlacedMarks:
     """Marks that lie within their audio, have a whole band or none, and have the project's labels."""
 
     marks: dict[int, list[Mark]] = field(default_factory=lambda: defaultdict(list))
@@ -43,7 +43,7 @@ class Placed:
     def add(
         self,
         path: Path,
-        found: Marks,
+        found: MarkFile,
         recordings: Mapping[str, Recording],
         index: FileIndex,
         names: LabelNames,
@@ -56,7 +56,7 @@ class Placed:
         faults: dict[str, list[int]] = defaultdict(list)
         scale = self._scale(path, found, files[None], options, progress) if found.sample_rate else 1.0
         detector = found.detector or next((mark.detector for mark in found.marks if mark.detector), "")
-        for recording in (r for r in files.values() if r.info.status is not Status.FAILED):
+        for recording in (r for r in files.values() if r.info.status is not ReadStatus.FAILED):
             if detector:
                 self.searched[recording.id] = detector
             else:
@@ -87,7 +87,7 @@ class Placed:
             progress.warn(f"{path}: {len(rows):,} of its rows {_FAULTS[fault]}{where}: row {listed}")
 
     def _scale(
-        self, path: Path, found: Marks, recording: Recording, options: ImportOptions, progress: Progress
+        self, path: Path, found: MarkFile, recording: Recording, options: ImportOptions, progress: Progress
     ) -> float:
         own, info = found.sample_rate, recording.info
         if info.sample_rate in (0, own):
@@ -108,7 +108,7 @@ class Placed:
 
 
 def _recordings(
-    path: Path, found: Marks, index: FileIndex, options: ImportOptions, progress: Progress
+    path: Path, found: MarkFile, index: FileIndex, options: ImportOptions, progress: Progress
 ) -> Mapping[str | None, str]:
     named = [*((mark.row, mark.file) for mark in found.marks if mark.file), *found.quiet]
     if options.recording is not None:
@@ -130,9 +130,13 @@ def _place(
     info, start_s, end_s = recording.info, mark.start_s * scale, mark.end_s * scale
     top_hz, low_hz = info.sample_rate / 2, mark.low_hz or 0.0
     high_hz = min(mark.high_hz or top_hz, top_hz)
-    if info.status is Status.FAILED or start_s >= info.seconds or low_hz >= top_hz:
+    if info.status is ReadStatus.FAILED or start_s >= info.seconds or low_hz >= top_hz:
         fault = (
-            "unreadable" if info.status is Status.FAILED else "late" if start_s >= info.seconds else "high"
+            "unreadable"
+            if info.status is ReadStatus.FAILED
+            else "late"
+            if start_s >= info.seconds
+            else "high"
         )
         faults[fault].append(mark.row)
         return None

@@ -5,25 +5,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import InputError, SettingError
-from ...core.files import printable
 from ...core.medium import Medium
-from ...core.phrases import counted, some
-from ...core.progress import Progress
 from ...core.species import Species
-from ...formats.annotations.mark import Marks
-from ...formats.file_names import FileIndex, NoMatch
-from ...formats.label_rows import LabelTable
-from ...formats.reading import Reading, read_any
-from ...formats.site_table import SiteTable
+from ...formats.annotations.mark import MarkFile
+from ...formats.labels.label_rows import LabelTable
+from ...formats.labels.site_table import SiteTable
+from ...formats.reading import FileReading, read_any
+from ...formats.tables.file_names import FileIndex, NoMatch
 from ...project.detection_store import add_run
 from ...project.edit import Edit
-from ...project.store import Project
-from ..detections import stored_detections
-from .lists import Lists
+from ...project.project_folder import ProjectFolder
+from ...runtime.atomic_files import printable
+from ...runtime.phrases import counted, some
+from ...runtime.progress import Progress
+from ..season.detections import stored_detections
+from .lists import NewLists
 from .marks import NewMarks, new_marks
 from .names import LabelNames
 from .options import ImportOptions
-from .placing import Placed
+from .placing import PlacedMarks
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +33,10 @@ class ImportPlan:
     ids: dict[str, int]
     species: list[Species]
     names: LabelNames
-    lists: Lists
-    placed: Placed
+    lists: NewLists
+    placed: PlacedMarks
     marks: NewMarks
-    first: Reading
+    first: FileReading
     """How the first file was understood."""
 
     def summary(self) -> str:
@@ -77,20 +77,20 @@ class ImportPlan:
 
 
 def import_files(
-    project: Project, files: Sequence[Path], progress: Progress, options: ImportOptions | None = None
+    project: ProjectFolder, files: Sequence[Path], progress: Progress, options: ImportOptions | None = None
 ) -> str:
     """All or nothing. Returns what was done, in words."""
     return apply_import(project, plan_import(project, files, options or ImportOptions(), progress))
 
 
-def apply_import(project: Project, plan: ImportPlan) -> str:
+def apply_import(project: ProjectFolder, plan: ImportPlan) -> str:
     with project.editing(f"Imported {plan.title}") as edit:
         plan.save(edit)
     return plan.summary()
 
 
 def plan_import(
-    project: Project, files: Sequence[Path], options: ImportOptions, progress: Progress
+    project: ProjectFolder, files: Sequence[Path], options: ImportOptions, progress: Progress
 ) -> ImportPlan:
     """A file that is about none of the recordings is reported, as long as another is about some."""
     progress.stage("Reading", len(files))
@@ -102,18 +102,18 @@ def plan_import(
     by_path, known = {r.path: r for r in recordings}, project.species()
     species = _named([each for r in readings if isinstance(r.content, list) for each in r.content], known)
     index, names = FileIndex(by_path), LabelNames([*known, *species])
-    lists, placed, strangers = Lists(project.setting("columns", {})), Placed(), []
+    lists, placed, strangers = NewLists(project.setting("columns", {})), PlacedMarks(), []
     for reading in readings:
         progress.check()
         path, content = reading.path, reading.content
-        for warning in content.warnings if isinstance(content, LabelTable | Marks) else ():
+        for warning in content.warnings if isinstance(content, LabelTable | MarkFile) else ():
             progress.warn(warning)
         try:
             if isinstance(content, LabelTable):
                 lists.add(reading, content, options.picks, index, names, progress)
             elif isinstance(content, SiteTable):
                 lists.add_sites(path, content, recordings, index, progress)
-            elif isinstance(content, Marks):
+            elif isinstance(content, MarkFile):
                 if (medium := project.medium()) is not Medium.AUDIO:
                     raise InputError(path, f"holds timed rows, but the project holds {medium}")
                 placed.add(path, content, by_path, index, names, options, progress)

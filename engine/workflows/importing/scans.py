@@ -8,22 +8,22 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.detections import EFFORT, Detections, Run
+from ...core.detections import EFFORT, DetectionRun, Detections
 from ...core.errors import InputError
-from ...core.files import printable
-from ...core.library import Library
 from ...core.medium import Medium
-from ...core.phrases import counted
-from ...core.progress import Progress
-from ...core.recording import Status
-from ...formats.scan_reading import Scan, read_scan
+from ...core.recording import ReadStatus
+from ...formats.scans.reading import Scan, read_scan
+from ...media.library import Library
 from ...project.detection_store import add_run, remove_run
-from ...project.store import Project, stored_place
-from ..headers import changed_warning
+from ...project.project_folder import ProjectFolder, stored_place
+from ...runtime.atomic_files import printable
+from ...runtime.phrases import counted
+from ...runtime.progress import Progress
+from ..setup.headers import changed_warning
 from .names import LabelNames
 
 
-def import_scan(project: Project, folder: Path, progress: Progress) -> str:
+def import_scan(project: ProjectFolder, folder: Path, progress: Progress) -> str:
     """One edit. It takes the place of what the same rules had found in the same files."""
     if (medium := project.medium()) is not Medium.AUDIO:
         raise InputError(folder, f"is a scan, and only a project of audio can take one, not one of {medium}")
@@ -46,7 +46,7 @@ def import_scan(project: Project, folder: Path, progress: Progress) -> str:
             edit.set_setting("scanned_folders", scanned | {new_name: stored_place(root, project.folder)})
         effort = np.zeros(len(paths), EFFORT)
         for at, (path, file) in enumerate(zip(paths, scan.files, strict=True)):
-            old, failed = known.get(path), file.info.status is Status.FAILED
+            old, failed = known.get(path), file.info.status is ReadStatus.FAILED
             kept = old and (failed or not old.details.scanned)
             effort[at] = old.id if old and kept else edit.put_scanned(path, *file[1:]), file.info.seconds
         rows = scan.found.rows
@@ -91,8 +91,8 @@ def _warn(
 
 
 def _over(
-    found: Detections, effort: np.ndarray, earlier: Mapping[Run, tuple[Detections, np.ndarray]]
-) -> tuple[Detections, np.ndarray, list[Run]]:
+    found: Detections, effort: np.ndarray, earlier: Mapping[DetectionRun, tuple[Detections, np.ndarray]]
+) -> tuple[Detections, np.ndarray, list[DetectionRun]]:
     """Joined with the runs that it overlaps, which are listed. Their results in other files stay."""
     parts, replaced = [found], []
     for run, (old, old_effort) in earlier.items():

@@ -7,7 +7,7 @@ from earmark.engine.baselines import citation_knn
 from earmark.engine.baselines.baseline import Baseline
 from earmark.engine.baselines.hausdorff import bag_distances
 from earmark.engine.concepts.detector import Training
-from earmark.engine.core.layout import Layout
+from earmark.engine.core.feature_layout import FeatureLayout
 from support.tasks import Log
 
 
@@ -37,7 +37,7 @@ def test_citers_vote_and_a_tie_is_negative():
 
 def test_leave_one_out_measures_once_and_equals_learning_each_time(monkeypatch):
     truth = (np.random.default_rng(1).random((30, 2)) < 0.4).astype(np.int8)
-    whole, tests, calls = Training.of(random_bags(30), truth, Layout(), 0), np.eye(30, dtype=bool), []
+    whole, tests, calls = Training.of(random_bags(30), truth, FeatureLayout(), 0), np.eye(30, dtype=bool), []
     slow = np.vstack(list(Baseline.held_out(CitationKNN(), whole, tests, Log())))
     monkeypatch.setattr(
         citation_knn, "bag_distances", lambda *a, **k: calls.append(1) or bag_distances(*a, **k)

@@ -12,10 +12,10 @@ from earmark.engine import (
     Prism,
     make_toy,
 )
-from earmark.engine.classifier.examples import Examples
+from earmark.engine.classifier.training_set import TrainingSet
 from earmark.engine.concepts.detector import Training
 from earmark.engine.core.bags import Bag
-from earmark.engine.core.layout import Layout
+from earmark.engine.core.feature_layout import FeatureLayout
 from earmark.engine.evaluation.baseline_scores import baseline_scores
 from support.tasks import Log
 
@@ -62,7 +62,7 @@ def test_a_held_out_bag_is_never_filtered_so_its_label_cannot_move_its_score():
 
     def scores(truth, operator):
         return baseline_scores(
-            CitationKNN(), Training.of(bags, truth, Layout(), 0), folds, [1], Log(), operator
+            CitationKNN(), Training.of(bags, truth, FeatureLayout(), 0), folds, [1], Log(), operator
         )
 
     flipped = np.where(folds[:, None], 1 - truth, truth)
@@ -76,8 +76,8 @@ def test_a_confirmed_sound_stays_and_verdicts_follow_their_sounds():
         np.arange(6.0).reshape(3, 2),
         verdicts=((1, "x", True), (2, "x", False)),
     )
-    examples = Examples(
-        [own, Bag(np.ones((1, 1)))], np.arange(2), np.array([[1], [0]], np.int8), ["x"], Layout()
+    examples = TrainingSet(
+        [own, Bag(np.ones((1, 1)))], np.arange(2), np.array([[1], [0]], np.int8), ["x"], FeatureLayout()
     )
     thinned, removed = examples.thinned(BagOperator(), Log())
     assert removed[0].tolist() == [True, False, False]

@@ -5,7 +5,7 @@ from sklearn import metrics
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.bags import Bags
 from earmark.engine.core.dataset import Dataset
-from earmark.engine.core.recording import AudioInfo, Recording, Status
+from earmark.engine.core.recording import FileInfo, ReadStatus, Recording
 from earmark.engine.evaluation.cross_validation import cross_validate
 from earmark.engine.evaluation.folds import balanced_folds
 from earmark.engine.evaluation.metrics import score_held_out, summarise
@@ -45,7 +45,7 @@ def test_nothing_from_a_test_fold_is_fitted_and_a_recording_is_scored_once(monke
     random = np.random.default_rng(0)
     recordings, bags = [], []
     for row in range(60):
-        recordings.append(Recording(row, f"{row}.wav", AudioInfo(Status.OK), ("Wren",) * (row % 2)))
+        recordings.append(Recording(row, f"{row}.wav", FileInfo(ReadStatus.OK), ("Wren",) * (row % 2)))
         features = np.column_stack([np.full(3, row), random.random((3, 8))])
         bags.append(Bags(np.zeros((3, 4)), features, np.arange(4), np.arange(4.0), np.zeros((3, 0))))
     detector = type(method.detector())

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from earmark.engine.core.scores import LABEL_FIGURES
 from earmark.engine.evaluation.metrics import score_label
+from earmark.engine.evaluation.scores import LABEL_FIGURES
 
 
 def test_precision_and_recall_have_wilson_intervals():

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from earmark.engine import BagOperator, EarmarkError, make_toy, reproduce
-from earmark.engine.core.toys import TOYS
 from earmark.engine.experiments import birds, digits, faria
 from earmark.engine.experiments.listing import EXPERIMENTS
 from earmark.engine.experiments.trials import Bench, published
+from earmark.engine.synthetic.toys import TOYS
 from support.tasks import Log, read_csv
 
 

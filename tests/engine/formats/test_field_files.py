@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from earmark.engine.project.store import Project
+from earmark.engine.project.project_folder import ProjectFolder
 from support.commands import run
 
 
@@ -25,7 +25,7 @@ def place(row):
 
 
 def marks(project):
-    return {recording.path: recording.annotations for recording in Project.open(project).recordings()}
+    return {recording.path: recording.annotations for recording in ProjectFolder.open(project).recordings()}
 
 
 CHICKADEE = (0, 3, None, None, "Black-capped Chickadee")
@@ -130,7 +130,7 @@ def test_rows_past_the_end_are_reported_and_an_empty_table_means_checked(field, 
     assert "no recording is called Recording_1_Segment_02" in result.stderr
     run("undo", project)
     run("import", project, *field.glob("raven/*_01*"), "--recording", "Recording_1_Segment_07-snippet")
-    assert Project.open(project).recordings()[0].labels == ()
+    assert ProjectFolder.open(project).recordings()[0].labels == ()
 
 
 def test_unlabelled_boxes_reach_their_own_files_and_leave_them_unchecked(field, tmp_path):
@@ -142,7 +142,7 @@ def test_unlabelled_boxes_reach_their_own_files_and_leave_them_unchecked(field, 
         *field.glob("raven-m*/LBH m*"),
     )
     assert [len(each) for each in marks(project).values()] == [3, 2, 3, 3]
-    assert all(recording.labels is None for recording in Project.open(project).recordings())
+    assert all(recording.labels is None for recording in ProjectFolder.open(project).recordings())
 
 
 def test_a_layer_at_another_rate_is_reported_and_the_wavs_rate_is_offered(field, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.errors import InputError
-from earmark.engine.formats.model_file import load_model, pack_model, save_model
+from earmark.engine.formats.models.model_file import load_model, pack_model, save_model
 from support.pictures import photograph
 from support.planted import counted_bags
 from support.tasks import Log

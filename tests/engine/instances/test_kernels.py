@@ -12,7 +12,7 @@ from earmark.engine.instances import filters, patches
 from earmark.engine.instances.pattern import _slopes
 from earmark.engine.instances.pattern_extractor import PatternExtractor
 from earmark.engine.media import kernels
-from earmark.engine.media.spectrogram import fast_size, frame_power
+from earmark.engine.media.spectrograms.spectrogram import fast_size, frame_power
 from support.sounds import recording
 
 pytestmark = pytest.mark.skipif(kernels.library is None, reason="installed without a C compiler")

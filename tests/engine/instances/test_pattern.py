@@ -6,10 +6,10 @@ import pytest
 import soundfile
 from scipy import ndimage, signal
 
-from earmark.engine.core.traits import TRAITS, describe_sounds
 from earmark.engine.instances.filters import spread_maximum
 from earmark.engine.instances.pattern_extractor import PatternExtractor
 from earmark.engine.instances.shape_extractor import ShapeExtractor
+from earmark.engine.instances.sound_words import TRAITS, describe_sounds
 from support.sounds import recording
 from support.tasks import Log
 

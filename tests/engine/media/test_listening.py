@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from earmark.engine.core.box import Box
-from earmark.engine.media.fragments import Fragment
 from earmark.engine.media.listening import OUTPUT_RATE, Listening, prepare
+from earmark.engine.media.spectrograms.fragments import Fragment
 from support.sounds import pitch, strength_at, write
 
 BOX = Box(0.5, 1.0, 2800, 3200)

@@ -20,12 +20,12 @@ from earmark.engine.catalogue import choose_method
 from earmark.engine.core.box import Box
 from earmark.engine.core.errors import InputError
 from earmark.engine.core.recording import ABSENT
-from earmark.engine.project.store import Project
-from earmark.engine.workflows.analysis import analyse, refreshed
-from earmark.engine.workflows.annotate import add_box, set_state
+from earmark.engine.project.models import current_model
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.workflows.editing.annotate import add_box, set_state
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learn import learn
-from earmark.engine.workflows.models import current_model
+from earmark.engine.workflows.learning.analysis import analyse, refreshed
+from earmark.engine.workflows.learning.learn import learn
 from support.edits import random_edit, snapshot
 from support.tasks import Log
 
@@ -44,7 +44,7 @@ def test_random_edits_are_undone_and_redone_state_by_state(project, chosen):
     @given(st.integers(0, 2**32), st.integers(5, 25))
     def check(seed, count):
         with TemporaryDirectory(dir=project.folder.parent) as scratch:
-            own = Project.open(Path(shutil.copytree(project.folder, Path(scratch, "p"))))
+            own = ProjectFolder.open(Path(shutil.copytree(project.folder, Path(scratch, "p"))))
             analysis, random, states = refreshed(own, None, Log()), Random(seed), {}
             for _ in range(count + 1):
                 # A refused edit, or one that changes nothing, must leave the state as it was.
@@ -65,11 +65,11 @@ def test_random_edits_are_undone_and_redone_state_by_state(project, chosen):
 
             first, *later = sorted(states)
             for step, expected in (
-                (Project.undo, [first, *later[:-1]][::-1] * bool(later)),
-                (Project.redo, later),
+                (ProjectFolder.undo, [first, *later[:-1]][::-1] * bool(later)),
+                (ProjectFolder.redo, later),
             ):
                 for depth in expected:
-                    step(Project.open(own.folder))
+                    step(ProjectFolder.open(own.folder))
                     assert snapshot(own) == states[depth]
 
     check()

@@ -11,12 +11,12 @@ from earmark.engine.core.origin import Origin
 from earmark.engine.core.recording import UNCHECKED
 from earmark.engine.core.species import Species
 from earmark.engine.project import schema
-from earmark.engine.project.store import Project
-from earmark.engine.workflows.analysis import analyse
-from earmark.engine.workflows.concept_edits import split_concept
-from earmark.engine.workflows.create import create_project
-from earmark.engine.workflows.detections import stored_detections
-from earmark.engine.workflows.models import current_model
+from earmark.engine.project.models import current_model
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.workflows.editing.concept_edits import split_concept
+from earmark.engine.workflows.learning.analysis import analyse
+from earmark.engine.workflows.season.detections import stored_detections
+from earmark.engine.workflows.setup.create import create_project
 from support.tasks import Log
 
 SAVED = Path(__file__).parent / "saved"
@@ -32,7 +32,7 @@ def open_saved(version, survey):
     folder = Path(shutil.copytree(SAVED / f"format-{version}", survey / "tones.earmark"))
     with closing(sqlite3.connect(folder / "project.sqlite")) as database:
         database.executescript((folder / "project.sql").read_text("utf-8"))
-    return Project.open(folder)
+    return ProjectFolder.open(folder)
 
 
 @pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
@@ -107,31 +107,31 @@ def test_an_older_project_is_backed_up_and_migrated(project, monkeypatch):
     monkeypatch.setattr(
         schema, "MIGRATIONS", (*schema.MIGRATIONS, "ALTER TABLE labels ADD COLUMN family TEXT;")
     )
-    assert Project.open(project.folder).recordings() == before
+    assert ProjectFolder.open(project.folder).recordings() == before
     assert (pragma(project, "user_version"), pragma(project, "journal_mode")) == (version + 1, "delete")
     assert (project.folder / f"project.format-{version}.sqlite").exists()
     monkeypatch.undo()
     with pytest.raises(InputError, match="newer Earmark"):
-        Project.open(project.folder)
+        ProjectFolder.open(project.folder)
 
 
 def test_a_failed_migration_changes_nothing(project, monkeypatch):
     before = project.recordings()
     monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "DELETE FROM source_labels; NONSENSE;"))
     with pytest.raises(InputError):
-        Project.open(project.folder)
+        ProjectFolder.open(project.folder)
     assert project.recordings() == before
 
 
 def test_a_damaged_database_is_named(project):
     (project.folder / "project.sqlite").write_bytes(b"rubbish" * 99)
     with pytest.raises(InputError, match=r"project\.sqlite: cannot be used"):
-        Project.open(project.folder)
+        ProjectFolder.open(project.folder)
 
 
 def test_the_audio_is_found_after_moving_the_project_with_it_or_without(own_survey, tmp_path):
     create_project(own_survey / "p", own_survey / "audio", None, Log())
     alone = Path(shutil.copytree(own_survey / "p", tmp_path / "elsewhere" / "p"))
-    assert Project.open(alone).audio_folder() == (own_survey / "audio").resolve()
+    assert ProjectFolder.open(alone).audio_folder() == (own_survey / "audio").resolve()
     moved = own_survey.rename(tmp_path / "moved")
-    assert Project.open(moved / "p").audio_folder() == (moved / "audio").resolve()
+    assert ProjectFolder.open(moved / "p").audio_folder() == (moved / "audio").resolve()

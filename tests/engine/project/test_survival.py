@@ -16,17 +16,17 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 
-from earmark.engine.core import limits
 from earmark.engine.core.box import Box
 from earmark.engine.core.errors import InputError
-from earmark.engine.formats.model_file import load_model, pack_model
+from earmark.engine.formats.models.model_file import load_model, pack_model
 from earmark.engine.formats.reading import read_any
 from earmark.engine.project import database
-from earmark.engine.project.store import Project
-from earmark.engine.workflows.analysis import analyse
-from earmark.engine.workflows.annotate import add_box
-from earmark.engine.workflows.create import reload_recordings
-from earmark.engine.workflows.models import current_model
+from earmark.engine.project.models import current_model
+from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.runtime import limits
+from earmark.engine.workflows.editing.annotate import add_box
+from earmark.engine.workflows.learning.analysis import analyse
+from earmark.engine.workflows.setup.create import reload_recordings
 from support.commands import run
 from support.edits import snapshot
 from support.mutations import MUTATIONS, mutated
@@ -242,4 +242,4 @@ def test_feature_bags_can_be_relinked_too(tmp_path):
     run("new", tmp_path / "p", tmp_path / "old" / "b.csv")
     shutil.move(tmp_path / "old", tmp_path / "new")
     assert "Found 2 bags" in run("relink", tmp_path / "p", tmp_path / "new").stdout
-    assert Project.open(tmp_path / "p").bag_file().exists()
+    assert ProjectFolder.open(tmp_path / "p").bag_file().exists()

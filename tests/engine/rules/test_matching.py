@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from earmark.engine import Condition, Rule, RuleSet
 from earmark.engine.core.bags import Bag
-from earmark.engine.rules.batch import Batch
+from earmark.engine.rules.batch import MatchBatch
+from earmark.engine.rules.concept_matrix import PAUSES_S, gather
 from earmark.engine.rules.matching import Matcher
-from earmark.engine.rules.sightings import PAUSES_S, gather
 
 IDS = ["A", "B", "C"]
 concepts, thresholds = st.sampled_from(IDS), st.sampled_from([None, 0.3, 0.5, 0.7])
@@ -28,7 +28,7 @@ def random_bags(seed):
 
 
 def batch_of(bags):
-    return Batch(np.concatenate([bag.features for bag in bags]), bags)
+    return MatchBatch(np.concatenate([bag.features for bag in bags]), bags)
 
 
 def holds(condition, bag):

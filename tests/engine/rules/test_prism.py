@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earmark.engine import Prism
-from earmark.engine.rules.sightings import Sightings
+from earmark.engine.rules.concept_matrix import ConceptMatrix
 from support.tasks import Log
 
 
 def prism(presence, truth, owners=None):
     owners = np.arange(len(presence)) if owners is None else np.array(owners)
-    sightings = Sightings.of_presence(np.array(presence, bool))
+    sightings = ConceptMatrix.of_presence(np.array(presence, bool))
     rules = next(Prism().learn(sightings, np.array(truth)[owners, None], owners, 0, Log()))
     return [tuple((literal.column, literal.present) for literal in rule) for rule in rules]
 

@@ -4,15 +4,15 @@ import pytest
 from earmark.engine import CallTypeConcepts, CRIClassifier, KMeansConcepts, PrunedRules
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.concept import ANY_LABEL
-from earmark.engine.rules.batch import Batch
-from earmark.engine.rules.sightings import Sightings, gather
+from earmark.engine.rules.batch import MatchBatch
+from earmark.engine.rules.concept_matrix import ConceptMatrix, gather
 from support.planted import counted_bags, ordered_bags
 from support.tasks import Log
 
 
 def pruned(presence, truth, owners=None, made_for=None, **settings):
     owners = np.arange(len(presence)) if owners is None else owners
-    sightings = Sightings.of_presence(presence)
+    sightings = ConceptMatrix.of_presence(presence)
     sightings.made_for[:] = ANY_LABEL if made_for is None else made_for
     rules = next(
         PrunedRules(**settings).learn(sightings, truth.astype(np.int8)[owners, None], owners, 0, Log())
@@ -97,6 +97,6 @@ def test_orders_are_sought_only_among_as_many_wide_concepts_as_memory_allows():
     spans_s = np.arange(20.0).repeat(2).reshape(20, 2) / 10
     matches = np.ones((20, 300), np.float32)
     matches[2:, :2] = 0
-    found = gather([Batch(matches, [Bag(np.zeros((20, 1)), spans_s)])], np.full(300, -1), instances=True)
+    found = gather([MatchBatch(matches, [Bag(np.zeros((20, 1)), spans_s)])], np.full(300, -1), instances=True)
     assert {0, 1} < set(found.successions[:, 1]) and len(found.successions) <= 36
     assert (found.counts[0] > 0).all()

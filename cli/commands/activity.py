@@ -1,0 +1,72 @@
+"""``earmark activity``"""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from ..options import PATH, project_argument
+from ..terminal import print_table
+
+
+@click.command("activity")
+@project_argument
+@click.option(
+    "--by", type=click.Choice(["day", "hour"]), default="day", help="The table's rows (default day)."
+)
+@click.option("--site", metavar="NAME", help="Only this site.")
+@click.option("--label", metavar="NAME", help="Only this species.")
+@click.option("--run", type=click.IntRange(1), metavar="N", help="Only the scan or import with this number.")
+@click.option(
+    "--least-score", type=click.FloatRange(0, 1), default=0, metavar="SCORE", help="Leave out weaker hits."
+)
+@click.option(
+    "--bouts",
+    type=click.FloatRange(0, 3600),
+    default=0,
+    metavar="SECONDS",
+    help="Count hits that are at most this far apart as one.",
+)
+@click.option(
+    "--out",
+    "paths",
+    type=PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Save the table as .csv, or the plots as .png, .pdf or .svg.",
+)
+def command(
+    project: Path,
+    by: Literal["day", "hour"],
+    site: str | None,
+    label: str | None,
+    run: int | None,
+    least_score: float,
+    bouts: float,
+    paths: tuple[Path, ...],
+) -> None:
+    """Count detections by site, date and species, beside the recording effort."""
+    from ...engine.charts.activity import activity_chart
+    from ...engine.charts.chart import check_chart_path
+    from ...engine.core.errors import DataError
+    from ...engine.project.project_folder import ProjectFolder
+    from ...engine.workflows.season.activity.survey import project_survey
+    from ...engine.workflows.season.activity.table import activity_table
+    from ...engine.workflows.season.browsing import DetectionFilter
+
+    suffixes, opened = set(map(check_chart_path, paths)), ProjectFolder.open(project)
+    if run and run not in (runs := {each.id: f"{each.id} ({each.name})" for each in opened.runs()}):
+        raise click.UsageError(
+            f"there is no run {run}; the project has: {', '.join(runs.values()) or 'none'}"
+        )
+    survey = project_survey(opened, DetectionFilter(run, least_score=least_score, gap_s=bouts))
+    chart = activity_chart(activity_table(survey, by, site, label), site, label)
+    if suffixes - {".csv"} and not chart.plots:
+        raise DataError("there is nothing to plot, since none of these recordings has a start time")
+    for note in chart.notes:
+        click.echo(note, err=True)
+    if not paths:
+        print_table([chart.header, *chart.rows()])
+    for path in paths:
+        chart.save(path)
+        click.echo(f"Wrote {path}.")

@@ -1,0 +1,102 @@
+"""``earmark export``"""
+
+from pathlib import Path
+
+import click
+
+from ...engine.runtime.phrases import counted
+from ..options import PATH, project_argument
+from ..terminal import TerminalProgress
+
+_MARKS = ("raven", "raven-multi", "audacity", "csv", "clips")
+
+
+@click.command("export")
+@project_argument
+@click.option("--format", "kind", type=click.Choice([*_MARKS, "model", "fragments", "arff"]), required=True)
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="PATH",
+    required=True,
+    help="A file, or a new folder.",
+)
+@click.option(
+    "--what",
+    type=click.Choice(["annotations", "detections", "rules"]),
+    help="People's marks; imported and scanned detections; or what the rules find in the project. "
+    "The default is the first of these that there is.",
+)
+@click.option("--verified-only", is_flag=True, help="Only what a person has marked or confirmed.")
+@click.option("--label", help="Only this label. For fragments: the sounds that its rules fired on.")
+@click.option("--concept", help="Fragments: all the sounds of this concept.")
+def command(
+    project: Path,
+    kind: str,
+    out: Path,
+    what: str | None,
+    verified_only: bool,
+    label: str | None,
+    concept: str | None,
+) -> None:
+    """Write annotations or detections for other programs, a model file, a concept's sounds, or the bags."""
+    if kind in _MARKS and concept is None:
+        _export_marks(project, kind, out, what, verified_only, label)
+        return
+    if what or verified_only:
+        raise click.UsageError(f"--what and --verified-only go with these formats: {', '.join(_MARKS)}")
+    if (label is not None) + (concept is not None) != (kind == "fragments"):
+        raise click.UsageError("fragments need either --label or --concept; models and bags take neither")
+    from ...engine.formats.models.model_file import pack_model
+    from ...engine.project.models import current_model, model_if_any
+    from ...engine.project.project_folder import ProjectFolder
+    from ...engine.workflows.exporting.fragments import concept_sounds, export_fragments, label_sounds
+    from ...engine.workflows.exporting.plain_bags import export_arff
+    from ...engine.workflows.learning.analysis import analyse
+    from ...engine.workflows.learning.next_method import next_method
+
+    opened = ProjectFolder.open(project)
+    if kind == "arff":
+        with TerminalProgress() as progress:
+            method = next_method(opened, model_if_any(opened))
+            count = len(export_arff(opened, method, out, progress).bags)
+        click.echo(f"Wrote {counted(count, 'bag')} to {out}.")
+        return
+    model = current_model(opened)
+    if kind == "model":
+        pack_model(model, out)
+        click.echo(f"Wrote {out}.")
+        return
+    with TerminalProgress() as progress:
+        analysis = analyse(opened, model, progress)
+        sounds = (
+            concept_sounds(analysis, concept) if concept is not None else label_sounds(analysis, label or "")
+        )
+        count = export_fragments(analysis, sounds, out, progress)
+    click.echo(f"Wrote {counted(count, 'fragment')} to {out}.")
+
+
+def _export_marks(
+    project: Path, kind: str, out: Path, what: str | None, verified_only: bool, label: str | None
+) -> None:
+    from ...engine.core.species import resolve_label
+    from ...engine.project.project_folder import ProjectFolder
+    from ...engine.workflows.exporting.marks import MarkSelection, export_marks
+    from ...engine.workflows.season.detections import stored_detections
+
+    opened, found = ProjectFolder.open(project), None
+    runs, has_rules = opened.runs(), opened.current_model() is not None
+    if what is None:
+        marked = any(each.is_mark for recording in opened.recordings() for each in recording.annotations)
+        what = "detections" if not marked and (runs or has_rules) else "annotations"
+    with TerminalProgress() as progress:
+        if what == "rules" or (what == "detections" and has_rules and not runs):
+            from ...engine.project.models import current_model
+            from ...engine.workflows.learning.analysis import analyse
+
+            found = analyse(opened, current_model(opened), progress).detections(progress)
+        elif what == "detections":
+            found = stored_detections(opened).found
+        labels = () if label is None else (resolve_label(label, opened.species()),)
+        written = export_marks(opened, MarkSelection(found, verified_only, labels), kind, out, progress)
+    click.echo(f"Wrote {written} to {out}.")

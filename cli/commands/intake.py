@@ -1,0 +1,23 @@
+"""``earmark intake``"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ..options import json_option, project_argument
+from ..terminal import TerminalProgress
+
+
+@click.command("intake")
+@project_argument
+@json_option
+def command(project: Path, as_json: bool) -> None:
+    """Sum up the recordings: hours by site, sample rates, and the files that need a look."""
+    from ...engine.project.project_folder import ProjectFolder
+    from ...engine.workflows.setup.recording_summary import summarise_project
+
+    with TerminalProgress() as progress:
+        intake = summarise_project(ProjectFolder.open(project), progress)
+    click.echo(json.dumps(asdict(intake), indent=2, default=str) if as_json else "\n".join(intake.lines(20)))

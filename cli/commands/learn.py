@@ -1,0 +1,44 @@
+"""``earmark learn``"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..options import method_options, project_argument
+from ..terminal import TerminalProgress
+from .rules import print_label
+
+
+@click.command("learn")
+@project_argument
+@method_options
+@click.option("--label", help="Learn this label again, and leave the other labels' rules as they are.")
+def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
+    """Learn rules from a project's labelled recordings."""
+    from ...engine.project.models import current_model
+    from ...engine.project.project_folder import ProjectFolder
+    from ...engine.workflows.learning.analysis import analyse
+    from ...engine.workflows.learning.extract import method_for
+    from ...engine.workflows.learning.learn import learn, relearn_label
+    from ...engine.workflows.learning.removed_instances import removed_instances
+
+    if label is not None and choices:
+        raise click.UsageError("--label keeps the method of the current rules, so it takes no method options")
+    opened = ProjectFolder.open(project)
+    method = method_for(opened, **choices)
+    with TerminalProgress() as progress:
+        if label is None:
+            analysis = learn(opened, method, progress)
+        else:
+            analysis = relearn_label(
+                opened, analyse(opened, current_model(opened), progress), label, progress
+            )
+    if label is None:
+        click.echo(f"Learnt {analysis.model.summary()}.")
+    else:
+        print_label(analysis.model, label)
+    if (removed := removed_instances(opened, analysis)) is not None:
+        click.echo(
+            f"The operator removed {analysis.dataset.medium.count_parts(int(removed.sum()))} from training."
+        )

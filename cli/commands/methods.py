@@ -1,0 +1,34 @@
+"""``earmark methods``"""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from ...engine.catalogue import CatalogueEntry
+
+
+@click.command("methods")
+def command() -> None:
+    """List the methods, the baselines and their settings."""
+    from ...engine.catalogue import BASELINES, CATALOGUE, entries_for
+
+    for step, entries in CATALOGUE.items():
+        for name, entry in entries.items():
+            medium = getattr(entry.factory, "medium", None) if step == "features" else None
+            default = name == next(iter(entries_for(step, medium) if medium else entries))
+            kind = f", for {medium}" if medium else ""
+            _print(f"--{step} {name}: {entry.title}{kind}{' (default)' * default}", entry, "--set ")
+    for name, entry in BASELINES.items():
+        _print(f"--baseline {name}[:KEY=VALUE,...]: {entry.title}", entry, "")
+
+
+def _print(heading: str, entry: "CatalogueEntry", prefix: str) -> None:
+    from ...engine.parameters.setting import ChoiceSetting, NumberSetting, spell
+
+    click.echo(heading)
+    for setting in entry.settings:
+        option = f"{prefix}{setting.key}={spell(entry.default(setting.key))}"
+        unit = f", in {setting.unit}" if isinstance(setting, NumberSetting) and setting.unit else ""
+        options = f": {', '.join(setting.options)}" if isinstance(setting, ChoiceSetting) else ""
+        click.echo(f"    {option:<28}{setting.title}{unit}{options}. {setting.help}")

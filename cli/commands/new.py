@@ -1,0 +1,52 @@
+"""``earmark new``"""
+
+from pathlib import Path
+
+import click
+
+from ..options import PATH, channel_option, column_option, project_argument, time_zone_option, unlisted_option
+from ..terminal import TerminalProgress
+
+
+@click.command("new")
+@project_argument
+@click.argument("source", type=PATH)
+@click.option("--labels", type=PATH, metavar="FILE", help="A table of the species in each recording.")
+@column_option
+@unlisted_option
+@click.option(
+    "--folders",
+    type=click.Choice(["labels", "sites"]),
+    default="labels",
+    help="With no --labels, what the subfolders are named after.",
+)
+@channel_option
+@time_zone_option
+def command(
+    project: Path,
+    source: Path,
+    labels: Path | None,
+    picks: dict[str, str],
+    unlisted: str,
+    folders: str,
+    channel: int | None,
+    time_zone: str | None,
+) -> None:
+    """Start a project from a folder of recordings or images, an IDX file, or a file of feature bags.
+
+    Bags may be relational ARFF, CSV, UCI MUSK, .mat, or HJA's features file with its label files beside it.
+    With no --labels, a folder that has one subfolder per species is labelled by those names.
+    """
+    from ...engine.workflows.importing.options import ImportOptions
+    from ...engine.workflows.setup.create import ProjectSetup, create_project, summarise_recordings
+    from ...engine.workflows.setup.recording_summary import summarise_project
+
+    setup = ProjectSetup(
+        ImportOptions(None, picks, unlisted == "absent"), folders == "labels", channel, time_zone
+    )
+    with TerminalProgress() as progress:
+        created = create_project(project, source, labels, progress, setup)
+        intake = summarise_project(created, progress, recheck=False)
+    click.echo(f"Created {project}: {summarise_recordings(created.recordings(), created.medium())}.")
+    for line in intake.lines(3):
+        click.echo(f"  {line}")

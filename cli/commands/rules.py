@@ -1,0 +1,53 @@
+"""``earmark rules``"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...engine.runtime.phrases import counted
+from ..options import json_option, project_argument
+
+if TYPE_CHECKING:
+    from ...engine.model import Model
+
+
+@click.command("rules")
+@project_argument
+@json_option
+def command(project: Path, as_json: bool) -> None:
+    """Print the rules of a project or a model file."""
+    from ...engine.formats.models.rule_listing import rules_as_json
+    from ...engine.project.models import open_model
+
+    model = open_model(project)
+    if as_json:
+        click.echo(json.dumps(rules_as_json(model), indent=2))
+    else:
+        print_rules(model)
+
+
+def print_rules(model: "Model") -> None:
+    for label in model.labels:
+        print_label(model, label)
+        click.echo()
+    click.echo("A match runs from 0 to 1. Training figures flatter; `earmark evaluate` gives held-out ones.")
+
+
+def print_label(model: "Model", label: str) -> None:
+    from ...engine.evaluation.scores import ENOUGH_EXAMPLES
+
+    caution = ", too few to trust" if model.examples[label] < ENOUGH_EXAMPLES else ""
+    click.echo(f"{click.style(label, bold=True)} ({counted(model.examples[label], model.unit)}{caution})")
+    rules = model.rules.for_label(label)
+    for rule in rules:
+        click.echo(
+            f"  {rule.id}: {rule.text}  [training: support {rule.support}, precision {rule.precision:.2f}]"
+            + "".join(f" [{mark}]" for mark in rule.marks)
+        )
+    for concept in dict.fromkeys(concept for rule in rules for concept in rule.concepts):
+        if model.concepts[concept].gloss:
+            click.secho(f"      {model.concepts[concept].title}", dim=True)
+    if not rules:
+        click.echo("  No rule was found.")

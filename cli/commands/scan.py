@@ -1,0 +1,40 @@
+"""``earmark scan``"""
+
+from pathlib import Path
+
+import click
+
+from ...engine.runtime.phrases import counted
+from ..options import PATH
+from ..terminal import TerminalProgress
+
+
+@click.command("scan")
+@click.argument("model", type=PATH)
+@click.argument("source", type=PATH)
+@click.option("--out", type=PATH, metavar="DIR", required=True, help="Where to write the tables.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many cores to use (default all)."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster, such as tcp://10.0.0.5:8786.")
+@click.option(
+    "--channel",
+    type=click.IntRange(0, 1024),
+    metavar="N",
+    help="Counted from 1, or 0 for the mean of all (default the project's, or 0).",
+)
+def command(
+    model: Path, source: Path, out: Path, jobs: int | None, scheduler: str | None, channel: int | None
+) -> None:
+    """Apply rules to a folder of recordings or images, or a file of feature bags.
+
+    MODEL is a project or a model file. Run it again with the same DIR to go on after an interruption, or to
+    add new files. `earmark import PROJECT DIR` brings the detections into a project.
+    """
+    from ...engine.project.models import channel_of, open_model
+    from ...engine.workflows.season.scanning.run import scan
+
+    with TerminalProgress() as progress:
+        rules, channel = open_model(model), channel_of(model) if channel is None else channel
+        summary = scan(rules, source, out, progress, jobs, scheduler=scheduler, channel=channel)
+    click.echo(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")

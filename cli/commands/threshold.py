@@ -1,0 +1,31 @@
+"""``earmark threshold``"""
+
+from pathlib import Path
+
+import click
+
+from ..options import project_argument
+from ..terminal import TerminalProgress
+from .rules import print_label
+
+
+@click.command("threshold")
+@project_argument
+@click.argument("label")
+@click.argument("value", type=float)
+def command(project: Path, label: str, value: float) -> None:
+    """Trade a label's precision against its recall.
+
+    VALUE is the match that its rules demand, from 0.05 to 0.95. They are learnt at 0.5. Lower finds more;
+    higher gives fewer false alarms.
+    """
+    from ...engine.project.models import current_model
+    from ...engine.project.project_folder import ProjectFolder
+    from ...engine.workflows.editing.rule_edits import set_threshold
+    from ...engine.workflows.learning.analysis import analyse
+
+    opened = ProjectFolder.open(project)
+    with TerminalProgress() as progress:
+        analysis = analyse(opened, current_model(opened), progress)
+        model = set_threshold(opened, analysis, label, value, progress).model
+    print_label(model, label)

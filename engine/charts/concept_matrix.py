@@ -1,0 +1,58 @@
+"""The bag-by-concept matrix, which is what a rule learner sees."""
+
+import numpy as np
+
+from ..core.errors import DataError
+from ..core.species import label_order
+from ..reports.plots.kinds import Detail, Grid, Item
+from ..runtime.progress import Progress
+from .chart import Chart
+from .request import ChartRequest, instance_items
+
+
+def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
+    """A row is a clip. Rows with the same labels are put together, and so are each label's concepts."""
+    analysis = request.analysed(progress)
+    model, findings, inventory = analysis.model, analysis.findings, analysis.findings.inventory
+    ids = list(
+        dict.fromkeys([*(concept for rule in model.rules for concept in rule.required), *model.concepts])
+    )
+    if not ids:
+        raise DataError("the model has no concepts")
+    recordings = [analysis.dataset.recordings[row] for row in inventory.owners.tolist()]
+    order = sorted(range(len(recordings)), key=lambda bag: [*map(label_order, recordings[bag].labels or ())])
+    present = np.zeros((len(recordings), len(ids)), np.uint8)
+    for column, id_ in enumerate(ids):
+        present[inventory.bag[findings.members[id_].number], column] = 1
+
+    def start_s(bag: int) -> float:
+        row = inventory.owners[bag]
+        return float(inventory.recordings[row].edges_s[bag - inventory.first_clip[row]])
+
+    def listed(bag: int) -> str:
+        return "unchecked" if (labels := recordings[bag].labels) is None else ";".join(labels)
+
+    def name(bag: int) -> str:
+        return recordings[bag].path + f" from {start_s(bag):g} s" * (start_s(bag) > 0)
+
+    def detail(row: int, column: int) -> Detail:
+        bag, id_ = order[row], ids[column]
+        numbers = findings.members[id_].number
+        own = numbers[inventory.bag[numbers] == bag]
+        items = [
+            Item(f"{name(bag)}: {listed(bag) or 'no label'}", recordings[bag].id),
+            Item(model.concepts[id_].title, concept=id_),
+        ]
+        return Detail(f"{name(bag)} has {len(own)} × {id_}", items + instance_items(analysis, own, id_))
+
+    rows = [f"{listed(bag) or '–'} · {name(bag)}" for bag in order]
+    return Chart(
+        "The bag-by-concept matrix",
+        [Grid("Filled where the bag has the concept", rows, ids, present[order], detail)],
+        ["bag", "start", "labels", *ids],
+        lambda: ([recordings[bag].path, start_s(bag), listed(bag), *present[bag].tolist()] for bag in order),
+        [
+            "Bags are sorted by their labels, and concepts by the first rule that requires them.",
+            "With hundreds of bags, zoom in to see every row.",
+        ],
+    )

@@ -1,0 +1,79 @@
+"""Whether labels that come together get the same rules (van der Wal 2022, figure 6.4)."""
+
+import numpy as np
+
+from ..core.errors import DataError
+from ..core.grading import fires
+from ..core.recording import PRESENT
+from ..evaluation.rule_shape import co_occurrence, rule_overlap, shares
+from ..reports.plots.kinds import Detail, Grid, Item
+from ..runtime.progress import Progress
+from ..workflows.learning.analysis import Analysis
+from .chart import Chart
+from .request import ChartRequest, instance_items
+
+
+def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
+    analysis = request.analysed(progress)
+    model, dataset = analysis.model, analysis.dataset
+    if len(labels := model.labels) < 2:
+        raise DataError("co-occurrence needs rules for at least two labels")
+    truth = np.column_stack([dataset.states(label) for label in labels])
+    evidence = [_evidence(analysis, label) for label in labels]
+    tables = (co_occurrence(truth), rule_overlap(model.classifier), shares(evidence))
+
+    def together(row: int, column: int) -> Detail:
+        both = [
+            dataset.recordings[at] for at in np.flatnonzero((truth[:, [row, column]] == PRESENT).all(axis=1))
+        ]
+        title = (
+            f"{len(both):,} of the {model.examples[labels[row]]:,} with {labels[row]} have {labels[column]}"
+        )
+        return Detail(title, [Item(recording.path, recording.id) for recording in both])
+
+    def same_rules(row: int, column: int) -> Detail:
+        theirs = {frozenset(rule.conditions) for rule in model.rules.in_force(labels[column])}
+        own = model.rules.in_force(labels[row])
+        same = [rule for rule in own if frozenset(rule.conditions) in theirs]
+        items = [Item(f"{rule.id}: {rule.text}", label=labels[row], rule=rule.id) for rule in same]
+        return Detail(
+            f"{len(same)} of the {len(own)} rules of {labels[row]} are also {labels[column]}'s", items
+        )
+
+    def same_evidence(row: int, column: int) -> Detail:
+        both, parts = np.array(sorted(evidence[row] & evidence[column]), np.intp), dataset.medium.parts
+        title = (
+            f"{len(both):,} of {len(evidence[row]):,} {parts} for {labels[row]} are for {labels[column]} too"
+        )
+        return Detail(title, instance_items(analysis, both))
+
+    titles = ("Co-occurrence", "The same rules", "The same evidence")
+    return Chart(
+        "Label co-occurrence beside rule overlap",
+        [
+            Grid(title, labels, labels, table, detail)
+            for title, table, detail in zip(
+                titles, tables, (together, same_rules, same_evidence), strict=True
+            )
+        ],
+        ["label", "other", "co_occurrence", "rule_overlap", "evidence_overlap"],
+        lambda: (
+            [labels[row], labels[column], *(table[row, column] for table in tables)]
+            for row, column in np.ndindex(len(labels), len(labels))
+            if row != column
+        ),
+        [
+            f"A cell is the share of the row's {model.unit}s, rules or evidence that the column has too.",
+            "Two labels that come together and share their evidence may have been mistaken for each other.",
+        ],
+    )
+
+
+def _evidence(analysis: Analysis, label: str) -> set[int]:
+    """The members of the concepts that a label's rules require, in the clips where those rules fire."""
+    findings, found = analysis.findings, set()
+    for rule in analysis.model.rules.in_force(label):
+        fired = fires(findings.fired[rule.id].scores)
+        for numbers in (findings.members[concept].number for concept in rule.required):
+            found.update(numbers[fired[findings.inventory.bag[numbers]]].tolist())
+    return found

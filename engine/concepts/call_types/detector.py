@@ -1,0 +1,146 @@
+"""Concepts chosen for each label from the species lists alone."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import asdict
+from typing import ClassVar, Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ...core.concept import ANY_LABEL
+from ...core.errors import DataError
+from ...core.recording import PRESENT
+from ...parameters.setting import NumberSetting
+from ...runtime.progress import Progress
+from ...runtime.threads import ordered_map
+from ..detector import ConceptDetector, Origins, Training
+from .candidates import find_candidates
+from .common_sounds import common_sounds
+from .label_examples import LabelExamples
+from .metric import learn_metric
+from .prototypes import Prototypes
+from .selection import select
+from .space import Space, fit_space
+from .training_points import TrainingPoints
+
+_MOST_SAMPLED = 20_000  # Enough to fit the space; more only costs time and memory.
+
+
+class CallTypeConcepts(ConceptDetector):
+    """Each concept is a prototype with a threshold of its own, so an instance may belong to none or several.
+
+    A label's call types are sounds that recur in its bags and are rare in the others. A few common sounds,
+    which belong to no label, are added for counts, orders and conjunctions.
+
+    Parameters
+    ----------
+    call_types
+        The most that one label may have. A varied singer needs more.
+    """
+
+    settings: ClassVar = (
+        NumberSetting(
+            "call_types",
+            "Call types",
+            "The most for one label. A varied singer needs more.",
+            1,
+            48,
+            whole=True,
+        ),
+    )
+
+    def __init__(self, call_types: int = 5) -> None:
+        self.call_types = call_types
+
+    def fit(self, training: Training, progress: Progress) -> Origins:
+        progress.stage("Learning which differences matter")
+        total = sum(map(len, training.bags))
+        if not total:
+            raise DataError("every training bag is empty, so there is nothing to make call types from")
+        random = np.random.default_rng(training.seed)
+        share = _MOST_SAMPLED / total
+        sample = np.concatenate([bag[random.random(len(bag)) < share] for bag in training.bags])
+        self.space_ = fit_space(sample, training.layout)
+        del sample
+        self.space_ = learn_metric(self._pool(training), training, random, progress)
+        pool = self._pool(training)
+        common = common_sounds(pool, random)
+        call_types, origins = self._call_types(pool, training, progress)
+        self.prototypes_ = Prototypes.joined([*call_types, common])
+        assert origins.held_out is not None
+        return Origins(
+            np.pad(origins.made_for, (0, len(common)), constant_values=ANY_LABEL),
+            np.pad(origins.held_out, ((0, 0), (0, len(common))), constant_values=np.nan),
+        )
+
+    def extended(self, training: Training, progress: Progress) -> tuple[Self, Origins]:
+        call_types, origins = self._call_types(self._pool(training), training, progress)
+        return self._with(Prototypes.joined([self.prototypes_, *call_types])), origins
+
+    def keeping(self, columns: np.ndarray) -> Self:
+        return self._with(self.prototypes_[columns])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.prototypes_), len(self.space_.projection) + self.space_.coordinates
+
+    def match(self, instances: np.ndarray) -> np.ndarray:
+        # float64, so that a match falls the same side of a threshold however the instances are batched.
+        keys = self.space_.as_keys(self.space_.embed(instances.astype(float)))
+        return self.prototypes_.matches(keys @ self.space_.as_queries(self.prototypes_.points).T)
+
+    def embed(self, instances: np.ndarray) -> np.ndarray:
+        return self.space_.embed(instances)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            name: np.asarray(value)
+            for part in (self.space_, self.prototypes_)
+            for name, value in asdict(part).items()
+        }
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
+        space = Space(arrays["knots"], arrays["projection"], arrays["offset"], int(arrays["coordinates"]))
+        prototypes = Prototypes(arrays["points"], arrays["thresholds"], arrays["scales"])
+        (features, dimensions), concepts = space.projection.shape, len(prototypes)
+        if (
+            (space.knots.shape[::2], space.offset.shape) != ((2, features), (dimensions,))
+            or prototypes.points.shape != (concepts, dimensions + space.coordinates)
+            or not prototypes.thresholds.shape == prototypes.scales.shape == (concepts,)
+            or (prototypes.scales <= 0).any()
+        ):
+            raise ValueError("the prototypes and their space do not fit together")
+        self.space_, self.prototypes_ = space, prototypes
+        return self
+
+    def _with(self, prototypes: Prototypes) -> Self:
+        other = copy(self)
+        other.prototypes_ = prototypes
+        return other
+
+    def _pool(self, training: Training) -> TrainingPoints:
+        sizes = np.array([len(bag) for bag in training.bags])
+        return TrainingPoints(self.space_, self.space_.embed_bags(training.bags), sizes, training.owners)
+
+    def _call_types(
+        self, pool: TrainingPoints, training: Training, progress: Progress
+    ) -> tuple[list[Prototypes], Origins]:
+        most = int(self.settings[0].parse(self.call_types) or 0)
+        clues = [LabelExamples.of(training, label, pool) for label in range(training.states.shape[1])]
+        labels = np.flatnonzero([pool.sizes[its.states == PRESENT].sum() > len(its.barred) for its in clues])
+        progress.stage("Choosing call types", len(labels))
+
+        def choose(label: int) -> tuple[Prototypes, np.ndarray]:
+            candidates = find_candidates(pool, clues[label], np.random.default_rng(training.seed))
+            chosen = select(candidates, training.states[:, label], training.owners, pool.bags, most)
+            progress.advance()
+            return chosen
+
+        with threadpool_limits(1, "blas"):
+            chosen = list(ordered_map(choose, labels.tolist()))
+        made_for = np.repeat(labels, [len(prototypes) for prototypes, _ in chosen])
+        held_out = np.zeros((len(training.bags), len(made_for)), np.float32)
+        if chosen:
+            held_out[pool.bags] = np.hstack([matches for _, matches in chosen])
+        return [prototypes for prototypes, _ in chosen], Origins(made_for, held_out)

@@ -1,0 +1,117 @@
+"""The space in which call types are compared: directions on a sphere, plus coordinates such as pitch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from ...core.bags import runs
+from ...core.feature_layout import FeatureLayout
+
+_DIMENSIONS, _MOST_CELLS = (192, 600), 600_000
+_DOUBT = 1.0  # Raises the floor by the features per instance, so that a small sample is hardly whitened.
+_USUAL_VARIETY = 0.1  # The least variance, as a share of the squared mean, to expect among different sounds.
+_KNOTS = 33
+_LIFT = 0.75
+_WHITENING = {True: 0.4, False: 0.25}  # By whether the features are comparable. 0.5 would whiten fully.
+_FLOOR = 0.05  # Of the mean variance, so that directions that hold only noise are not blown up.
+_ROWS_PER_SLICE = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A point is a unit direction followed by its coordinates."""
+
+    knots: np.ndarray
+    """(2, knots, features): each feature's quantiles and what they map to. No knots means no rescaling."""
+    projection: np.ndarray
+    """(features, dimensions). The features are those before the coordinates."""
+    offset: np.ndarray
+    """(dimensions,)."""
+    coordinates: int
+
+    def embed(self, instances: np.ndarray) -> np.ndarray:
+        directions = unit(
+            _rescaled(instances[:, : len(self.projection)], self.knots) @ self.projection + self.offset
+        )
+        return np.hstack([directions, instances[:, len(self.projection) :]])
+
+    def embed_bags(self, bags: Sequence[np.ndarray]) -> np.ndarray:
+        """All their instances, a slice at a time, so that the features are never copied whole."""
+        parts = runs([len(bag) for bag in bags], _ROWS_PER_SLICE)
+        return np.concatenate([self.embed(np.concatenate(bags[part])).astype(np.float32) for part in parts])
+
+    def directions(self, points: np.ndarray) -> np.ndarray:
+        return points[..., : len(self.offset)]
+
+    def turned(self, matrix: np.ndarray) -> "Space":
+        """The space whose directions are these times a matrix."""
+        matrix = matrix.astype(np.float32)
+        return replace(self, projection=self.projection @ matrix, offset=self.offset @ matrix)
+
+    def as_keys(self, points: np.ndarray) -> np.ndarray:
+        """Lengthen points so that a product with `as_queries` is their similarity.
+
+        That is the cosine between the directions, less half the squared distance between the coordinates.
+        """
+        own = self._own_term(points)
+        return np.concatenate([points, np.ones_like(own), own], axis=-1)
+
+    def as_queries(self, points: np.ndarray) -> np.ndarray:
+        own = self._own_term(points)
+        return np.concatenate([points, own, np.ones_like(own)], axis=-1)
+
+    def _own_term(self, points: np.ndarray) -> np.ndarray:
+        return -np.square(points[..., len(self.offset) :]).sum(axis=-1, keepdims=True) / 2
+
+
+def fit_space(sample: np.ndarray, layout: FeatureLayout) -> Space:
+    """Centre and partly whiten. No label is used."""
+    features = sample[:, : sample.shape[1] - layout.coordinates]
+    knots = np.zeros((2, 0, features.shape[1])) if layout.comparable else _knots(features)
+    values = _rescaled(features, knots)
+    mean = values.mean(axis=0)
+    values = values - mean
+    variances, axes = np.linalg.eigh((values.T @ values).astype(float) / len(values))
+    # Few instances leave most directions empty. Those are kept too, since that is where a stranger differs.
+    kept = int(np.clip(_MOST_CELLS // len(values), *_DIMENSIONS))
+    variances, axes = np.maximum(variances[::-1][:kept], 0), axes[:, ::-1][:, :kept]
+    floor = (_FLOOR + _DOUBT * len(mean) / len(values)) * variances.mean() + 1e-12
+    weights = (variances + floor) ** -_WHITENING[layout.comparable]
+    projection = axes * weights / np.sqrt((variances * weights**2).sum() + 1e-12)
+    # One more, constant, dimension lifts the points off the centre of the sphere. Distance from the mean then
+    # still counts, which it must where there are few features, or where all the sounds are much alike.
+    sameness = _USUAL_VARIETY * (mean @ mean) / (variances.sum() + 1e-9)
+    lift = np.sqrt(np.clip(sameness - 1, 0.01, 1e4)) if layout.comparable else _LIFT
+    offset = np.append(-mean @ projection, lift)
+    return Space(
+        knots,
+        np.pad(projection, ((0, 0), (0, 1))).astype(np.float32),
+        offset.astype(np.float32),
+        layout.coordinates,
+    )
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def _knots(features: np.ndarray) -> np.ndarray:
+    """A smoothed rank. It tames outliers as a rank does, but keeps the gaps between clusters."""
+    quantiles = np.quantile(features.astype(float), np.linspace(0, 1, _KNOTS), axis=0)
+    spread = features.clip(quantiles[2], quantiles[-3]).std(axis=0, dtype=float)
+    spread = np.where(quantiles[-3] > quantiles[2], spread, features.std(axis=0, dtype=float)) + 1e-300
+    return np.stack([quantiles, scipy.special.ndtr((quantiles[:, None] - quantiles) / spread).mean(axis=1)])
+
+
+def _rescaled(features: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    if not knots.shape[1]:
+        return features
+    rescaled = np.empty(features.shape, np.promote_types(features.dtype, np.float32))
+    for column, (quantiles, levels) in enumerate(knots.transpose(2, 0, 1)):
+        values, span = features[:, column], quantiles[-1] - quantiles[0]
+        # Beyond the range seen, keep going, so that a stranger does not pass for the nearest extreme.
+        beyond = np.clip((values - values.clip(quantiles[0], quantiles[-1])) / span, -9, 9) if span > 0 else 0
+        rescaled[:, column] = np.interp(values, quantiles, levels) + beyond / 2
+    return rescaled

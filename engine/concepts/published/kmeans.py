@@ -1,0 +1,162 @@
+"""Concepts as k-means clusters of min-max scaled instances (van der Wal 2022, section 3.1.2)."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ...core.concept import ANY_LABEL
+from ...core.errors import DataError
+from ...parameters.setting import NumberSetting
+from ...runtime.progress import Progress
+from ...runtime.threads import ordered_map
+from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, Outlines, Training, member_match
+from ..scaling import Scaling
+
+_CONCEPTS_PER_LABEL = 6
+_MOST_INSTANCES = 100_000  # A random sample of this size places the centres; more only costs time.
+_MOST_ITERATIONS = 100
+_PRODUCTS_PER_SLICE = 3e9  # About 0.2 s of work between looks at Cancel.
+_K = NumberSetting(
+    "k",
+    "Concepts",
+    "More concepts give shorter, more specific rules. Auto takes six a label.",
+    1,
+    10_000,
+    whole=True,
+    automatic=True,
+)
+_STARTS = NumberSetting("starts", "Starts", "Clusterings to try. The tightest is kept.", 1, 100, whole=True)
+
+
+class KMeansConcepts(ConceptDetector):
+    """Each instance belongs to the concept whose centre is nearest. Labels do not shape the clusters.
+
+    Parameters
+    ----------
+    k
+        The number of concepts. Too few gives long rules that lean on absent concepts; too many gives rules
+        that each remember one recording. None takes six a label, at least 20, and at most one for every
+        four instances.
+    starts
+        How many times to cluster from a different k-means++ start. The tightest result is kept.
+    """
+
+    settings: ClassVar = (_K, _STARTS)
+
+    def __init__(self, k: int | None = None, starts: int = 4) -> None:
+        self.k = k
+        self.starts = starts
+
+    def fit(self, training: Training, progress: Progress) -> Origins:
+        k, starts = _K.parse(self.k), _STARTS.parse(self.starts)
+        assert starts is not None
+        progress.stage("Grouping sounds into concepts", int(starts))
+        instances = np.concatenate(training.bags)
+        if not len(instances):
+            raise DataError("every training bag is empty, so there is nothing to group into concepts")
+        self.minimum_ = instances.min(axis=0).astype(float)
+        span = instances.max(axis=0) - self.minimum_
+        # A constant feature says nothing, so new data must not be judged by it.
+        self.scale_ = np.divide(1, span, out=np.zeros_like(span), where=span > 0)
+        random = np.random.default_rng(training.seed)
+        if len(instances) > _MOST_INSTANCES:
+            instances = instances[random.choice(len(instances), _MOST_INSTANCES, replace=False)]
+        points = self.embed(instances).astype(np.float32)
+        k = _feasible_k(k, points, training.states.shape[1], progress)
+
+        def start(start_seed: int) -> tuple[float, np.ndarray]:
+            result = cluster_points(points, k, start_seed, progress)
+            progress.advance()
+            return result
+
+        with threadpool_limits(1, "blas"):
+            results = list(ordered_map(start, random.integers(2**32, size=int(starts)).tolist()))
+        inertia, centres = min(results, key=lambda result: result[0])
+        self.centres_ = centres.astype(float)
+        self.radius_ = max(float(np.sqrt(inertia / len(points))), 1e-3)
+        return Origins(np.full(k, ANY_LABEL))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.centres_.shape[0], self.centres_.shape[1]
+
+    def match(self, instances: np.ndarray) -> np.ndarray:
+        """A member scores 1 at the centre and 0.75 at the typical distance from it.
+
+        Any other instance scores half the ratio of its squared distances to its own centre and to this one.
+        """
+        # float64, so that a near tie falls the same way however the instances are batched.
+        points = self.embed(instances)
+        squared = points @ (-2 * self.centres_.T)
+        squared += np.square(self.centres_).sum(axis=1)
+        squared += np.square(points).sum(axis=1, keepdims=True)
+        np.maximum(squared, 1e-12, out=squared)
+        rows, nearest = np.arange(len(points)), squared.argmin(axis=1)
+        own = squared[rows, nearest]
+        matches = np.divide(JUST_OUTSIDE * own[:, None], squared, out=squared).astype(np.float32)
+        matches[rows, nearest] = member_match(1 / (1 + own / self.radius_**2))
+        return matches
+
+    def outlines(self) -> Outlines:
+        return Outlines(Scaling(self.minimum_, self.scale_).undo(self.centres_), None)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "minimum": self.minimum_,
+            "scale": self.scale_,
+            "centres": self.centres_,
+            "radius": np.array(self.radius_),
+        }
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
+        self.minimum_, self.scale_, self.centres_ = arrays["minimum"], arrays["scale"], arrays["centres"]
+        self.radius_ = float(arrays["radius"])
+        if self.centres_.ndim != 2 or not self.minimum_.shape == self.scale_.shape == self.centres_.shape[1:]:
+            raise ValueError("the centres and the scaling differ in size")
+        return self
+
+    def embed(self, instances: np.ndarray) -> np.ndarray:
+        return (instances - self.minimum_) * self.scale_
+
+
+def _feasible_k(asked: float | None, points: np.ndarray, labels: int, progress: Progress) -> int:
+    distinct = len({row.tobytes() for row in points})
+    if asked is None:
+        return min(max(20, _CONCEPTS_PER_LABEL * labels), max(2, distinct // 4), distinct)
+    if asked > distinct:
+        progress.warn(
+            f"k = {asked} is more than the number of different instances, so k = {distinct} was used"
+        )
+    return min(int(asked), distinct)
+
+
+class _WatchedRandom(np.random.RandomState):
+    """k-means++ has no way to stop, but it draws a number for every centre that it places."""
+
+    progress: Progress
+
+    def uniform(self, *args: Any, **kwargs: Any) -> Any:
+        self.progress.check()
+        return super().uniform(*args, **kwargs)
+
+
+def cluster_points(points: np.ndarray, k: int, seed: int, progress: Progress) -> tuple[float, np.ndarray]:
+    """One start, run in slices because `KMeans.fit` cannot be interrupted. Returns (inertia, centres)."""
+    from sklearn.cluster import KMeans, kmeans_plusplus
+
+    random = _WatchedRandom(seed)
+    random.progress = progress
+    centres: Any = kmeans_plusplus(points, k, random_state=random)[0]
+    step = int(np.clip(_PRODUCTS_PER_SLICE / (points.size * k), 2, _MOST_ITERATIONS))
+    inertia = np.inf
+    # Several threads would add up the centres in a varying order, and the seed would not fix the result.
+    with threadpool_limits(1, "openmp"):
+        for _ in range(0, _MOST_ITERATIONS, step):
+            progress.check()
+            fitted: Any = KMeans(k, init=centres, max_iter=step).fit(points)
+            centres, inertia = fitted.cluster_centers_, fitted.inertia_
+            if fitted.n_iter_ < step:
+                break
+    return float(inertia), centres

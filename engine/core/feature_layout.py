@@ -1,0 +1,13 @@
+"""What a detector may assume about a set of features."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FeatureLayout:
+    """The default is the safe one: unrelated measurements, each in a unit of its own."""
+
+    comparable: bool = False
+    """Whether the features share a scale, so that only an instance's direction from the mean matters."""
+    coordinates: int = 0
+    """How many of the last features are positions, such as pitch, in which a step of 1 is a large one."""

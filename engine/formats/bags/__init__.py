@@ -1,0 +1,1 @@
+"""Files of feature bags: ARFF, CSV, MATLAB and the HJA layout."""

@@ -1,0 +1,1 @@
+"""Tables about whole recordings: species lists, species names, sites and folds."""

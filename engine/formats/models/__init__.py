@@ -1,0 +1,1 @@
+"""Model files, and a model's rules and scores as JSON and CSV."""

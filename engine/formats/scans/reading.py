@@ -1,0 +1,124 @@
+"""Reading a scan's folder back, exactly as it was written."""
+
+import csv
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+
+from ...core.detections import EARMARK, ROW, Detections, Provenance
+from ...core.errors import InputError, os_cause
+from ...core.medium import Medium
+from ...core.origin import Origin
+from ...core.recording import FileHeader, FileInfo, ReadStatus
+from ...runtime import limits
+from ...runtime.progress import Progress
+from ..tables.csv_out import as_given
+from ..tables.text import read_bytes
+from .writing import ABOUT, COLUMNS, DETECTIONS, FILES, FORMAT, VERSION, ScanInfo, table_digest
+
+_REWRITE = "scan again into the same folder, which writes the tables afresh and redoes nothing"
+_FAULTS = (ValueError, TypeError, KeyError, RecursionError, csv.Error)
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    about: ScanInfo
+    digest: str
+    """Of its tables."""
+    files: list[FileHeader]
+    found: Detections
+    """Their ``recording`` counts into ``files``, and they are in no order."""
+
+
+def scan_folder_of(path: Path) -> Path | None:
+    """The scan that a path stands for. A detections.csv that has been edited is a table like any other."""
+    folder = path.parent if path.name in (ABOUT, DETECTIONS) else path
+    if not (folder / ABOUT).is_file():
+        return None
+    if path.name != DETECTIONS:
+        return folder
+    with suppress(InputError, OSError):
+        return folder if _read_about(folder)[1][DETECTIONS] == table_digest(path) else None
+
+
+def read_scan(folder: Path, progress: Progress) -> Scan:
+    """A table that has changed is refused, since rows that a spreadsheet cut off would read as absences."""
+    about, digests = _read_about(folder)
+    if about.medium is not Medium.AUDIO:
+        raise InputError(folder, f"is a scan of {about.medium}, and only one of audio can be imported")
+    path = folder / FILES
+    try:
+        progress.stage("Reading the scan")
+        files = [_file(*cells) for cells in _rows(path, digests, progress)]
+        path = folder / DETECTIONS
+        found = _detections(_rows(path, digests, progress), files, about)
+    except OSError as error:
+        raise InputError(path, f"cannot be opened: {os_cause(error)}; {_REWRITE}") from error
+    except _FAULTS as error:
+        raise InputError(path, f"is not as a scan writes it ({error}); {_REWRITE}") from error
+    return Scan(about, "".join(digests.values()), files, found)
+
+
+def _read_about(folder: Path) -> tuple[ScanInfo, dict[str, str]]:
+    path = folder / ABOUT
+    try:
+        facts = json.loads(read_bytes(path, limits.MARKUP_BYTES, "a scan's description"))
+        if facts["format"] != FORMAT:
+            raise ValueError
+        if facts["version"] > VERSION:
+            raise InputError(path, "was written by a newer Earmark; upgrade to import it")
+        source, medium, labels = Path(facts["source"]), str(facts["medium"]), map(str, facts["labels"])
+        about = ScanInfo(source, Medium[medium.upper()], str(facts["model"]), tuple(labels), facts["channel"])
+        return about, {name: str(facts["tables"][name]) for name in (FILES, DETECTIONS)}
+    except _FAULTS as error:
+        raise InputError(path, f"does not describe a scan; {_REWRITE}") from error
+
+
+def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[list[str]]:
+    if table_digest(path) != digests[path.name]:
+        raise InputError(path, f"has been changed since the scan wrote it; {_REWRITE}")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = csv.reader(file)
+        if next(rows, None) != list(COLUMNS[path.name]):
+            raise ValueError("its header differs")
+        for number, cells in enumerate(rows):
+            if not number % 20_000:
+                progress.check()
+                if number >= limits.SCAN_ROWS:
+                    cause = f"has over {limits.SCAN_ROWS:,} rows; scan a part of the season at a time"
+                    raise InputError(path, cause)
+            yield cells
+
+
+def _file(
+    name: str, status: str, seconds: str, message: str, start: str, recorder: str, rate: str, mark: str
+) -> FileHeader:
+    path, origin = as_given(name), Origin(start, as_given(recorder))
+    if path.startswith("/") or PureWindowsPath(path).is_absolute() or ".." in path.split("/"):
+        raise ValueError(f"{path} lies outside the scanned folder")
+    if not 0 <= float(seconds) < 1e8:
+        raise ValueError(f"{path} cannot last {seconds} s")
+    origin.start(None)
+    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), as_given(message))
+    return FileHeader(path, mark or None, info, origin)
+
+
+def _detections(rows: Iterator[list[str]], files: list[FileHeader], about: ScanInfo) -> Detections:
+    places = {file.path: at for at, file in enumerate(files)}
+    labels = {label: at for at, label in enumerate(about.labels)}
+    reasons: dict[tuple[str, str], int] = defaultdict(lambda: len(reasons))
+    numbers = (
+        (
+            *(places[as_given(file)], labels[as_given(label)], reasons[rule, concept]),
+            *(float(start), float(end), float(low), float(high), float(score)),
+        )
+        for file, start, end, low, high, label, score, rule, concept in rows
+    )
+    found = np.fromiter(numbers, ROW)
+    why = tuple(Provenance(EARMARK, as_given(rule), as_given(concept)) for rule, concept in reasons)
+    return Detections(found, about.labels, why)

@@ -1,0 +1,65 @@
+"""The measurements that a person would make of a sound, and how to put them into words."""
+
+import numpy as np
+
+from ..core.box import Box
+
+TRAITS = ("first_hz", "middle_hz", "last_hz", "length_s", "breadth", "rate_hz", "steady")
+"""The pitch as a sound starts, halfway and as it ends; its length; how broad it is at any one moment, where
+a pure tone is 1; how often it repeats or pulses, or 0; and 1 if it drones on in the background."""
+
+_GLIDE = 0.08  # The least change of pitch that is worth a word.
+_PURE, _BROAD = 1.4, 2.0
+_SHORTEST_WHISTLE_S, _LONGEST_CLICK_S = 0.07, 0.04
+_SLOWEST_TRILL_HZ, _SLOWEST_BUZZ_HZ = 8, 45
+
+
+def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
+    """What is typical of some sounds, such as ``falling whistle, 6.1 to 4.3 kHz, 120 ms``."""
+    first, middle, last, length_s, breadth, _, steady = np.median(traits, axis=0).tolist()
+    low_hz, high_hz = np.median(boxes[:, 2:], axis=0).tolist()
+    band, length = Box(0, 0, low_hz, high_hz).describe_band(), Box(0, length_s, 0, 0).describe_length()
+    rate_hz = _shared_rate(traits[:, TRAITS.index("rate_hz")])
+    if steady > 0.5:
+        pulse = f", pulsing {_how_often(rate_hz)}" if rate_hz else ""
+        return f"steady {'hiss' if breadth > _BROAD else 'drone'}, {band}{pulse}"
+    # Measured sound by sound, since the medians of a mix of pitches can show a glide that no sound has.
+    glides = np.diff(np.log(np.maximum(traits[:, :3], 1)), axis=1)
+    rise, fall = np.median(glides, axis=0).tolist()
+    contour = _contour(rise, fall)
+    if rate_hz >= _SLOWEST_TRILL_HZ and rate_hz * length_s >= 3:
+        kind = "buzz" if rate_hz >= _SLOWEST_BUZZ_HZ else "trill"
+        return f"{kind}, {band}, pulsing {_how_often(rate_hz)}"
+    repeat = f", repeated {_how_often(rate_hz)}" if 0 < rate_hz * length_s < 1.5 else ""
+    if breadth > _BROAD and length_s <= _LONGEST_CLICK_S:
+        return f"click, {band}, {length}{repeat}"
+    agreed = [_contour(*halves) for halves in glides.tolist()].count(contour) >= len(glides) / 2
+    if not agreed or (breadth > _PURE and contour == "level"):
+        kind = "harsh note" if breadth > _BROAD else "rough note" if breadth > _PURE else "varied whistle"
+        return f"{kind}, {band}, {length}{repeat}"
+    kind = "whistle" if length_s >= _SHORTEST_WHISTLE_S and breadth <= _BROAD else "note"
+    first, last = middle / np.exp(rise), middle * np.exp(fall)
+    pitches = {"level": [middle], "rising": [first, last], "falling": [first, last]}
+    places = 2 if middle < 1500 else 1
+    pitch = " to ".join(f"{hz / 1000:.{places}f}" for hz in pitches.get(contour, [first, middle, last]))
+    return f"{contour} {kind}, {pitch} kHz, {length}{repeat}"
+
+
+def _contour(rise: float, fall: float) -> str:
+    """From the change of log pitch in each half."""
+    if min(abs(rise), abs(fall)) > _GLIDE / 2 and rise * fall < 0:
+        return "arched" if rise > 0 else "dipping"
+    return "level" if abs(rise + fall) < _GLIDE else "rising" if rise + fall > 0 else "falling"
+
+
+def _shared_rate(rates_hz: np.ndarray) -> float:
+    """The rate that at least half of the sounds agree on, or 0."""
+    agree = (np.abs(rates_hz[:, None] - rates_hz) < 0.25 * rates_hz[:, None]) & (rates_hz > 0)
+    most = agree[agree.sum(axis=1).argmax()]
+    return float(np.median(rates_hz[most])) if 2 * most.sum() >= len(rates_hz) else 0.0
+
+
+def _how_often(rate_hz: float) -> str:
+    if rate_hz < 1.75:
+        return f"about every {1 / rate_hz:.1f} s"
+    return f"about {rate_hz if rate_hz < 20 else 5 * round(rate_hz / 5):.0f} times a second"

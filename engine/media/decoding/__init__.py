@@ -1,0 +1,1 @@
+"""Decoding audio files, including those that a recorder left damaged."""

@@ -1,0 +1,86 @@
+"""M4A through PyAV, behind the few methods of a soundfile stream that `AudioFile` uses."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from soundfile import SoundFileError
+
+from ...core.errors import InputError
+
+_RUN_UP_S = 0.25  # A frame of AAC is built on the one before it.
+
+
+class M4aStream:
+    format, subtype, extra_info = "M4A", "", ""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            self._av: Any = import_module("av")
+        except ImportError as error:
+            raise InputError(
+                path,
+                "M4A needs the m4a extra: run pip install '.[m4a]' in Earmark's folder, "
+                "or convert it to WAV or FLAC",
+            ) from error
+        self._file = path.open("rb")
+        try:
+            # Naming the format keeps FFmpeg from taking the file for a playlist, and fetching what it lists.
+            self._container = self._av.open(self._file, "r", "mp4", metadata_errors="replace")
+            self._stream = self._container.streams.audio[0]
+            self.samplerate: int = self._stream.rate
+            self.channels: int = self._stream.channels
+            self.frames = round(self._stream.duration * self._stream.time_base * self.samplerate)
+            if not (self.samplerate and self.channels):
+                raise ValueError("it has no samples")
+        except (self._av.FFmpegError, IndexError, TypeError, AttributeError, ValueError, OSError) as error:
+            self._file.close()
+            raise SoundFileError from error
+        self.comment: str = self._container.metadata.get("comment", "")
+        self._start(0)
+
+    def seek(self, frame: int) -> None:
+        early_s = frame / self.samplerate - _RUN_UP_S
+        try:
+            if early_s > 0:
+                offset = int(early_s / self._stream.time_base) + (self._stream.start_time or 0)
+                self._container.seek(offset, stream=self._stream)
+        except self._av.FFmpegError as error:
+            raise SoundFileError from error
+        self._start(frame)
+
+    def read(self, frames: int, out: np.ndarray) -> np.ndarray:
+        filled = 0
+        try:
+            while filled < frames:
+                if not len(self._held):
+                    if (block := next(self._blocks, None)) is None:
+                        break
+                    self._held = block
+                part, self._held = np.split(self._held, [frames - filled])
+                out[filled : filled + len(part)] = part
+                filled += len(part)
+        except (self._av.FFmpegError, ValueError, OSError) as error:
+            raise SoundFileError from error
+        return out[:filled]
+
+    def close(self) -> None:
+        self._container.close()
+        self._file.close()
+
+    def _start(self, frame: int) -> None:
+        self._blocks, self._held = self._decode(frame), np.zeros((0, self.channels), np.float32)
+
+    def _decode(self, first: int) -> Iterator[np.ndarray]:
+        """The encoder's padding, before the start and after the stated end, is left out."""
+        to_float, position = self._av.AudioResampler("fltp"), None
+        for frame in self._container.decode(self._stream):
+            if position is None:
+                ticks = (frame.pts or 0) - (self._stream.start_time or 0)
+                position = round(ticks * self._stream.time_base * self.samplerate)
+            for converted in to_float.resample(frame):
+                block = converted.to_ndarray().T
+                yield block[max(0, first - position) : max(0, self.frames - position)]
+                position += len(block)

@@ -1,0 +1,1 @@
+"""Reading images, and drawing small pictures of their patches."""

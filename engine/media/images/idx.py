@@ -1,0 +1,78 @@
+"""IDX files, as MNIST comes in: one array of bytes, perhaps gzipped."""
+
+import gzip
+import math
+import re
+import struct
+import threading
+import zlib
+from functools import lru_cache
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from ...core.errors import InputError, os_cause
+
+_MOST_BYTES = 1 << 30
+_reading = threading.Lock()
+
+
+def idx_dimensions(path: Path) -> int:
+    """How many the file's array has, or 0 if it is not IDX."""
+    try:
+        with _opened(path) as file:
+            magic = file.read(4)
+    except (OSError, EOFError, zlib.error):
+        return 0
+    return magic[3] if re.fullmatch(rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]", magic) else 0
+
+
+def read_idx(path: Path) -> np.ndarray:
+    """The array is shared, and so read-only."""
+    try:
+        status = path.stat()
+        with _reading:
+            return _read(path, status.st_mtime_ns, status.st_size)
+    except (EOFError, zlib.error, gzip.BadGzipFile, struct.error) as error:
+        raise InputError(path, "is damaged or cut short") from error
+    except OSError as error:
+        raise InputError(path, f"cannot be opened: {os_cause(error)}") from error
+
+
+def idx_images(path: Path) -> np.ndarray:
+    """(images, height, width), or with 3 colours last."""
+    images = read_idx(path)
+    if not images.size or images.ndim < 3 or images.shape[3:] not in ((), (3,)):
+        raise InputError(
+            path, f"holds an array of shape {images.shape}, not images; is it the file of labels?"
+        )
+    return images
+
+
+def labels_beside(images: Path) -> Path | None:
+    """By MNIST's way of naming the two."""
+    labels = images.with_name(images.name.replace("images", "labels").replace("idx3", "idx1"))
+    return labels if labels != images and labels.is_file() else None
+
+
+def _opened(path: Path) -> IO[bytes] | gzip.GzipFile:
+    with path.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
+    return gzip.open(path) if packed else path.open("rb")
+
+
+@lru_cache(maxsize=2)
+def _read(path: Path, _modified: int, _size: int) -> np.ndarray:
+    with _opened(path) as file:
+        zeros, kind, dimensions = struct.unpack(">HBB", file.read(4))
+        if zeros or kind != 0x08:
+            raise InputError(path, "is not an IDX file of unsigned bytes")
+        shape = struct.unpack(f">{dimensions}I", file.read(4 * dimensions))
+        if (size := math.prod(shape)) > _MOST_BYTES:
+            raise InputError(path, f"says that it holds {size / 2**30:,.1f} GiB, and the limit is 1")
+        content = file.read(size + 1)
+    if len(content) != size:
+        found = f"only {len(content):,}" if len(content) < size else "more"
+        raise InputError(path, f"should hold {size:,} bytes after its header, but has {found}")
+    return np.frombuffer(content, np.uint8).reshape(shape)

@@ -1,0 +1,1 @@
+"""Pictures of sound: spectra, tiles of a long recording, overviews and single boxes."""

@@ -1,0 +1,77 @@
+"""A boxed sound in a file, and its picture."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+from PIL import Image, ImageDraw, ImageFont
+
+from ...core.box import Box
+from ..decoding.audio import read_span
+from ..library import Track
+from .colour_maps import colour_table
+from .spectrogram import decibels, frame_power
+
+_AXIS_MARGINS = (34, 18)  # Left and bottom, in pixels.
+
+
+@dataclass(frozen=True)
+class Fragment:
+    path: Track
+    box: Box
+
+
+def surroundings(box: Box) -> Box:
+    """The region that a picture shows. Small boxes share one scale, so that their shapes can be compared."""
+    half_s = max(0.65 * box.duration_s, 0.2 if box.low_hz < 16_000 else 0.03)
+    half_hz = max(0.7 * (box.high_hz - box.low_hz), min(2000, box.high_hz))
+    low_hz = max(0.0, (box.low_hz + box.high_hz) / 2 - half_hz)
+    start_s = max(0.0, box.middle_s - half_s)
+    return Box(start_s, start_s + 2 * half_s, low_hz, low_hz + 2 * half_hz)
+
+
+def draw_fragment(fragment: Fragment, width: int, height: int, colours: str = "Ink") -> np.ndarray:
+    """The spectrogram of `surroundings` with the box outlined, as (height, width, 3) uint8."""
+    box, view = fragment.box, surroundings(fragment.box)
+    samples, rate = read_span(fragment.path, view.start_s, view.end_s)
+    shade = np.zeros((height, width))
+    x = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1]).astype(int)
+    y = np.interp([box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0]).astype(int)
+    if len(samples):
+        # The window that blurs time and frequency by about the same number of pixels.
+        pixel_s, pixel_hz = view.duration_s / width, (view.high_hz - view.low_hz) / height
+        window = max(16, round(1.3 * rate * np.sqrt(pixel_s / pixel_hz)))
+        size = scipy.fft.next_fast_len(2 * window) or window
+        centres = ((np.arange(width) + 0.5) * pixel_s * rate).astype(np.intp)
+        bins = np.rint(np.linspace(view.high_hz, view.low_hz, height) * size / rate).astype(np.intp)
+        power = frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip").T
+        level = decibels(scipy.ndimage.gaussian_filter(power, 0.6))  # Calms the speckle of the background.
+        real = (bins <= size // 2)[:, None] & (centres < len(samples))
+        top = level[y[0] : y[1] + 1, x[0] : x[1] + 1].max()
+        floor = np.clip(np.median(level[real]) if real.any() else top, top - 45, top - 18)
+        shade = np.clip((level - floor) / (top - floor), 0, 1) ** 1.3 * real
+    picture = Image.fromarray(colour_table(colours)[(shade * 255).astype(np.uint8)])
+    ImageDraw.Draw(picture).rectangle([x[0], y[0], x[1], y[1]], outline="#3d9bd9")
+    return np.asarray(picture)
+
+
+def fragment_png(fragment: Fragment, width: int, height: int) -> bytes:
+    """The same picture with its frequency and time limits written along the edges."""
+    left, bottom = _AXIS_MARGINS
+    view = surroundings(fragment.box)
+    canvas = Image.new("RGB", (width, height), "white")
+    canvas.paste(Image.fromarray(draw_fragment(fragment, width - left, height - bottom)), (left, 0))
+    draw, font, base = ImageDraw.Draw(canvas), ImageFont.load_default(11), height - bottom
+    draw.rectangle([left, 0, width - 1, base], outline="#999999")
+    for position, text, anchor in (
+        ((left - 4, 1), f"{view.high_hz / 1000:.1f}", "rt"),
+        ((left - 4, base / 2), "kHz", "rm"),
+        ((left - 4, base), f"{view.low_hz / 1000:.1f}", "rb"),
+        ((left, base + 4), f"{view.start_s:.2f} s", "lt"),
+        ((width - 1, base + 4), f"{view.end_s:.2f} s", "rt"),
+    ):
+        draw.text(position, text, "#555555", font, anchor)
+    encoded = io.BytesIO()
+    canvas.quantize(32, Image.Quantize.MAXCOVERAGE).save(encoded, "PNG")
+    return encoded.getvalue()

@@ -1,0 +1,45 @@
+"""A long recording's spectrogram in pieces, so that only the part in view is computed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..decoding.audio import read_span
+from ..library import Track
+from .spectrogram import decibels, frame_power
+
+COLUMNS = 256
+_DEEPEST_DB = 70  # Under the loudest cell: anything quieter is not the background, but silence.
+
+
+@dataclass(frozen=True)
+class Tile:
+    path: Track
+    sample_rate: int
+    fft_size: int
+    hop: int
+    """Samples per column: a power of two."""
+    index: int
+
+    @property
+    def start_s(self) -> float:
+        return self.index * COLUMNS * self.hop / self.sample_rate
+
+
+def draw_tile(tile: Tile) -> tuple[np.ndarray, float]:
+    """Levels in dB as float32 (frequency, time), and the typical background level among them."""
+    rate, size = tile.sample_rate, tile.fft_size
+    first = tile.index * COLUMNS * tile.hop
+    lead = min(first, size)
+    samples, _ = read_span(tile.path, (first - lead) / rate, (first + COLUMNS * tile.hop + size) / rate)
+    columns = min(COLUMNS, -(-(len(samples) - lead) // tile.hop))
+    if columns <= 0:
+        return np.zeros((size // 2 + 1, 0), np.float32), np.nan
+    # Zoomed out, a column spans several frames. It takes their maximum, so that no short call drops out.
+    per_column = max(1, 2 * tile.hop // size)
+    centres = lead + ((np.arange(columns * per_column) + 0.5) * tile.hop / per_column).astype(np.intp)
+    power = frame_power(samples, centres, size, size).reshape(columns, per_column, -1).max(axis=1)
+    level = np.ascontiguousarray(decibels(power).T)
+    # The lower half only: lossy codecs leave the top of the band empty.
+    sample = level[: len(level) // 2, ::4]
+    return level, float(np.median(sample[sample >= sample.max() - _DEEPEST_DB]))

@@ -1,0 +1,1 @@
+"""How a method declares its settings, for the app's forms, the command line and scikit-learn."""

@@ -1,0 +1,94 @@
+"""A value that the user may set, described once for the app's forms and the command line."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import SettingError
+
+Value = float | bool | str | None
+
+_SWITCH_WORDS = {
+    **dict.fromkeys(("on", "yes", "true", "1"), True),
+    **dict.fromkeys(("off", "no", "false", "0"), False),
+}
+
+
+@dataclass(frozen=True)
+class Setting(ABC):
+    key: str
+    title: str
+    help: str
+
+    @abstractmethod
+    def parse(self, value: Any) -> Value:
+        """Return what ``value`` stands for, or raise `SettingError`."""
+
+
+@dataclass(frozen=True)
+class NumberSetting(Setting):
+    minimum: float
+    maximum: float
+    unit: str = ""
+    whole: bool = False
+    automatic: bool = False
+    """Whether ``auto`` (None in Python) is allowed, to let the method choose."""
+
+    def parse(self, value: Any) -> float | None:
+        if self.automatic and value in (None, "auto"):
+            return None
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            number = float("nan")
+        if not self.minimum <= number <= self.maximum or (self.whole and not number.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            alternative = ", or auto" if self.automatic else ""
+            raise SettingError(
+                f"{self.key} must be {kind} from {self.minimum:g} to {self.maximum:g}{alternative}, "
+                f"not {value!r}"
+            )
+        return int(number) if self.whole else number
+
+
+@dataclass(frozen=True)
+class SwitchSetting(Setting):
+    def parse(self, value: Any) -> bool:
+        state = _SWITCH_WORDS.get(str(value).casefold())
+        if state is None:
+            raise SettingError(f"{self.key} must be on or off, not {value!r}")
+        return state
+
+
+@dataclass(frozen=True)
+class ChoiceSetting(Setting):
+    options: tuple[str, ...]
+
+    def parse(self, value: Any) -> str:
+        if (word := str(value).casefold()) not in self.options:
+            raise SettingError(f"{self.key} must be one of {', '.join(self.options)}, not {value!r}")
+        return word
+
+
+@dataclass(frozen=True)
+class FileSetting(Setting):
+    """A path, or empty for none."""
+
+    def parse(self, value: Any) -> str:
+        if not isinstance(value, str | PathLike):
+            raise SettingError(f"{self.key} must be the path of a file, not {value!r}")
+        return str(Path(value).expanduser().absolute()) if value else ""
+
+
+def parsed(method: Any) -> dict[str, Any]:
+    """The checked value of each of a method's ``settings``, from its attribute of the same name."""
+    return {setting.key: setting.parse(getattr(method, setting.key)) for setting in method.settings}
+
+
+def spell(value: Value) -> str:
+    """A setting's value as the user would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "auto" if value is None else value if isinstance(value, str) else f"{value:g}"

@@ -1,0 +1,90 @@
+"""A project's saved models."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.errors import InputError, SettingError
+from ..core.species import Species, label_order
+from ..formats.models.model_edits import edits_between
+from ..formats.models.model_file import describe_model, load_model, save_model
+from ..model import Model
+from ..runtime.phrases import some
+from .edit import Edit
+from .project_folder import DATABASE, ModelRecord, ProjectFolder
+
+
+def saved_model(project: ProjectFolder, record: ModelRecord, known: Model | None = None) -> Model:
+    """The model with its edits. If ``known`` is another state of it, whatever they share is reused."""
+    stamp = (record.path, project.model_edits(record.id))
+    if known and known.stamp == stamp:
+        return known
+    same = known and known.stamp and known.stamp[0] == record.path
+    return replace(load_model(*stamp, known.bank.detectors if known and same else None), stamp=stamp)
+
+
+def current_record(project: ProjectFolder) -> ModelRecord:
+    record = project.current_model()
+    if record is None:
+        raise InputError(project.folder, "has no rules yet; learn them first")
+    return record
+
+
+def current_model(project: ProjectFolder) -> Model:
+    return saved_model(project, current_record(project))
+
+
+def model_if_any(project: ProjectFolder) -> Model | None:
+    """The current model, or None if nothing has been learnt, clustered or imported yet."""
+    record = project.current_model()
+    return saved_model(project, record) if record else None
+
+
+def open_model(path: Path) -> Model:
+    """The model in a model file, or a project's current one."""
+    return current_model(ProjectFolder.open(path)) if _is_project(path) else load_model(path)
+
+
+def channel_of(path: Path) -> int:
+    """The channel that a project listens to. A model file has none of its own."""
+    return ProjectFolder.open(path).setting("channel", 0) if _is_project(path) else 0
+
+
+def _is_project(path: Path) -> bool:
+    return path.is_dir() or path.name == DATABASE
+
+
+def model_record(project: ProjectFolder, number: int) -> ModelRecord:
+    records = {record.id: record for record in project.models()}
+    if number not in records:
+        raise SettingError(f"there is no model {number}; choose from: {some([str(n) for n in records], 30)}")
+    return records[number]
+
+
+def add_model(
+    project: ProjectFolder, model: Model, summary: str, data_digest: str, label: str | None = None
+) -> Model:
+    """Save a new model and make it the current one. ``label`` is the only one that it changes, if so."""
+    with project.editing(summary) as edit:
+        path = project.model_path(edit.add_model(summary, data_digest))
+        edit.concerns.update(filter(None, [label]))
+        save_model(model, path)
+    return replace(model, stamp=(path, {}))
+
+
+def write_changes(edit: Edit, record: ModelRecord, old: Model, new: Model) -> None:
+    edit.change_model(record.id, edits_between(describe_model(old), describe_model(new)))
+
+
+def restore_model(project: ProjectFolder, number: int) -> None:
+    """Make an earlier model current again, with the edits that it had."""
+    saved_model(project, model_record(project, number))  # A damaged one must not become current.
+    with project.editing(f"Restored model {number}") as edit:
+        edit.choose_model(number)
+
+
+def known_species(project: ProjectFolder, model: Model | None) -> list[Species]:
+    """The project's species list, and any further labels that came with its model."""
+    species = {
+        each.label: each for each in (*map(Species, model.labels if model else ()), *project.species())
+    }
+    return [species[label] for label in sorted(species, key=label_order)]

@@ -1,0 +1,1 @@
+"""What any long-running program needs: progress, workers, safe files, locks, limits and messages."""

@@ -1,0 +1,58 @@
+"""How long work reports on itself and is told to stop."""
+
+import threading
+import warnings
+
+from ..core.errors import Cancelled
+
+
+class Progress:
+    """Safe to share between threads. A front end overrides `show` and `warn`."""
+
+    def __init__(self) -> None:
+        self._cancelled = threading.Event()
+        self._lock = threading.Lock()
+        self._stage, self._done, self._total = "", 0, 0
+        self.detail = ""
+        """How far the stage has got, in words, if a count would say little."""
+
+    def stage(self, name: str, total: int = 0) -> None:
+        """Begin a stage of ``total`` steps, or of unknown length if that is 0."""
+        self.check()
+        with self._lock:
+            self._stage, self._done, self._total, self.detail = name, 0, total, ""
+            self.show(name, 0, total)
+
+    def advance(self) -> None:
+        self.check()
+        with self._lock:
+            self._done += 1
+            self.show(self._stage, self._done, self._total)
+
+    def reach(self, done: int, total: int, detail: str) -> None:
+        """For a stage whose steps differ in size."""
+        self.check()
+        with self._lock:
+            self._done, self._total, self.detail = done, total, detail
+            self.show(self._stage, done, total)
+
+    def check(self) -> None:
+        """Raise `Cancelled` if the user has asked to stop. Call it at least every half second."""
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def quiet(self) -> "Progress":
+        """For a step inside a stage: it can be cancelled and can warn, but its own stages are not shown."""
+        inner = Progress()
+        inner._cancelled = self._cancelled
+        inner.warn = self.warn
+        return inner
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        """Called on every step, from the thread that took it."""
+
+    def warn(self, message: str) -> None:
+        warnings.warn(message, stacklevel=2)

@@ -1,0 +1,1 @@
+"""Invented data: birdsong for the built-in example, and the toy problems of the papers."""

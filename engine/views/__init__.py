@@ -1,1 +1,0 @@
-"""The analysis views: charts of a project that lead back to its data."""

@@ -1,0 +1,1 @@
+"""A person's changes to boxes, labels, species, concepts and rules."""

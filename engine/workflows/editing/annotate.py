@@ -1,0 +1,158 @@
+"""Saying what is in the recordings: boxes, verdicts, and labels that are present, absent or unchecked."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...core.annotation import Annotation, Scope, Verdict
+from ...core.box import Box
+from ...core.errors import DataError
+from ...core.recording import PRESENT, STATE_NAMES, STATE_OF, Recording
+from ...core.species import resolve_label, tidy_name
+from ...project.project_folder import ProjectFolder
+from ...runtime.phrases import counted, some
+
+VERDICT = "Verdict on"
+"""How the history's summary of a verdict starts."""
+
+
+def add_box(project: ProjectFolder, recording_id: int, box: Box, label: str = "") -> int:
+    """Returns the annotation's id. A labelled box makes its label present in the recording."""
+    recording, label = _recording(project, recording_id), _label_or_none(project, label)
+    box = _inside(recording, box)
+    with project.editing(f"Drew a box{label and f' for {label}'} in {_place(recording, box)}") as edit:
+        return edit.put_annotation(recording_id, Annotation(label, **vars(box), scope=Scope.BOX))
+
+
+def move_box(project: ProjectFolder, recording_id: int, annotation_id: int, box: Box) -> None:
+    recording, old = _annotation(project, recording_id, annotation_id)
+    box = _inside(recording, box)
+    if box != old.box:
+        with project.editing(f"Moved a box to {_place(recording, box)}") as edit:
+            edit.put_annotation(recording_id, replace(old, **vars(box), scope=Scope.BOX))
+
+
+def label_box(project: ProjectFolder, recording_id: int, annotation_id: int, label: str, note: str) -> None:
+    recording, old = _annotation(project, recording_id, annotation_id)
+    new = replace(old, label=_label_or_none(project, label), note=tidy_name(note))
+    if new.label != old.label:  # A no was about the old label, and says nothing against the new one.
+        new = replace(new, verdict=Verdict.YES)
+    if new != old:
+        said = f"{new.label or 'no label'}{new.note and f' ({new.note})'}"
+        with project.editing(f"Labelled the box in {_place(recording, old.box)}: {said}") as edit:
+            edit.put_annotation(recording_id, new)
+            edit.concerns.update(filter(None, [old.label]))
+
+
+def delete_annotation(project: ProjectFolder, recording_id: int, annotation_id: int) -> None:
+    recording, old = _annotation(project, recording_id, annotation_id)
+    what = "box" if old.scope in (Scope.BOX, Scope.SPAN) else "verdict"
+    with project.editing(f"Deleted the {what} in {_place(recording, old.box)}") as edit:
+        edit.remove_annotations([old])
+
+
+def give_verdict(
+    project: ProjectFolder,
+    recording_id: int,
+    label: str,
+    box: Box,
+    verdict: Verdict,
+    scope: Scope = Scope.SOUND,
+) -> int:
+    """It takes the place of any earlier verdict on the same thing. Returns the annotation's id."""
+    recording, label = _recording(project, recording_id), resolve_label(label, project.species())
+    if scope is Scope.RECORDING:
+        box = Box(0, recording.info.seconds, 0, 0)
+    new = Annotation(label, **vars(box), verdict=verdict, scope=scope)
+    if not new.is_mark and verdict is not Verdict.YES:
+        _check_unheard([recording], label, box if scope is Scope.CLIP else None)
+    where = recording.path if scope is Scope.RECORDING else _place(recording, box)
+    answer = f"{verdict} for {label}" if new.is_mark else f"{label} is {STATE_NAMES[STATE_OF[verdict]]}"
+    with project.editing(f"{VERDICT} {'the clip in ' * (scope is Scope.CLIP)}{where}: {answer}") as edit:
+        edit.remove_annotations(
+            old
+            for old in recording.annotations
+            if (old.label, old.scope) == (label, scope) and (old.box == box or scope is Scope.RECORDING)
+        )
+        return edit.put_annotation(recording_id, new)
+
+
+def set_state(project: ProjectFolder, recording_ids: Sequence[int], label: str, state: int) -> None:
+    """Make one label `PRESENT`, `ABSENT` or `UNCHECKED` in whole recordings."""
+    label = resolve_label(label, project.species())
+    recordings = [
+        r for r in project.recordings(recording_ids) if r.state(label) != state or label in r.implied
+    ]
+    if state != PRESENT:
+        _check_unheard(recordings, label, None)
+    with project.editing(f"Set {label} to {STATE_NAMES[state]} in {_these(recordings)}") as edit:
+        for recording in recordings:
+            edit.remove_annotations(
+                a
+                for a in recording.annotations
+                if a.label == label and not a.is_mark and (state != PRESENT or a.scope is Scope.RECORDING)
+            )
+            edit.set_state(recording.id, label, state)
+
+
+def set_complete(project: ProjectFolder, recording_ids: Sequence[int], complete: bool) -> None:
+    """Say whether the labels that have not been set in these recordings are absent, or unchecked."""
+    recordings = [r for r in project.recordings(recording_ids) if r.complete != complete]
+    with project.editing(
+        f"Set all other labels to {'absent' if complete else 'unchecked'} in {_these(recordings)}"
+    ) as edit:
+        for recording in recordings:
+            edit.set_complete(recording.id, complete)
+
+
+def _check_unheard(recordings: Sequence[Recording], label: str, clip: Box | None) -> None:
+    """A box is more work than a tick, so a tick never removes one."""
+    heard = [
+        _place(recording, each.box)
+        for recording in recordings
+        for each in recording.annotations
+        if (each.label, each.verdict) == (label, Verdict.YES)
+        and each.is_mark
+        and (clip is None or clip.start_s <= each.box.middle_s < clip.end_s)
+    ]
+    if heard:
+        raise DataError(
+            f"{label} has been confirmed in {some(heard, 4)}; delete or relabel those boxes first"
+        )
+
+
+def _recording(project: ProjectFolder, recording_id: int) -> Recording:
+    for recording in project.recordings([recording_id]):
+        return recording
+    raise DataError(f"the project has no recording numbered {recording_id}")
+
+
+def _annotation(
+    project: ProjectFolder, recording_id: int, annotation_id: int
+) -> tuple[Recording, Annotation]:
+    recording = _recording(project, recording_id)
+    for each in recording.annotations:
+        if each.id == annotation_id:
+            return recording, each
+    raise DataError(f"{recording.path}: that box is no longer there")
+
+
+def _label_or_none(project: ProjectFolder, text: str) -> str:
+    return resolve_label(text, project.species()) if tidy_name(text) else ""
+
+
+def _inside(recording: Recording, box: Box) -> Box:
+    info = recording.info
+    start_s, end_s = (min(max(float(s), 0.0), info.seconds) for s in (box.start_s, box.end_s))
+    low_hz, high_hz = (min(max(float(hz), 0.0), info.sample_rate / 2) for hz in (box.low_hz, box.high_hz))
+    if not (start_s < end_s and low_hz < high_hz and all(map(math.isfinite, vars(box).values()))):
+        raise DataError(f"{recording.path}: the box is empty, or lies outside the recording")
+    return Box(start_s, end_s, low_hz, high_hz)
+
+
+def _place(recording: Recording, box: Box) -> str:
+    return f"{recording.path} at {box.start_s:.2f} s"
+
+
+def _these(recordings: Sequence[Recording]) -> str:
+    return recordings[0].path if len(recordings) == 1 else counted(len(recordings), "recording")

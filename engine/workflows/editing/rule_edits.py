@@ -1,0 +1,113 @@
+"""Changing the current model's rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...concepts.shapes import Column
+from ...core.concept import MEMBERSHIP, THRESHOLDS
+from ...core.errors import DataError
+from ...core.ids import fresh_ids
+from ...core.rule import Condition, Rule
+from ...core.species import resolve_label
+from ...model import Model
+from ...parameters.setting import NumberSetting
+from ...project.models import known_species
+from ...project.project_folder import ProjectFolder
+from ...runtime.progress import Progress
+from ..learning.analysis import Analysis
+from .revise import revise, up_to_date, with_rules, with_threshold
+
+THRESHOLD = NumberSetting(
+    "the threshold",
+    "Threshold",
+    "Higher gives fewer false alarms; lower, fewer misses.",
+    THRESHOLDS[0],
+    THRESHOLDS[-1],
+)
+
+
+def set_threshold(
+    project: ProjectFolder, analysis: Analysis, label: str, threshold: float, progress: Progress
+) -> Analysis:
+    """Move the threshold of every condition that the label's rules require. 0.5 is as they were learnt."""
+    analysis = up_to_date(project, analysis, progress)
+    threshold, model = round(THRESHOLD.parse(threshold) or 0, 2), analysis.model
+    model.check_label(label)
+    if not model.rules.for_label(label):
+        raise DataError(f"{label} has no rules, so it has no threshold to move")
+    model = with_rules(model, (with_threshold(rule, threshold) for rule in model.rules.for_label(label)))
+    return revise(
+        project, analysis, model, f"Set the threshold of {label} to {threshold:.2f}", progress, by_hand=False
+    )
+
+
+def add_rule(
+    project: ProjectFolder,
+    analysis: Analysis,
+    label: str,
+    conditions: Sequence[Condition],
+    progress: Progress,
+) -> Analysis:
+    """The new rule has the highest id. The label may be new too."""
+    analysis = up_to_date(project, analysis, progress)
+    model, label = analysis.model, resolve_label(label, known_species(project, analysis.model))
+    rule = _checked(
+        model, Rule(next(fresh_ids("R", (r.id for r in model.rules))), label, tuple(conditions), 0, 0)
+    )
+    # A cluster or a hand-made concept becomes this label's own, so that no other label is learnt from it.
+    claimed = [id_ for id_ in rule.required if not isinstance(model.bank.shapes[id_], Column)]
+    concepts = (replace(c, label=c.label or label) if c.id in claimed else c for c in model.concepts.values())
+    model = model.revised(concepts=concepts, rules=[*model.rules, rule])
+    return revise(project, analysis, model, f"Wrote {rule.id}: {rule}", progress)
+
+
+def set_conditions(
+    project: ProjectFolder,
+    analysis: Analysis,
+    rule_id: str,
+    conditions: Sequence[Condition],
+    progress: Progress,
+) -> Analysis:
+    analysis = up_to_date(project, analysis, progress)
+    old = analysis.model.rule(rule_id)
+    new = _checked(analysis.model, replace(old, conditions=tuple(conditions)))
+    summary = f"Changed {rule_id} ({old.label}) from “{old.text}” to “{new.text}”"
+    return revise(project, analysis, with_rules(analysis.model, [new]), summary, progress)
+
+
+def switch_rule(
+    project: ProjectFolder, analysis: Analysis, rule_id: str, on: bool, progress: Progress
+) -> Analysis:
+    analysis = up_to_date(project, analysis, progress)
+    rule = replace(analysis.model.rule(rule_id), enabled=on)
+    summary = f"Switched {'on' if on else 'off'} {rule_id}: {rule}"
+    return revise(project, analysis, with_rules(analysis.model, [rule]), summary, progress)
+
+
+def pin_rule(
+    project: ProjectFolder, analysis: Analysis, rule_id: str, pinned: bool, progress: Progress
+) -> Analysis:
+    analysis = up_to_date(project, analysis, progress)
+    rule = replace(analysis.model.rule(rule_id), pinned=pinned)
+    summary = f"{'Pinned' if pinned else 'Unpinned'} {rule_id}: {rule}"
+    return revise(project, analysis, with_rules(analysis.model, [rule]), summary, progress)
+
+
+def delete_rule(project: ProjectFolder, analysis: Analysis, rule_id: str, progress: Progress) -> Analysis:
+    """Unlike one that is switched off, it may be learnt again."""
+    analysis = up_to_date(project, analysis, progress)
+    rule = analysis.model.rule(rule_id)
+    model = analysis.model.revised(rules=(other for other in analysis.model.rules if other is not rule))
+    return revise(project, analysis, model, f"Deleted {rule_id}: {rule}", progress)
+
+
+def _checked(model: Model, rule: Rule) -> Rule:
+    """With its required conditions first, and at its label's threshold."""
+    if not rule.conditions:
+        raise DataError("a rule needs at least one condition; switch it off or delete it instead")
+    for concept in rule.concepts:
+        model.concept(concept)
+    if not (threshold := model.thresholds.get(str(rule.label))) and model.method.learner().prints_thresholds:
+        threshold = MEMBERSHIP
+    conditions = (replace(c, threshold=threshold if c.present else None) for c in rule.conditions)
+    return replace(rule, conditions=tuple(sorted(dict.fromkeys(conditions), key=lambda c: not c.present)))

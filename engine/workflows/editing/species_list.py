@@ -1,0 +1,101 @@
+"""Keeping the species list: importing it, and renaming and merging its labels."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ...core.annotation import Scope, Verdict
+from ...core.concept import MEMBERSHIP
+from ...core.dataset import Dataset
+from ...core.errors import InputError, SettingError
+from ...core.recording import ABSENT, PRESENT, UNCHECKED, Recording
+from ...core.species import Species, tidy_name
+from ...model import EDITED, Model
+from ...project.edit import Edit
+from ...project.models import known_species, saved_model, write_changes
+from ...project.project_folder import ProjectFolder
+from ...runtime.phrases import some
+from .revise import with_threshold
+
+
+def name_species(project: ProjectFolder, label: str, common: str, scientific: str) -> None:
+    species = Species(label, tidy_name(common), tidy_name(scientific))
+    with project.editing(f"Named {species.title}") as edit:
+        edit.put_species(species)
+        edit.concerns.add(label)
+
+
+def rename_label(project: ProjectFolder, old: str, new: str, dataset: Dataset | None = None) -> None:
+    """In the lists, the annotations and every model. If another label has the new name, the two are merged.
+
+    With the project's ``dataset``, a model that was up to date still is after a mere change of name.
+    """
+    models = {}
+    for record in project.models():
+        with suppress(InputError):  # A damaged model has no rules to rename.
+            models[record] = saved_model(project, record)
+    species = {each.label: each for each in known_species(project, models.get(project.current_model()))}
+    if old not in species:
+        raise SettingError(f"there is no label {old!r}; choose from: {some(list(species))}")
+    if not (new := tidy_name(new)):
+        raise SettingError("a label needs a name")
+    if new == old:
+        return
+    into = next(
+        (each for each in species.values() if each.label != old and each.label.casefold() == new.casefold()),
+        None,
+    )
+    recordings = project.recordings()
+    with project.editing(f"Merged {old} into {into.label}" if into else f"Renamed {old} to {new}") as edit:
+        if into:
+            _merge(edit, recordings, species[old], into)
+        else:
+            edit.rename_label(old, new)
+            if dataset:
+                before, after = (
+                    dataset.relisted(its).checked().digest() for its in (recordings, edit.recordings())
+                )
+                edit.replace_model_digest(before, after)
+        for record, model in models.items():
+            write_changes(edit, record, model, _relabelled(model, old, into.label if into else new))
+
+
+def _merge(edit: Edit, recordings: tuple[Recording, ...], old: Species, into: Species) -> None:
+    """The merged label is present where either was, and absent only where both were."""
+    pair = (old.label, into.label)
+    for recording in recordings:
+        own = [each for each in recording.annotations if each.label in pair]
+        states = {recording.state(label) for label in pair if label not in recording.implied}
+        if own or {*(recording.labels or ()), *recording.exceptions} & set(pair):
+            edit.remove_annotations(each for each in own if each.scope is Scope.RECORDING)
+            edit.set_state(
+                recording.id,
+                into.label,
+                next((s for s in (PRESENT, UNCHECKED, ABSENT) if s in states), UNCHECKED),
+            )
+        # "Not the song" does not mean "not the bird", so a no stands only if it held for both labels.
+        refused = {(each.label, each.box) for each in own if each.verdict is Verdict.NO}
+        for each in own:
+            other = pair[each.label == pair[0]]
+            if (
+                each.verdict is Verdict.NO
+                and (other, each.box) not in refused
+                and recording.state(other) != ABSENT
+            ):
+                edit.set_verdict(each.id, Verdict.UNSURE, f"{each.note} Was “not {each.label}”.".strip())
+    edit.absorb_label(*pair)
+    edit.put_species(Species(into.label, into.common or old.common, into.scientific or old.scientific))
+
+
+def _relabelled(model: Model, old: str, new: str) -> Model:
+    altered, examples = dict(model.altered), dict(model.examples)
+    rules = [replace(rule, label=new) if rule.label == old else rule for rule in model.rules]
+    if old in examples:
+        if new in examples:
+            altered.setdefault(new, EDITED)
+            if threshold := model.thresholds.get(new) or (old in model.thresholds and MEMBERSHIP):
+                rules = [with_threshold(rule, threshold) if rule.label == new else rule for rule in rules]
+        examples[new] = examples.pop(old) + examples.get(new, 0)
+        if why := altered.pop(old, None):
+            altered.setdefault(new, why)
+    concepts = (replace(c, label=new) if c.label == old else c for c in model.concepts.values())
+    return replace(model, altered=altered).revised(concepts=concepts, rules=rules, examples=examples)

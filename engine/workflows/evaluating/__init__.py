@@ -1,0 +1,1 @@
+"""Scoring rules: cross-validation, baselines, and what differs between two models."""

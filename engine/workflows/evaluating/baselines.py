@@ -1,0 +1,42 @@
+"""Scoring baselines beside a project's rules."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...catalogue import Method, choose_baseline
+from ...concepts.detector import Training
+from ...core.dataset import Dataset
+from ...core.errors import DataError
+from ...evaluation.baseline_scores import baseline_scores
+from ...evaluation.scores import ALWAYS_ABSENT
+from ...runtime.progress import Progress
+
+if TYPE_CHECKING:
+    from ...baselines.baseline import Baseline
+
+
+def chosen_baselines(names: Iterable[str]) -> dict[str, "Baseline"]:
+    return {name: choose_baseline(name) for name in names if name != ALWAYS_ABSENT}
+
+
+def score_baselines(
+    dataset: Dataset,
+    method: Method,
+    baselines: Mapping[str, "Baseline"],
+    folds: np.ndarray,
+    test_fold: int | None,
+    progress: Progress,
+) -> dict[str, np.ndarray | None]:
+    """Each sees a recording as one bag, behind the method's operator. One that fails gets None."""
+    whole = Training.of([bags.features for bags in dataset.bags], dataset.truth(), method.layout, method.seed)
+    tested = np.unique(folds).tolist() if test_fold is None else [test_fold]
+    scores: dict[str, np.ndarray | None] = dict.fromkeys(baselines)
+    for name, baseline in baselines.items():
+        progress.stage(f"Cross-validating {name}", len(tested))
+        try:
+            scores[name] = baseline_scores(baseline, whole, folds, tested, progress, method.bag_operator())
+        except DataError as error:
+            progress.warn(f"the baseline {name} has no figures: {error}")
+    return scores

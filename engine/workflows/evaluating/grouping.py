@@ -1,0 +1,57 @@
+"""Which recordings must stay on the same side of a test."""
+
+from pathlib import PurePosixPath
+
+import numpy as np
+import scipy
+
+from ...core.dataset import Dataset
+from ...core.errors import DataError, SettingError
+from ...project.project_folder import ProjectFolder
+from ...runtime.phrases import counted, some
+from ...runtime.progress import Progress
+
+RECORDING, FOLDER = "recording", "folder"
+
+
+def groupings(project: ProjectFolder) -> list[str]:
+    """What folds can be grouped by: the recording, its folder, or a column of a label table."""
+    return list(dict.fromkeys([RECORDING, FOLDER, *project.setting("columns", {})]))
+
+
+def check_grouping(project: ProjectFolder, name: str) -> str:
+    known = groupings(project)
+    for candidate in known:
+        if candidate.casefold() == name.casefold():
+            return candidate
+    raise SettingError(f"folds cannot be grouped by {name!r}; choose from: {some(known, 30)}")
+
+
+def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progress: Progress) -> np.ndarray:
+    """A number for each recording. Copies of a recording always share theirs, whatever else joins them."""
+    paths, keys = [recording.path for recording in dataset.recordings], [dataset.identities()]
+    column = project.setting("columns", {}).get(grouping)
+    if column is not None:
+        if blank := [path for path in paths if path not in column]:
+            count = counted(len(blank), "recording")
+            progress.warn(f"{count} with no {grouping}, and so kept together as one group: {some(blank)}")
+        keys.append([column.get(path, "").casefold() for path in paths])
+    elif grouping == FOLDER:
+        keys.append([PurePosixPath(path).parent.as_posix() for path in paths])
+    rows, links = np.arange(len(paths)), []
+    for values in keys:
+        _, first, inverse = np.unique(np.array(values), return_index=True, return_inverse=True)
+        links.append(first[inverse])
+    graph = scipy.sparse.csr_array(
+        (np.ones(len(keys) * len(rows)), (np.tile(rows, len(keys)), np.concatenate(links))),
+        (len(rows), len(rows)),
+    )
+    count, numbers = scipy.sparse.csgraph.connected_components(graph, directed=False)
+    if count < 2:
+        what = (
+            "different labelled recordings"
+            if grouping == RECORDING
+            else f"groups, but all have one {grouping}"
+        )
+        raise DataError(f"cross-validation needs at least two {what}")
+    return numbers

@@ -1,0 +1,1 @@
+"""Taking results out: reports, annotations, detections, sound fragments and bags."""

@@ -1,0 +1,121 @@
+"""Exporting the report."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ...core.errors import DataError, SettingError
+from ...evaluation.scores import Evaluation
+from ...instances.birdnet_model import LICENCE
+from ...parameters.setting import spell
+from ...project.models import current_record, known_species
+from ...project.project_folder import ProjectFolder
+from ...reports.content import Change, Report
+from ...runtime.atomic_files import write_file
+from ...runtime.phrases import moment, some
+from ...runtime.progress import Progress
+from ...runtime.version import earmark_version
+from ..evaluating.evaluate import held_out_scores
+from ..learning.analysis import Analysis
+from ..learning.learn import is_outdated
+from ..review.cautions import compared_sites
+from ..setup.create import summarise_recordings
+from .report_sections import concept_cards, species_section
+
+
+def export_report(
+    project: ProjectFolder,
+    analysis: Analysis,
+    path: Path,
+    progress: Progress,
+    labels: Sequence[str] | None = None,
+) -> Evaluation | None:
+    """Write the report on some labels or all, cross-validating first if need be. Returns those scores."""
+    render, model = _renderer(path), analysis.model
+    labels = model.labels if labels is None else labels
+    for label in labels:
+        model.check_label(label)
+    if not labels:
+        raise DataError("there are no labels with rules to report on")
+    cautions = _cautions(project, analysis, labels)
+    try:
+        evaluation = held_out_scores(project, analysis, progress)
+    except DataError as error:
+        evaluation = None
+        cautions.append(f"There are no held-out scores: {error}.")
+        progress.warn(cautions[-1])
+
+    recordings, history = project.recordings(), [entry for entry in project.history() if not entry.undone]
+    sites = compared_sites(project, recordings)
+    sections = [
+        species_section(analysis, evaluation, species, history, sites)
+        for species in known_species(project, model)
+        if species.label in labels
+    ]
+    fingerprints = {
+        r.id: mark for r, mark in zip(analysis.dataset.recordings, analysis.dataset.fingerprints, strict=True)
+    }
+    report = Report(
+        project.name,
+        model,
+        evaluation,
+        sections,
+        concept_cards(analysis, list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))),
+        cautions,
+        _facts(project, analysis, summarise_recordings(recordings, model.method.medium)),
+        [Change(entry.made, entry.author, entry.summary) for entry in history if not entry.labels],
+        [(recording, fingerprints.get(recording.id, "")) for recording in recordings],
+    )
+    write_file(path, render(report, progress))
+    return evaluation
+
+
+def _renderer(path: Path) -> Callable[[Report, Progress], bytes]:
+    """Each format's library is slow to import, so only the one that is wanted is."""
+    match path.suffix.lower():
+        case ".html" | ".htm":
+            from ...reports.html import render_html as render
+        case ".pdf":
+            from ...reports.pdf import render_pdf as render
+        case ".xlsx":
+            from ...reports.xlsx import render_xlsx as render
+        case _:
+            raise SettingError(f"{path} must end in one of .html, .pdf, .xlsx")
+    return render
+
+
+def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str]) -> list[str]:
+    model, cautions = analysis.model, []
+    if project.setting("synthetic"):
+        cautions.append("These recordings are synthetic, and the species in them are invented.")
+    if is_outdated(project, analysis):
+        cautions.append(
+            "The labels, the verdicts or the audio have changed since these rules were learnt. "
+            "The scores are for the recordings as they are now."
+        )
+    if model.method.features == "birdnet":
+        cautions.append(f"{LICENCE}.")
+    if moved := [label for label in model.thresholds if label in labels]:
+        cautions.append(f"Thresholds were moved by hand, which can flatter the scores of: {some(moved)}.")
+    if altered := [label for label in labels if label in model.altered]:
+        cautions.append(
+            f"Edited or imported rules have no held-out figures. That applies to: {some(altered)}."
+        )
+    return cautions
+
+
+def _facts(project: ProjectFolder, analysis: Analysis, recordings: str) -> list[tuple[str, str]]:
+    method, record = analysis.model.method, current_record(project)
+    by = record.author and f" by {record.author}"
+    return [
+        ("Written", f"{moment(datetime.now(UTC).isoformat())} by {project.author}"),
+        ("Software", f"Earmark {earmark_version()}"),
+        ("Data", f"{recordings}, in “{(project.bag_file() or analysis.library.folder).name}”"),
+        ("Data digest", f"{analysis.dataset.checked().digest()}, of the files, labels and verdicts"),
+        (
+            "Model",
+            f"Number {record.id}, of {moment(record.created)}{by}. {record.summary}",
+        ),
+        ("Method", f"Concept rule induction (van der Wal 2022): {method.describe()}"),
+        ("Settings", ", ".join(f"{key} = {spell(value)}" for key, value in method.settings.items())),
+    ]

@@ -1,0 +1,120 @@
+"""Choosing what a report shows of each species and concept."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...core.grading import fires
+from ...core.recording import ABSENT, PRESENT
+from ...core.species import Species
+from ...evaluation.scores import Evaluation
+from ...media.images.patches import Profile
+from ...project.journal import HistoryEntry
+from ...reports.content import Case, Change, ConceptCard, Exhibit, Judgement, ScoreRow, Section
+from ...runtime.phrases import counted
+from ..editing.annotate import VERDICT
+from ..evaluating.model_comparison import training_scores
+from ..evaluating.outcomes import Outcome
+from ..learning.analysis import Analysis
+from ..review.cautions import Sites, rule_cautions
+from ..review.why import why
+
+_SOUNDS_PER_CONCEPT = 3
+_MOST_CONCEPT_SOUNDS = 900  # Beyond this each concept gets fewer, which keeps the file small enough to send.
+
+
+def species_section(
+    analysis: Analysis,
+    evaluation: Evaluation | None,
+    species: Species,
+    history: Sequence[HistoryEntry],
+    sites: Sites,
+) -> Section:
+    model, label = analysis.model, species.label
+    rules, figures = model.rules.for_label(label), []
+    held_out = evaluation.labels.get(label) if evaluation else None
+    if label in model.altered or not held_out:
+        basis = f"As {model.altered.get(label, 'learnt')}, not held out"
+        figures.append(ScoreRow(basis, training_scores(analysis, label), held_out=False))
+    if held_out:
+        figures.append(
+            ScoreRow("Held out, as the method learns it" if figures else "Held out", held_out, held_out=True)
+        )
+    named = (c.id for c in model.concepts.values() if c.label == label and (c.name or c.note or c.noise))
+    return Section(
+        species,
+        rules,
+        figures,
+        list(
+            dict.fromkeys(
+                text for rule in rules if rule.enabled for text in rule_cautions(analysis, sites, rule)
+            )
+        ),
+        list(_cases(analysis, evaluation if figures[0].held_out else None, label)),
+        [
+            Judgement(r.path, a)
+            for r in analysis.dataset.recordings
+            for a in r.annotations
+            if a.label == label
+        ],
+        # Verdicts are listed as they stand, so the edits that gave them would only repeat them.
+        [
+            Change(e.made, e.author, e.summary)
+            for e in history
+            if label in e.labels and not e.summary.startswith(VERDICT)
+        ],
+        list(dict.fromkeys([*(concept for rule in rules for concept in rule.concepts), *named])),
+    )
+
+
+def concept_cards(analysis: Analysis, ids: Sequence[str]) -> dict[str, ConceptCard]:
+    """Each with the most typical member from each of a few recordings."""
+    cards, sounds = {}, min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
+    for id_ in ids:
+        members = analysis.findings.members[id_]
+        firsts = np.sort(np.unique(members.recording, return_index=True)[1]).tolist()
+        exhibit = _exhibit(
+            analysis, [(int(members.recording[at]), int(members.instance[at])) for at in firsts[:sounds]]
+        )
+        found = analysis.dataset.medium.count_parts(len(members))
+        cards[id_] = ConceptCard(
+            analysis.model.concepts[id_], exhibit, f"{found} in {counted(len(firsts), analysis.model.unit)}"
+        )
+    return cards
+
+
+def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Iterator[Case]:
+    """The best hit and the middling one, the worst false alarm and the middling miss."""
+    dataset, inventory = analysis.dataset, analysis.findings.inventory
+    states, bag_scores = dataset.states(label), analysis.findings.label_scores(label)
+    scores, instances = np.maximum.reduceat(bag_scores, inventory.first_clip[:-1]), np.full(len(states), -1)
+    predicted = fires(scores)
+    if evaluation:
+        held_out, by_path = evaluation.held_out, {r.path: row for row, r in enumerate(dataset.recordings)}
+        rows, column = [by_path[path] for path in held_out.paths], held_out.labels.index(label)
+        scores[rows], instances[rows] = held_out.scores[:, column], held_out.instances[:, column]
+        predicted[rows] = evaluation.predicted[:, column]
+    for outcome, chosen, shares in (
+        (Outcome.HIT, predicted & (states == PRESENT), (0, 0.5)),
+        (Outcome.FALSE_ALARM, predicted & (states == ABSENT), (0,)),
+        (Outcome.MISS, ~predicted & (states == PRESENT), (0.5,)),
+    ):
+        ranked = np.flatnonzero(chosen)[np.argsort(-scores[chosen], kind="stable")].tolist()
+        for row in dict.fromkeys(ranked[int(share * len(ranked))] for share in shares if ranked):
+            recording, instance = dataset.recordings[row], int(instances[row])
+            if not evaluation:
+                clip = int(bag_scores[inventory.first_clip[row] : inventory.first_clip[row + 1]].argmax())
+                reasons = (
+                    reason
+                    for account in why(analysis, recording.id, clip, label)
+                    for reason in account.reasons
+                )
+                instance = next((reason.instance for reason in reasons if reason.instance is not None), -1)
+            exhibit = _exhibit(analysis, [(row, instance)] * (instance >= 0))
+            yield Case(str(outcome), recording, float(scores[row]), exhibit)
+
+
+def _exhibit(analysis: Analysis, places: Sequence[tuple[int, int]]) -> Exhibit:
+    """From (recording's row, instance) pairs. A feature bag has nothing worth printing."""
+    shown = [its for place in places if not isinstance(its := analysis.specimen(*place), Profile)]
+    return Exhibit(shown, [analysis.dataset.recordings[row].path for row, _ in places[: len(shown)]])

@@ -1,0 +1,1 @@
+"""Finding a project's sounds, and learning concepts and rules from them."""

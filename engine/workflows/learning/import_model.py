@@ -1,0 +1,26 @@
+"""Using one project's model in another."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...core.errors import InputError
+from ...model import IMPORTED
+from ...project.models import add_model, open_model
+from ...project.project_folder import ProjectFolder
+from ...runtime.atomic_files import printable
+from ...runtime.progress import Progress
+from .analysis import Analysis, analyse
+
+
+def import_model(project: ProjectFolder, path: Path, progress: Progress) -> Analysis:
+    """It becomes the current model, once it has been shown to run. The one before can be restored."""
+    model = open_model(path)
+    if model.method.medium is not project.medium():
+        raise InputError(
+            path, f"is a model for {model.method.medium}, but the project holds {project.medium()}"
+        )
+    analysis = analyse(project, replace(model, altered=dict.fromkeys(model.labels, IMPORTED)), progress)
+    digest = analysis.dataset.checked().digest()
+    return replace(
+        analysis, model=add_model(project, analysis.model, f"Imported {printable(path.name)}", digest)
+    )

@@ -1,0 +1,1 @@
+"""Questioning a model: review queues, explanations, similar sounds and cautions."""

@@ -1,0 +1,64 @@
+"""The labels that rules which had not seen a recording contradict."""
+
+import numpy as np
+
+from ...core.annotation import Scope
+from ...core.bags import Bags
+from ...core.box import Box
+from ...core.grading import fires
+from ...core.recording import ABSENT, PRESENT, Recording
+from ...evaluation.scores import HeldOut
+from ..learning.analysis import Analysis
+from .item import ReviewItem
+
+
+def doubtful_labels(analysis: Analysis, held_out: HeldOut) -> list[ReviewItem]:
+    """The most surprising first, without those that a person has changed or judged since."""
+    dataset = analysis.dataset
+    rows = {recording.path: row for row, recording in enumerate(dataset.recordings)}
+    labels = set(dataset.labels)  # One may have been renamed.
+    found: list[tuple[float, ReviewItem]] = []
+    for column, label in enumerate(held_out.labels):
+        truth, scores = held_out.truth[:, column], held_out.scores[:, column]
+        for at, surprise in _surprises(truth, scores).items() if label in labels else ():
+            if (row := rows.get(held_out.paths[at])) is None:
+                continue
+            recording, instance = dataset.recordings[row], int(held_out.instances[at, column])
+            if recording.state(label) == truth[at] and all(a.label != label for a in recording.annotations):
+                found.append(
+                    (surprise, _item(recording, dataset.bags[row], label, instance, float(scores[at])))
+                )
+    return [item for _, item in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _surprises(truth: np.ndarray, scores: np.ndarray) -> dict[int, float]:
+    """By row, for one label: how far a doubted score lies from what is usual for its state.
+
+    An unlisted label is doubted if it fires and scores as well as a quarter of the recordings that list it. A
+    listed one is doubted if it scores no more than nine in ten of those that do not, although at least half
+    of its recordings are found.
+    """
+    listed, unlisted = scores[truth == PRESENT], scores[truth == ABSENT]
+    if not len(listed) or not len(unlisted):
+        return {}
+    missing = (truth == ABSENT) & fires(scores) & (scores >= np.quantile(listed, 0.25))
+    mistaken = (truth == PRESENT) & ~fires(scores) & (scores <= np.quantile(unlisted, 0.9))
+    surprise = np.where(missing, scores - unlisted.mean(), listed.mean() - scores)
+    doubted = missing | (mistaken & (fires(listed).mean() >= 0.5))
+    return {at: float(surprise[at]) for at in np.flatnonzero(doubted).tolist()}
+
+
+def _item(recording: Recording, bags: Bags, label: str, instance: int, score: float) -> ReviewItem:
+    """One sound can show that a label is missing, but only the whole recording that it is mistaken."""
+    nearest = instance if 0 <= instance < len(bags.boxes) else None
+    listed = recording.state(label) == PRESENT
+    reason = (
+        "Listed, but held-out rules find nothing like it"
+        if listed
+        else "Not listed, but held-out rules find it"
+    )
+    if listed or nearest is None:
+        return ReviewItem(
+            recording.id, label, Scope.RECORDING, Box(0, bags.seconds, 0, 0), nearest, score, reason
+        )
+    return ReviewItem(recording.id, label, Scope.SOUND, bags.box(nearest), nearest, score, reason)

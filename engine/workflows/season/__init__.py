@@ -1,0 +1,1 @@
+"""A whole season: scanning it, browsing its detections, and activity by site and date."""

@@ -1,0 +1,49 @@
+"""Recordings cut at every hour of the clock, so that time and detections can be counted by date or hour."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, tzinfo
+
+import numpy as np
+
+from ....core.origin import later
+from ....core.recording import Recording
+
+UNDATED = -1
+SLOT = np.dtype(
+    [*((name, "<i4") for name in ("recording", "day", "hour")), ("start_s", "<f8"), ("end_s", "<f8")]
+)
+"""``recording`` counts into the recordings that were cut, and ``day`` is a date's ordinal."""
+_SLIVER_S = 0.001
+
+
+def slots_of(recordings: Sequence[Recording], zone: tzinfo | None) -> np.ndarray:
+    """In order. Each recording has at least one, even if its length or its start is unknown."""
+    return np.fromiter(
+        (
+            (at, *slot)
+            for at, recording in enumerate(recordings)
+            for slot in _cut(recording.details.origin.start(zone), recording.info.seconds)
+        ),
+        SLOT,
+    )
+
+
+def slots_at(slots: np.ndarray, recordings: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+    # Complex numbers are ordered by their real part first.
+    starts = slots["recording"] + 1j * slots["start_s"]
+    return np.searchsorted(starts, recordings + 1j * np.maximum(times_s, 0), side="right") - 1
+
+
+def _cut(start: datetime | None, seconds: float) -> Iterator[tuple[int, int, float, float]]:
+    if start is None:
+        yield UNDATED, UNDATED, 0, seconds
+        return
+    at_s = 0.0
+    while True:
+        now = later(start, at_s + _SLIVER_S)
+        end_s = round(at_s + _SLIVER_S + 3600 - 60 * now.minute - now.second - now.microsecond / 1e6, 6)
+        if end_s >= seconds - _SLIVER_S:
+            yield now.toordinal(), now.hour, at_s, seconds
+            return
+        yield now.toordinal(), now.hour, at_s, end_s
+        at_s = end_s

@@ -1,0 +1,220 @@
+"""A scan from start to end: which files, which are done already, and the tables."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ....core.errors import DataError, InputError, os_cause
+from ....core.medium import Medium
+from ....core.origin import Origin
+from ....core.recording import FileHeader, FileInfo, ReadStatus
+from ....formats.bags.bag_file import read_bag_file
+from ....formats.scans.writing import WORK_FOLDER, ScanInfo, writing_scan
+from ....formats.tables.table import is_media_name
+from ....media import kernels
+from ....model import Model
+from ....runtime.lock import locked
+from ....runtime.phrases import counted, duration
+from ....runtime.process_pool import ProcessPool
+from ....runtime.progress import Progress
+from ....runtime.threads import available_cores, ordered_map
+from ....runtime.worker_pool import WorkerPool, run_batches
+from ...setup.headers import report_problem
+from ...setup.sources import list_source, medium_of
+from .cluster_pool import ClusterPool
+from .job import Found, Job, ScanFile
+from .ledger import Ledger, open_ledger
+from .pace import Pace
+from .planning import batched, blocks_left, seconds_of, task_frames
+from .tasks import apply_to_bag, look_at_files, scan_blocks, unread
+
+_HEADERS_PER_TASK = 64
+_BYTES_PER_WORKER = 16_000_000  # Less than this is done before another worker has started.
+_LONG_S = 100 * 3600
+_CRASHED = "crashed the worker that was reading it"
+
+
+@dataclass(frozen=True)
+class ScanSummary:
+    files: Counter[ReadStatus]
+    detections: int
+    seconds: float = 0.0
+    """Of audio that has been analysed, now or earlier."""
+    reused: int = 0
+    """How many files an earlier run had finished."""
+    taken_s: float = 0.0
+
+    def __str__(self) -> str:
+        statuses = ", ".join(f"{count:,} {status}" for status, count in self.files.most_common())
+        audio = f", {duration(self.seconds)} of audio," * bool(self.seconds)
+        earlier = f"; {self.reused:,} had been done before" * bool(self.reused)
+        files = counted(self.files.total(), "file")
+        return f"Scanned {files} ({statuses}){audio} in {duration(self.taken_s)}{earlier}."
+
+
+def scan(
+    model: Model,
+    source: Path,
+    out: Path,
+    progress: Progress,
+    jobs: int | None = None,
+    *,
+    scheduler: str | None = None,
+    channel: int = 0,
+    block_frames: int | None = None,
+) -> ScanSummary:
+    """Scan a folder tree or one file. What ``out`` holds of an earlier run with this model is not redone.
+
+    The tables are the same whatever ``jobs``, ``scheduler`` and ``block_frames`` are.
+    """
+    started, medium = time.monotonic(), model.method.medium
+    # Audio is tried whatever its name, and a folder may hold images beside it.
+    unchecked = medium is Medium.AUDIO or (medium is Medium.IMAGES and not source.is_file())
+    if not unchecked and (found := medium_of(source, progress)) is not medium:
+        raise DataError(f"these rules are for {medium}, so they cannot be applied to {found}")
+    single = source.is_file() and (medium is Medium.AUDIO or is_media_name(source.name))
+    job = Job.of(model, source.parent if single else source, channel)
+    with ExitStack() as stack:
+        if medium is Medium.FEATURES:
+            results, reused = _bag_results(job, progress), 0
+            _claim(out, stack)
+        else:
+            progress.stage(f"Listing {medium.unit}s")
+            paths = [source.name] if single else list_source(source, medium, progress)
+            model.method.file_extractor().prepare(progress)
+            ledger = stack.enter_context(open_ledger(_claim(out, stack) / "ledger.sqlite", job.key, progress))
+            size = jobs or available_cores()
+            with ClusterPool(job, scheduler, progress) if scheduler else ProcessPool(job, size) as pool:
+                files = _look(job, paths, ledger, pool, progress)
+                reused = _work(job, files, ledger, pool, progress, block_frames)
+            ledger.forget_other_jobs()
+            ledger.save()
+            progress.stage("Writing the tables", len(paths))
+            results = ((files[p].header, None if files[p].failed else ledger.found(p)) for p in paths)
+        statuses, detections, seconds = _write(job, out, results, progress)
+    return ScanSummary(statuses, detections, seconds, reused, time.monotonic() - started)
+
+
+def _claim(out: Path, stack: ExitStack) -> Path:
+    try:
+        (out / WORK_FOLDER).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(out, f"cannot be written: {os_cause(error)}") from error
+    try:
+        stack.enter_context(locked(out / WORK_FOLDER, "another scan is writing there"))
+    except InputError as error:
+        raise InputError(out, error.cause) from error
+    return out / WORK_FOLDER
+
+
+def _look(
+    job: Job, paths: Sequence[str], ledger: Ledger, pool: WorkerPool, progress: Progress
+) -> dict[str, ScanFile]:
+    """A file that failed before is tried again, since the cause may have been a passing one."""
+    progress.stage(f"Checking {job.medium.unit}s", len(paths))
+    known, files = ledger.files(), {}
+    met = [path for path in paths if path in known]
+    for path, stamp in zip(met, ordered_map(job.stamp, met), strict=True):
+        progress.check()
+        if stamp == known[path].stamp:
+            files[path] = known[path]
+            progress.advance()
+    new = [path for path in paths if path not in files]
+    pool.warm_up(_workers_wanted(job, new))
+    batches = deque(new[at : at + _HEADERS_PER_TASK] for at in range(0, len(new), _HEADERS_PER_TASK))
+    for path, file in run_batches(pool, look_at_files, batches, progress):
+        files[path] = file or unread(path, _CRASHED)
+        ledger.start(files[path])
+        ledger.save_soon()
+        progress.advance()
+    return {path: files[path] for path in paths}
+
+
+def _workers_wanted(job: Job, paths: Sequence[str]) -> int:
+    size = 0
+    for path in paths[: 16 * _HEADERS_PER_TASK]:
+        with suppress(OSError):
+            size += (job.root / path).stat().st_size
+    return -(-size // _BYTES_PER_WORKER)
+
+
+def _work(
+    job: Job,
+    files: dict[str, ScanFile],
+    ledger: Ledger,
+    pool: WorkerPool,
+    progress: Progress,
+    frames: int | None,
+) -> int:
+    """Scan what is left, and bring ``files`` up to date. Returns how many needed nothing."""
+    done, readable = ledger.runs(), [file for file in files.values() if not file.failed]
+    unfinished = [f for f in readable if sum(map(len, done[f.path])) < job.stretches(f.info).count]
+    frames = frames or task_frames(job, unfinished, pool.workers)
+    blocks = [block for f in unfinished for block in blocks_left(job, f, done[f.path], frames)]
+    batches, audio = deque(batched(job, blocks, frames)), job.medium is Medium.AUDIO
+    total_s = sum(file.info.seconds for file in readable)
+    pace = Pace(total_s, max(0, total_s - sum(seconds_of(job, block) for block in blocks)))
+    if kernels.library is None and pace.total_s - pace.done_s > _LONG_S:
+        progress.warn("Earmark was installed without a C compiler, with which it would scan faster")
+    progress.stage("Scanning", 0 if audio else len(blocks))
+    if audio:
+        progress.reach(round(pace.done_s), round(pace.total_s), str(pace))
+    planned = dict(files)
+    for block, result in run_batches(pool, scan_blocks, batches, progress):
+        path = block.file.path
+        if block.file is not planned[path]:
+            pass  # Its file has failed or been planned afresh meanwhile.
+        elif isinstance(result, Found):
+            ledger.add(block, result)
+            if result.ending:
+                files[path] = block.file.found_to_be(result.ending)
+                ledger.describe(files[path])
+        else:
+            file = files[path] = planned[path] = result or block.file.failing(_CRASHED)
+            ledger.start(file)
+            if not file.failed:
+                batches.extend(batched(job, blocks_left(job, file, (), frames), frames))
+                pace.total_s += file.info.seconds
+        ledger.save_soon()
+        if audio:
+            pace.add(seconds_of(job, block))
+            progress.reach(round(pace.done_s), round(pace.total_s), str(pace))
+        else:
+            progress.advance()
+    return len(readable) - len(unfinished)
+
+
+def _bag_results(job: Job, progress: Progress) -> Iterable[tuple[FileHeader, Found | None]]:
+    """Bags have been read whole by now, and take no time worth sharing out."""
+    bags, wanted = read_bag_file(job.root).bags, job.model.bank.features
+    if (width := next(iter(bags.values())).shape[1]) != wanted:
+        raise InputError(job.root, f"has {width} features, but the rules were learnt on {wanted}")
+    progress.stage("Scanning", len(bags))
+    return (
+        (
+            FileHeader(name, None, FileInfo(ReadStatus.OK), Origin()),
+            apply_to_bag(job.model, np.zeros((len(bag), 4)), bag),
+        )
+        for name, bag in bags.items()
+    )
+
+
+def _write(
+    job: Job, out: Path, results: Iterable[tuple[FileHeader, Found | None]], progress: Progress
+) -> tuple[Counter[ReadStatus], int, float]:
+    statuses, detections, seconds, model = Counter[ReadStatus](), 0, 0.0, job.model
+    searched = tuple(label for label in model.labels if model.rules.in_force(label))
+    with writing_scan(out, model, ScanInfo(job.root, job.medium, job.key, searched, job.channel)) as write:
+        for header, found in results:
+            report_problem(header.path, header.info, progress)
+            write(*header, found and found[:2])
+            statuses[header.info.status] += 1
+            detections += len(found.hits) if found else 0
+            seconds += header.info.seconds
+            progress.advance()
+    return statuses, detections, seconds

@@ -1,0 +1,89 @@
+"""The built-in examples, which go through the same steps as a user's own data."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from PIL import Image
+
+from ...catalogue import GIVEN, choose_method
+from ...core.medium import Medium
+from ...formats.tables.csv_out import csv_rows
+from ...project.project_folder import ProjectFolder
+from ...runtime.atomic_files import new_folder
+from ...runtime.progress import Progress
+from ...synthetic.soundscapes import SAMPLE_RATE, SPECIES, soundscape
+from ...synthetic.toys import make_toy
+from ..exporting.plain_bags import write_arff
+from .create import fill_project
+from .given_bags import fill_from_bag_file
+
+BIRDS, DIGITS = "birds", "digits"
+_RECORDINGS = 80
+_SECONDS = 6.0
+_EACH_DIGIT, _DIGIT_SIDE = 40, 64
+
+
+def create_example(folder: Path, progress: Progress) -> ProjectFolder:
+    """Make the project with its audio and label table inside it. Nothing is learnt yet."""
+    with new_folder(folder) as draft:
+        audio, labels = draft / "audio", draft / "labels.csv"
+        audio.mkdir()
+        progress.stage("Making synthetic recordings", _RECORDINGS)
+        random = np.random.default_rng(0)
+        with csv_rows(labels, ("file", "labels")) as write:
+            for number in range(1, _RECORDINGS + 1):
+                count = random.choice(4, p=(0.08, 0.32, 0.4, 0.2))
+                species = sorted(random.choice(list(SPECIES), count, replace=False).tolist())
+                name = f"synthetic_{number:02}.wav"
+                soundfile.write(audio / name, soundscape(species, _SECONDS, random), SAMPLE_RATE)
+                write((name, ";".join(species)))
+                progress.advance()
+        project = ProjectFolder.create(draft)
+        fill_project(project, folder, audio, labels, progress)
+        project.set_audio_folder(folder / "audio", seen_from=folder)
+        project.set_setting("synthetic", True)
+    return ProjectFolder.open(folder)
+
+
+def create_digits_example(folder: Path, progress: Progress) -> ProjectFolder:
+    """Some of scikit-learn's 8 × 8 handwritten digits, enlarged, with a subfolder for each digit."""
+    from sklearn.datasets import load_digits  # Slow to import, and seldom needed.
+
+    pixels, digits = map(np.asarray, load_digits(return_X_y=True))
+    with new_folder(folder) as draft:
+        progress.stage("Writing the digits")
+        for digit in range(10):
+            (draft / "images" / str(digit)).mkdir(parents=True)
+            for at in np.flatnonzero(digits == digit)[:_EACH_DIGIT].tolist():
+                image = Image.fromarray((pixels[at].reshape(8, 8) * 255 / 16).astype(np.uint8))
+                image.resize((_DIGIT_SIDE, _DIGIT_SIDE)).save(draft / "images" / str(digit) / f"{at:04}.png")
+        project, silent = ProjectFolder.create(draft), progress.quiet()
+        silent.warn = lambda message: None  # That the subfolders became the labels is no news.
+        fill_project(project, folder, draft / "images", None, silent, Medium.IMAGES)
+        project.set_audio_folder(folder / "images", seen_from=folder)
+        project.set_setting("example", True)
+    return ProjectFolder.open(folder)
+
+
+def create_toy_example(folder: Path, toy: str, progress: Progress) -> ProjectFolder:
+    """It is set to be learnt with Prism, and a detector that suits that problem."""
+    bags, y = make_toy(toy, 0)
+    with new_folder(folder) as draft:
+        write_arff(draft / f"{toy}.arff", bags, y, ["Positive"], [f"{at + 1:03}" for at in range(len(y))])
+        project = ProjectFolder.create(draft)
+        fill_from_bag_file(project, folder, draft / f"{toy}.arff", None, progress)
+        project.set_audio_folder(folder, seen_from=folder)
+        project.set_setting("example", True)
+        miles = ("miles", {"sigma": 0.5, "fit_radius": toy == "noisy"})
+        concepts, settings = ("kmeans", {"k": 3}) if toy == "true-xor" else miles
+        method = choose_method(GIVEN, concepts, "prism", settings)
+        project.set_setting("method", {"after_model": None, **asdict(method)})
+    return ProjectFolder.open(folder)
+
+
+def create_named_example(folder: Path, name: str, progress: Progress) -> ProjectFolder:
+    """``name`` is `BIRDS`, `DIGITS` or a toy's."""
+    makers = {BIRDS: create_example, DIGITS: create_digits_example}
+    return makers[name](folder, progress) if name in makers else create_toy_example(folder, name, progress)

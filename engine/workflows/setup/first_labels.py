@@ -1,0 +1,40 @@
+"""Giving a new project the labels that its history starts from."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...core.errors import InputError
+from ...formats.annotations.mark import MarkFile
+from ...formats.labels.label_rows import LabelTable
+from ...project.project_folder import ProjectFolder
+from ...runtime.phrases import counted, some
+from ...runtime.progress import Progress
+from ..importing.options import ImportOptions
+from ..importing.plan import plan_import
+
+
+def label_from_table(project: ProjectFolder, table: Path, options: ImportOptions, progress: Progress) -> None:
+    plan = plan_import(project, [table], options, progress)
+    if not isinstance(plan.first.content, LabelTable | MarkFile):
+        raise InputError(
+            table, "needs a column called 'file' and one called 'labels', or a 0/1 column for each species"
+        )
+    with project.starting() as edit:
+        plan.save(edit)
+    named = {*plan.lists.present, *plan.lists.unchecked}
+    ids = plan.placed.checked | plan.placed.searched.keys()
+    if unlisted := [path for path, id_ in plan.ids.items() if path not in named and id_ not in ids]:
+        count = counted(len(unlisted), "recording")
+        progress.warn(f"{table}: {count} not listed, and so left unchecked: {some(unlisted)}")
+
+
+def labels_from_folders(paths: Sequence[str], progress: Progress) -> dict[str, tuple[str, ...] | None]:
+    """Label each file by its top subfolder, if there are at least two. Loose files stay unchecked."""
+    lists: dict[str, tuple[str, ...] | None] = {
+        path: (path.partition("/")[0],) for path in paths if "/" in path
+    }
+    names = sorted({path.partition("/")[0] for path in lists})
+    if len(names) < 2:
+        return {}
+    progress.warn(f"with no label table, the subfolders' names became the labels: {some(names)}")
+    return lists

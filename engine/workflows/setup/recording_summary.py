@@ -1,0 +1,142 @@
+"""What a project's recordings amount to, and which of them need a look."""
+
+import filecmp
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from ...core.errors import InputError
+from ...core.medium import Medium
+from ...core.recording import ReadStatus, Recording
+from ...media.library import Library
+from ...project.project_folder import ProjectFolder
+from ...project.sites import NO_SITE, sites_of
+from ...runtime.phrases import counted, some
+from ...runtime.progress import Progress
+from ...runtime.threads import ordered_map
+from .headers import fingerprint_of
+
+
+@dataclass(frozen=True)
+class SiteEffort:
+    site: str
+    files: int
+    hours: float
+    first: date | None
+    last: date | None
+    recorders: list[str]
+
+
+@dataclass(frozen=True)
+class RecordingSummary:
+    sites: list[SiteEffort]
+    sample_rates: dict[int, int]
+    """How many files have each."""
+    damaged: dict[str, str]
+    """By path, what is wrong."""
+    duplicates: list[list[str]]
+    unlabelled: list[str]
+    undated: list[str]
+    changed: list[str]
+    missing: list[str]
+
+    def rates(self) -> str:
+        return ", ".join(f"{rate / 1000:g} kHz ({count:,})" for rate, count in self.sample_rates.items())
+
+    def problems(self) -> dict[str, list[tuple[str, str]]]:
+        """Under each heading, (path, detail)."""
+        return {
+            "Damaged or doubtful": list(self.damaged.items()),
+            "Duplicates": [
+                (copy, f"the same as {first}") for first, *copies in self.duplicates for copy in copies
+            ],
+            "Changed since being added": [(path, "") for path in self.changed],
+            "Missing": [(path, "") for path in self.missing],
+            "Unlabelled": [(path, "") for path in self.unlabelled],
+            "With no start time": [(path, "") for path in self.undated],
+        }
+
+    def lines(self, most: int) -> list[str]:
+        lines = [
+            f"{each.site}: {counted(each.files, 'file')}, {each.hours:,.2f} h"
+            + f", {each.first} to {each.last}" * bool(each.first)
+            + f", by {some(each.recorders, 3)}" * bool(each.recorders)
+            for each in self.sites
+        ]
+        lines += [f"Sample rates: {self.rates()}"] * bool(self.sample_rates)
+        for heading, found in self.problems().items():
+            names = [f"{path} ({detail})" if detail else path for path, detail in found]
+            lines += [f"{heading} ({len(found):,}): {some(names, most)}"] * bool(found)
+        return lines
+
+
+def summarise_project(
+    project: ProjectFolder, progress: Progress, *, recheck: bool = True
+) -> RecordingSummary:
+    """With ``recheck``, every file is compared with its fingerprint."""
+    recordings, library, marks = project.recordings(), project.library(), project.fingerprints()
+    medium, sites, zone = project.medium(), sites_of(project, recordings), project.time_zone()
+    readable = [r for r in recordings if r.info.status is not ReadStatus.FAILED]
+    audio = readable if medium is Medium.AUDIO else []
+    by_site: dict[str, list[Recording]] = defaultdict(list)
+    for recording in audio:
+        by_site[sites.get(recording.path, NO_SITE)].append(recording)
+    efforts = []
+    for site, own in sorted(by_site.items()):
+        days = [start.date() for r in own if (start := r.details.origin.start(zone))]
+        recorders = sorted({r.details.origin.recorder for r in own} - {""})
+        hours = sum(r.info.seconds for r in own) / 3600
+        efforts.append(
+            SiteEffort(site, len(own), hours, min(days, default=None), max(days, default=None), recorders)
+        )
+    now = marks
+    if recheck and medium is not Medium.FEATURES:
+        now = current_fingerprints(library, list(marks), medium, progress)
+    return RecordingSummary(
+        efforts,
+        dict(sorted(Counter(r.info.sample_rate for r in audio).items())),
+        {r.path: r.info.message for r in recordings if r.info.message},
+        _duplicates([r.path for r in readable if now[r.path]], now, library, progress),
+        [r.path for r in readable if r.labels is None and not r.details.scanned],
+        [r.path for r in audio if not r.details.origin.start_time],
+        [path for path, mark in now.items() if mark and marks[path] not in (None, mark)],
+        [path for path, mark in now.items() if mark is None and recheck],
+    )
+
+
+def current_fingerprints(
+    library: Library, paths: Sequence[str], medium: Medium, progress: Progress
+) -> dict[str, str | None]:
+    """None for a file that cannot be read."""
+
+    def read(path: str) -> str | None:
+        progress.advance()
+        with suppress(OSError, InputError):
+            return fingerprint_of(library.file(path), medium)
+        return None
+
+    progress.stage("Comparing files", len(paths))
+    return dict(zip(paths, ordered_map(read, paths), strict=True))
+
+
+def _duplicates(
+    paths: list[str], marks: dict[str, str | None], library: Library, progress: Progress
+) -> list[list[str]]:
+    """A fingerprint only samples its file, so a match is confirmed byte for byte."""
+
+    def same(first: str, second: str) -> bool:
+        progress.check()
+        with suppress(OSError):
+            return filecmp.cmp(library.file(first), library.file(second), shallow=False)
+        return True  # Bags, and the images of an IDX file, have no file each, and are fingerprinted whole.
+
+    alike: dict[str | None, list[list[str]]] = defaultdict(list)
+    for path in paths:
+        groups = alike[marks[path]]
+        if group := next((group for group in groups if same(group[0], path)), None):
+            group.append(path)
+        else:
+            groups.append([path])
+    return [group for groups in alike.values() for group in groups if len(group) > 1]

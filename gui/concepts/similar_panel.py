@@ -1,0 +1,97 @@
+"""The sounds that are most like the selected box, and turning them into a concept."""
+
+from PySide6.QtWidgets import QPushButton, QSpinBox
+
+from ...engine.core.medium import Medium
+from ...engine.workflows.editing.concept_edits import concept_from
+from ...engine.workflows.learning.analysis import Analysis
+from ...engine.workflows.review.similar_sounds import SimilarSounds, find_similar
+from ..playback.player import Player
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.worker import Worker
+from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, column, row, text_label
+from ..widgets.theme import icon
+from ..widgets.thumbnails import Thumbnails
+from .gallery import Gallery
+
+_FIRST_GUESS = 10
+
+
+class SimilarPanel(Panel):
+    def __init__(
+        self,
+        state: AppState,
+        actions: Actions,
+        controller: Controller,
+        editor: Editor,
+        worker: Worker,
+        player: Player,
+        thumbnails: Thumbnails,
+    ) -> None:
+        super().__init__()
+        self._state, self._controller, self._editor, self._worker = state, controller, editor, worker
+        self._likeness: SimilarSounds | None = None
+        self.title, self.gallery = ElidedLabel("heading"), Gallery(state, player, thumbnails)
+        self.members = QSpinBox(minimum=1, suffix=" sounds")
+        self.members.setAccessibleName("How many sounds")
+        self.play_button = QPushButton(icon("play"), "Play in a row")
+        self.make_button = QPushButton("Make a concept")
+        advice = ElidedLabel("quiet")
+        advice.setText("Listen along the row, and stop where the sounds change.")
+        top = row(self.title, self.play_button)
+        bottom = row(advice, text_label("Take the first"), self.members, self.make_button)
+        self.set_content(column(top, self.gallery, bottom, margin=MARGIN), actions.find_similar)
+
+        state.contents_changed.connect(self._show)
+        actions.find_similar.triggered.connect(self._find)
+        self.members.valueChanged.connect(self._fade)
+        self.play_button.clicked.connect(self.gallery.play_all)
+        self.make_button.clicked.connect(self._make)
+
+    def _find(self) -> None:
+        recording, fragment = self._state.selection.recording, self._state.fragment
+        if recording is None or fragment is None:
+            return
+
+        def done(likeness: SimilarSounds) -> None:
+            self._likeness = likeness
+            self.members.setMaximum(len(likeness.sounds))
+            self.members.setValue(_FIRST_GUESS)
+            self._show()
+            self._state.panel_wanted.emit("Similar")
+
+        self._worker.start(
+            "Comparing sounds",
+            lambda p: find_similar(self._controller.analysis, recording, fragment.box, p),
+            done,
+            quick=True,
+        )
+
+    def _show(self) -> None:
+        analysis, likeness = self._state.analysis, self._likeness
+        if analysis and likeness and likeness.holds_for(analysis):
+            self.show_content()
+            self.title.setText(f"Most like {likeness.origin}")
+            self.gallery.show_sounds((analysis, likeness.sounds))
+            self._fade()
+        else:
+            self._likeness = None
+            self.gallery.show_sounds(None)
+            first = "" if self._state.model else "Learn or cluster first. Then: "
+            audio = self._state.method.medium is Medium.AUDIO
+            how = f"{first}Select any box, to list the most similar sounds in the project."
+            self.show_hint(how if audio else "Only sounds can be searched by likeness.", button=audio)
+
+    def _fade(self) -> None:
+        self.gallery.faded_from = self.members.value()
+        self.gallery.viewport().update()
+
+    def _make(self) -> None:
+        def show(analysis: Analysis) -> None:
+            self._state.select(concept=list(analysis.model.concepts)[-1])
+            self._state.panel_wanted.emit("Concepts")
+
+        self._editor.correct(concept_from, self._likeness, self.members.value(), then=show)

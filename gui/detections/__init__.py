@@ -1,1 +1,0 @@
-"""Browsing detections."""

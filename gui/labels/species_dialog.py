@@ -1,0 +1,129 @@
+"""The project's species list: importing it, and renaming and merging labels."""
+
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QPushButton,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from ...engine.core.species import Species
+from ...engine.workflows.editing.species_list import name_species, rename_label
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.editor import Editor
+from ..widgets.building_blocks import (
+    MARGIN,
+    STRETCH,
+    choice,
+    column,
+    flat_tree,
+    push_button,
+    refill,
+    row,
+    search_box,
+)
+from ..widgets.form import FormDialog
+
+
+class SpeciesDialog(QDialog):
+    def __init__(self, state: AppState, actions: Actions, editor: Editor, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Species list")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._state, self._editor = state, editor
+        self._species: list[Species] = []
+        self.search = search_box("Search codes and names")
+        self.table = flat_tree("Species", ["Label", "Common name", "Scientific name", "Recordings"])
+        for at in range(3):
+            self.table.setColumnWidth(at, 190)
+        self.rename_button, self.names_button, self.merge_button = (
+            QPushButton(text, autoDefault=False) for text in ("Rename…", "Names…", "Merge into…")
+        )
+        self.import_button = push_button(actions.import_species)
+        self.import_button.setAutoDefault(False)
+        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = row(
+            self.import_button, self.rename_button, self.names_button, self.merge_button, STRETCH, close
+        )
+        self.setLayout(column(self.search, self.table, buttons, margin=2 * MARGIN))
+        self.resize(740, 480)
+        self.addActions([actions.undo, actions.redo])
+
+        state.contents_changed.connect(self._show)
+        self.search.textChanged.connect(self._show)
+        self.table.itemSelectionChanged.connect(self._enable)
+        self.table.itemDoubleClicked.connect(self._rename)
+        self.rename_button.clicked.connect(self._rename)
+        self.names_button.clicked.connect(self._name)
+        self.merge_button.clicked.connect(self._merge)
+        close.rejected.connect(self.reject)
+        self._show()
+
+    @property
+    def _chosen(self) -> Species:
+        return self._species[self.table.currentIndex().row()]
+
+    def _show(self) -> None:
+        contents, wanted = self._state.contents, self.search.text().casefold().strip()
+        counts = (
+            Counter(label for r in contents.recordings.values() for label in r.labels or ())
+            if contents
+            else Counter()
+        )
+        self._species = [
+            each for each in (contents.species if contents else ()) if wanted in each.title.casefold()
+        ]
+        refill(
+            self.table,
+            [QTreeWidgetItem([*vars(each).values(), f"{counts[each.label]:,}"]) for each in self._species],
+        )
+        self._enable()
+
+    def _enable(self) -> None:
+        for button in (self.rename_button, self.names_button, self.merge_button):
+            button.setEnabled(bool(self.table.selectedItems()))
+
+    def _rename(self) -> None:
+        old = self._chosen.label
+        field = QLineEdit(old)
+        advice = "It changes in every list, box and rule. The name of another label merges the two."
+        FormDialog(
+            self, "Rename a label", advice, {"Label": field}, lambda: self._relabel(old, field.text())
+        ).open()
+
+    def _merge(self) -> None:
+        old, contents = self._chosen.label, self._state.contents
+        others = choice(
+            "Label",
+            {each.title: each.label for each in (contents.species if contents else ()) if each.label != old},
+            None,
+        )
+        advice = f"{old} goes, and its recordings, boxes and rules pass to this label."
+        FormDialog(
+            self,
+            "Merge labels",
+            advice,
+            {"Into": others},
+            lambda: self._relabel(old, others.currentData() or old),
+        ).open()
+
+    def _name(self) -> None:
+        old = self._chosen
+        fields = {"Common name": QLineEdit(old.common), "Scientific name": QLineEdit(old.scientific)}
+
+        def save() -> None:
+            self._editor.change(name_species, old.label, *(field.text() for field in fields.values()))
+
+        FormDialog(
+            self, "Name a species", f"These stand beside {old.label} in searches and reports.", fields, save
+        ).open()
+
+    def _relabel(self, old: str, new: str) -> None:
+        analysis = self._state.analysis
+        self._editor.change(rename_label, old, new, analysis and analysis.dataset)

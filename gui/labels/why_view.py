@@ -1,0 +1,77 @@
+"""Why the clip in view does or does not get a label."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from ...engine.workflows.review.why import ConditionAccount, RuleAccount, why
+from ..playback.player import Player
+from ..state.app_state import AppState
+from ..widgets.building_blocks import ElidedLabel, column
+from ..widgets.theme import colours, icon
+
+
+class WhyView(QWidget):
+    """A click on a condition boxes and plays the sound that met it, vetoed it or came nearest."""
+
+    def __init__(self, state: AppState, player: Player) -> None:
+        super().__init__()
+        self._state, self._player = state, player
+        self._lines: list[tuple[RuleAccount, ConditionAccount]] = []
+        self.title = ElidedLabel("heading")
+        self.lines = QListWidget()
+        self.lines.setWordWrap(True)
+        self.lines.setSpacing(1)
+        self.lines.setAccessibleName("Why")
+        self.lines.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self.title, self.lines))
+        self.lines.itemClicked.connect(self._play)
+        self.lines.itemActivated.connect(self._play)
+
+    def show_label(self, label: str | None) -> None:
+        state, self._lines = self._state, []
+        self.lines.clear()
+        if label is None or state.analysis is None or state.bags is None or state.recording is None:
+            self.title.setText("Click a label for the reasons." if state.bags else "")
+            return
+        accounts = why(state.analysis, state.recording.id, state.bags.clip_at(sum(state.clip_s) / 2), label)
+        self.title.setText(
+            f"Why {'' if accounts and accounts[0].fired else 'not '}{label}?"
+            + " It has no rule." * (not accounts)
+        )
+        bold = QFont(self.font())
+        bold.setWeight(QFont.Weight.DemiBold)
+        for account in accounts:
+            heading = QListWidgetItem(
+                f"{account.rule.id} {'fires' if account.fired else 'does not fire'}: {account.rule.text}",
+                self.lines,
+            )
+            heading.setFont(bold)
+            self._lines.append((account, _deciding(account)))
+            for reason in account.reasons:
+                audible = reason.instance is not None and state.path is not None
+                item = QListWidgetItem(
+                    icon("play" if audible else "yes" if reason.met else "close"), reason.text, self.lines
+                )
+                item.setForeground(QColor(colours().good if reason.met else colours().bad))
+                self._lines.append((account, reason))
+
+    def point_at_first(self) -> None:
+        if self._lines:
+            self._point_at(*self._lines[0])
+        else:
+            self._state.select(explained=None)
+
+    def _point_at(self, account: RuleAccount, reason: ConditionAccount) -> None:
+        self._state.select(explained=account.rule.id, concept=reason.concept, instance=reason.instance)
+
+    def _play(self, item: QListWidgetItem) -> None:
+        self._point_at(*self._lines[self.lines.row(item)])
+        if fragment := self._state.fragment:
+            self._player.play([fragment])
+
+
+def _deciding(account: RuleAccount) -> ConditionAccount:
+    """The first condition that failed, if any did."""
+    return min(account.reasons, key=lambda reason: reason.met)

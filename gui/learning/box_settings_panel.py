@@ -1,0 +1,96 @@
+"""Tuning how sounds are boxed, while the open recording shows the result."""
+
+from dataclasses import asdict
+
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton
+
+from ...engine.catalogue import Method, choose_method
+from ...engine.core.errors import SettingError
+from ...engine.core.medium import Medium
+from ...engine.parameters.setting import NumberSetting
+from ...engine.workflows.learning.next_method import set_next_method
+from ..state.app_state import AppState
+from ..state.editor import Editor
+from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, column, plain_tip, row, text_label
+from ..widgets.setting_fields import number_field
+
+_KEYS = (("low_hz", "high_hz"), ("shortest_s", "longest_s"), ("threshold_db",))
+
+
+class BoxSettingsPanel(Panel):
+    def __init__(self, state: AppState, editor: Editor) -> None:
+        super().__init__()
+        self._state = state
+        self._active = False
+        self._method: Method | None = None
+        self._tried: Method | None = None
+        self.fields: dict[str, QDoubleSpinBox] = {}
+        self._grid = QGridLayout()
+        self.status = ElidedLabel("quiet")
+        self.reset_button, self.apply_button = QPushButton("Reset"), QPushButton("Use these settings")
+        self.apply_button.setProperty("role", "primary")
+        bottom = row(self.status, self.reset_button, self.apply_button)
+        self.set_content(column(row(self._grid, STRETCH), STRETCH, bottom, margin=MARGIN))
+        state.contents_changed.connect(self._show_contents)
+        self.reset_button.clicked.connect(self._fill)
+        self.apply_button.clicked.connect(lambda: editor.change(set_next_method, state.model, self._tried))
+
+    def set_active(self, active: bool) -> None:
+        """The preview lasts for as long as the panel can be seen."""
+        self._active = active
+        self._preview()
+
+    def _show_contents(self) -> None:
+        method = self._state.method if self._state.contents else None
+        if method != self._method:
+            self._method = method
+            self._fill()
+        self._preview()
+
+    def _fill(self) -> None:
+        while (item := self._grid.takeAt(0)) and (widget := item.widget()):
+            widget.hide()
+            widget.deleteLater()
+        self.fields = {}
+        if (method := self._method) is None or method.medium is not Medium.AUDIO:
+            self.show_hint("This tunes how sounds are boxed. For images, see Settings.")
+            return
+        self.show_content()
+        settings = {
+            each.key: each for each in method.entry("features").settings if isinstance(each, NumberSetting)
+        }
+        for line, keys in enumerate(_KEYS):
+            for at, key in enumerate(keys):
+                field = self.fields[key] = number_field(settings[key], method.settings[key])
+                field.setToolTip(plain_tip(settings[key].help))
+                field.valueChanged.connect(self._preview)
+                self._grid.addWidget(text_label(settings[key].title), line, 2 * at)
+                self._grid.addWidget(field, line, 2 * at + 1)
+        self._grid.addWidget(text_label(settings["threshold_db"].help, "quiet"), 2, 2, 1, 2)
+        self._preview()
+
+    def _preview(self) -> None:
+        method, model = self._method, self._state.model
+        if not (method and self.fields and self._active):
+            self._state.set_preview(None)
+            return
+        values = {key: field.value() for key, field in self.fields.items()}
+        try:
+            tried = choose_method(**{**asdict(method), "settings": {**method.settings, **values}})
+        except SettingError as error:
+            self.status.setText(str(error))
+            self.apply_button.setEnabled(False)
+            return
+        self._tried = tried
+        self._state.set_preview(
+            None if self._state.analysis and model and model.method.finds_like(tried) else tried
+        )
+        self.apply_button.setEnabled(tried != method)
+        waiting = model is not None and not model.method.finds_like(method)
+        self.status.setText(
+            "A preview only, so far."
+            if tried != method
+            else "Saved. Press Learn to box every recording this way."
+            if waiting
+            else "Change a value to see its boxes above."
+        )

@@ -1,0 +1,86 @@
+"""What a change to the model did to each label, down to the recordings gained and lost."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from ...engine.core.recording import STATE_NAMES, UNCHECKED
+from ...engine.workflows.evaluating.model_comparison import LabelChange
+from ..state.app_state import AppState
+from ..widgets.building_blocks import plain_tip
+from ..widgets.theme import colours
+
+_RECORDING_ROLE = Qt.ItemDataRole.UserRole
+_MOST_LISTED = 200
+
+
+def change_summary(change: LabelChange) -> str:
+    return f"{len(change.gained):,} gained, {len(change.lost):,} lost; {change.figures()}"
+
+
+class EffectView(QTreeWidget):
+    """A click on a recording opens it. Green is a change for the better, and red one for the worse."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self._changes: Sequence[LabelChange] = ()
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
+        self.setProperty("role", "list")
+        self.setAccessibleName("What changed")
+        self.itemExpanded.connect(self._fill)
+        self.itemClicked.connect(self._open)
+        self.itemActivated.connect(self._open)
+
+    def show_changes(self, changes: Sequence[LabelChange]) -> None:
+        self.clear()
+        self._changes = changes
+        self.setRootIsDecorated(True)
+        for change in changes:
+            text = (
+                f"{change.label}:  +{len(change.gained):,} −{len(change.lost):,}  ·  F1 {change.shift('f1')}"
+            )
+            item = QTreeWidgetItem(self, [text])
+            item.setToolTip(0, plain_tip(f"{change.label}\n{change_summary(change)}"))
+            item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            item.setExpanded(len(changes) == 1)
+
+    def show_recordings(self, change: LabelChange) -> None:
+        self.clear()
+        self.setRootIsDecorated(False)
+        self.addTopLevelItems(_recordings(change))
+
+    def _fill(self, item: QTreeWidgetItem) -> None:
+        if item.childCount() or item.parent():
+            return
+        change = self._changes[self.indexOfTopLevelItem(item)]
+        QTreeWidgetItem(item, [change.figures().capitalize()])
+        for word, side, other in (("Was", change.before, change.after), ("Now", change.after, change.before)):
+            for rule in (rule for rule in side.rules if rule not in other.rules):
+                QTreeWidgetItem(item, [f"{word} {rule}"]).setToolTip(0, plain_tip(rule))
+        item.addChildren(_recordings(change))
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if (recording := item.data(0, _RECORDING_ROLE)) is not None:
+            self._state.select(recording=recording)
+
+
+def _recordings(change: LabelChange) -> list[QTreeWidgetItem]:
+    items = []
+    for gained, recordings in ((True, change.gained), (False, change.lost)):
+        for recording in recordings[:_MOST_LISTED]:
+            state = recording.state(change.label)
+            item = QTreeWidgetItem(
+                [f"{'Gained' if gained else 'Lost'} {recording.path} ({STATE_NAMES[state]})"]
+            )
+            item.setData(0, _RECORDING_ROLE, recording.id)
+            if state != UNCHECKED:
+                item.setForeground(0, QColor(colours().good if gained == bool(state) else colours().bad))
+            items.append(item)
+        if len(recordings) > _MOST_LISTED:
+            items.append(QTreeWidgetItem([f"and {len(recordings) - _MOST_LISTED:,} more"]))
+    return items

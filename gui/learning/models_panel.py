@@ -1,0 +1,114 @@
+"""The project's models: what differs between them, and going back to one."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
+
+from ...engine.project.models import restore_model, saved_model
+from ...engine.project.project_folder import ModelRecord
+from ...engine.runtime.phrases import counted
+from ...engine.runtime.progress import Progress
+from ...engine.workflows.evaluating.model_comparison import LabelChange, compare
+from ...engine.workflows.learning.analysis import analyse
+from ..projects.history_panel import local_time
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.worker import Worker
+from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, plain_tip, row, text_label, tool_button
+from .effect_view import EffectView
+
+
+class ModelsPanel(Panel):
+    def __init__(
+        self, state: AppState, actions: Actions, controller: Controller, editor: Editor, worker: Worker
+    ) -> None:
+        super().__init__()
+        self._state, self._controller, self._worker = state, controller, worker
+        self._records: list[ModelRecord] = []
+        self._shown: object = None
+        self.models = QListWidget()
+        self.models.setSpacing(1)
+        self.models.setAccessibleName("Models")
+        self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.compare_button, self.restore_button = QPushButton("Compare"), QPushButton("Restore")
+        self.compare_button.setToolTip("What differs between the selected model and the current one")
+        self.title, self.changes = text_label(wrap=True), EffectView(state)
+        files = (tool_button(action, text=True) for action in (actions.import_model, actions.export_model))
+        layout = column(
+            self.models,
+            row(self.compare_button, self.restore_button, STRETCH, *files),
+            self.title,
+            self.changes,
+            margin=MARGIN,
+        )
+        layout.setStretchFactor(self.models, 1)
+        layout.setStretchFactor(self.changes, 2)
+        self.set_content(layout, actions.import_model)
+
+        state.contents_changed.connect(self._show)
+        self.models.currentRowChanged.connect(self._enable)
+        worker.busy_changed.connect(self._enable)
+        self.compare_button.clicked.connect(self._compare)
+        self.restore_button.clicked.connect(
+            lambda: editor.change(restore_model, self._records[self.models.currentRow()].id)
+        )
+
+    def _show(self) -> None:
+        contents = self._state.contents
+        if contents is None or not contents.models:
+            self._shown = None
+            self.show_hint(
+                "Each press of Learn keeps a model here. One from another project can be imported."
+            )
+            return
+        self.show_content()
+        if (contents.models, contents.record, contents.model, contents.effect) == self._shown:
+            return
+        self._shown = (contents.models, contents.record, contents.model, contents.effect)
+        self._records = contents.models[::-1]
+        self.models.clear()
+        bold = QFont(self.font())
+        bold.setWeight(QFont.Weight.DemiBold)
+        for record in self._records:
+            facts = (
+                f"Model {record.id}",
+                local_time(record.created),
+                record.author,
+                "current" * (record == contents.record),
+            )
+            item = QListWidgetItem(f"{'  ·  '.join(filter(None, facts))}\n{record.summary}", self.models)
+            item.setToolTip(plain_tip(record.summary))
+            if record == contents.record:
+                item.setFont(bold)
+        self._show_changes("by the latest change", contents.effect.changes if contents.effect else None)
+        self._enable()
+
+    def _show_changes(self, since: str, changes: list[LabelChange] | None) -> None:
+        self.changes.show_changes(changes or ())
+        self.title.setText(
+            "Select an earlier model to compare it with the current one."
+            if changes is None
+            else f"{counted(len(changes), 'label')} changed {since}: recordings gained and lost, and F1. "
+            "These figures are not held out."
+        )
+
+    def _enable(self) -> None:
+        contents, at = self._state.contents, self.models.currentRow()
+        other = bool(contents and 0 <= at < len(self._records) and self._records[at] != contents.record)
+        self.restore_button.setEnabled(other and not self._worker.blocking)
+        self.compare_button.setEnabled(
+            other and not self._worker.blocking and self._state.analysis is not None
+        )
+
+    def _compare(self) -> None:
+        project, record = self._controller.project, self._records[self.models.currentRow()]
+
+        def task(progress: Progress) -> list[LabelChange]:
+            now = self._controller.analysis
+            return compare(analyse(project, saved_model(project, record), progress, now), now)
+
+        self._worker.start(
+            "Comparing", task, lambda changes: self._show_changes(f"since model {record.id}", changes)
+        )

@@ -1,0 +1,1 @@
+"""Starting and opening a project, and its history of edits."""

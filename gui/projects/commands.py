@@ -1,0 +1,92 @@
+"""The commands that start, open and learn a project."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMainWindow, QMessageBox
+
+from ...engine.runtime.version import earmark_version
+from ...engine.workflows.learning.next_method import set_next_method
+from ..learning.settings_dialog import LearningSettingsDialog
+from ..shell.shortcuts import ShortcutsDialog
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.preferences import Preferences
+from ..widgets.file_chooser import choose_file, choose_folder
+from ..widgets.messages import show_message
+from .new_project_dialog import NewProjectDialog
+
+
+class ProjectCommands(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        state: AppState,
+        controller: Controller,
+        editor: Editor,
+        actions: Actions,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._state = state
+        self._controller = controller
+        self._preferences = preferences
+        self._editor = editor
+        self._new_project: NewProjectDialog | None = None
+        for action, slot in (
+            (actions.new, self._new),
+            (actions.open, self._open),
+            (actions.example, lambda: controller.open_example()),
+            (actions.import_model, self._import_model),
+            (actions.cluster, controller.cluster),
+            (actions.shortcuts, lambda: ShortcutsDialog(window.menuBar()).open()),
+            (actions.reload, controller.reload),
+            (actions.close, controller.close),
+            (actions.quit, window.close),
+            (actions.learn, controller.learn),
+            (actions.settings, self._edit_settings),
+            (actions.relearn, controller.relearn_label),
+            (actions.cross_validate, lambda: controller.cross_validate()),
+            (actions.about, self._about),
+        ):
+            action.triggered.connect(slot)
+        for name, action in actions.examples.items():
+            action.triggered.connect(lambda _=False, name=name: controller.open_example(name))
+
+    def start_from(self, source: Path, labels: Path | None) -> None:
+        self._new()
+        assert self._new_project
+        self._new_project.source.setText(str(source))
+        self._new_project.labels.setText(str(labels or ""))
+
+    def _new(self) -> None:
+        if self._new_project is None:
+            dialog = self._new_project = NewProjectDialog(self._window)
+            dialog.accepted.connect(lambda: self._controller.create(*dialog.paths(), dialog.setup()))
+        self._new_project.open()
+
+    def _open(self) -> None:
+        start = next((folder.parent for folder in self._preferences.recent), Path.home())
+        choose_folder(self._window, "Open a project folder", start, self._controller.open)
+
+    def _import_model(self) -> None:
+        start = self._controller.contents.project.folder.parent
+        kinds = "Models (*.earmark-model);;All files (*)"
+        choose_file(self._window, "Import a model", start, self._controller.import_model, kinds)
+
+    def _edit_settings(self) -> None:
+        dialog = LearningSettingsDialog(self._state.method, self._window)
+        dialog.accepted.connect(
+            lambda: self._editor.change(set_next_method, self._state.model, dialog.method)
+        )
+        dialog.open()
+
+    def _about(self) -> None:
+        text = (
+            f"Earmark {earmark_version()}\n\nLearns readable rules for bird sounds from species lists, "
+            "by concept rule induction (van der Wal 2022)."
+        )
+        show_message(self._window, text, QMessageBox.Icon.Information)

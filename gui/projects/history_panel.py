@@ -1,0 +1,81 @@
+"""Every edit, newest first, with who made it and when."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QObject, Qt
+from PySide6.QtGui import QColor, QFont
+
+from ...engine.project.journal import HistoryEntry
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..widgets.building_blocks import (
+    MARGIN,
+    ROOT,
+    Index,
+    Panel,
+    column,
+    list_table,
+    plain_tip,
+    push_button,
+    row,
+)
+from ..widgets.theme import colours
+
+
+def local_time(iso: str) -> str:
+    return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}"
+
+
+class HistoryModel(QAbstractListModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.entries: Sequence[HistoryEntry] = ()
+
+    def show(self, entries: Sequence[HistoryEntry]) -> None:
+        self.beginResetModel()
+        self.entries = entries[::-1]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT, /) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, /, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.entries[index.row()]
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            text = f"{local_time(entry.made)}  ·  {entry.author}\n{entry.summary}"
+            undone = entry.undone and f"\nUndone {local_time(entry.undone)} by {entry.undone_by}"
+            return text if role == Qt.ItemDataRole.DisplayRole else plain_tip(text + undone)
+        if entry.undone and role == Qt.ItemDataRole.FontRole:
+            font = QFont()
+            font.setStrikeOut(True)
+            return font
+        return QColor(colours().quiet) if entry.undone and role == Qt.ItemDataRole.ForegroundRole else None
+
+
+class HistoryPanel(Panel):
+    def __init__(self, state: AppState, actions: Actions) -> None:
+        super().__init__()
+        self._state = state
+        self.model, self.table = HistoryModel(self), list_table()
+        self.table.setAccessibleName("History")
+        self.table.setModel(self.model)
+        self.table.setWordWrap(True)
+        self.table.setShowGrid(True)
+        self.table.horizontalHeader().hide()
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.verticalHeader().setDefaultSectionSize(4 * self.fontMetrics().height() + 8)
+        self.set_content(
+            column(self.table, row(push_button(actions.undo), push_button(actions.redo)), margin=MARGIN)
+        )
+        state.contents_changed.connect(self._show)
+
+    def _show(self) -> None:
+        self.model.show(self._state.contents.history if self._state.contents else ())
+        if self.model.entries:
+            self.show_content()
+        else:
+            self.show_hint(
+                "Every edit is saved at once and listed here, and can be undone after a restart too."
+            )

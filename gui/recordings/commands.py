@@ -1,0 +1,71 @@
+"""The commands about the recordings as a whole: their summary, their channel and zone, and where they are."""
+
+from pathlib import Path
+from zoneinfo import available_timezones
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit, QSpinBox, QWidget
+
+from ...engine.workflows.setup.recording_settings import MOST_CHANNELS, set_recording_settings
+from ...engine.workflows.setup.recording_summary import RecordingSummary, summarise_project
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.controller import Controller
+from ..state.editor import Editor
+from ..state.worker import Worker
+from ..widgets.file_chooser import choose_folder
+from ..widgets.form import FormDialog
+from .summary_dialog import RecordingSummaryDialog
+
+
+class RecordingCommands(QObject):
+    def __init__(
+        self,
+        window: QWidget,
+        state: AppState,
+        controller: Controller,
+        editor: Editor,
+        worker: Worker,
+        actions: Actions,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._state, self._controller = window, state, controller
+        self._editor, self._worker = editor, worker
+        actions.intake.triggered.connect(self._intake)
+        actions.recording_settings.triggered.connect(self._settings)
+        actions.relink.triggered.connect(
+            lambda: choose_folder(
+                window, "Choose the folder that the recordings are in now", Path.home(), controller.relink
+            )
+        )
+
+    def _intake(self) -> None:
+        project = self._controller.project
+
+        def show(intake: RecordingSummary) -> None:
+            ids = {recording.path: id_ for id_, recording in self._controller.contents.recordings.items()}
+            dialog = RecordingSummaryDialog(intake, self._window)
+            dialog.chosen.connect(lambda path: self._state.select(recording=ids[path]))
+            dialog.open()
+
+        self._worker.start("Checking", lambda progress: summarise_project(project, progress), show)
+
+    def _settings(self) -> None:
+        contents = self._controller.contents
+        channel = QSpinBox(maximum=MOST_CHANNELS, value=contents.library.channel)
+        channel.setSpecialValueText("The mean of all")
+        zone = QLineEdit(str(contents.zone or ""), placeholderText="Such as Europe/Paris or UTC+2")
+        completer = QCompleter(sorted(available_timezones()), zone)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        zone.setCompleter(completer)
+        FormDialog(
+            self._window,
+            "Channel and time zone",
+            "The channel is used for pictures, listening and learning; a mono file has only one. Times in "
+            "file names are taken to be in this zone, and all are shown in it. Most recorders ignore "
+            "summer time, "
+            "so give the offset that their clocks were set to.",
+            {"Channel": channel, "Time zone": zone},
+            lambda: self._editor.change(set_recording_settings, channel.value(), zone.text()),
+        ).open()

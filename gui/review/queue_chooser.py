@@ -1,0 +1,59 @@
+"""Choosing what to review, and in which order."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from ...engine.workflows.review.queue import QueueOrder
+from ..state.actions import Actions
+from ..state.app_state import AppState, Selection
+from ..widgets.building_blocks import choice, column, push_button, row
+
+
+class QueueChooser(QWidget):
+    """It follows the selected label and rule."""
+
+    def __init__(self, state: AppState, actions: Actions) -> None:
+        super().__init__()
+        self._state = state
+        self._labels: tuple[str, ...] = ()
+        self.subject = choice("What to review", {}, None)
+        self.subject.setMaxVisibleItems(20)
+        self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.rule = choice("Which of its rules", {}, None)
+        self.order = choice("Order", {str(order): order.name for order in QueueOrder}, None)
+        self.start_button = push_button(actions.review, "primary")
+        self.setLayout(column(self.subject, row(self.rule, self.order, self.start_button)))
+        state.contents_changed.connect(self._list_labels)
+        state.selection_changed.connect(self._follow)
+        self.subject.activated.connect(self._list_rules)
+
+    @property
+    def chosen(self) -> tuple[str | None, str | None, QueueOrder]:
+        """(label, rule, order). With no label, it is the labels that are probably wrong."""
+        return self.subject.currentData(), self.rule.currentData(), QueueOrder[self.order.currentData()]
+
+    def _list_labels(self) -> None:
+        if (labels := self._state.model.labels if self._state.model else ()) != self._labels:
+            self._labels, label = labels, self._state.selection.label
+            self.subject.clear()
+            self.subject.addItem("Labels that are probably wrong", None)
+            for each in labels:
+                self.subject.addItem(each, each)
+            self.subject.setCurrentIndex(1 + (labels.index(label) if label in labels else 0))
+        self._list_rules()
+
+    def _follow(self, before: Selection) -> None:
+        now = self._state.selection
+        if now.label in self._labels and (before.label, before.rule) != (now.label, now.rule):
+            self.subject.setCurrentIndex(self.subject.findData(now.label))
+            self._list_rules()
+            self.rule.setCurrentIndex(max(0, self.rule.findData(now.rule)))
+
+    def _list_rules(self) -> None:
+        model, label, chosen = self._state.model, self.subject.currentData(), self.rule.currentData()
+        self.rule.clear()
+        self.rule.addItem("All its rules", None)
+        for rule in model.rules.for_label(label) if model else ():
+            self.rule.addItem(rule.id, rule.id)
+        self.rule.setCurrentIndex(max(0, self.rule.findData(chosen)))
+        for box in (self.rule, self.order):
+            box.setEnabled(label is not None)

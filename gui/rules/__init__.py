@@ -1,0 +1,1 @@
+"""The list of rules, the rule editor and a label's threshold."""

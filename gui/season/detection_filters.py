@@ -1,0 +1,39 @@
+"""The controls that narrow detections down, for their list and for the activity window."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
+
+from ...engine.core.detections import DetectionRun
+
+
+def score_box() -> QDoubleSpinBox:
+    return _named(QDoubleSpinBox(maximum=1, singleStep=0.05, prefix="From "), "The least score", "Any score")
+
+
+def gap_box() -> QDoubleSpinBox:
+    box = QDoubleSpinBox(maximum=3600, decimals=1, prefix="Bouts: ", suffix=" s")
+    return _named(box, "Merge hits that are at most this far apart", "No bouts")
+
+
+def offer_runs(box: QComboBox, runs: Sequence[DetectionRun]) -> None:
+    offer(box, {"All sources": None, **{f"{run.id}. {run.name}": run.id for run in runs}})
+
+
+def offer(box: QComboBox, options: Mapping[str, object]) -> None:
+    """What was chosen stays so, if it is still on offer."""
+    with QSignalBlocker(box):
+        chosen = box.currentData()
+        box.clear()
+        for text, value in options.items():
+            box.addItem(text, value)
+        box.setCurrentIndex(max(0, box.findData(chosen)))
+
+
+def _named(box: QDoubleSpinBox, name: str, at_zero: str) -> QDoubleSpinBox:
+    box.setSpecialValueText(at_zero)
+    box.setKeyboardTracking(False)
+    box.setToolTip(name)
+    box.setAccessibleName(name)
+    return box

@@ -1,0 +1,106 @@
+"""The commands that edit the species list, the selected concept or the selected rule."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ...engine.core.ids import id_number
+from ...engine.core.rule import Condition
+from ...engine.core.species import tidy_name
+from ...engine.workflows.editing import concept_edits, rule_edits
+from ...engine.workflows.learning.analysis import Analysis
+from ..labels.species_dialog import SpeciesDialog
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.editor import Editor
+from ..state.preferences import Preferences
+from ..widgets.form import FormDialog
+from ..widgets.name_fields import ConceptChooser, LabelField
+
+
+class EditCommands(QObject):
+    def __init__(
+        self, window: QWidget, state: AppState, editor: Editor, actions: Actions, preferences: Preferences
+    ) -> None:
+        super().__init__(window)
+        self._window, self._state, self._editor, self._preferences = window, state, editor, preferences
+        for action, slot in (
+            (actions.undo, editor.undo),
+            (actions.redo, editor.redo),
+            (actions.author, self._set_author),
+            (actions.species, lambda: SpeciesDialog(state, actions, editor, window).open()),
+            (actions.tune_detection, lambda: state.panel_wanted.emit("Box finding")),
+            (actions.name_concept, self._name_concept),
+            (actions.merge_concept, self._merge_concept),
+            (actions.split_concept, self._split_concept),
+            (actions.noise, lambda on: editor.correct(concept_edits.mark_noise, state.selection.concept, on)),
+            (
+                actions.pin_concept,
+                lambda on: editor.correct(concept_edits.pin_concept, state.selection.concept, on),
+            ),
+            (actions.new_rule, self._new_rule),
+            (actions.delete_rule, lambda: editor.correct(rule_edits.delete_rule, state.selection.rule)),
+        ):
+            action.triggered.connect(slot)
+
+    def _set_author(self) -> None:
+        field = QLineEdit(self._preferences.author)
+        advice = "It is recorded with each edit from now on, and appears in reports."
+        FormDialog(
+            self._window,
+            "Your name",
+            advice,
+            {"Name": field},
+            lambda: self._preferences.set("author", tidy_name(field.text())),
+        ).open()
+
+    def _name_concept(self) -> None:
+        if concept := self._state.concept:
+            name, note = QLineEdit(concept.name), QLineEdit(concept.note)
+
+            def save() -> None:
+                self._editor.correct(concept_edits.name_concept, concept.id, name.text(), note.text())
+
+            advice = "Both follow these sounds when you learn again."
+            FormDialog(self._window, f"Name {concept.id}", advice, {"Name": name, "Note": note}, save).open()
+
+    def _merge_concept(self) -> None:
+        if (analysis := self._state.analysis) and (concept := self._state.concept):
+            other = ConceptChooser()
+            other.show_concepts(analysis.model, concept_edits.nearest_concept(analysis, concept.id))
+
+            def save() -> None:
+                self._editor.correct(concept_edits.merge_concepts, concept.id, other.currentData())
+
+            advice = (
+                f"{concept.id} takes its sounds, and its place in every rule. The most alike is suggested."
+            )
+            FormDialog(self._window, f"Merge with {concept.id}", advice, {"Concept": other}, save).open()
+
+    def _split_concept(self) -> None:
+        def show(analysis: Analysis) -> None:
+            self._state.select(concept=list(analysis.model.concepts)[-1])
+
+        self._editor.correct(concept_edits.split_concept, self._state.selection.concept, then=show)
+
+    def _new_rule(self) -> None:
+        model, concept = self._state.model, self._state.concept
+        if model is None:
+            return
+        label, chooser = LabelField(self._state, "A label from the list, or a new one"), ConceptChooser()
+        label.setText(self._state.selection.label or (concept and concept.label) or "")
+        chooser.show_concepts(model, concept.id if concept else next(iter(model.concepts)))
+
+        def show(analysis: Analysis) -> None:
+            rule = max(analysis.model.rules, key=lambda rule: id_number(rule.id))
+            self._state.select(label=rule.label, rule=rule.id, concept=rule.concepts[0])
+            self._state.panel_wanted.emit("Rules")
+
+        def save() -> None:
+            self._editor.correct(
+                rule_edits.add_rule, label.text(), [Condition(chooser.currentData())], then=show
+            )
+
+        advice = "The label is reported wherever the concept is present. You can add conditions next."
+        dialog = FormDialog(self._window, "New rule", advice, {"Label": label, "Concept": chooser}, save)
+        label.chosen.connect(lambda: dialog.buttons.setFocus())
+        dialog.open()

@@ -1,0 +1,42 @@
+"""Starting the app."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from ...engine.core.errors import EarmarkError
+
+
+def launch(project: Path | None = None, *, example: str | None = None) -> int:
+    """Run until the window closes, and return the exit status."""
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise EarmarkError(
+            "there is no display to open a window on; `earmark --help` lists what works without one"
+        )
+    gc.disable()  # It would take a fifth of the start. The window collects on its own timer.
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise EarmarkError(
+            f"Qt cannot start ({error}); the README lists the libraries that it needs"
+        ) from error
+    from ..state.preferences import Preferences
+    from .main_window import MainWindow
+    from .responsiveness import keep_responsive
+
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Earmark")
+    window = MainWindow(Preferences())
+    keep_responsive(window)
+    window.crash_log.install()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    if example:
+        window.controller.open_example(example)
+    elif project:
+        window.controller.open(project)
+    return app.exec()

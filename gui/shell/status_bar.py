@@ -1,0 +1,57 @@
+"""The running task's stage, progress and Cancel, the last message, and any warnings."""
+
+from PySide6.QtWidgets import QPushButton, QStatusBar
+
+from ...engine.runtime.phrases import counted
+from ..state.actions import Actions
+from ..state.app_state import AppState
+from ..state.worker import Worker
+from ..widgets.building_blocks import ElidedLabel, holding, row, text_label
+from ..widgets.messages import show_warnings
+from ..widgets.task_bar import TaskBar
+from ..widgets.theme import icon
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, state: AppState, worker: Worker, actions: Actions) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._state = state
+        self._project: object = None
+
+        self.warnings: list[str] = []
+        self._latest: list[str] = []
+        self.message, self.task = ElidedLabel("quiet"), TaskBar(worker, actions)
+        self.warnings_button = QPushButton(icon("warning"), "")
+        self.synthetic = text_label("Synthetic example: these birds are invented", "notice")
+
+        content = row(self.message, self.task, self.warnings_button, self.synthetic)
+        content.setContentsMargins(6, 0, 4, 0)
+        self.addPermanentWidget(holding(content), 1)
+        self.setFixedHeight(self.fontMetrics().height() + 20)
+        for widget in (self.warnings_button, self.synthetic):
+            widget.hide()
+
+        state.message.connect(self.message.setText)
+        state.contents_changed.connect(self._show_contents)
+
+        worker.cancelled.connect(lambda: self.message.setText("Cancelled. Nothing was changed."))
+        worker.warned.connect(self._add_warnings)
+        actions.cancel.triggered.connect(worker.cancel)
+        self.warnings_button.clicked.connect(lambda: show_warnings(self.window(), self.warnings))
+
+    def _show_contents(self) -> None:
+        contents = self._state.contents
+        self.synthetic.setVisible(bool(contents and contents.synthetic))
+        project = contents and contents.project
+        if project != self._project:
+            self._project = project
+            self.message.setText(contents.summary if contents else "")
+            # The task that opened this project has just reported, and its warnings belong to it.
+            self.warnings = []
+            self._add_warnings(self._latest if contents else [])
+
+    def _add_warnings(self, warnings: list[str]) -> None:
+        self._latest = warnings
+        self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))
+        self.warnings_button.setText(counted(len(self.warnings), "warning"))
+        self.warnings_button.setVisible(bool(self.warnings))

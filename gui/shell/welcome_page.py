@@ -1,0 +1,79 @@
+"""What the window shows while no project is open."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from ..state.actions import Actions
+from ..state.preferences import Preferences
+from ..widgets.building_blocks import GAP, MARGIN, STRETCH, column, holding, push_button, row, text_label
+from ..widgets.theme import icon
+
+_FOLDER_ROLE = Qt.ItemDataRole.UserRole
+
+
+class WelcomePage(QWidget):
+    recent_chosen = Signal(Path)
+
+    def __init__(self, actions: Actions, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self._listed: list[Path] | None = None
+        logo = QLabel()
+        logo.setPixmap(icon("earmark").pixmap(64, 64))
+        self.buttons: dict[str, QPushButton] = {}
+        steps = column()
+        for name, action, detail in (
+            ("new", actions.new, "From recordings and their species lists, or images, or feature bags."),
+            ("open", actions.open, "A project folder that you made before."),
+            (
+                "example",
+                actions.example,
+                "Five invented species in synthetic recordings. The File menu has others.",
+            ),
+        ):
+            button = self.buttons[name] = push_button(action, "large")
+            button.setText(f"  {button.text()}")
+            button.setIcon(action.icon())
+            button.setIconSize(QSize(22, 22))
+            steps.addWidget(button)
+            steps.addWidget(text_label(detail, "quiet", wrap=True))
+            steps.addSpacing(MARGIN)
+        self.recent = QListWidget()
+        self.recent.setSpacing(2)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.setAccessibleName("Recent")
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        tagline = text_label("Rules for bird sounds that you can read, see and hear.", "quiet")
+        heading = row(logo, column(text_label("Earmark", "title"), tagline), STRETCH)
+        heading.setSpacing(3 * GAP)
+        body = row(holding(steps), holding(column(text_label("Recent", "heading"), self.recent)))
+        body.setSpacing(5 * MARGIN)
+        for side in range(2):
+            body.setStretch(side, 1)
+        card = holding(column(heading, text_label(), body))
+        card.setFixedWidth(720)
+        self.setLayout(column(STRETCH, row(STRETCH, card, STRETCH), STRETCH))
+
+        self.recent.itemClicked.connect(self._choose)
+        self.recent.itemActivated.connect(self._choose)
+        preferences.changed.connect(self._list_recent)
+        self._list_recent()
+
+    def _list_recent(self) -> None:
+        if self._listed == self._preferences.recent:
+            return
+        self._listed = self._preferences.recent
+        self.recent.clear()
+        for folder in self._listed:
+            item = QListWidgetItem(f"{folder.name.removesuffix('.earmark')}\n{folder.parent}", self.recent)
+            item.setData(_FOLDER_ROLE, str(folder))
+        if not self._listed:
+            QListWidgetItem("Projects that you open will be listed here.", self.recent).setFlags(
+                Qt.ItemFlag.NoItemFlags
+            )
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        if folder := item.data(_FOLDER_ROLE):
+            self.recent_chosen.emit(Path(folder))

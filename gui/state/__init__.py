@@ -1,0 +1,1 @@
+"""What all panels share: the open project, the selection, the commands and the background threads."""

@@ -1,0 +1,188 @@
+"""Every command of the app, with its shortcut. Menus, toolbars and panels share these."""
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from ...engine.charts.listing import VIEWS
+from ...engine.core.grading import fires
+from ...engine.core.medium import Medium
+from ...engine.synthetic.toys import TOYS
+from ...engine.workflows.setup.example import DIGITS
+from ..widgets.building_blocks import plain_tip
+from ..widgets.theme import icon
+from .app_state import AppState
+
+
+class Actions:
+    def __init__(self, window: QWidget) -> None:
+        def action(text: str, keys: str = "", picture: str = "", short: str = "") -> QAction:
+            made = QAction(text, window)
+            made.setShortcuts([QKeySequence(key) for key in keys.split()])
+            if picture:
+                made.setIcon(icon(picture))
+            if short:
+                made.setIconText(short)
+            if keys:
+                native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                made.setToolTip(f"{text.replace('&', '').rstrip('…')} ({native})")
+            window.addAction(made)
+            return made
+
+        self.new = action("&New project…", "Ctrl+N", "new", "New")
+        self.open = action("&Open…", "Ctrl+O", "open", "Open")
+        self.example = action("&Try the example", "", "example")
+        titles = {
+            DIGITS: "Handwritten digits, as images",
+            **{name: title for name, (title, _) in TOYS.items()},
+        }
+        self.examples = {name: action(title) for name, title in titles.items()}
+        self.import_files = action("&Import labels or annotations…", "Ctrl+I", "import")
+        self.inspect = action("Ins&pect a file…")
+        self.intake = action("Summar&y of the recordings…")
+        self.relink = action("Relin&k the recordings…")
+        self.recording_settings = action("&Channel and time zone…")
+        self.export_marks = action("&Annotations or detections…")
+        self.export_detections = action("Export the listed detections…", "", "export", "Export")
+        self.review_detections = action("Review the listed &detections", "Shift+R", "yes", "Review")
+        self.discard_run = action("Remove this import's or scan's detections", "", "delete")
+        self.clock_time = action("Show &clock time", "C")
+        self.import_species = action("Import a &species list…")
+        self.import_model = action("Import a &model…", "", "import", "Import")
+        self.reload = action("Re&load recordings", "F5")
+        self.export_report = action("&Report…", "Ctrl+E", "export")
+        self.export_rules = action("Rules as &CSV…", "Ctrl+Shift+E")
+        self.export_label = action("This &label's sounds as WAV…")
+        self.export_concept = action("This c&oncept's sounds as WAV…", "", "export")
+        self.export_model = action("&Model file…", "", "export", "Export")
+        self.export_bags = action("&Bags as ARFF…")
+        self.close = action("&Close project", "Ctrl+W")
+        self.quit = action("&Quit", "Ctrl+Q")
+
+        self.undo = action("&Undo", "Ctrl+Z", "undo")
+        self.redo = action("&Redo", "Ctrl+Shift+Z Ctrl+Y", "redo")
+        self.draw = action("&Draw boxes", "D", "draw", "Draw")
+        self.label_box = action("&Label the box", "T")
+        self.delete_box = action("D&elete the box or verdict", "Del Backspace", "delete")
+        self.find_similar = action("&Find more like this", "F", "similar", "More like this")
+        self.species = action("&Species list…", "Ctrl+T")
+        self.tune_detection = action("&Tune box detection", "Ctrl+D")
+        self.author = action("Your &name…")
+
+        self.name_concept = action("&Name and note…", "F2", "name", "Name")
+        self.merge_concept = action("&Merge with…")
+        self.split_concept = action("&Split in two")
+        self.noise = action("Mark as no&ise")
+        self.pin_concept = action("&Pin")
+        self.drop_sound = action("&Drop the selected sound", "X", "minus", "Drop")
+        self.add_sound = action("&Add the selected sound", "A", "plus", "Add")
+        self.cluster = action("&Cluster")
+
+        self.new_rule = action("&New rule…", "Ctrl+R", "plus", "Rule")
+        self.delete_rule = action("&Delete the rule", "", "delete")
+        self.why = action("&Why, or why not?", "W")
+        self.review = action("&Start reviewing", "R")
+        self.yes = action("&Yes", "Y")
+        self.no = action("&No", "N")
+        self.unsure = action("&Unsure", "U")
+        self.skip = action("S&kip", "S")
+        self.replay = action("Play it &again", "G", short="Again")
+        for each in (self.yes, self.no, self.unsure, self.drop_sound, self.add_sound):
+            each.setAutoRepeat(False)  # A key that is held down must not judge sounds that nobody heard.
+
+        self.learn = action("&Learn", "Ctrl+L", "learn")
+        self.relearn = action("Learn this label &again", "Ctrl+Shift+L", "learn", "Relearn")
+        self.settings = action("Learning &settings…", "Ctrl+,", "settings", "Settings")
+        self.cross_validate = action("Cross-&validate", "Ctrl+K", "scores")
+        self.cancel = action("&Cancel", "Ctrl+.")
+        self.views = {name: action(view.title) for name, view in VIEWS.items()}
+        self.scan = action("&Scan a folder…", "Ctrl+Shift+S", "scan", "Scan")
+        self.activity = action("&Activity by site and date…", "Ctrl+Shift+A", "scores", "Activity")
+        self.reproduce = action("&Reproduce the papers…")
+
+        self.play_clip = action("Play or stop the &clip", "Space", "play", "Clip")
+        self.play_view = action("Play what is in &view", "Shift+Space")
+        self.play_box = action("Play the &box", "P", "box", "Box")
+        self.play_band = action("Play the box's b&and only", "Shift+P", "band", "Band")
+        self.play_all = action("Play the concept's sounds in a &row", "Ctrl+P", "play", "Play in a row")
+        self.loop = action("&Loop", "L", "loop")
+        for each in (self.loop, self.clock_time, self.draw, self.noise, self.pin_concept):
+            each.setCheckable(True)
+
+        self.previous = action("&Previous recording", "Left", "previous")
+        self.next = action("&Next recording", "Right", "next")
+        self.previous_box = action("Previous box", "Shift+Left")
+        self.next_box = action("Next box", "Shift+Right")
+        self.earlier = action("&Earlier in the recording", "Ctrl+Left", "previous")
+        self.later = action("&Later in the recording", "Ctrl+Right", "next")
+        self.find = action("&Find a recording", "Ctrl+F", "search")
+        self.clear = action("&Clear the rule and label", "Esc", "close")
+
+        self.zoom_in = action("Zoom &in", "Ctrl++ Ctrl+=", "zoom-in")
+        self.zoom_out = action("Zoom &out", "Ctrl+-", "zoom-out")
+        self.zoom_fit = action("&Fit the clip", "Ctrl+0", "fit")
+        self.reset_layout = action("&Reset layout")
+        self.shortcuts = action("&Keyboard shortcuts", "F1")
+        self.about = action("&About Earmark")
+
+    def enable(self, state: AppState, busy: bool) -> None:
+        """Allow only what can be done now. ``busy`` is whether a long task is running."""
+        opened, selection = state.contents is not None, state.selection
+        analysed = state.analysis is not None and not busy
+        readable = state.path is not None
+        audio = state.analysis is not None and state.analysis.dataset.is_audio
+        contents, concept, model = state.contents, state.concept, state.model
+        number, member = state.number, None
+        if state.analysis and concept and number is not None:
+            member = bool(fires(state.analysis.findings.matches[concept.id][number]))
+        self.noise.setChecked(bool(concept and concept.noise))
+        self.pin_concept.setChecked(bool(concept and concept.pinned))
+        for action, entry in (
+            (self.undo, contents and contents.undoable),
+            (self.redo, contents and contents.redoable),
+        ):
+            action.setEnabled(bool(entry) and not busy)
+            action.setToolTip(plain_tip(f"{action.iconText()}: {entry.summary}") if entry else "")
+        corrections = (
+            self.name_concept,
+            self.merge_concept,
+            self.split_concept,
+            self.noise,
+            self.pin_concept,
+        )
+        for allowed, group in (
+            (opened and not busy, (self.import_species, self.import_model, self.species, self.cluster)),
+            (readable and not busy, (self.draw, self.label_box, self.tune_detection)),
+            (state.annotation is not None and not busy, (self.delete_box,)),
+            (analysed and state.fragment is not None, (self.find_similar,)),
+            (analysed and concept is not None, corrections),
+            (analysed and member is True, (self.drop_sound,)),
+            (analysed and member is False, (self.add_sound,)),
+            (analysed and bool(model and model.concepts), (self.new_rule,)),
+            (analysed and selection.rule is not None, (self.delete_rule,)),
+            (state.bags is not None and bool(model and model.labels), (self.why,)),
+            (analysed and audio and bool(model and model.labels), (self.review,)),
+            (opened, (self.close, self.settings, self.previous, self.next, self.find)),
+            (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
+            (opened and not busy, (self.intake, self.relink)),
+            (
+                not busy and bool(contents and contents.medium is Medium.AUDIO),
+                (self.recording_settings, self.export_marks),
+            ),
+            (opened, (self.scan, *self.views.values())),
+            (bool(contents and contents.medium is Medium.AUDIO), (self.activity,)),
+            (not busy, (self.new, self.open, self.inspect, self.example, *self.examples.values())),
+            (busy, (self.cancel,)),
+            (analysed and bool(model and model.labels), (self.cross_validate, self.export_report)),
+            (state.model is not None and not busy, (self.export_rules, self.export_model)),
+            (analysed and selection.label is not None, (self.relearn,)),
+            (analysed and audio and selection.label is not None, (self.export_label,)),
+            (analysed and audio and selection.concept is not None, (self.export_concept,)),
+            (audio and selection.concept is not None, (self.play_all,)),
+            (readable, (self.play_clip, self.play_view, self.earlier, self.later)),
+            (state.recording is not None, (self.zoom_in, self.zoom_out, self.zoom_fit)),
+            (state.bags is not None, (self.previous_box, self.next_box)),
+            (state.fragment is not None, (self.play_box, self.play_band)),
+            (selection.label is not None, (self.clear,)),
+        ):
+            for action in group:
+                action.setEnabled(allowed)

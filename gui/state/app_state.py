@@ -1,0 +1,229 @@
+"""What the window is showing. Panels read it and set it, and hear of changes by signal."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.catalogue import Method, choose_method
+from ...engine.core.annotation import Annotation
+from ...engine.core.bags import Bags
+from ...engine.core.box import Box
+from ...engine.core.concept import Concept
+from ...engine.core.recording import ReadStatus, Recording
+from ...engine.core.rule import Rule
+from ...engine.instances.clips import clip_around
+from ...engine.media.library import Track
+from ...engine.media.spectrograms.fragments import Fragment
+from ...engine.model import Model
+from ...engine.workflows.evaluating.outcomes import Outcome
+from ...engine.workflows.learning.analysis import Analysis
+from ...engine.workflows.season.browsing import DetectionFilter
+from .contents import Contents
+
+
+@dataclass(frozen=True)
+class Selection:
+    recording: int | None = None
+    label: str | None = None
+    rule: str | None = None
+    concept: str | None = None
+    instance: int | None = None
+    """A box that Earmark found in the selected recording."""
+    held_out: Outcome | None = None
+    """With a label and no rule: the recordings that had this outcome in cross-validation."""
+    annotation: int | None = None
+    """A person's box or verdict in the selected recording."""
+    several: tuple[int, ...] = ()
+    """Every selected recording, if there is more than one."""
+    explained: str | None = None
+    """A rule whose evidence is shown in this recording, without narrowing the list to it."""
+    detection: int | None = None
+    """The row of an imported or scanned detection in the selected recording."""
+
+
+class AppState(QObject):
+    contents_changed = Signal()
+    selection_changed = Signal(Selection)
+    """Carries the selection as it was before."""
+    editable_changed = Signal(bool)
+    clip_changed = Signal()
+    preview_changed = Signal()
+    closer_look = Signal(Box)
+    """Asks for the spectrogram to show just this, with its surroundings."""
+    review_wanted = Signal(list)
+    """Carries a queue of detections."""
+    import_wanted = Signal(Path)
+    panel_wanted = Signal(str)
+    message = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.contents: Contents | None = None
+        self.selection = Selection()
+        self.editable = True
+        """False while a long task runs, since an edit could then not be saved at once."""
+        self.clip_s = (0.0, 0.0)
+        """The start and end of the clip in the middle of the view."""
+        self.preview: Method | None = None
+        """Settings whose boxes are shown in place of the model's."""
+        self.detection_choice = DetectionFilter()
+        """Which detections are listed."""
+
+    def show(self, contents: Contents | None, selection: Selection | None = None) -> None:
+        """Replace the contents, and drop whatever part of the selection they do not have."""
+        selection, before = selection or self.selection, self.model
+        if not (contents and self.contents and contents.stored is self.contents.stored):
+            selection = replace(selection, detection=None)
+        self.contents = contents
+        if before and self.model and not before.method.finds_like(self.model.method):
+            selection = replace(selection, instance=None)
+        self.selection = self._valid(selection)
+        self.contents_changed.emit()
+
+    def select(self, **changes: Any) -> None:
+        """Change some fields of the selection. A new recording clears the box, and a new label the rule."""
+        before = self.selection
+        if changes.get("recording", before.recording) != before.recording:
+            changes.setdefault("instance", None)
+            changes.setdefault("explained", None)
+            if changes["recording"] not in before.several:
+                changes.setdefault("several", ())
+        if "instance" in changes:
+            changes.setdefault("annotation", None)
+            changes.setdefault("detection", None)
+        if changes.get("label", before.label) != before.label:
+            changes.setdefault("rule", None)
+        if changes.get("rule") or changes.get("label", before.label) != before.label:
+            changes.setdefault("held_out", None)
+            changes.setdefault("explained", None)
+        self.selection = replace(before, **changes)
+        if self.selection != before:
+            self.selection_changed.emit(before)
+
+    def show_detection(self, row: int, around: Box) -> None:
+        assert self.contents
+        recording = int(self.contents.stored.found.rows["recording"][row])
+        self.select(label=None, recording=recording, instance=None, detection=row)
+        self.closer_look.emit(around)
+
+    def set_editable(self, editable: bool) -> None:
+        if editable != self.editable:
+            self.editable = editable
+            self.editable_changed.emit(editable)
+
+    def look_at(self, time_s: float) -> None:
+        if (clip_s := self.clip_around(time_s)) != self.clip_s:
+            self.clip_s = clip_s
+            self.clip_changed.emit()
+
+    def set_preview(self, method: Method | None) -> None:
+        if method != self.preview:
+            self.preview = method
+            self.preview_changed.emit()
+
+    def clip_around(self, time_s: float) -> tuple[float, float]:
+        if bags := self.bags:
+            clip = bags.clip_at(time_s)
+            return float(bags.edges_s[clip]), float(bags.edges_s[clip + 1])
+        seconds = self.recording.info.seconds if self.recording else 0
+        return clip_around(time_s, seconds, float(self.method.settings.get("clip_s") or 1))
+
+    @property
+    def method(self) -> Method:
+        return self.contents.method if self.contents else choose_method()
+
+    @property
+    def model(self) -> Model | None:
+        return self.contents and self.contents.model
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.contents and self.contents.analysis
+
+    @property
+    def recording(self) -> Recording | None:
+        chosen = self.selection.recording
+        return self.contents.recordings.get(chosen) if self.contents and chosen is not None else None
+
+    @property
+    def start_time(self) -> datetime | None:
+        """Of the selected recording, in the project's zone."""
+        return self.contents and self.recording and self.recording.details.origin.start(self.contents.zone)
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.model.rules.get(self.selection.rule) if self.model else None
+
+    @property
+    def shown_rule(self) -> Rule | None:
+        """The one whose evidence is marked on the spectrogram."""
+        return self.model.rules.get(self.selection.explained or self.selection.rule) if self.model else None
+
+    @property
+    def concept(self) -> Concept | None:
+        return self.model.concepts.get(self.selection.concept or "") if self.model else None
+
+    @property
+    def annotation(self) -> Annotation | None:
+        own = self.recording.annotations if self.recording else ()
+        return next((each for each in own if each.id == self.selection.annotation), None)
+
+    @property
+    def bags(self) -> Bags | None:
+        return self.analysis and self.analysis.bags(self.selection.recording)
+
+    @property
+    def number(self) -> int | None:
+        """Of the selected instance, in the analysis's inventory."""
+        analysis, recording, instance = self.analysis, self.selection.recording, self.selection.instance
+        return (
+            None
+            if analysis is None or recording is None or instance is None
+            else analysis.number(recording, instance)
+        )
+
+    @property
+    def path(self) -> Track | None:
+        """Of the selected recording, if it has audio that can be read."""
+        contents, recording = self.contents, self.recording
+        audible = recording and recording.info.status is not ReadStatus.FAILED and recording.info.sample_rate
+        return contents.library.track(recording.path) if contents and recording and audible else None
+
+    @property
+    def fragment(self) -> Fragment | None:
+        """The selected box, whoever made it."""
+        bags, path, instance = self.bags, self.path, self.selection.instance
+        if path and self.annotation:
+            return Fragment(path, self.annotation.box)
+        if path and self.contents and self.selection.detection is not None:
+            return Fragment(path, self.contents.stored.found.box(self.selection.detection))
+        return (
+            None if bags is None or path is None or instance is None else Fragment(path, bags.box(instance))
+        )
+
+    def _valid(self, wanted: Selection) -> Selection:
+        if self.contents is None:
+            return Selection()
+        recordings, model = self.contents.recordings, self.model
+        recording = wanted.recording if wanted.recording in recordings else next(iter(recordings), None)
+        known = (model and wanted.label in model.examples) or (
+            wanted.label and any(wanted.label in r.labels for r in recordings.values() if r.labels)
+        )
+        rule = model.rules.get(wanted.rule) if model else None
+        bags = self.analysis and self.analysis.bags(recording)
+        annotations = [] if recording is None else [each.id for each in recordings[recording].annotations]
+        return Selection(
+            recording,
+            wanted.label if known else None,
+            rule.id if rule and rule.label == wanted.label else None,
+            wanted.concept if model and wanted.concept in model.concepts else None,
+            wanted.instance if bags and wanted.instance in range(len(bags.boxes)) else None,
+            wanted.held_out if known and self.contents.evaluation else None,
+            wanted.annotation if wanted.annotation in annotations else None,
+            wanted.several,
+            wanted.explained if model and model.rules.get(wanted.explained) else None,
+            wanted.detection,
+        )

@@ -1,0 +1,49 @@
+"""What the app remembers from one run to the next, whatever the project."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+
+from ...engine.media.spectrograms.colour_maps import COLOUR_MAPS
+from ...engine.runtime.author import default_author
+from ..widgets.theme import DARK, colours
+
+Value = TypeVar("Value")
+_MOST_RECENT = 8
+
+
+class Preferences(QObject):
+    changed = Signal()
+
+    def __init__(self, folder: Path | None = None) -> None:
+        """``folder`` holds the settings file and the example project."""
+        super().__init__()
+        location = QStandardPaths.StandardLocation.AppLocalDataLocation
+        self.folder = folder or Path(QStandardPaths.writableLocation(location))
+        self._settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
+
+    def get(self, key: str, default: Value) -> Value:
+        value: Any = self._settings.value(key, default, type(default))
+        return value
+
+    def set(self, key: str, value: object) -> None:
+        self._settings.setValue(key, value)
+        self.changed.emit()
+
+    @property
+    def colour_map(self) -> str:
+        chosen = self.get("colour_map", "")
+        return chosen if chosen in COLOUR_MAPS else "Ocean" if colours() is DARK else "Ink"
+
+    @property
+    def author(self) -> str:
+        return self.get("author", "") or default_author()
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(folder) for folder in self.get("recent", []) if folder]
+
+    def add_recent(self, folder: Path) -> None:
+        folders = [folder, *(other for other in self.recent if other != folder)]
+        self.set("recent", [str(each) for each in folders[:_MOST_RECENT]])

@@ -1,0 +1,140 @@
+"""Running one engine task at a time off the window's thread."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from ...engine.core.errors import Cancelled
+from ...engine.runtime.progress import Progress
+
+
+class TaskProgress(Progress):
+    """The window polls this, so that a fast task cannot flood it with signals."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.latest = (title, 0, 0)
+        self.warnings: list[str] = []
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        self.latest = (stage, done, total)
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+
+@dataclass(eq=False)
+class _Job:
+    progress: TaskProgress
+    task: Callable[[Progress], Any]
+    then: Callable[[Any], object]
+    quick: bool
+    result: Any = None
+    error: Exception | None = None
+
+
+class Worker(QObject):
+    """A long task gives way to the next long one. A quick one, such as an edit, is never dropped."""
+
+    busy_changed = Signal()
+    warned = Signal(list)
+    cancelled = Signal()
+    failed = Signal(Exception)
+    _ended = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._job: _Job | None = None
+        self._waiting: deque[_Job] = deque()
+        self._thread: threading.Thread | None = None
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def progress(self) -> TaskProgress | None:
+        return self._job and self._job.progress
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    @property
+    def blocking(self) -> bool:
+        """Whether a long task is running or waiting."""
+        return any(job and not job.quick for job in (self._job, *self._waiting))
+
+    def start(
+        self,
+        title: str,
+        task: Callable[[Progress], Any],
+        then: Callable[[Any], object],
+        *,
+        quick: bool = False,
+    ) -> None:
+        """Run ``task`` in its turn, and pass its result to ``then`` on the window's thread."""
+        if not quick:
+            self._drop_long_tasks()
+        self._waiting.append(_Job(TaskProgress(title), task, then, quick))
+        self._next()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.progress.cancel()
+
+    def wind_up(self) -> None:
+        """Finish the quick tasks. Cancel a long one, and drop its result even if it is on its way."""
+        while self._job:
+            self._drop_long_tasks()
+            self._next()
+            if self._job and self._thread:
+                self._thread.join()
+                self._deliver(self._job)
+
+    def shut_down(self) -> None:
+        self.wind_up()
+        if self._thread:
+            self._thread.join()
+
+    def _drop_long_tasks(self) -> None:
+        self._waiting = deque(job for job in self._waiting if job.quick)
+        if self._job and not self._job.quick:
+            self.cancel()
+            self._job = None
+
+    def _next(self) -> None:
+        if self._job is None and self._waiting:
+            job, previous = self._waiting.popleft(), self._thread
+
+            def run() -> None:
+                if previous:
+                    previous.join()
+                try:
+                    job.result = job.task(job.progress)
+                except Exception as error:
+                    job.error = error
+                self._ended.emit(job)
+
+            # A thread is only ever asked to stop. Terminating one can hang the whole app.
+            self._job, self._thread = job, threading.Thread(target=run, name="earmark-worker")
+            self._thread.start()
+        self.busy_changed.emit()
+
+    def _deliver(self, job: _Job) -> None:
+        if job is not self._job:
+            return
+        # The job stays current meanwhile, so that the next one starts from what this one has shown.
+        job.quick = True
+        try:
+            self.warned.emit(job.progress.warnings)
+            if job.error is None:
+                job.then(job.result)
+            elif isinstance(job.error, Cancelled):
+                self.cancelled.emit()
+            else:
+                self.failed.emit(job.error)
+        finally:
+            self._job = None
+            self._next()

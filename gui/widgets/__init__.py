@@ -1,0 +1,1 @@
+"""Building blocks that several features use: fields, dialogs, colours and thumbnails."""

@@ -1,0 +1,41 @@
+"""Telling the user about errors and warnings. Neither blocks the event loop."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QPlainTextEdit, QWidget
+
+from ...engine.core.errors import EarmarkError, os_cause
+from ...engine.runtime.atomic_files import printable
+from ..shell.crash_log import CrashLog
+from .building_blocks import MARGIN, column
+
+
+def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> None:
+    box = QMessageBox(icon, "Earmark", printable(text), QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def show_error(parent: QWidget, error: BaseException) -> None:
+    if isinstance(error, EarmarkError):
+        show_message(parent, str(error), QMessageBox.Icon.Warning)
+    elif isinstance(error, OSError) and error.errno:
+        show_message(parent, f"{error.filename or 'A file'}: {os_cause(error)}", QMessageBox.Icon.Warning)
+    else:
+        while isinstance(owner := parent.parent(), QWidget):
+            parent = owner
+        parent.findChildren(CrashLog)[0].report(error)
+
+
+def show_warnings(parent: QWidget, warnings: Sequence[str]) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Warnings")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = QPlainTextEdit(printable("\n\n".join(warnings)), readOnly=True)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setLayout(column(text, buttons, margin=2 * MARGIN))
+    dialog.resize(680, 340)
+    dialog.open()

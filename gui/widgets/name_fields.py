@@ -1,0 +1,134 @@
+"""Fields for picking a label or a concept by typing any part of its name."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QListView, QSizePolicy
+
+from ...engine.core.species import Species
+from ...engine.model import Model
+from ..state.app_state import AppState
+
+_POPUP_WIDTH = 480
+
+
+class _Suggestions(QListView):
+    """Wide enough to read, which may be wider than its field and than the room to the right of that."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumWidth(_POPUP_WIDTH)
+        self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def event(self, event: QEvent, /) -> bool:
+        placed = event.type() in (QEvent.Type.Show, QEvent.Type.Move)
+        if placed and (over := self.geometry().right() - self.screen().availableGeometry().right()) > 0:
+            self.move(self.x() - over, self.y())
+        return super().event(event)
+
+
+def _match_anywhere(completer: QCompleter) -> None:
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+    completer.setMaxVisibleItems(12)
+    completer.setPopup(_Suggestions())
+
+
+class LabelField(QLineEdit):
+    """Completes from the species list, by code or by either name. Other text is a new label."""
+
+    chosen = Signal()
+    """Enter was pressed, or a suggestion was picked."""
+
+    def __init__(self, state: AppState, hint: str) -> None:
+        super().__init__(placeholderText=hint)
+        self.setAccessibleName(hint)
+        self._state = state
+        self._species: list[Species] = []
+        self._titles = QStringListModel(self)
+        # Not set as the field's own completer, which would put the whole title in the field.
+        self.suggestions = QCompleter(self._titles, self)
+        self.suggestions.setWidget(self)
+        _match_anywhere(self.suggestions)
+        self.suggestions.activated.connect(self._take)
+        self.textEdited.connect(self._suggest)
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        popup = self.suggestions.popup()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif popup and popup.isVisible() and popup.selectionModel().hasSelection():
+            event.ignore()  # The completer takes it.
+        else:
+            if popup:
+                popup.hide()
+            self.chosen.emit()
+
+    def _suggest(self, text: str) -> None:
+        species = self._state.contents.species if self._state.contents else []
+        if species != self._species:
+            self._species = species
+            self._titles.setStringList([each.title for each in species])
+        self.suggestions.setCompletionPrefix(text.strip())
+        if text.strip():
+            self.suggestions.complete()
+        elif popup := self.suggestions.popup():
+            popup.hide()
+
+    def _take(self, title: str) -> None:
+        self.setText(next(each.label for each in self._species if each.title == title))
+        self.chosen.emit()
+
+
+@lru_cache(1)
+def _entries(model: Model) -> dict[str, str]:
+    """Every chooser asks for the same ones after each edit."""
+    return {
+        c.id: c.title.replace(c.id, f"{c.id} [{c.label}]", 1) if c.label else c.title
+        for c in model.concepts.values()
+    }
+
+
+class ConceptChooser(QComboBox):
+    def __init__(self, hint: str = "Choose a concept") -> None:
+        super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=8)
+        self.setAccessibleName(hint)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.view().setMinimumWidth(_POPUP_WIDTH)
+        self._entries: dict[str, str] = {}
+        if (field := self.lineEdit()) and (completer := self.completer()):
+            field.setPlaceholderText(hint)
+            _match_anywhere(completer)
+            self.activated.connect(self._settle)
+
+    def show_concepts(self, model: Model, current: str | None) -> None:
+        if (entries := _entries(model)) != self._entries:
+            if list(entries) != list(self._entries):
+                self.clear()
+                for id_ in entries:
+                    self.addItem("", id_)
+                self._entries = {}
+            for at, (id_, text) in enumerate(entries.items()):
+                if text != self._entries.get(id_):
+                    self.setItemText(at, text)
+            self._entries = entries
+        self.setCurrentIndex(-1 if current is None else self.findData(current))
+        if field := self.lineEdit():
+            field.setText(entries.get(current or "", ""))
+            field.setCursorPosition(0)
+
+    def _settle(self) -> None:
+        """Once one is chosen, letters are the window's shortcuts again."""
+        if field := self.lineEdit():
+            field.setCursorPosition(0)
+        if not self.window().isModal():
+            self.window().setFocus()
+
+    def wheelEvent(self, event: QWheelEvent, /) -> None:
+        event.ignore()  # Scrolling past it must not edit a rule.

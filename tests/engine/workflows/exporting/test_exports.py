@@ -1,0 +1,63 @@
+import io
+import re
+from base64 import b64decode
+
+import pytest
+import soundfile
+from PIL import Image
+
+from earmark.engine.core.errors import Cancelled
+from earmark.engine.formats.models.rule_listing import write_rules_csv
+from earmark.engine.workflows.exporting.fragments import concept_sounds, export_fragments, label_sounds
+from earmark.engine.workflows.exporting.report import export_report
+from earmark.engine.workflows.learning.learn import learn
+from support.sounds import PITCHES, pitch
+from support.tasks import Log, read_csv
+
+
+def test_the_report_holds_rules_scores_and_a_picture_and_sound_for_each_concept(project, analysis, tmp_path):
+    export_report(project, analysis, tmp_path / "r.html", Log())
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert all(analysis.model.wording(rule) in html for rule in analysis.model.rules)
+    assert "Always absent" in html and "<th>Macro F1</th><td>1.000</td><td>0.000</td>" in html
+    assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)', html))
+    pictures = re.findall(r'image/png;base64,([^"]+)', html)
+    assert [Image.open(io.BytesIO(b64decode(picture))).size for picture in pictures] == [(220, 140)] * (
+        3 + 4 * 2
+    )
+    sounds = [
+        soundfile.read(io.BytesIO(b64decode(sound))) for sound in re.findall(r'mpeg;base64,([^"]+)', html)
+    ]
+    assert len(sounds) == len(pictures) and "Typical hits and errors" in html
+    concepts = re.findall(r'id="concept-.*?mpeg;base64,([^"]+)', html, re.DOTALL)
+    heard = sorted(pitch(*soundfile.read(io.BytesIO(b64decode(sound)))) for sound in concepts)
+    assert heard == pytest.approx(list(PITCHES.values()), abs=5)
+
+
+def test_a_label_stays_text_in_every_export(project, method, tmp_path):
+    label = "=<script>alert(1)</script>"
+    project.set_labels({r.path: [label] if "Low" in r.labels else [] for r in project.recordings()})
+    analysis = learn(project, method, Log())
+    export_report(project, analysis, tmp_path / "r.html", Log())
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert "<script>alert" not in html and "&lt;script&gt;alert" in html
+    write_rules_csv(analysis.model, tmp_path / "r.csv")
+    assert [(row["label"], row["support"]) for row in read_csv(tmp_path / "r.csv")] == [(f"'{label}", "12")]
+
+
+def test_a_labels_fragments_are_the_sounds_its_rules_fired_on(analysis, tmp_path):
+    assert export_fragments(analysis, label_sounds(analysis, "Alone"), tmp_path / "out", Log()) == 6
+    rows = read_csv(tmp_path / "out" / "fragments.csv")
+    assert sorted(row["file"] for row in rows) == [
+        r.path for r in analysis.dataset.recordings if "Alone" in r.labels
+    ]
+    for row in rows:
+        samples, rate = soundfile.read(tmp_path / "out" / row["fragment"])
+        assert pitch(samples, rate) == pytest.approx(PITCHES["High"], abs=5)
+        assert len(samples) / rate == pytest.approx(float(row["end"]) - float(row["start"]) + 0.1, abs=0.001)
+
+
+def test_a_cancelled_export_leaves_nothing(analysis, tmp_path):
+    with pytest.raises(Cancelled):
+        export_fragments(analysis, concept_sounds(analysis, "C1"), tmp_path / "out", Log("Writing fragments"))
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,122 @@
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QDialogButtonBox, QToolButton
+
+from earmark.engine.catalogue import choose_method
+from earmark.engine.project.models import current_model
+from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.setup.create import create_project
+from earmark.gui.learning.settings_dialog import LearningSettingsDialog
+from support.planted import write_arff
+from support.sounds import PITCHES
+from support.tasks import Log
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def cross_validate(user, project):
+    user.open(project)
+    user.press(Qt.Key.Key_K, CONTROL)
+    user.settle()
+    return user.window.evaluation
+
+
+def click_cell(user, label, column):
+    table = user.window.evaluation.table
+    user.click(table.viewport(), table.visualRect(table.cell(label, column)).center())
+
+
+def test_a_count_leads_to_its_recordings_and_the_sound_behind_each(user, project):
+    project.set_labels({"01.wav": [], "02.wav": ["Low", "Middle"]})
+    learn(project, choose_method("shape", "kmeans", settings={"k": 4}), Log())
+    panel, state = cross_validate(user, project), user.window.state
+    assert panel.isVisible() and "Held out" in panel.scheme.text()
+    assert [panel.overall.item(1, at).text() for at in range(3)] == ["Always absent", "0.000", "0.500"]
+    assert [panel.table.cell("Low", at).data() for at in (1, 2, 3)] == ["11", "1", "1"]
+    click_cell(user, "Low", 2)
+    assert (
+        user.listed == ["01.wav"] and state.fragment.box.low_hz < PITCHES["Low"] < state.fragment.box.high_hz
+    )
+    assert panel.figures["recall"].text() == "0.92 (0.65–0.99)"
+    click_cell(user, "Low", 3)
+    assert user.listed == ["02.wav"] and user.window.recordings.rule_title.text() == "Low, held out"
+    click_cell(user, "Low", 1)
+    user.press(Qt.Key.Key_Right)
+    assert len(user.listed) == 11 and state.recording.path == "05.wav"
+    assert state.fragment.box.low_hz < PITCHES["Low"] < state.fragment.box.high_hz
+    click_cell(user, "High", 0)
+    assert len(user.listed) == 12 and not user.window.recordings.rule_title.isVisible()
+
+
+def test_the_table_sorts_by_any_column(user, called):
+    called[0].set_labels({"02.wav": ["Low", "Middle"], "04.wav": ["High", "Alone", "Owl"]})
+    table = cross_validate(user, called[0]).table
+    header = table.horizontalHeader()
+    user.click(header.viewport(), QPointF(header.sectionViewportPosition(6) + 12, 8).toPoint())
+    f1 = [float(table.rows.index(row, 6).data()) for row in range(5)]
+    assert f1 == sorted(f1) and f1[0] < f1[-1] and table.rows.index(0, 0).data() == "Owl"
+    click_cell(user, "Owl", 0)
+    assert "too few" in user.window.evaluation.caution.text()
+
+
+def test_the_curve_and_the_slider_move_the_printed_threshold(user, called):
+    project, _ = called
+    panel = cross_validate(user, project)
+    click_cell(user, "Middle", 0)
+    curve = panel.plot.curve
+    spot = panel.plot.view.mapViewToScene(QPointF(curve.recall[0], curve.precision[0]))
+    user.click(panel.plot.viewport(), panel.plot.mapFromScene(spot))
+    user.wait(lambda: user.window.state.model.thresholds)
+    threshold = current_model(project).thresholds["Middle"]
+    assert threshold < 0.5 and panel.table.cell("Middle", 2).data() == str(curve.false_alarms[0]) != "0"
+    assert "flatters" in panel.caution.text()
+
+    user.window.workspace.reveal("Rules")
+    user.click_rule(user.window.state.model.rules.for_label("Middle")[0])
+    slider = user.window.rules.threshold.slider
+    assert slider.value() == round(100 * threshold)
+    user.qtbot.keyClick(slider, Qt.Key.Key_End)
+    user.wait(lambda: user.window.state.model.thresholds["Middle"] == 0.95)
+    assert user.window.rules.tree.currentItem().text(0).endswith("is present above 0.95")
+
+
+def test_folds_that_cannot_be_made_leave_the_scores_as_they_were(user, called):
+    panel = cross_validate(user, called[0])
+    user.choose(panel.grouping, "folder")
+    user.settle()
+    assert "all have one folder" in user.dialog(object).text()
+    assert panel.grouping.currentText() == "recording" and user.window.state.contents.evaluation
+
+
+def test_one_label_can_be_learnt_again(user, called):
+    user.open(called[0])
+    before = user.window.state.model.rules
+    user.click_rule(before.for_label("Low")[0])
+    user.menu("Rules", "Learn this label again")
+    user.settle()
+    after = user.window.state.model.rules
+    assert after.for_label("High") == before.for_label("High")
+    assert after.for_label("Low")[0].id != before.for_label("Low")[0].id
+
+
+def test_feature_bags_can_be_learnt_and_scored_with_counts_switched_off(user, tmp_path):
+    user.open(create_project(tmp_path / "p", write_arff(tmp_path / "bags.arff"), None, Log()))
+    window, button = user.window, user.window.findChild(QToolButton, "learn")
+    user.click(button)
+    user.settle()
+    (rule,) = window.state.model.rules
+    user.click_rule(rule)
+    assert "at least 3" in rule.text and f"{rule.id} (Many) fires in this bag" in window.map.caption.text()
+    assert not window.commands.play_clip.isEnabled()
+    user.press(Qt.Key.Key_K, CONTROL)
+    user.settle()
+    click_cell(user, "Many", 1)
+    assert len(user.listed) > 50
+    user.press(Qt.Key.Key_Comma, CONTROL)
+    settings = user.dialog(LearningSettingsDialog)
+    user.qtbot.keyClick(settings.fields["counts"], Qt.Key.Key_Space)
+    user.click(settings.buttons.button(QDialogButtonBox.StandardButton.Ok))
+    user.return_to_window()
+    user.click(button)
+    user.settle()
+    assert "--set counts=off" in window.state.model.method.describe()
+    assert "at least" not in str(window.state.model.rules)
