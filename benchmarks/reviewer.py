@@ -22,12 +22,13 @@ from earmark.engine.formats.labels.fold_table import read_folds
 from earmark.engine.model import Model
 from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.workflows.editing.annotate import give_verdict, set_state
-from earmark.engine.workflows.evaluating.evaluate import held_out_scores
+from earmark.engine.workflows.evaluating.held_out import held_out_scores
 from earmark.engine.workflows.learning.analysis import Analysis, analyse
 from earmark.engine.workflows.learning.extract import load_dataset
 from earmark.engine.workflows.learning.learn import learn
 from earmark.engine.workflows.review.doubtful_labels import doubtful_labels
-from earmark.engine.workflows.review.queue import Item, QueueOrder, review_queue
+from earmark.engine.workflows.review.item import ReviewItem
+from earmark.engine.workflows.review.queue import QueueOrder, review_queue
 from earmark.engine.workflows.setup.create import create_project
 
 VERDICTS_A_LABEL = 10
@@ -36,7 +37,7 @@ FLIPPED = 40
 EVENTS: dict[str, list[Annotation]] = defaultdict(list)
 
 
-def answer(recording: Recording, item: Item) -> Verdict:
+def answer(recording: Recording, item: ReviewItem) -> Verdict:
     """Events have times but no band, so a yes may be about another sound at the same moment."""
     events = [event for event in EVENTS[recording.path] if event.label == item.label]
     if not events:
@@ -136,7 +137,9 @@ def plant_wrong_labels(project: ProjectFolder, everything: Dataset) -> None:
             set_state(project, [recording], label, made)
             flipped[recording, label] = made
     analysis = learn(project, choose_method(), Quiet())
-    queue = doubtful_labels(analysis, held_out_scores(project, analysis, Quiet()).held_out)
+    queue = doubtful_labels(
+        analysis.dataset, held_out_scores(project, analysis.model, analysis.dataset, Quiet()).held_out
+    )
     found = Counter(flipped.get((item.recording, item.label)) for item in queue)
     print(
         f"\nThe queue of doubtful labels has {len(queue)} of the {truth.size:,} recording-label pairs. "

@@ -13,6 +13,7 @@ from inputs import NIPS4B
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from earmark.engine.core.recording_list import RecordingList
 from earmark.gui.shell.main_window import MainWindow
 from earmark.gui.shell.responsiveness import keep_responsive
 from earmark.gui.state.preferences import Preferences
@@ -77,7 +78,7 @@ def main(scratch: Path) -> None:
     measure(window, "Learn, while stepping through", commands.learn.trigger, *[commands.next.trigger] * 40)
     slowest = max(slowest, slowest_cancel(window, [0.1, 0.4, 0.8, 1.2, 1.6, 2.0, 2.4]))
     print(f"Cancel: slowest {slowest:.2f} s ({slowest / 2:.2f} of its 2 s budget)")
-    assert state.model and state.contents
+    assert state.model and state.snapshot
     clicks = [
         lambda r=rule: state.select(label=r.label, rule=r.id, concept=r.conditions[0].concept)
         for rule in state.model.rules[::20]
@@ -85,9 +86,9 @@ def main(scratch: Path) -> None:
     measure(window, "Click rules", *clicks, commands.clear.trigger)
     measure(window, "Cross-validate", commands.cross_validate.trigger)
 
-    real = list(state.contents.recordings.values())
-    many = {id_: replace(real[(id_ - 1) % len(real)], id=id_) for id_ in range(1, 50_001)}
-    large, panel = replace(state.contents, recordings=many), window.recordings
+    real = list(state.snapshot.recordings.values())
+    many = RecordingList(replace(real[(id_ - 1) % len(real)], id=id_) for id_ in range(1, 50_001))
+    large, panel = replace(state.snapshot, recordings=many), window.recordings
     bar = panel.table.verticalScrollBar()
     measure(window, "50,000 rows: show", lambda: state.show(large))
     measure(window, "50,000 rows: scroll", *[lambda at=at: bar.setValue(at) for at in range(0, 50_000, 2500)])

@@ -56,8 +56,8 @@ def print_row(name: str, seconds: Iterable[float], budget_s: float | None) -> No
 
 def time_edits(window: MainWindow) -> None:
     state, commands, editor = window.state, window.commands, window.editor
-    assert state.model and state.analysis
-    rules, members = state.model.rules[::10], state.analysis.findings.members
+    assert state.model and state.findings
+    rules, members = state.model.rules[::10], state.findings.members
     commonest = max(members, key=lambda concept: len(members[concept]))
 
     def each_rule(step: Callable[..., object]) -> Iterable[float]:

@@ -7,10 +7,10 @@ from pathlib import Path
 from .catalogue import Method
 from .classifier.rule_model import RuleModel
 from .concepts.bank import ConceptBank
-from .concepts.shapes import Ball
+from .concepts.shapes import Ball, Shape
 from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
-from .core.rule import Rule, RuleSet
+from .core.rule import Condition, Rule, RuleSet
 from .core.species import label_order
 from .runtime.phrases import counted, some
 
@@ -48,6 +48,11 @@ class Model:
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.examples)
+
+    @property
+    def labels_in_force(self) -> tuple[str, ...]:
+        """The labels that have a rule which is switched on, and that a scan therefore looks for."""
+        return tuple(label for label in self.labels if self.rules.in_force(label))
 
     @property
     def thresholds(self) -> dict[str, float]:
@@ -92,6 +97,19 @@ class Model:
         classifier = RuleModel((bank or self.bank).only(by_id), made_for, list(counts), RuleSet(rules))
         return replace(self, classifier=classifier, concepts=by_id, examples=counts)
 
+    def with_rules(self, rules: Iterable[Rule]) -> "Model":
+        """Return a copy with some rules added, or in place of those with their ids."""
+        return self.revised(rules={rule.id: rule for rule in (*self.rules, *rules)}.values())
+
+    def with_concepts(
+        self, concepts: Iterable[Concept], shapes: Mapping[str, Shape] | None = None
+    ) -> "Model":
+        """Return a copy with some concepts and shapes added, or in place of those with their ids."""
+        return self.revised(
+            concepts={concept.id: concept for concept in (*self.concepts.values(), *concepts)}.values(),
+            bank=self.bank.with_shapes({**self.bank.shapes, **(shapes or {})}),
+        )
+
     def check_label(self, label: str) -> None:
         if label not in self.labels:
             raise SettingError(f"there is no label {label!r}; choose from: {some(self.labels)}")
@@ -120,3 +138,20 @@ class Model:
             f"{counted(rules, 'rule')} for {counted(len(self.labels), 'label')} from "
             f"{counted(len(self.concepts), 'concept')} in {counted(self.recordings, self.unit)}"
         )
+
+
+def with_threshold(rule: Rule, threshold: float) -> Rule:
+    """Return the rule with each required concept's threshold set to a value from 0 to 1.
+
+    Absence conditions keep theirs, so that a stricter rule does not also veto less.
+    """
+
+    def moved(condition: Condition) -> Condition:
+        stays_unprinted = condition.threshold is None and threshold == MEMBERSHIP
+        return (
+            replace(condition, threshold=threshold)
+            if condition.present and not stays_unprinted
+            else condition
+        )
+
+    return replace(rule, conditions=tuple(map(moved, rule.conditions)))

@@ -70,9 +70,11 @@ def command(
     with TerminalProgress() as progress:
         analysis = analyse(opened, model, progress)
         sounds = (
-            concept_sounds(analysis, concept) if concept is not None else label_sounds(analysis, label or "")
+            concept_sounds(analysis.findings, concept)
+            if concept is not None
+            else label_sounds(analysis.findings, analysis.dataset, label or "")
         )
-        count = export_fragments(analysis, sounds, out, progress)
+        count = export_fragments(analysis.findings, sounds, out, progress)
     click.echo(f"Wrote {counted(count, 'fragment')} to {out}.")
 
 
@@ -91,10 +93,10 @@ def _export_marks(
         what = "detections" if not marked and (runs or has_rules) else "annotations"
     with TerminalProgress() as progress:
         if what == "rules" or (what == "detections" and has_rules and not runs):
-            from ...engine.project.models import current_model
-            from ...engine.workflows.learning.analysis import analyse
+            from ...engine.findings.rule_detections import rule_detections
+            from ...engine.workflows.learning.analysis import analyse_current
 
-            found = analyse(opened, current_model(opened), progress).detections(progress)
+            found = rule_detections(analyse_current(opened, progress).findings, progress)
         elif what == "detections":
             found = stored_detections(opened).found
         labels = () if label is None else (resolve_label(label, opened.species()),)

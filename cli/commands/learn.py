@@ -16,9 +16,8 @@ from .rules import print_label
 @click.option("--label", help="Learn this label again, and leave the other labels' rules as they are.")
 def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
     """Learn rules from a project's labelled recordings."""
-    from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.learning.analysis import analyse
+    from ...engine.workflows.learning.analysis import analyse_current
     from ...engine.workflows.learning.extract import method_for
     from ...engine.workflows.learning.learn import learn, relearn_label
     from ...engine.workflows.learning.removed_instances import removed_instances
@@ -31,14 +30,11 @@ def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
         if label is None:
             analysis = learn(opened, method, progress)
         else:
-            analysis = relearn_label(
-                opened, analyse(opened, current_model(opened), progress), label, progress
-            )
+            analysis = relearn_label(opened, analyse_current(opened, progress), label, progress)
     if label is None:
         click.echo(f"Learnt {analysis.model.summary()}.")
     else:
         print_label(analysis.model, label)
-    if (removed := removed_instances(opened, analysis)) is not None:
-        click.echo(
-            f"The operator removed {analysis.dataset.medium.count_parts(int(removed.sum()))} from training."
-        )
+    if (removed := removed_instances(opened, analysis.model.method, analysis.dataset)) is not None:
+        count = analysis.model.method.medium.count_parts(int(removed.sum()))
+        click.echo(f"The operator removed {count} from training.")

@@ -17,10 +17,10 @@ def command(project: Path, other: int | None, restore: int | None) -> None:
     """List a project's models, compare them or restore one."""
     if other is not None and restore is not None:
         raise click.UsageError("--compare and --restore cannot be used together")
-    from ...engine.project.models import current_model, model_record, restore_model, saved_model
+    from ...engine.project.models import model_record, restore_model, saved_model
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.workflows.evaluating.model_comparison import compare
-    from ...engine.workflows.learning.analysis import analyse
+    from ...engine.workflows.learning.analysis import analyse, analyse_current
 
     opened = ProjectFolder.open(project)
     if other is None:
@@ -33,8 +33,8 @@ def command(project: Path, other: int | None, restore: int | None) -> None:
         return
     earlier = saved_model(opened, model_record(opened, other))
     with TerminalProgress() as progress:
-        now = analyse(opened, current_model(opened), progress)
-        changes = compare(analyse(opened, earlier, progress, now), now)
+        now = analyse_current(opened, progress)
+        changes = compare(analyse(opened, earlier, progress, now).findings, now.findings, now.dataset)
     for change in changes:
         click.echo(
             f"{change.label}: {len(change.gained)} gained, {len(change.lost)} lost; {change.figures()}"

@@ -38,8 +38,8 @@ def command(
     With no --labels, a folder that has one subfolder per species is labelled by those names.
     """
     from ...engine.workflows.importing.options import ImportOptions
-    from ...engine.workflows.setup.create import ProjectSetup, create_project, summarise_recordings
-    from ...engine.workflows.setup.recording_summary import summarise_project
+    from ...engine.workflows.setup.create import ProjectSetup, create_project
+    from ...engine.workflows.setup.recording_summary import summarise_project, summarise_recordings
 
     setup = ProjectSetup(
         ImportOptions(None, picks, unlisted == "absent"), folders == "labels", channel, time_zone
@@ -47,6 +47,6 @@ def command(
     with TerminalProgress() as progress:
         created = create_project(project, source, labels, progress, setup)
         intake = summarise_project(created, progress, recheck=False)
-    click.echo(f"Created {project}: {summarise_recordings(created.recordings(), created.medium())}.")
+    click.echo(f"Created {project}: {summarise_recordings(created.recordings(), created.source())}.")
     for line in intake.lines(3):
         click.echo(f"  {line}")

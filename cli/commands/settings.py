@@ -13,11 +13,12 @@ from ..options import channel_option, project_argument, time_zone_option
 @time_zone_option
 def command(project: Path, channel: int | None, time_zone: str | None) -> None:
     """Show or change a project's channel and time zone."""
+    from ...engine.project import settings
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.workflows.setup.recording_settings import set_recording_settings
 
     opened = ProjectFolder.open(project)
     if (channel, time_zone) != (None, None):
         set_recording_settings(opened, channel, time_zone)
-    click.echo(f"Channel: {opened.setting('channel') or 'the mean of all'}")
-    click.echo(f"Time zone: {opened.setting('time_zone') or 'none; times are shown as recorded'}")
+    click.echo(f"Channel: {opened.setting(settings.CHANNEL) or 'the mean of all'}")
+    click.echo(f"Time zone: {opened.setting(settings.TIME_ZONE) or 'none; times are shown as recorded'}")

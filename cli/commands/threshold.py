@@ -19,13 +19,12 @@ def command(project: Path, label: str, value: float) -> None:
     VALUE is the match that its rules demand, from 0.05 to 0.95. They are learnt at 0.5. Lower finds more;
     higher gives fewer false alarms.
     """
-    from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.workflows.editing.rule_edits import set_threshold
-    from ...engine.workflows.learning.analysis import analyse
+    from ...engine.workflows.learning.analysis import analyse_current
 
     opened = ProjectFolder.open(project)
     with TerminalProgress() as progress:
-        analysis = analyse(opened, current_model(opened), progress)
+        analysis = analyse_current(opened, progress)
         model = set_threshold(opened, analysis, label, value, progress).model
     print_label(model, label)

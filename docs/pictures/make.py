@@ -61,10 +61,10 @@ def take_import(window: MainWindow, scratch: Path) -> None:
 
 def take_season(window: MainWindow, scratch: Path) -> None:
     """Three weeks at two sites, pieced together from the example's recordings with a peak at dawn."""
-    contents, random = window.state.contents, Random(0)
-    assert contents
-    clips = [soundfile.read(contents.library.file(r.path)) for r in contents.recordings.values()]
-    quiet = [clip for clip, r in zip(clips, contents.recordings.values(), strict=True) if not r.labels]
+    snapshot, random = window.state.snapshot, Random(0)
+    assert snapshot
+    clips = [soundfile.read(snapshot.source.library.file(r.path)) for r in snapshot.recordings.values()]
+    quiet = [clip for clip, r in zip(clips, snapshot.recordings.values(), strict=True) if not r.labels]
     for site, day, hour in product(
         ("Marsh", "Wood"), (*range(1, 9), *range(11, 22)), (3, 4, 5, 6, 7, 9, 19, 20)
     ):

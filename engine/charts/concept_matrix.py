@@ -13,21 +13,21 @@ from .request import ChartRequest, instance_items
 def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
     """A row is a clip. Rows with the same labels are put together, and so are each label's concepts."""
     analysis = request.analysed(progress)
-    model, findings, inventory = analysis.model, analysis.findings, analysis.findings.inventory
+    model, findings, store = analysis.model, analysis.findings, analysis.store
     ids = list(
         dict.fromkeys([*(concept for rule in model.rules for concept in rule.required), *model.concepts])
     )
     if not ids:
         raise DataError("the model has no concepts")
-    recordings = [analysis.dataset.recordings[row] for row in inventory.owners.tolist()]
+    recordings = [analysis.dataset.recordings[row] for row in store.row_of_clip.tolist()]
     order = sorted(range(len(recordings)), key=lambda bag: [*map(label_order, recordings[bag].labels or ())])
     present = np.zeros((len(recordings), len(ids)), np.uint8)
     for column, id_ in enumerate(ids):
-        present[inventory.bag[findings.members[id_].number], column] = 1
+        present[store.clip_of_instance[findings.members[id_].numbers], column] = 1
 
     def start_s(bag: int) -> float:
-        row = inventory.owners[bag]
-        return float(inventory.recordings[row].edges_s[bag - inventory.first_clip[row]])
+        row = store.row_of_clip[bag]
+        return float(store.bags_at(row).edges_s[bag - store.first_clip[row]])
 
     def listed(bag: int) -> str:
         return "unchecked" if (labels := recordings[bag].labels) is None else ";".join(labels)
@@ -37,13 +37,15 @@ def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
 
     def detail(row: int, column: int) -> Detail:
         bag, id_ = order[row], ids[column]
-        numbers = findings.members[id_].number
-        own = numbers[inventory.bag[numbers] == bag]
+        numbers = findings.members[id_].numbers
+        own = numbers[store.clip_of_instance[numbers] == bag]
         items = [
             Item(f"{name(bag)}: {listed(bag) or 'no label'}", recordings[bag].id),
             Item(model.concepts[id_].title, concept=id_),
         ]
-        return Detail(f"{name(bag)} has {len(own)} × {id_}", items + instance_items(analysis, own, id_))
+        return Detail(
+            f"{name(bag)} has {len(own)} × {id_}", items + instance_items(analysis.findings, own, id_)
+        )
 
     rows = [f"{listed(bag) or '–'} · {name(bag)}" for bag in order]
     return Chart(

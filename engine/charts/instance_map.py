@@ -7,15 +7,15 @@ from functools import partial
 
 import numpy as np
 
+from ..catalogue import GIVEN
 from ..concepts.scaling import fit_scaling, sample_instances
 from ..concepts.shapes import Column
-from ..core.bags import Bags
-from ..core.medium import Medium
 from ..core.recording import Recording
+from ..findings.findings import Findings
 from ..reports.plots.kinds import Detail, Ring, Scatter
 from ..reports.plots.palette import GROUP_COLOURS
 from ..runtime.progress import Progress
-from ..workflows.learning.analysis import Analysis
+from ..store.instance_store import InstanceStore
 from .chart import Chart
 from .request import ChartRequest, instance_items
 
@@ -40,20 +40,20 @@ class Plane:
         )
 
 
-def feature_plane(recordings: Sequence[Bags]) -> Plane:
+def feature_plane(store: InstanceStore) -> Plane:
     """From the features alone, so that it stays put whatever is learnt."""
-    bags = [its.features for its in recordings]
+    bags = [store.bags_at(row).features for row in range(len(store.paths))]
     if (width := bags[0].shape[1]) <= 2:
         points = np.pad(np.concatenate(bags, dtype=float), ((0, 0), (0, 2 - width)))
         return Plane(points, ("Feature 1", "Feature 2" * (width - 1)), exact=width == 2)
     return _principal(fit_scaling(bags, "auto")(np.concatenate(bags)))
 
 
-def concept_rings(analysis: Analysis, plane: Plane, ids: Iterable[str]) -> list[Ring]:
-    rings, bank = [], analysis.model.bank
+def concept_rings(findings: Findings, plane: Plane, ids: Iterable[str]) -> list[Ring]:
+    rings, bank = [], findings.model.bank
     outlines = {id_: detector.outlines() if plane.exact else None for id_, detector in bank.detectors.items()}
     for id_ in ids:
-        shape, members = bank.shapes[id_], plane.points[analysis.findings.members[id_].number]
+        shape, members = bank.shapes[id_], plane.points[findings.members[id_].numbers]
         centre, half_widths = members.mean(axis=0) if len(members) else None, None
         if isinstance(shape, Column) and (own := outlines[shape.detector]):
             centre = own.centres[shape.column]
@@ -83,31 +83,33 @@ def label_groups(recordings: Sequence[Recording], owners: np.ndarray) -> dict[st
 def instance_map(request: ChartRequest, progress: Progress) -> Chart:
     analysis = request.analysed(progress)
     dataset, findings, model = analysis.dataset, analysis.findings, analysis.model
-    inventory = findings.inventory
-    plain = dataset.medium is Medium.FEATURES or model.bank.features == 2
-    plane = feature_plane(dataset.bags) if plain else _principal(analysis.points(progress))
-    rings = concept_rings(analysis, plane, model.concepts)
-    best, concept = np.zeros(len(inventory)), np.full(len(inventory), "", object)
+    store = findings.store
+    plain = model.method.features == GIVEN or model.bank.features == 2
+    plane = feature_plane(store) if plain else _principal(findings.points(progress))
+    rings = concept_rings(findings, plane, model.concepts)
+    best, concept = np.zeros(len(store)), np.full(len(store), "", object)
     for id_, members in findings.members.items():
-        better = members.number[members.match > best[members.number]]
+        better = members.numbers[members.matches > best[members.numbers]]
         best[better], concept[better] = findings.matches[id_][better], id_
 
     def of_point(number: int) -> Detail:
-        items = instance_items(analysis, np.array([number]), concept[number] or None)
+        items = instance_items(analysis.findings, np.array([number]), concept[number] or None)
         return Detail(f"In {concept[number] or 'no concept'}", items)
 
     def of_ring(at: int) -> Detail:
         id_ = rings[at].name
-        return Detail(model.concepts[id_].title, instance_items(analysis, findings.members[id_].number, id_))
+        return Detail(
+            model.concepts[id_].title, instance_items(analysis.findings, findings.members[id_].numbers, id_)
+        )
 
     def rows() -> Iterable[Sequence[object]]:
         for ring in rings:
             yield ["concept", None, None, ring.name, *ring.centre, *ring.half_widths]
-        for number, row in enumerate(inventory.recording.tolist()):
-            where = (dataset.recordings[row].path, number - int(inventory.first[row]) + 1)
+        for number, row in enumerate(store.row_of_instance.tolist()):
+            where = (dataset.recordings[row].path, number - int(store.first_number[row]) + 1)
             yield ["instance", *where, concept[number], *plane.points[number].tolist(), None, None]
 
-    groups = label_groups(dataset.recordings, inventory.recording)
+    groups = label_groups(dataset.recordings, store.row_of_instance)
     return Chart(
         "The instance map",
         [Scatter("Coloured by the bag's labels", plane.axes, plane.points, groups, rings, of_point, of_ring)],

@@ -6,9 +6,9 @@ from ..core.errors import DataError
 from ..core.grading import fires
 from ..core.recording import PRESENT
 from ..evaluation.rule_shape import co_occurrence, rule_overlap, shares
+from ..findings.findings import Findings
 from ..reports.plots.kinds import Detail, Grid, Item
 from ..runtime.progress import Progress
-from ..workflows.learning.analysis import Analysis
 from .chart import Chart
 from .request import ChartRequest, instance_items
 
@@ -19,16 +19,15 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
     if len(labels := model.labels) < 2:
         raise DataError("co-occurrence needs rules for at least two labels")
     truth = np.column_stack([dataset.states(label) for label in labels])
-    evidence = [_evidence(analysis, label) for label in labels]
+    evidence = [_evidence(analysis.findings, label) for label in labels]
     tables = (co_occurrence(truth), rule_overlap(model.classifier), shares(evidence))
 
     def together(row: int, column: int) -> Detail:
         both = [
             dataset.recordings[at] for at in np.flatnonzero((truth[:, [row, column]] == PRESENT).all(axis=1))
         ]
-        title = (
-            f"{len(both):,} of the {model.examples[labels[row]]:,} with {labels[row]} have {labels[column]}"
-        )
+        with_label = (truth[:, row] == PRESENT).sum()
+        title = f"{len(both):,} of the {with_label:,} with {labels[row]} have {labels[column]}"
         return Detail(title, [Item(recording.path, recording.id) for recording in both])
 
     def same_rules(row: int, column: int) -> Detail:
@@ -41,11 +40,11 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
         )
 
     def same_evidence(row: int, column: int) -> Detail:
-        both, parts = np.array(sorted(evidence[row] & evidence[column]), np.intp), dataset.medium.parts
+        both, parts = np.array(sorted(evidence[row] & evidence[column]), np.intp), model.method.medium.parts
         title = (
             f"{len(both):,} of {len(evidence[row]):,} {parts} for {labels[row]} are for {labels[column]} too"
         )
-        return Detail(title, instance_items(analysis, both))
+        return Detail(title, instance_items(analysis.findings, both))
 
     titles = ("Co-occurrence", "The same rules", "The same evidence")
     return Chart(
@@ -69,11 +68,11 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
     )
 
 
-def _evidence(analysis: Analysis, label: str) -> set[int]:
+def _evidence(findings: Findings, label: str) -> set[int]:
     """The members of the concepts that a label's rules require, in the clips where those rules fire."""
-    findings, found = analysis.findings, set()
-    for rule in analysis.model.rules.in_force(label):
+    found = set()
+    for rule in findings.model.rules.in_force(label):
         fired = fires(findings.fired[rule.id].scores)
-        for numbers in (findings.members[concept].number for concept in rule.required):
-            found.update(numbers[fired[findings.inventory.bag[numbers]]].tolist())
+        for numbers in (findings.members[concept].numbers for concept in rule.required):
+            found.update(numbers[fired[findings.store.clip_of_instance[numbers]]].tolist())
     return found

@@ -15,17 +15,18 @@ from .request import ChartRequest, instance_items
 
 def removed_by_operator(request: ChartRequest, progress: Progress) -> Chart:
     analysis = request.analysed(progress)
-    dataset, inventory, labels = analysis.dataset, analysis.findings.inventory, analysis.model.labels
-    if (removed := removed_instances(request.project, analysis)) is None:
+    dataset, store, labels = analysis.dataset, analysis.store, analysis.model.labels
+    if (removed := removed_instances(request.project, analysis.model.method, dataset)) is None:
         raise DataError(
             "these rules were not learnt here with the bag operator; set the operator to faria and learn"
         )
-    own = [(dataset.states(label) == PRESENT)[inventory.recording] for label in labels]
+    own = [(dataset.states(label) == PRESENT)[store.row_of_instance] for label in labels]
 
     def detail(at: int) -> Detail:
         numbers = np.flatnonzero(own[at] & removed)
         return Detail(
-            f"{len(numbers):,} removed from the bags with {labels[at]}", instance_items(analysis, numbers)
+            f"{len(numbers):,} removed from the bags with {labels[at]}",
+            instance_items(analysis.findings, numbers),
         )
 
     counts = {
@@ -34,11 +35,11 @@ def removed_by_operator(request: ChartRequest, progress: Progress) -> Chart:
     }
     return Chart(
         "Removed by the bag operator",
-        [Bars(f"{dataset.medium.parts.capitalize()} in each label's bags", labels, counts, detail)],
+        [Bars(f"{store.source.medium.parts.capitalize()} in each label's bags", labels, counts, detail)],
         ["bag", "instance"],
         lambda: (
-            [dataset.recordings[row].path, int(number - inventory.first[row]) + 1]
-            for number, row in zip(np.flatnonzero(removed), inventory.recording[removed], strict=True)
+            [dataset.recordings[row].path, int(number - store.first_number[row]) + 1]
+            for number, row in zip(np.flatnonzero(removed), store.row_of_instance[removed], strict=True)
         ),
         [f"{removed.sum():,} of {len(removed):,} were left out of learning. The rules still apply to them."],
         {label: partial(detail, at) for at, label in enumerate(labels)},

@@ -10,12 +10,13 @@ from ..core.dataset import Dataset
 from ..core.errors import DataError
 from ..core.grading import fires
 from ..core.recording import ABSENT, PRESENT
-from ..project.models import current_model
+from ..findings.findings import Findings
+from ..project import settings
 from ..project.project_folder import ProjectFolder
 from ..reports.plots.kinds import Item
 from ..runtime.progress import Progress
-from ..workflows.evaluating.evaluate import grouping, own_folds, scheme_name
-from ..workflows.learning.analysis import Analysis, analyse
+from ..workflows.evaluating.evaluate import project_folds
+from ..workflows.learning.analysis import Analysis, analyse_current
 from ..workflows.learning.extract import load_dataset
 from ..workflows.learning.learn import training_set
 
@@ -34,8 +35,8 @@ class ChartRequest:
     folds: int | None = None
 
     def analysed(self, progress: Progress) -> Analysis:
-        analysis = self.analysis or analyse(self.project, current_model(self.project), progress)
-        if not len(analysis.findings.inventory):
+        analysis = self.analysis or analyse_current(self.project, progress)
+        if not len(analysis.store):
             raise DataError("the project has no instances to show")
         return analysis
 
@@ -46,8 +47,8 @@ class ChartRequest:
             dataset = training_set(project, known.dataset)
         else:
             dataset = training_set(project, load_dataset(project, self.method, progress, checked_only=True))
-        folds = own_folds(project, dataset, self.folds, grouping(project), self.method.seed, progress)
-        return dataset, folds, scheme_name(f"{len(np.unique(folds))}-fold", grouping(project))
+        group_by = project.setting(settings.GROUP_BY)
+        return dataset, *project_folds(project, dataset, self.folds, group_by, self.method.seed, progress)
 
 
 def mistakes(dataset: Dataset, scores: np.ndarray) -> list[Item]:
@@ -60,14 +61,14 @@ def mistakes(dataset: Dataset, scores: np.ndarray) -> list[Item]:
     return [Item(f"Held-out mistakes: {len(items):,}"), *items]
 
 
-def instance_items(analysis: Analysis, numbers: np.ndarray, concept: str | None = None) -> list[Item]:
-    """Some instances of the inventory, with their matches to a concept if one is given."""
-    inventory, items = analysis.findings.inventory, []
+def instance_items(findings: Findings, numbers: np.ndarray, concept: str | None = None) -> list[Item]:
+    """List some of the store's instances, with their matches to a concept if one is given."""
+    store, items = findings.store, []
     for number in numbers[:MOST_ITEMS].tolist():
-        row = int(inventory.recording[number])
-        match = f", match {analysis.findings.matches[concept][number]:.2f}" if concept else ""
-        recording, instance = analysis.dataset.recordings[row].id, number - int(inventory.first[row])
-        items.append(
-            Item(analysis.whereabouts(number) + match, recording, concept=concept, instance=instance)
-        )
-    return items + [Item(f"and {len(numbers) - MOST_ITEMS:,} more")] * (len(numbers) > MOST_ITEMS)
+        row, instance = store.locate(number)
+        match = f", match {findings.matches[concept][number]:.2f}" if concept else ""
+        text = store.whereabouts(number) + match
+        items.append(Item(text, store.recording_ids[row], concept=concept, instance=instance))
+    if len(numbers) > MOST_ITEMS:
+        items.append(Item(f"and {len(numbers) - MOST_ITEMS:,} more"))
+    return items

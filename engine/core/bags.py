@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .box import Box, PixelBox
+from .box import Box
 from .medium import Medium
 
 
@@ -82,9 +82,6 @@ class Bags:
 
     def box(self, instance: int) -> Box:
         return Box(*self.boxes[instance].tolist())
-
-    def pixel_box(self, instance: int) -> PixelBox:
-        return PixelBox(*self.boxes[instance].tolist())
 
     def clip_at(self, time_s: float) -> int:
         """The clip that holds a moment, or the nearest one."""

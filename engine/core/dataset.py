@@ -4,12 +4,12 @@ import hashlib
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from .annotation import Scope, Verdict
 from .bags import Bag, Bags
-from .medium import Medium
 from .recording import ABSENT, UNCHECKED, Recording
 from .species import label_order
 
@@ -28,12 +28,9 @@ class Dataset:
         return tuple(sorted(named, key=label_order))
 
     @property
-    def is_audio(self) -> bool:
-        return self.medium is Medium.AUDIO
-
-    @property
-    def medium(self) -> Medium:
-        return self.bags[0].medium if self.bags else Medium.AUDIO
+    def width(self) -> int:
+        """How many features each instance has."""
+        return self.bags[0].features.shape[1]
 
     def truth(self) -> np.ndarray:
         """(recordings, labels) of `PRESENT`, `ABSENT` and `UNCHECKED`."""
@@ -47,11 +44,10 @@ class Dataset:
         return truth
 
     def states(self, label: str) -> np.ndarray:
-        """(recordings,): one column of `truth`, for any label."""
-        return np.array([recording.state(label) for recording in self.recordings], np.int8)
-
-    def suits(self, features: int) -> bool:
-        return self.bags[0].features.shape[1] == features
+        """Return one column of `truth`, for any label. The array is shared, and must not be changed."""
+        if label not in self._states:
+            self._states[label] = np.array([recording.state(label) for recording in self.recordings], np.int8)
+        return self._states[label]
 
     def clip_s(self) -> float | None:
         """A length that nearly all its clips stay within, if they are audio."""
@@ -78,9 +74,28 @@ class Dataset:
         )
 
     def relisted(self, recordings: Iterable[Recording]) -> "Dataset":
-        """The same audio with what is said of it now."""
-        now = {recording.id: recording for recording in recordings}
-        return replace(self, recordings=tuple(now[recording.id] for recording in self.recordings))
+        """Return the same audio with newer records for some recordings. Those that it lacks are ignored.
+
+        What has been worked out for the other recordings is passed on, so the time hardly grows with them.
+        """
+        newer = {
+            row: recording
+            for recording in recordings
+            if (row := self._rows.get(recording.id)) is not None and recording != self.recordings[row]
+        }
+        if not newer:
+            return self
+        records, parts = list(self.recordings), list(self._digest_parts)
+        for row, recording in newer.items():
+            records[row], parts[row] = recording, _digest_part(recording, self.fingerprints[row])
+        states = {}
+        for label, column in list(self._states.items()):  # Another thread may be adding one.
+            states[label] = column.copy()
+            states[label][list(newer)] = [recording.state(label) for recording in newer.values()]
+
+        result = replace(self, recordings=tuple(records))
+        vars(result).update(_rows=self._rows, _digest_parts=parts, _states=states)  # Its cached properties.
+        return result
 
     def checked(self) -> "Dataset":
         return self.select(np.array([recording.labels is not None for recording in self.recordings]))
@@ -94,20 +109,39 @@ class Dataset:
             )
         ]
 
+    @cached_property
     def digest(self) -> str:
-        """Changes whenever the audio does, or anything said about it that learning reads."""
-        digest = hashlib.blake2b(digest_size=12)
-        for recording, fingerprint in zip(self.recordings, self.fingerprints, strict=True):
-            digest.update(repr((recording.path, fingerprint, recording.labels)).encode())
-            said = [
-                (each.label, each.box, str(each.verdict), str(each.scope))
-                for each in recording.annotations
-                if each.label and not (each.is_mark and each.verdict is Verdict.UNSURE)
-            ]
-            if said or recording.exceptions or not recording.complete:
-                digest.update(repr((said, recording.exceptions, recording.complete)).encode())
-            digest.update(b"timed" * recording.details.timed)
-        return digest.hexdigest()
+        """Text that changes with the checked recordings' audio, and with all that learning reads of them."""
+        return hashlib.blake2b(b"".join(self._digest_parts), digest_size=12).hexdigest()
+
+    @cached_property
+    def _digest_parts(self) -> list[bytes]:
+        return list(map(_digest_part, self.recordings, self.fingerprints))
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return {recording.id: row for row, recording in enumerate(self.recordings)}
+
+    @cached_property
+    def _states(self) -> dict[str, np.ndarray]:
+        return {}
+
+
+def _digest_part(recording: Recording, fingerprint: str) -> bytes:
+    """Return one recording's share of the digest. Saved projects hold digests, so this must not change."""
+    if recording.labels is None:
+        return b""
+    text = repr((recording.path, fingerprint, recording.labels))
+    annotations = [
+        (annotation.label, annotation.box, str(annotation.verdict), str(annotation.scope))
+        for annotation in recording.annotations
+        if annotation.label and not (annotation.is_mark and annotation.verdict is Verdict.UNSURE)
+    ]
+    if annotations or recording.exceptions or not recording.complete:
+        text += repr((annotations, recording.exceptions, recording.complete))
+    if recording.details.timed:
+        text += "timed"
+    return text.encode()
 
 
 def _annotated(recording: Recording, bags: Bags) -> list[Bag]:

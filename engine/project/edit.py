@@ -4,13 +4,13 @@ import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
-from typing import Any
 
 from ..core.annotation import Annotation, Verdict
 from ..core.origin import Origin
 from ..core.recording import PRESENT, FileInfo, Recording
 from ..core.species import Species
 from .queries import read_recordings
+from .settings import CURRENT_MODEL, ProjectSetting, Value
 
 ModelEdits = Mapping[tuple[str, str], str | None]
 """By (part, id): the JSON that takes the place of that part of a saved model, or None to remove it."""
@@ -24,10 +24,10 @@ class Edit:
     concerns: set[str] = field(default_factory=set)
     """The labels under which the history lists it."""
 
-    def set_setting(self, key: str, value: Any) -> None:
+    def set_setting(self, setting: ProjectSetting[Value], value: Value) -> None:
         self.database.execute(
             "INSERT INTO settings VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
-            (key, json.dumps(value)),
+            (setting.key, json.dumps(value)),
         )
 
     def recordings(self) -> tuple[Recording, ...]:
@@ -147,7 +147,7 @@ class Edit:
         return id_
 
     def choose_model(self, model: int) -> None:
-        self.set_setting("model", model)
+        self.set_setting(CURRENT_MODEL, model)
 
     def replace_model_digest(self, old: str, new: str) -> None:
         self.database.execute("UPDATE models SET data_digest = ? WHERE data_digest = ?", (new, old))

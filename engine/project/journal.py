@@ -20,7 +20,7 @@ _KEYS = {
 """The tables that edits change, with their primary keys."""
 
 Row = dict[str, Any]
-Change = tuple[str, Row | None, Row | None]
+RowChange = tuple[str, Row | None, Row | None]
 """(table, the row before, the row after). An update holds only the key and the columns that changed."""
 
 
@@ -41,9 +41,9 @@ class HistoryEntry:
     redoable: bool
 
 
-def watch(database: sqlite3.Connection) -> list[Change]:
+def watch(database: sqlite3.Connection) -> list[RowChange]:
     """Return a list that grows with every change made through this connection."""
-    changes: list[Change] = []
+    changes: list[RowChange] = []
     columns = {table: _columns(database, table) for table in _KEYS}
 
     def note(table: str, has_old: int, has_new: int, *values: Any) -> None:

@@ -1,14 +1,17 @@
 """A project's saved models."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..core.errors import InputError, SettingError
+from ..catalogue import Method, choose_method
+from ..core.errors import EarmarkError, InputError, SettingError
 from ..core.species import Species, label_order
 from ..formats.models.model_edits import edits_between
 from ..formats.models.model_file import describe_model, load_model, save_model
 from ..model import Model
 from ..runtime.phrases import some
+from . import settings
 from .edit import Edit
 from .project_folder import DATABASE, ModelRecord, ProjectFolder
 
@@ -46,7 +49,7 @@ def open_model(path: Path) -> Model:
 
 def channel_of(path: Path) -> int:
     """The channel that a project listens to. A model file has none of its own."""
-    return ProjectFolder.open(path).setting("channel", 0) if _is_project(path) else 0
+    return ProjectFolder.open(path).setting(settings.CHANNEL) if _is_project(path) else 0
 
 
 def _is_project(path: Path) -> bool:
@@ -88,3 +91,12 @@ def known_species(project: ProjectFolder, model: Model | None) -> list[Species]:
         each.label: each for each in (*map(Species, model.labels if model else ()), *project.species())
     }
     return [species[label] for label in sorted(species, key=label_order)]
+
+
+def chosen_method(project: ProjectFolder) -> Method | None:
+    """Return the method that the user has set, unless another model has become the current one since."""
+    stored = project.setting(settings.NEXT_METHOD)
+    if stored and stored.pop("after_model") == project.setting(settings.CURRENT_MODEL):
+        with suppress(EarmarkError):
+            return choose_method(**stored)
+    return None

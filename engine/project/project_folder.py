@@ -3,29 +3,34 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..core.detections import DetectionRun, Detections
 from ..core.errors import InputError
 from ..core.medium import Medium
-from ..core.origin import Origin, time_zone
-from ..core.recording import FileInfo, Recording
+from ..core.origin import time_zone
+from ..core.recording import FileHeader, FileInfo, Recording
 from ..core.species import Species, label_order
 from ..media.library import Library
 from ..runtime.author import default_author
+from ..sources import SOURCES, Source
+from ..sources.feature_bags import FeatureBagSource
+from . import settings
+from .changes import Changes, Revision, read_changes, read_revision
 from .database import transaction
 from .detection_store import read_run, read_runs
 from .edit import Edit, ModelEdits
 from .journal import HistoryEntry, replay, watch
 from .queries import read_history, read_recordings
 from .schema import upgrade
+from .settings import ProjectSetting, Value
 
 DATABASE = "project.sqlite"
 
@@ -82,29 +87,48 @@ class ProjectFolder:
     def cache_folder(self) -> Path:
         return self.folder / "cache"
 
-    def setting(self, key: str, default: Any = None) -> Any:
+    def setting(self, setting: ProjectSetting[Value]) -> Value:
+        """Return a setting's value, or its default if it was never set."""
         with self._transaction() as database:
-            row = database.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()
-        return default if row is None else json.loads(row[0])
+            row = database.execute("SELECT value FROM settings WHERE key = ?", (setting.key,)).fetchone()
+        return copy(setting.default) if row is None else json.loads(row[0])
 
-    def set_setting(self, key: str, value: Any) -> None:
-        """For what is no edit, such as the view. It is not in the history."""
-        with self._transaction() as database:
-            Edit(database, self.author, _now()).set_setting(key, value)
+    def set_setting(self, setting: ProjectSetting[Value], value: Value) -> None:
+        """Store a setting outside the history. That is for what is no edit, such as the last view."""
+        with self.outside_history() as edit:
+            edit.set_setting(setting, value)
 
-    def audio_folder(self) -> Path:
-        """Images are found in the same way, and an IDX file of them stands where a folder would."""
-        return self._find(self.setting("audio_folder"), "")
+    def source(self) -> Source:
+        """Return the adapter for the project's audio, images or feature bags, wherever they are now."""
+        if bag_file := self.setting(settings.BAG_FILE):
+            empty_bags = tuple(self.setting(settings.EMPTY_BAGS))
+            return FeatureBagSource(Library(self.source_folder()), bag_file, empty_bags)
+        return SOURCES[Medium(self.setting(settings.MEDIUM))](self.library())
+
+    def set_source(self, source: Source, *, seen_from: Path) -> None:
+        """Say where a new project's data is. ``seen_from`` is where the project will live."""
+        with self.outside_history() as edit:
+            edit.set_setting(settings.MEDIUM, source.medium)
+            edit.set_setting(settings.SOURCE_FOLDER, stored_place(source.library.folder, seen_from))
+            if isinstance(source, FeatureBagSource):
+                edit.set_setting(settings.BAG_FILE, source.file_name)
+                edit.set_setting(settings.EMPTY_BAGS, list(source.empty_bags))
+
+    def source_folder(self) -> Path:
+        """Return the folder that the recordings' paths start from, or the IDX file that stands for one."""
+        return self._find(self.setting(settings.SOURCE_FOLDER), "")
 
     def library(self) -> Library:
+        """Return where the project's own and scanned files are now, and which channel is heard."""
         scanned = tuple(
             (name, self._find(place, f"{name}/"))
-            for name, place in self.setting("scanned_folders", {}).items()
+            for name, place in self.setting(settings.SCANNED_FOLDERS).items()
         )
-        return Library(self.audio_folder(), self.setting("channel", 0), scanned)
+        return Library(self.source_folder(), self.setting(settings.CHANNEL), scanned)
 
     def time_zone(self) -> tzinfo | None:
-        return time_zone(self.setting("time_zone", ""))
+        """Return the zone in which times are shown, if the project has one."""
+        return time_zone(self.setting(settings.TIME_ZONE))
 
     def _find(self, stored: Mapping[str, str], prefix: str) -> Path:
         """Where a folder is now: it may have moved along with the project, or have stayed where it was."""
@@ -116,7 +140,7 @@ class ProjectFolder:
                 "SELECT path FROM sources WHERE instr(path, ?) = 1 ORDER BY id LIMIT 20", (prefix,)
             )
             known = [path.removeprefix(prefix) for (path,) in rows]
-        known = [bag_file] if (bag_file := self.setting("bag_file")) else known
+        known = [bag_file] if (bag_file := self.setting(settings.BAG_FILE)) else known
         # Audio inside the project travels with it. Otherwise the original place comes first.
         order = places if places[0].is_relative_to(self.folder) else places[::-1]
         found = (
@@ -124,19 +148,7 @@ class ProjectFolder:
         )
         return next(found, places[1])
 
-    def medium(self) -> Medium:
-        return Medium.FEATURES if self.setting("bag_file") else Medium(self.setting("medium", Medium.AUDIO))
-
-    def bag_file(self) -> Path | None:
-        """The file of features that the project was made from, unless it was made from audio."""
-        name = self.setting("bag_file")
-        return name and self.audio_folder() / name
-
-    def set_audio_folder(self, folder: Path, *, seen_from: Path) -> None:
-        """``seen_from`` is where the project will live."""
-        self.set_setting("audio_folder", stored_place(folder, seen_from))
-
-    def recordings(self, ids: Sequence[int] | None = None) -> tuple[Recording, ...]:
+    def recordings(self, ids: Collection[int] | None = None) -> tuple[Recording, ...]:
         with self._transaction() as database:
             return read_recordings(database, ids)
 
@@ -155,31 +167,28 @@ class ProjectFolder:
             rows = database.execute("SELECT name, common, scientific FROM labels").fetchall()
         return [Species(*row) for row in sorted(rows, key=lambda row: label_order(row[0]))]
 
-    def put_recordings(self, found: Iterable[tuple[str, str | None, FileInfo]]) -> None:
-        """Add (path, fingerprint, info), or update it. A fingerprint of None keeps the last known one."""
-        with self._transaction() as database:
-            (before,) = database.execute("SELECT count(*) FROM sources").fetchone()
-            database.executemany(
-                """INSERT INTO sources (path, fingerprint, status, seconds, sample_rate, message)
-                   VALUES (?, ?, ?, ?, ?, ?)
-                   ON CONFLICT (path) DO UPDATE SET
-                       fingerprint = coalesce(excluded.fingerprint, fingerprint), status = excluded.status,
-                       seconds = excluded.seconds, sample_rate = excluded.sample_rate,
-                       message = excluded.message""",
+    def put_files(self, files: Iterable[tuple[str, str | None, FileInfo]]) -> None:
+        """Add or update (path, fingerprint, info). A fingerprint of None keeps the last known one."""
+        with self.outside_history() as edit:
+            _put_files(edit, files)
+
+    def put_headers(self, headers: Sequence[FileHeader]) -> None:
+        """Add or update recordings from their headers, with when and by which recorder each was made."""
+        with self.outside_history() as edit:
+            _put_files(edit, ((header.path, header.fingerprint, header.info) for header in headers))
+            edit.database.executemany(
+                "UPDATE sources SET start_time = ?, recorder = ? WHERE path = ?",
                 (
-                    (path, mark, i.status.value, i.seconds, i.sample_rate, i.message)
-                    for path, mark, i in found
+                    (header.origin.start_time, header.origin.recorder, header.path)
+                    for header in headers
+                    if header.fingerprint
                 ),
             )
-            if database.execute("SELECT count(*) FROM sources").fetchone() != (before,):
-                _forget_undone(database)  # Redoing a scan would give its recordings the same ids.
 
-    def put_origins(self, origins: Mapping[str, Origin]) -> None:
+    def recording_ids(self) -> list[int]:
+        """Return the id of every recording, without the cost of reading the records."""
         with self._transaction() as database:
-            database.executemany(
-                "UPDATE sources SET start_time = ?, recorder = ? WHERE path = ?",
-                ((origin.start_time, origin.recorder, path) for path, origin in origins.items()),
-            )
+            return [id_ for (id_,) in database.execute("SELECT id FROM sources")]
 
     def fingerprints(self) -> dict[str, str | None]:
         """By path, as each file was when it was added or last reloaded."""
@@ -197,12 +206,12 @@ class ProjectFolder:
 
     def set_labels(self, lists: Mapping[str, Sequence[str] | None]) -> None:
         """Give a new project the species lists that its history starts from."""
-        with self.starting() as edit:
+        with self.outside_history() as edit:
             edit.set_lists(lists)
 
     @contextmanager
-    def starting(self) -> Iterator[Edit]:
-        """Like `editing`, for what a new project starts with, which is not in its history."""
+    def outside_history(self) -> Iterator[Edit]:
+        """Open a transaction that cannot be undone, such as for what a new project starts with."""
         with self._transaction() as database:
             yield Edit(database, self.author, _now())
 
@@ -215,7 +224,7 @@ class ProjectFolder:
             return [ModelRecord(id_, self.model_path(id_), *rest) for id_, *rest in rows]
 
     def current_model(self) -> ModelRecord | None:
-        current = self.setting("model")
+        current = self.setting(settings.CURRENT_MODEL)
         return next((record for record in self.models() if record.id == current), None)
 
     def model_path(self, model: int) -> Path:
@@ -245,10 +254,21 @@ class ProjectFolder:
                 database.execute("INSERT INTO history_labels VALUES (?, ?)", (entry, edit.label_id(label)))
             database.execute("UPDATE history SET changes = ? WHERE id = ?", (json.dumps(changes), entry))
 
-    def history(self) -> list[HistoryEntry]:
-        """Oldest first. An edit that was undone stays listed."""
+    def history(self, ids: Collection[int] | None = None) -> list[HistoryEntry]:
+        """Return all the edits or those with some ids, oldest first. One that was undone stays listed."""
         with self._transaction() as database:
-            return read_history(database)
+            return read_history(database, ids)
+
+    def revision(self) -> Revision:
+        """Return the project's present state, for `changes_since`. Take it before reading the data."""
+        with self._transaction() as database:
+            return read_revision(database)
+
+    def changes_since(self, revision: Revision) -> Changes:
+        """Return which rows have changed since a revision, whichever program changed them."""
+        with self._transaction() as database:
+            database.execute("BEGIN")
+            return read_changes(database, revision)
 
     def undo(self) -> str:
         """Reverse the latest edit that stands, and return its summary."""
@@ -283,6 +303,25 @@ def stored_place(folder: Path, project: Path) -> dict[str, str]:
     except ValueError:  # On another Windows drive.
         relative = absolute
     return {"relative": relative.as_posix(), "absolute": str(absolute)}
+
+
+def _put_files(edit: Edit, files: Iterable[tuple[str, str | None, FileInfo]]) -> None:
+    database = edit.database
+    (before,) = database.execute("SELECT count(*) FROM sources").fetchone()
+    database.executemany(
+        """INSERT INTO sources (path, fingerprint, status, seconds, sample_rate, message)
+           VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT (path) DO UPDATE SET
+               fingerprint = coalesce(excluded.fingerprint, fingerprint), status = excluded.status,
+               seconds = excluded.seconds, sample_rate = excluded.sample_rate, message = excluded.message""",
+        (
+            (path, fingerprint, info.status.value, info.seconds, info.sample_rate, info.message)
+            for path, fingerprint, info in files
+        ),
+    )
+    if database.execute("SELECT count(*) FROM sources").fetchone() != (before,):
+        _forget_undone(database)  # Redoing a scan would give its recordings the same ids.
+    edit.set_setting(settings.FILES_REVISION, read_revision(database).files + 1)
 
 
 def _forget_undone(database: sqlite3.Connection) -> None:

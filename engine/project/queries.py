@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from ..core.annotation import Annotation, Scope, Verdict
 from ..core.origin import Origin, origin_from_name
@@ -10,9 +10,11 @@ from ..core.recording import FileInfo, ReadStatus, Recording, RecordingDetails
 from .journal import HistoryEntry
 
 
-def read_recordings(database: sqlite3.Connection, ids: Sequence[int] | None = None) -> tuple[Recording, ...]:
+def read_recordings(
+    database: sqlite3.Connection, ids: Collection[int] | None = None
+) -> tuple[Recording, ...]:
     """All of them, or those with some ids, in the order of their paths."""
-    wanted = "IS NOT NULL" if ids is None else f"IN ({', '.join(str(int(id_)) for id_ in ids)})"
+    wanted = _among(ids)
     listed: dict[int, dict[str, int]] = defaultdict(dict)
     for source, name, state in database.execute(
         f"SELECT source, name, state FROM source_labels JOIN labels ON id = label WHERE source {wanted}"
@@ -54,15 +56,22 @@ def _details(
     return RecordingDetails(origin, bool(timed), listed_by, bool(scanned))
 
 
-def read_history(database: sqlite3.Connection) -> list[HistoryEntry]:
+def read_history(database: sqlite3.Connection, ids: Collection[int] | None = None) -> list[HistoryEntry]:
     labels: dict[int, list[str]] = defaultdict(list)
     for entry, name in database.execute(
-        "SELECT entry, name FROM history_labels JOIN labels ON labels.id = label ORDER BY name"
+        f"""SELECT entry, name FROM history_labels JOIN labels ON labels.id = label
+            WHERE entry {_among(ids)} ORDER BY name"""
     ):
         labels[entry].append(name)
     return [
         HistoryEntry(id_, made, author, summary, tuple(labels[id_]), undone, undone_by, bool(undone and kept))
         for id_, made, author, summary, undone, undone_by, kept in database.execute(
-            "SELECT id, made, author, summary, undone, undone_by, replayable FROM history ORDER BY id"
+            f"""SELECT id, made, author, summary, undone, undone_by, replayable FROM history
+                WHERE id {_among(ids)} ORDER BY id"""
         )
     ]
+
+
+def _among(ids: Collection[int] | None) -> str:
+    """Return the SQL test for some ids, or for any. There may be more than a statement takes parameters."""
+    return "IS NOT NULL" if ids is None else f"IN ({', '.join(str(int(id_)) for id_ in ids)})"

@@ -93,7 +93,7 @@ class ChartWindow(QWidget):
         self.canvas.chosen.connect(self.details.show_detail)
         self.details.followed.connect(self._follow)
         self.details.adopted.connect(self._adopt)
-        for signal in (state.contents_changed, worker.busy_changed):
+        for signal in (state.snapshot_changed, worker.busy_changed):
             signal.connect(self._show)
         worker.cancelled.connect(lambda: self.message.setText("Cancelled."))
         preferences.changed.connect(self.canvas.reset)
@@ -120,10 +120,10 @@ class ChartWindow(QWidget):
 
     def _basis(self, key: Key) -> object:
         """A sweep holds until the labels change, and a view of the model until anything does."""
-        contents = self._state.contents
-        if key[0] or contents is None:
+        snapshot = self._state.snapshot
+        if key[0] or snapshot is None:
             return None
-        return contents.project, contents.recordings, None if VIEWS[key[1]].takes else contents.model
+        return snapshot.project, snapshot.recordings, None if VIEWS[key[1]].takes else snapshot.model
 
     def _current(self, key: Key) -> Chart | str | None:
         made, basis = self._made.get(key, (None, None))
@@ -140,9 +140,9 @@ class ChartWindow(QWidget):
             self.options.offer(takes := VIEWS[name].takes)
             lacking = (
                 "Open a project first."
-                if not state.contents
+                if not state.snapshot
                 else ""
-                if takes or state.analysis
+                if takes or state.findings
                 else "Learn first."
             )
             hint = (
@@ -195,7 +195,7 @@ class ChartWindow(QWidget):
         return lambda progress: make_view(
             name,
             ChartRequest(
-                project, controller.contents.method, controller.contents.analysis, values, baselines
+                project, controller.snapshot.method, controller.snapshot.analysis, values, baselines
             ),
             progress,
         )
@@ -216,7 +216,7 @@ class ChartWindow(QWidget):
         )
 
     def _save(self, title: str, suffix: str) -> None:
-        chart, contents = self.chart, self._state.contents
+        chart, snapshot = self.chart, self._state.snapshot
         assert chart
-        folder = contents.export_folder if contents else Path.home()
+        folder = snapshot.export_folder if snapshot else Path.home()
         save_chart(self, chart, title, folder / f"{self.key[1]}{suffix}", self.message)

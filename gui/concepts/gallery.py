@@ -8,9 +8,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QRect, QSiz
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate
 
-from ...engine.classifier.instance_store import RankedInstances
 from ...engine.media.spectrograms.fragments import Fragment, surroundings
-from ...engine.workflows.learning.analysis import Analysis
+from ...engine.store.instance_store import RankedInstances
 from ..playback.player import Player
 from ..spectrogram.captions import species_list
 from ..state.app_state import AppState
@@ -25,44 +24,46 @@ _LONGEST_ROW_S = 60
 
 
 class GalleryModel(QAbstractListModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.source: tuple[Analysis, RankedInstances] | None = None
-        self._rows = 0
+    """The rows of a gallery: one for each of some ranked instances."""
 
-    def show(self, source: tuple[Analysis, RankedInstances] | None) -> bool:
-        """Returns whether they are other sounds than before. If not, the view stays where it is."""
-        old, new = self.source, source
+    def __init__(self, state: AppState, parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self.sounds: RankedInstances | None = None
+
+    def show(self, sounds: RankedInstances | None) -> bool:
+        """List some sounds, and return whether they are others than before. If not, the view stays put."""
+        old = self.sounds
         if (
-            old
-            and new
-            and old[0].findings.inventory is new[0].findings.inventory
-            and np.array_equal(old[1].number, new[1].number)
+            old is not None
+            and sounds is not None
+            and old.store is sounds.store
+            and np.array_equal(old.numbers, sounds.numbers)
         ):
-            self.source = source
+            self.sounds = sounds
             return False
         self.beginResetModel()
-        self.source = source
-        self._rows = min(len(source[1]), MOST_SHOWN) if source else 0
+        self.sounds = sounds
         self.endResetModel()
         return True
 
     def rowCount(self, parent: Index = ROOT, /) -> int:
-        return 0 if parent.isValid() else self._rows
+        return 0 if parent.isValid() or self.sounds is None else min(len(self.sounds), MOST_SHOWN)
 
     def data(self, index: Index, /, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if self.source is None or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+        sounds, snapshot, rank = self.sounds, self._state.snapshot, index.row()
+        if sounds is None or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        (analysis, sounds), rank = self.source, index.row()
-        recording, box = analysis.dataset.recordings[sounds.recording[rank]], sounds.box(rank)
-        audio = analysis.dataset.is_audio
+        store, number = sounds.store, sounds.numbers[rank]
+        row, instance = store.locate(number)
+        box = store.bags_at(row).box(instance) if store.source.audible else None
         if role == Qt.ItemDataRole.DisplayRole:
-            return box.describe_band() if audio else recording.path
-        lines = (
-            analysis.whereabouts(sounds.number[rank]),
-            f"{box.describe()}; " * audio + f"match {sounds.match[rank]:.2f}",
-        )
-        return plain_tip("\n".join([*lines, species_list(recording)]))
+            return box.describe_band() if box else store.paths[row]
+        size = f"{box.describe()}; " if box else ""
+        lines = [store.whereabouts(number), f"{size}match {sounds.matches[rank]:.2f}"]
+        if snapshot and (recording := snapshot.recordings.get(store.recording_ids[row])):
+            lines.append(species_list(recording))
+        return plain_tip("\n".join(lines))
 
 
 class Gallery(QListView):
@@ -73,7 +74,7 @@ class Gallery(QListView):
         self._state, self._player = state, player
         self._queue: Sequence[Fragment] = ()
         self._first_rank = 0
-        self.fragments = GalleryModel(self)
+        self.fragments = GalleryModel(state, self)
         self.playhead: tuple[int, float] | None = None
         """The row being heard, and the moment in its file."""
         self.faded_from: int | None = None
@@ -93,8 +94,8 @@ class Gallery(QListView):
         player.moved.connect(self._follow_player)
         player.playing_changed.connect(lambda: self._set_playhead(None))
 
-    def show_sounds(self, source: tuple[Analysis, RankedInstances] | None) -> None:
-        if self.fragments.show(source):
+    def show_sounds(self, sounds: RankedInstances | None) -> None:
+        if self.fragments.show(sounds):
             self._queue = ()
         self._follow_selection()
 
@@ -105,22 +106,21 @@ class Gallery(QListView):
             self._play(range(min(self.fragments.rowCount(), 150)))
 
     def go_to(self, rank: int) -> None:
-        if (source := self.fragments.source) and 0 <= rank < self.fragments.rowCount():
-            analysis, sounds = source
-            recording = analysis.dataset.recordings[sounds.recording[rank]]
-            self._state.select(recording=recording.id, instance=int(sounds.instance[rank]))
+        if (sounds := self.fragments.sounds) and 0 <= rank < self.fragments.rowCount():
+            recording, instance = sounds.place(rank)
+            self._state.select(recording=recording, instance=instance)
 
     def _follow_selection(self) -> None:
-        source = self.fragments.source
-        ranks = np.flatnonzero(source[1].number == self._state.number).tolist() if source else []
+        sounds, number = self.fragments.sounds, self._state.number
+        ranks = np.flatnonzero(sounds.numbers == number).tolist() if sounds and number is not None else []
         self.setCurrentIndex(self.fragments.index(ranks[0]) if ranks else QModelIndex())
 
     def _play(self, ranks: range) -> None:
-        if not (source := self.fragments.source) or not ranks:
+        if not (sounds := self.fragments.sounds) or not ranks:
             return
         self.go_to(ranks[0])
-        if source[0].dataset.is_audio:
-            fragments = [source[0].fragment_of(source[1], rank) for rank in ranks]
+        if sounds.store.source.audible:
+            fragments = [sounds.fragment(rank) for rank in ranks]
             listening = self._player.listening
             lengths = [
                 (f.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4 for f in fragments
@@ -153,9 +153,9 @@ class _FragmentDelegate(QStyledItemDelegate):
         return _PICTURE + QSize(2 * _PADDING, _PADDING + option.fontMetrics.height() + 3)
 
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
-        if (source := self._gallery.fragments.source) is None:
+        if (sounds := self._gallery.fragments.sounds) is None:
             return
-        fragment = source[0].specimen_of(source[1], index.row())
+        fragment = sounds.specimen(index.row())
         picture = QRect(option.rect.topLeft(), _PICTURE).translated(_PADDING, _PADDING)
         painter.save()
         if self._gallery.faded_from is not None and index.row() >= self._gallery.faded_from:

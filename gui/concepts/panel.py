@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtWidgets import QToolButton
 
 from ...engine.core.concept import Concept
+from ...engine.core.recording_list import RecordingList
+from ...engine.findings.findings import Findings
 from ...engine.runtime.phrases import counted
 from ...engine.workflows.editing.concept_edits import boundary_of, move_boundary, set_members
-from ...engine.workflows.learning.analysis import Analysis
 from ...engine.workflows.review.cautions import concept_cautions
 from ...engine.workflows.review.concept_gallery import GalleryView, concept_view
 from ..playback.player import Player
@@ -56,7 +57,7 @@ class ConceptsPanel(Panel):
         layout.setContentsMargins(MARGIN, 4, MARGIN, 4)
         self.set_content(layout, actions.cluster)
 
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         state.selection_changed.connect(self._show_selection)
         self.chooser.activated.connect(lambda: state.select(concept=self.chooser.currentData()))
         self.view.currentIndexChanged.connect(self._show)
@@ -72,9 +73,9 @@ class ConceptsPanel(Panel):
             self._show()
 
     def _show(self) -> None:
-        contents, analysis, concept = self._state.contents, self._state.analysis, self._state.concept
+        snapshot, concept = self._state.snapshot, self._state.concept
         medium = self._state.method.medium
-        if contents is None or analysis is None:
+        if snapshot is None or snapshot.analysis is None:
             self.gallery.show_sounds(None)
             self.show_hint(
                 f"The concepts' {medium.parts} appear here once the {medium.unit}s have been read. "
@@ -86,28 +87,29 @@ class ConceptsPanel(Panel):
             )
             return
         self.show_content()
-        self.play_button.setVisible(analysis.dataset.is_audio)
-        self.chooser.show_concepts(analysis.model, concept and concept.id)
+        findings = snapshot.analysis.findings
+        self.play_button.setVisible(snapshot.source.audible)
+        self.chooser.show_concepts(findings.model, concept and concept.id)
         self.threshold.show_value(
-            concept and concept.id, boundary_of(analysis.model, concept.id) if concept else None
+            concept and concept.id, boundary_of(findings.model, concept.id) if concept else None
         )
-        cautions = concept_cautions(analysis, contents.sites, concept.id) if concept else []
+        cautions = concept_cautions(snapshot.analysis, snapshot.sites, concept.id) if concept else []
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
         if concept is None:
             self.gallery.show_sounds(None)
             self.summary.setText("Click a rule or a box to see its concept.")
             return
-        view, before = GalleryView[self.view.currentData()], contents.effect and contents.effect.before
-        self.gallery.show_sounds((analysis, concept_view(analysis, concept.id, view, before)))
+        view, before = GalleryView[self.view.currentData()], snapshot.effect and snapshot.effect.before
+        self.gallery.show_sounds(concept_view(findings, concept.id, view, before))
         came, went = (
-            len(concept_view(analysis, concept.id, its, before))
+            len(concept_view(findings, concept.id, its, before))
             for its in (GalleryView.CAME_IN, GalleryView.WENT_OUT)
         )
         for its, count in ((GalleryView.CAME_IN, came), (GalleryView.WENT_OUT, went)):
             self.view.setItemText(list(GalleryView).index(its), f"{its} ({count:,})")
         moved = f"{came:,} came in and {went:,} went out. " if came or went else ""
-        self.summary.setText(moved + _summary(analysis, concept))
+        self.summary.setText(moved + _summary(findings, snapshot.recordings, concept))
 
     def _show_view(self, view: GalleryView) -> None:
         self.view.setCurrentIndex(list(GalleryView).index(view))
@@ -119,7 +121,7 @@ class ConceptsPanel(Panel):
             GalleryView.CAME_IN if model and threshold < boundary_of(model, concept) else GalleryView.WENT_OUT
         )
 
-        def hear(_: Analysis) -> None:
+        def hear(_: object) -> None:
             if self._state.selection.concept == concept:
                 self._show_view(view)
                 self.gallery.play_all()
@@ -130,24 +132,24 @@ class ConceptsPanel(Panel):
         """The next sound takes the selection, so that a row of them can be worked through."""
         rank, number = self.gallery.currentIndex().row(), self._state.number
 
-        def go_on(_: Analysis) -> None:
+        def go_on(_: object) -> None:
             if self._state.number == number and not self.gallery.currentIndex().isValid():
                 self.gallery.go_to(rank)
 
         self._editor.correct(set_members, self._state.selection.concept, [number], member, then=go_on)
 
 
-def _summary(analysis: Analysis, concept: Concept) -> str:
-    members = analysis.findings.members[concept.id]
-    recordings = [analysis.dataset.recordings[row] for row in np.unique(members.recording).tolist()]
+def _summary(findings: Findings, known: RecordingList, concept: Concept) -> str:
+    members = findings.members[concept.id]
+    recordings = [known[findings.store.recording_ids[row]] for row in np.unique(members.rows).tolist()]
     labels = Counter(label for recording in recordings for label in recording.labels or ())
-    found = analysis.dataset.medium.count_parts(len(members))
+    found = findings.store.source.medium.count_parts(len(members))
     shown = f", {MOST_SHOWN:,} shown" if len(members) > MOST_SHOWN else ""
     commonest = ", ".join(f"{label} ({count:,})" for label, count in labels.most_common(3))
     sentences = (
         ", ".join(concept.marks).capitalize(),
         concept.note.removesuffix("."),
-        f"{found} in {counted(len(recordings), analysis.model.unit)}{shown}",
+        f"{found} in {counted(len(recordings), findings.model.unit)}{shown}",
         commonest and f"Listed there: {commonest}",
     )
     return " ".join(f"{sentence}." for sentence in sentences if sentence)

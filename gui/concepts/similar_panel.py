@@ -2,9 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QSpinBox
 
-from ...engine.core.medium import Medium
 from ...engine.workflows.editing.concept_edits import concept_from
-from ...engine.workflows.learning.analysis import Analysis
 from ...engine.workflows.review.similar_sounds import SimilarSounds, find_similar
 from ..playback.player import Player
 from ..state.actions import Actions
@@ -45,14 +43,14 @@ class SimilarPanel(Panel):
         bottom = row(advice, text_label("Take the first"), self.members, self.make_button)
         self.set_content(column(top, self.gallery, bottom, margin=MARGIN), actions.find_similar)
 
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         actions.find_similar.triggered.connect(self._find)
         self.members.valueChanged.connect(self._fade)
         self.play_button.clicked.connect(self.gallery.play_all)
         self.make_button.clicked.connect(self._make)
 
     def _find(self) -> None:
-        recording, fragment = self._state.selection.recording, self._state.fragment
+        recording, fragment = self._state.recording, self._state.fragment
         if recording is None or fragment is None:
             return
 
@@ -65,23 +63,23 @@ class SimilarPanel(Panel):
 
         self._worker.start(
             "Comparing sounds",
-            lambda p: find_similar(self._controller.analysis, recording, fragment.box, p),
+            lambda p: find_similar(self._controller.analysis.findings, recording, fragment.box, p),
             done,
             quick=True,
         )
 
     def _show(self) -> None:
-        analysis, likeness = self._state.analysis, self._likeness
-        if analysis and likeness and likeness.holds_for(analysis):
+        findings, likeness = self._state.findings, self._likeness
+        if findings and likeness and likeness.holds_for(findings):
             self.show_content()
             self.title.setText(f"Most like {likeness.origin}")
-            self.gallery.show_sounds((analysis, likeness.sounds))
+            self.gallery.show_sounds(likeness.sounds)
             self._fade()
         else:
             self._likeness = None
             self.gallery.show_sounds(None)
             first = "" if self._state.model else "Learn or cluster first. Then: "
-            audio = self._state.method.medium is Medium.AUDIO
+            audio = self._state.audible
             how = f"{first}Select any box, to list the most similar sounds in the project."
             self.show_hint(how if audio else "Only sounds can be searched by likeness.", button=audio)
 
@@ -90,8 +88,8 @@ class SimilarPanel(Panel):
         self.gallery.viewport().update()
 
     def _make(self) -> None:
-        def show(analysis: Analysis) -> None:
-            self._state.select(concept=list(analysis.model.concepts)[-1])
+        def show(_: object) -> None:
+            self._state.select(concept=list(self._controller.analysis.model.concepts)[-1])
             self._state.panel_wanted.emit("Concepts")
 
         self._editor.correct(concept_from, self._likeness, self.members.value(), then=show)

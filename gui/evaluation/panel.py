@@ -80,7 +80,7 @@ class EvaluationPanel(Panel):
         self.plot.setFixedHeight(11 * self.fontMetrics().height() + 8)
         self.set_content(layout, actions.cross_validate)
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._show_selection)
         preferences.changed.connect(self._show_label)
         actions.cross_validate.enabledChanged.connect(self.grouping.setEnabled)
@@ -89,27 +89,27 @@ class EvaluationPanel(Panel):
         self.plot.threshold_chosen.connect(self.threshold.move_to)
         self.grouping.activated.connect(lambda: controller.cross_validate(self.grouping.currentData()))
 
-    def _show_contents(self) -> None:
-        contents = self._state.contents
-        if not contents or not contents.evaluation or not contents.model:
+    def _show_snapshot(self) -> None:
+        snapshot = self._state.snapshot
+        if not snapshot or not snapshot.evaluation or not snapshot.model:
             learnt = bool(self._state.model and self._state.model.labels)
             how = "Cross-validation learns again from part of the recordings, and scores on the rest."
             self.show_hint(how if learnt else "Learn some rules first, then score them here.", button=learnt)
             return
         self.show_content()
         self.grouping.clear()
-        for name in contents.groupings:
+        for name in snapshot.groupings:
             self.grouping.addItem(name, name)
-        self.grouping.setCurrentIndex(self.grouping.findData(contents.group_by))
-        self.stale.setVisible(contents.stale_scores)
-        if (evaluation := contents.evaluation) is not self._shown:
+        self.grouping.setCurrentIndex(self.grouping.findData(snapshot.group_by))
+        self.stale.setVisible(snapshot.stale_scores)
+        if (evaluation := snapshot.evaluation) is not self._shown:
             self._shown = evaluation
             self.scheme.setText(
-                f"Held out: {evaluation.scheme}, {counted(evaluation.recordings, contents.model.unit)}"
+                f"Held out: {evaluation.scheme}, {counted(evaluation.recordings, snapshot.model.unit)}"
             )
             self._show_overall(evaluation)
             self.table.show_scores(evaluation)
-        self.table.strike_out(contents.model.altered)
+        self.table.strike_out(snapshot.model.altered)
         self._show_label()
 
     def _show_overall(self, evaluation: Evaluation) -> None:
@@ -131,7 +131,7 @@ class EvaluationPanel(Panel):
             self._show_label()
 
     def _show_label(self) -> None:
-        evaluation = self._state.contents and self._state.contents.evaluation
+        evaluation = self._state.snapshot and self._state.snapshot.evaluation
         label = self._state.selection.label
         if not evaluation:
             return

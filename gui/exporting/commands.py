@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from ...engine.evaluation.scores import Evaluation
+from ...engine.findings.findings import Findings
+from ...engine.findings.rule_detections import rule_detections
 from ...engine.formats.models.model_file import pack_model
 from ...engine.formats.models.rule_listing import write_rules_csv
 from ...engine.model import Model
@@ -20,7 +22,6 @@ from ...engine.workflows.exporting.fragments import concept_sounds, export_fragm
 from ...engine.workflows.exporting.marks import MarkSelection, export_marks
 from ...engine.workflows.exporting.plain_bags import export_arff
 from ...engine.workflows.exporting.report import export_report
-from ...engine.workflows.learning.analysis import Analysis
 from ...engine.workflows.season.browsing import listing
 from ..state.actions import Actions
 from ..state.app_state import AppState
@@ -44,16 +45,14 @@ class ExportCommands(QObject):
         actions.export_bags.triggered.connect(lambda: self._ask("Bags", " bags.arff", self._bags))
         actions.export_marks.triggered.connect(lambda: self._choose_marks(ANNOTATIONS))
         actions.export_detections.triggered.connect(lambda: self._choose_marks(DETECTIONS))
-        actions.export_label.triggered.connect(lambda: self._fragments(state.selection.label, label_sounds))
-        actions.export_concept.triggered.connect(
-            lambda: self._fragments(state.selection.concept, concept_sounds)
-        )
+        actions.export_label.triggered.connect(self._label_fragments)
+        actions.export_concept.triggered.connect(self._concept_fragments)
 
     def _folder(self) -> Path:
-        return self._last_folder or self._controller.contents.export_folder
+        return self._last_folder or self._controller.snapshot.export_folder
 
     def _ask(self, title: str, ending: str, then: Callable[[Path], None]) -> None:
-        suggestion = self._folder() / f"{self._controller.contents.project.name}{ending}"
+        suggestion = self._folder() / f"{self._controller.snapshot.project.name}{ending}"
         choose_destination(self._window, title, suggestion, then)
 
     def _done(self, path: Path, what: str = "") -> None:
@@ -63,7 +62,7 @@ class ExportCommands(QObject):
     def _choose_report(self) -> None:
         labels = self._controller.analysis.model.labels
         dialog = ReportDialog(
-            [each for each in self._controller.contents.species if each.label in labels], self._window
+            [each for each in self._controller.snapshot.species if each.label in labels], self._window
         )
 
         def ask() -> None:
@@ -87,8 +86,8 @@ class ExportCommands(QObject):
         )
 
     def _choose_marks(self, first: str) -> None:
-        contents, project, listed = (
-            self._controller.contents,
+        snapshot, project, listed = (
+            self._controller.snapshot,
             self._controller.project,
             self._state.detection_choice,
         )
@@ -98,9 +97,11 @@ class ExportCommands(QObject):
             wanted = MarkSelection(None, dialog.verified.isChecked(), (label,) if label else ())
 
             def task(out: Path, progress: Progress) -> str:
-                found = self._controller.analysis.detections(progress) if what == RULES else None
+                found = (
+                    rule_detections(self._controller.analysis.findings, progress) if what == RULES else None
+                )
                 if what == DETECTIONS:
-                    found = listing(contents.stored.found, contents.statuses, listed).found
+                    found = listing(snapshot.detections.found, snapshot.statuses, listed).found
                 return export_marks(project, replace(wanted, detections=found), format_, out, progress)
 
             def start(out: Path) -> None:
@@ -119,7 +120,7 @@ class ExportCommands(QObject):
                     lambda parent: start(_unused(parent, name)),
                 )
 
-        dialog = ExportMarksDialog(self._window, contents, first, ask)
+        dialog = ExportMarksDialog(self._window, snapshot, first, ask)
         dialog.open()
 
     def _bags(self, path: Path) -> None:
@@ -137,15 +138,22 @@ class ExportCommands(QObject):
 
         self._ask(title, ending, start)
 
-    def _fragments(self, name: str | None, find: Callable[[Analysis, str], list[tuple[str, int]]]) -> None:
-        analysis = self._state.analysis
-        assert analysis and name is not None
+    def _label_fragments(self) -> None:
+        if (label := self._state.selection.label) is not None:
+            findings, dataset = self._controller.analysis.findings, self._controller.analysis.dataset
+            self._fragments(label, findings, lambda: label_sounds(findings, dataset, label))
 
+    def _concept_fragments(self) -> None:
+        if (concept := self._state.selection.concept) is not None:
+            findings = self._controller.analysis.findings
+            self._fragments(concept, findings, lambda: concept_sounds(findings, concept))
+
+    def _fragments(self, name: str, findings: Findings, find: Callable[[], list[tuple[str, int]]]) -> None:
         def start(parent: Path) -> None:
             folder = _unused(parent, name)
             self._worker.start(
                 "Writing fragments",
-                lambda progress: export_fragments(analysis, find(analysis, name), folder, progress),
+                lambda progress: export_fragments(findings, find(), folder, progress),
                 lambda written: self._done(folder, f"{counted(written, 'fragment')} to "),
             )
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from ...engine.snapshot import Snapshot
 from ...engine.workflows.exporting.marks import FORMATS
-from ..state.contents import Contents
 from ..widgets.building_blocks import choice
 from ..widgets.form import FormDialog
 
@@ -13,16 +13,16 @@ ANNOTATIONS, DETECTIONS, RULES = "annotations", "detections", "rules"
 
 
 class ExportMarksDialog(FormDialog):
-    def __init__(self, parent: QWidget, contents: Contents, first: str, then: Callable[[], object]) -> None:
+    def __init__(self, parent: QWidget, snapshot: Snapshot, first: str, then: Callable[[], object]) -> None:
         sources = {"Annotations: people's boxes and verdicts": ANNOTATIONS}
-        if len(contents.stored.found):
+        if len(snapshot.detections.found):
             sources["Detections, as they are listed in their panel"] = DETECTIONS
-        if contents.analysis and contents.analysis.model.labels:
+        if snapshot.findings and snapshot.findings.model.labels:
             sources["What the rules find in the project's recordings"] = RULES
         self.what = choice("What to export", sources, first)
         self.format = choice("Format", {title: name for name, title in FORMATS.items()}, None)
         self.label = choice(
-            "Label", {"All labels": None, **{s.title: s.label for s in contents.species}}, None
+            "Label", {"All labels": None, **{s.title: s.label for s in snapshot.species}}, None
         )
         self.verified = QCheckBox("Only what a person has marked or confirmed")
         super().__init__(

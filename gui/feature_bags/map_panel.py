@@ -10,13 +10,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from ...engine.charts.instance_map import Plane, concept_rings, feature_plane, label_groups
-from ...engine.classifier.instance_store import InstanceStore
-from ...engine.core.medium import Medium
+from ...engine.findings.highlights import EvidenceRole
 from ...engine.project.project_folder import ProjectFolder
 from ...engine.reports.plots.palette import GROUP_COLOURS
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.learning.analysis import EvidenceRole
-from ...engine.workflows.setup.given_bags import load_given_bags
+from ...engine.sources.feature_bags import FeatureBagSource
+from ...engine.store.instance_store import InstanceStore
+from ...engine.workflows.learning.extract import load_dataset, method_for
 from ..spectrogram.captions import species_list, view_caption
 from ..spectrogram.found_boxes import found_boxes
 from ..spectrogram.layers.found_sounds import LINE_STYLES, role_colour
@@ -35,21 +35,19 @@ _REACH_PX = 9
 @dataclass(frozen=True, eq=False)
 class _Map:
     plane: Plane
-    inventory: InstanceStore
+    store: InstanceStore
 
 
 def _make_map(key: tuple[ProjectFolder, InstanceStore | None]) -> _Map:
-    """Before anything is learnt, the bags are read for it."""
-    project, inventory = key
-    if inventory is None:
-        path = project.bag_file()
-        assert path
-        inventory = InstanceStore(load_given_bags(project, path, list(project.recordings()), Progress()).bags)
-    return _Map(feature_plane(inventory.recordings), inventory)
+    """Lay out a store's instances. Before anything is learnt there is none, and the bags are read for it."""
+    project, store = key
+    if store is None:
+        store = InstanceStore(project.source(), load_dataset(project, method_for(project), Progress()))
+    return _Map(feature_plane(store), store)
 
 
 class MapPanel(Panel):
-    """Every bag of such a project can be read, so a row of the inventory is a row of the project's list."""
+    """Every bag of such a project can be read, so a row of the store is a row of the project's list."""
 
     def __init__(self, state: AppState, actions: Actions, preferences: Preferences) -> None:
         super().__init__()
@@ -70,7 +68,7 @@ class MapPanel(Panel):
         self.set_content(column(top, self.plot, self.caption, margin=MARGIN))
 
         for signal in (
-            state.contents_changed,
+            state.snapshot_changed,
             state.selection_changed,
             self.loader.ready,
             preferences.changed,
@@ -80,12 +78,12 @@ class MapPanel(Panel):
         actions.reload.triggered.connect(self.loader.clear)
 
     def _show(self) -> None:
-        state, contents, analysis = self._state, self._state.contents, self._state.analysis
-        if contents is None or contents.medium is not Medium.FEATURES:
+        state, snapshot, findings = self._state, self._state.snapshot, self._state.findings
+        if snapshot is None or not isinstance(snapshot.source, FeatureBagSource):
             self.map = None
             self.loader.clear()
             return
-        made = self.loader.get((contents.project, analysis and analysis.findings.inventory))
+        made = self.loader.get((snapshot.project, findings.store if findings else None))
         if not isinstance(made, _Map):
             self.show_hint(f"{made}." if made else "Drawing the map…")
             return
@@ -98,10 +96,10 @@ class MapPanel(Panel):
             self.plot.fit(QRectF(x - across / 2, y - down / 2, across, down))
         look = (
             made,
-            contents.recordings,
+            snapshot.recordings,
             state.selection.label,
-            contents.removed is None,
-            contents.record,
+            snapshot.removed is None,
+            snapshot.record,
             colours(),
         )
         if look != self._coloured_by:
@@ -110,12 +108,12 @@ class MapPanel(Panel):
         self._draw_marks(made)
 
     def _draw_ground(self, made: _Map) -> None:
-        state, palette, owners = self._state, colours(), made.inventory.recording
-        assert state.contents
+        state, palette, owners = self._state, colours(), made.store.row_of_instance
+        assert state.snapshot
         recordings, label, removed = (
-            list(state.contents.recordings.values()),
+            list(state.snapshot.recordings.values()),
             state.selection.label,
-            state.contents.removed,
+            state.snapshot.removed,
         )
         if label is None:
             groups, inks = label_groups(recordings, owners), GROUP_COLOURS
@@ -159,10 +157,10 @@ class MapPanel(Panel):
         state, palette, recording = self._state, colours(), self._state.recording
         self._clear(self._marks)
         self._draw_rings(made)
-        if recording is None or state.contents is None:
+        if recording is None or state.snapshot is None:
             return
-        at = list(state.contents.recordings).index(recording.id)
-        own = made.plane.points[made.inventory.first[at] : made.inventory.first[at + 1]]
+        at = made.store.row(recording.id)
+        own = made.plane.points[made.store.first_number[at] : made.store.first_number[at + 1]]
         boxes, evidence = found_boxes(state, 0)
         roles = np.array([shown.role for shown in boxes] or [EvidenceRole.OTHER] * len(own))
         for role in EvidenceRole:
@@ -178,13 +176,13 @@ class MapPanel(Panel):
                 pg.ScatterPlotItem(pos=own[instance : instance + 1], size=18, pen=pen, brush=None),
             )
         self.title.setText(f"Bag {recording.path}: {species_list(recording)}")
-        self.subtitle.setText(f"{Medium.FEATURES.count_parts(len(own))}, drawn as diamonds")
-        self.caption.setText(view_caption(state, boxes, evidence))
+        self.subtitle.setText(f"{made.store.source.medium.count_parts(len(own))}, drawn as diamonds")
+        self.caption.setText(view_caption(state, boxes, evidence, outlined=False))
         self.plot.setToolTip(made.plane.ring_note if self.ringed else "")
 
     def _draw_rings(self, made: _Map) -> None:
-        state, analysis, rule = self._state, self._state.analysis, self._state.shown_rule
-        if analysis is None:
+        state, findings, rule = self._state, self._state.findings, self._state.shown_rule
+        if findings is None:
             self.ringed = []
             return
         roles = dict.fromkeys(filter(None, [state.selection.concept]), EvidenceRole.OTHER)
@@ -193,10 +191,10 @@ class MapPanel(Panel):
                 id_: EvidenceRole.REQUIRED if id_ in rule.required else EvidenceRole.FORBIDDEN
                 for id_ in rule.concepts
             }
-        rules = [its for its in analysis.model.rules if state.selection.label in (None, its.label)]
+        rules = [its for its in findings.model.rules if state.selection.label in (None, its.label)]
         used = list(dict.fromkeys(id_ for its in rules for id_ in its.concepts))
         roles = roles or dict.fromkeys(used if len(used) <= _MOST_RINGS else (), EvidenceRole.OTHER)
-        rings, turn = concept_rings(analysis, made.plane, roles), np.linspace(0, 2 * np.pi, 65)
+        rings, turn = concept_rings(findings, made.plane, roles), np.linspace(0, 2 * np.pi, 65)
         self.ringed = [ring.name for ring in rings]
         for ring in rings:
             (x, y), (across, down), role = ring.centre, ring.half_widths, roles[ring.name]
@@ -222,17 +220,15 @@ class MapPanel(Panel):
 
     def _pick(self, scene_point: QPointF) -> None:
         state, made = self._state, self.map
-        if made is None or state.contents is None:
+        if made is None or state.snapshot is None:
             return
         point = self.plot.view.mapSceneToView(scene_point)
         apart = np.hypot(*((made.plane.points - (point.x(), point.y())) / self.plot.view.viewPixelSize()).T)
         if apart[number := int(apart.argmin())] > _REACH_PX:
             state.select(instance=None)
             return
-        at = made.inventory.recording[number]
-        instance = number - int(made.inventory.first[at])
-        state.select(
-            recording=list(state.contents.recordings)[at], instance=instance if state.analysis else None
-        )
+        at = made.store.row_of_instance[number]
+        instance = number - int(made.store.first_number[at])
+        state.select(recording=made.store.recording_ids[at], instance=instance if state.findings else None)
         if (boxes := found_boxes(state, 0)[0]) and boxes[instance].concept:
             state.select(concept=boxes[instance].concept)

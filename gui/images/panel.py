@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from ...engine.core.errors import InputError
-from ...engine.core.medium import Medium
 from ...engine.core.recording import ReadStatus
+from ...engine.findings.highlights import EvidenceRole
 from ...engine.media.images.reading import Picture, read_image
-from ...engine.workflows.learning.analysis import EvidenceRole
+from ...engine.sources.images import ImageSource
 from ..spectrogram.captions import no_picture_caption, species_list, view_caption
 from ..spectrogram.found_boxes import found_boxes
 from ..spectrogram.layers.found_sounds import BoxLayer
@@ -48,7 +48,7 @@ class PicturePanel(Panel):
         self.set_content(column(top, self.plot, self.caption, margin=MARGIN))
 
         for signal in (
-            state.contents_changed,
+            state.snapshot_changed,
             state.selection_changed,
             self.loader.ready,
         ):
@@ -58,14 +58,14 @@ class PicturePanel(Panel):
         actions.reload.triggered.connect(self.loader.clear)
 
     def _show(self) -> None:
-        state, contents, recording = self._state, self._state.contents, self._state.recording
-        if contents is None or contents.medium is not Medium.IMAGES:
+        state, snapshot, recording = self._state, self._state.snapshot, self._state.recording
+        if snapshot is None or not isinstance(snapshot.source, ImageSource):
             self.loader.clear()
             return
         if recording is None or recording.info.status is ReadStatus.FAILED:
             self.show_hint(no_picture_caption(state))
             return
-        picture: Picture | Exception | None = self.loader.get(contents.library.file(recording.path))
+        picture: Picture | Exception | None = self.loader.get(snapshot.source.library.file(recording.path))
         if isinstance(picture, Exception):
             self.show_hint(
                 f"{recording.path} {picture.cause if isinstance(picture, InputError) else picture}."

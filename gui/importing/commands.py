@@ -72,7 +72,7 @@ class ImportCommands(QObject):
         if len(scans := set(map(scan_folder_of, files))) == 1 and (scan := scans.pop()):
             self._editor.submit(lambda project, p: import_scan(project, scan, p), self._show_detections)
             return
-        recordings = [recording.path for recording in self._controller.contents.recordings.values()]
+        recordings = [recording.path for recording in self._controller.snapshot.recordings.values()]
         dialog = ImportDialog(self._controller.project, files, recordings, self._window)
 
         def start() -> None:
@@ -104,11 +104,11 @@ class ImportCommands(QObject):
         try:
             if first.name == DATABASE or (first / DATABASE).is_file():
                 self._controller.open(first)
-            elif self._state.contents and scan_folder_of(first):
+            elif self._state.snapshot and scan_folder_of(first):
                 self.preview(paths)
-            elif folders and (self._state.contents is None or _holds_media(folders[0])):
+            elif folders and (self._state.snapshot is None or _holds_media(folders[0])):
                 self._start_project(folders[0], next(iter(files), None))
-            elif self._state.contents is None or is_media_name(first.name):
+            elif self._state.snapshot is None or is_media_name(first.name):
                 self._inspect(first)
             elif is_model_file(first) and len(paths) == 1:
                 self._controller.import_model(first)
@@ -118,7 +118,7 @@ class ImportCommands(QObject):
             show_error(self._window, error)
 
     def _nearby(self) -> Path:
-        return self._state.contents.library.folder.parent if self._state.contents else Path.home()
+        return self._state.snapshot.source.library.folder.parent if self._state.snapshot else Path.home()
 
     def _import_species(self) -> None:
         def start(table: Path) -> None:

@@ -55,7 +55,7 @@ class LabelsPanel(QWidget):
         layout.setStretchFactor(self.why, 1)
         self.setLayout(layout)
 
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         state.clip_changed.connect(self._show)
         state.editable_changed.connect(self._enable)
         state.selection_changed.connect(self._show_selection)
@@ -81,14 +81,14 @@ class LabelsPanel(QWidget):
         return self.table.topLevelItem(self._order.index(label)) if label in self._order else None
 
     def _recordings(self) -> list[Recording]:
-        contents, selection = self._state.contents, self._state.selection
+        snapshot, selection = self._state.snapshot, self._state.selection
         return (
             [
-                contents.recordings[id_]
+                snapshot.recordings[id_]
                 for id_ in selection.several or (selection.recording,)
                 if id_ is not None
             ]
-            if contents
+            if snapshot
             else []
         )
 
@@ -99,20 +99,18 @@ class LabelsPanel(QWidget):
 
     def _show(self) -> None:
         state, recordings = self._state, self._recordings()
-        if not self._active or state.contents is None:
+        if not self._active or state.snapshot is None:
             return
         self._show_scope(recordings)
         overrides = recordings[0].clip_states(*state.clip_s) if self._by_clip else {}
         scores = self._scores() if len(recordings) == 1 else {}
-        used = {
-            label for r in state.contents.recordings.values() for label in (*(r.labels or ()), *r.exceptions)
-        }
+        used = state.snapshot.recordings.labels_in_use
         said = {
             label: {overrides.get(label, recording.state(label)) for recording in recordings}
             for label in {*used, *scores, *overrides}
         }
         # Rows stay put while one recording is being worked on, or a click would land on another label.
-        where = (state.contents.project, [r.id for r in recordings], state.clip_s, said.keys())
+        where = (state.snapshot.project, [r.id for r in recordings], state.clip_s, said.keys())
         present = {label for label, states in said.items() if PRESENT in states}
         arrived, self._present = present - self._present - {self._label}, present
         if where != self._where or arrived:
@@ -120,7 +118,7 @@ class LabelsPanel(QWidget):
             self._order = sorted(
                 said, key=lambda label: (label not in present, -scores.get(label, 0), label.casefold())
             )
-        titles = {species.label: species.title for species in state.contents.species}
+        titles = {species.label: species.title for species in state.snapshot.species}
         self.table.blockSignals(True)
         refill(
             self.table,
@@ -151,12 +149,12 @@ class LabelsPanel(QWidget):
 
     def _scores(self) -> dict[str, float]:
         """In the clip in view."""
-        analysis, bags = self._state.analysis, self._state.bags
-        if analysis is None or bags is None:
+        model, bags = self._state.model, self._state.bags
+        if model is None or bags is None:
             return {}
-        classifier = analysis.model.classifier
+        classifier = model.classifier
         (scores,) = classifier.scores([bags.bag(bags.clip_at(sum(self._state.clip_s) / 2))], Progress())
-        return dict(zip(analysis.model.labels, scores.tolist(), strict=True))
+        return dict(zip(model.labels, scores.tolist(), strict=True))
 
     def _show_label(self) -> None:
         one = self._label in self._order and not self._state.selection.several

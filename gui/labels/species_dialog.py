@@ -55,7 +55,7 @@ class SpeciesDialog(QDialog):
         self.resize(740, 480)
         self.addActions([actions.undo, actions.redo])
 
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         self.search.textChanged.connect(self._show)
         self.table.itemSelectionChanged.connect(self._enable)
         self.table.itemDoubleClicked.connect(self._rename)
@@ -70,14 +70,10 @@ class SpeciesDialog(QDialog):
         return self._species[self.table.currentIndex().row()]
 
     def _show(self) -> None:
-        contents, wanted = self._state.contents, self.search.text().casefold().strip()
-        counts = (
-            Counter(label for r in contents.recordings.values() for label in r.labels or ())
-            if contents
-            else Counter()
-        )
+        snapshot, wanted = self._state.snapshot, self.search.text().casefold().strip()
+        counts = snapshot.recordings.label_counts if snapshot else Counter[str]()
         self._species = [
-            each for each in (contents.species if contents else ()) if wanted in each.title.casefold()
+            each for each in (snapshot.species if snapshot else ()) if wanted in each.title.casefold()
         ]
         refill(
             self.table,
@@ -98,10 +94,10 @@ class SpeciesDialog(QDialog):
         ).open()
 
     def _merge(self) -> None:
-        old, contents = self._chosen.label, self._state.contents
+        old, snapshot = self._chosen.label, self._state.snapshot
         others = choice(
             "Label",
-            {each.title: each.label for each in (contents.species if contents else ()) if each.label != old},
+            {each.title: each.label for each in (snapshot.species if snapshot else ()) if each.label != old},
             None,
         )
         advice = f"{old} goes, and its recordings, boxes and rules pass to this label."
@@ -125,5 +121,5 @@ class SpeciesDialog(QDialog):
         ).open()
 
     def _relabel(self, old: str, new: str) -> None:
-        analysis = self._state.analysis
+        analysis = self._state.snapshot.analysis if self._state.snapshot else None
         self._editor.change(rename_label, old, new, analysis and analysis.dataset)

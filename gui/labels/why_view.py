@@ -32,10 +32,10 @@ class WhyView(QWidget):
     def show_label(self, label: str | None) -> None:
         state, self._lines = self._state, []
         self.lines.clear()
-        if label is None or state.analysis is None or state.bags is None or state.recording is None:
+        if label is None or state.findings is None or state.bags is None or state.recording is None:
             self.title.setText("Click a label for the reasons." if state.bags else "")
             return
-        accounts = why(state.analysis, state.recording.id, state.bags.clip_at(sum(state.clip_s) / 2), label)
+        accounts = why(state.findings, state.recording.id, state.bags.clip_at(sum(state.clip_s) / 2), label)
         self.title.setText(
             f"Why {'' if accounts and accounts[0].fired else 'not '}{label}?"
             + " It has no rule." * (not accounts)

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton
 
 from ...engine.catalogue import Method, choose_method
 from ...engine.core.errors import SettingError
-from ...engine.core.medium import Medium
 from ...engine.parameters.setting import NumberSetting
 from ...engine.workflows.learning.next_method import set_next_method
 from ..state.app_state import AppState
@@ -31,7 +30,7 @@ class BoxSettingsPanel(Panel):
         self.apply_button.setProperty("role", "primary")
         bottom = row(self.status, self.reset_button, self.apply_button)
         self.set_content(column(row(self._grid, STRETCH), STRETCH, bottom, margin=MARGIN))
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         self.reset_button.clicked.connect(self._fill)
         self.apply_button.clicked.connect(lambda: editor.change(set_next_method, state.model, self._tried))
 
@@ -40,8 +39,8 @@ class BoxSettingsPanel(Panel):
         self._active = active
         self._preview()
 
-    def _show_contents(self) -> None:
-        method = self._state.method if self._state.contents else None
+    def _show_snapshot(self) -> None:
+        method = self._state.method if self._state.snapshot else None
         if method != self._method:
             self._method = method
             self._fill()
@@ -52,7 +51,7 @@ class BoxSettingsPanel(Panel):
             widget.hide()
             widget.deleteLater()
         self.fields = {}
-        if (method := self._method) is None or method.medium is not Medium.AUDIO:
+        if (method := self._method) is None or not self._state.audible:
             self.show_hint("This tunes how sounds are boxed. For images, see Settings.")
             return
         self.show_content()
@@ -83,7 +82,7 @@ class BoxSettingsPanel(Panel):
             return
         self._tried = tried
         self._state.set_preview(
-            None if self._state.analysis and model and model.method.finds_like(tried) else tried
+            None if self._state.findings and model and model.method.finds_like(tried) else tried
         )
         self.apply_button.setEnabled(tried != method)
         waiting = model is not None and not model.method.finds_like(method)

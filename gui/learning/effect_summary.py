@@ -20,7 +20,7 @@ class EffectSummary(QWidget):
         top = row(self.words, self.changes_button)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.recordings))
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         state.selection_changed.connect(self._follow)
         self.changes_button.clicked.connect(lambda: state.panel_wanted.emit("Models"))
 
@@ -29,7 +29,7 @@ class EffectSummary(QWidget):
             self._show()
 
     def _show(self) -> None:
-        effect, label = self._state.contents and self._state.contents.effect, self._state.selection.label
+        effect, label = self._state.snapshot and self._state.snapshot.effect, self._state.selection.label
         self.setVisible(effect is not None)
         if effect is None:
             return

@@ -47,7 +47,7 @@ class ModelsPanel(Panel):
         layout.setStretchFactor(self.changes, 2)
         self.set_content(layout, actions.import_model)
 
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         self.models.currentRowChanged.connect(self._enable)
         worker.busy_changed.connect(self._enable)
         self.compare_button.clicked.connect(self._compare)
@@ -56,18 +56,18 @@ class ModelsPanel(Panel):
         )
 
     def _show(self) -> None:
-        contents = self._state.contents
-        if contents is None or not contents.models:
+        snapshot = self._state.snapshot
+        if snapshot is None or not snapshot.models:
             self._shown = None
             self.show_hint(
                 "Each press of Learn keeps a model here. One from another project can be imported."
             )
             return
         self.show_content()
-        if (contents.models, contents.record, contents.model, contents.effect) == self._shown:
+        if (snapshot.models, snapshot.record, snapshot.model, snapshot.effect) == self._shown:
             return
-        self._shown = (contents.models, contents.record, contents.model, contents.effect)
-        self._records = contents.models[::-1]
+        self._shown = (snapshot.models, snapshot.record, snapshot.model, snapshot.effect)
+        self._records = snapshot.models[::-1]
         self.models.clear()
         bold = QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)
@@ -76,13 +76,13 @@ class ModelsPanel(Panel):
                 f"Model {record.id}",
                 local_time(record.created),
                 record.author,
-                "current" * (record == contents.record),
+                "current" * (record == snapshot.record),
             )
             item = QListWidgetItem(f"{'  ·  '.join(filter(None, facts))}\n{record.summary}", self.models)
             item.setToolTip(plain_tip(record.summary))
-            if record == contents.record:
+            if record == snapshot.record:
                 item.setFont(bold)
-        self._show_changes("by the latest change", contents.effect.changes if contents.effect else None)
+        self._show_changes("by the latest change", snapshot.effect.changes if snapshot.effect else None)
         self._enable()
 
     def _show_changes(self, since: str, changes: list[LabelChange] | None) -> None:
@@ -95,11 +95,11 @@ class ModelsPanel(Panel):
         )
 
     def _enable(self) -> None:
-        contents, at = self._state.contents, self.models.currentRow()
-        other = bool(contents and 0 <= at < len(self._records) and self._records[at] != contents.record)
+        snapshot, at = self._state.snapshot, self.models.currentRow()
+        other = bool(snapshot and 0 <= at < len(self._records) and self._records[at] != snapshot.record)
         self.restore_button.setEnabled(other and not self._worker.blocking)
         self.compare_button.setEnabled(
-            other and not self._worker.blocking and self._state.analysis is not None
+            other and not self._worker.blocking and self._state.findings is not None
         )
 
     def _compare(self) -> None:
@@ -107,7 +107,8 @@ class ModelsPanel(Panel):
 
         def task(progress: Progress) -> list[LabelChange]:
             now = self._controller.analysis
-            return compare(analyse(project, saved_model(project, record), progress, now), now)
+            then = analyse(project, saved_model(project, record), progress, now)
+            return compare(then.findings, now.findings, now.dataset)
 
         self._worker.start(
             "Comparing", task, lambda changes: self._show_changes(f"since model {record.id}", changes)

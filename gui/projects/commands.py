@@ -73,7 +73,7 @@ class ProjectCommands(QObject):
         choose_folder(self._window, "Open a project folder", start, self._controller.open)
 
     def _import_model(self) -> None:
-        start = self._controller.contents.project.folder.parent
+        start = self._controller.snapshot.project.folder.parent
         kinds = "Models (*.earmark-model);;All files (*)"
         choose_file(self._window, "Import a model", start, self._controller.import_model, kinds)
 

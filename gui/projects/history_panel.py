@@ -69,10 +69,10 @@ class HistoryPanel(Panel):
         self.set_content(
             column(self.table, row(push_button(actions.undo), push_button(actions.redo)), margin=MARGIN)
         )
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
 
     def _show(self) -> None:
-        self.model.show(self._state.contents.history if self._state.contents else ())
+        self.model.show(self._state.snapshot.history if self._state.snapshot else ())
         if self.model.entries:
             self.show_content()
         else:

@@ -43,7 +43,9 @@ class RecordingCommands(QObject):
         project = self._controller.project
 
         def show(intake: RecordingSummary) -> None:
-            ids = {recording.path: id_ for id_, recording in self._controller.contents.recordings.items()}
+            ids = {
+                recording.path: recording.id for recording in self._controller.snapshot.recordings.values()
+            }
             dialog = RecordingSummaryDialog(intake, self._window)
             dialog.chosen.connect(lambda path: self._state.select(recording=ids[path]))
             dialog.open()
@@ -51,10 +53,10 @@ class RecordingCommands(QObject):
         self._worker.start("Checking", lambda progress: summarise_project(project, progress), show)
 
     def _settings(self) -> None:
-        contents = self._controller.contents
-        channel = QSpinBox(maximum=MOST_CHANNELS, value=contents.library.channel)
+        snapshot = self._controller.snapshot
+        channel = QSpinBox(maximum=MOST_CHANNELS, value=snapshot.source.library.channel)
         channel.setSpecialValueText("The mean of all")
-        zone = QLineEdit(str(contents.zone or ""), placeholderText="Such as Europe/Paris or UTC+2")
+        zone = QLineEdit(str(snapshot.zone or ""), placeholderText="Such as Europe/Paris or UTC+2")
         completer = QCompleter(sorted(available_timezones()), zone)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)

@@ -1,6 +1,7 @@
 """The rows of the recording list, and how each is drawn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QObject, QRect, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from ...engine.core.recording import ReadStatus, Recording
+from ...engine.core.recording_list import RecordingList
 from ...engine.workflows.evaluating.outcomes import Outcome
 from ..spectrogram.captions import species_list
 from ..widgets.building_blocks import MARGIN, ROOT, Index, plain_tip
@@ -19,32 +21,39 @@ class RecordingsModel(QAbstractListModel):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.rows: Sequence[Recording] = ()
+        self.recordings = RecordingList()
+        self.ids: list[int] = []
+        """Of the listed recordings, in order."""
         self.outcomes: Mapping[int, Outcome] = {}
-        self._ids: list[int] = []
 
-    def show(self, rows: Sequence[Recording], outcomes: Mapping[int, Outcome]) -> None:
-        """If they are the same recordings as before, the view stays where it is."""
-        ids = [recording.id for recording in rows]
-        if rows and ids == self._ids:
-            self.rows, self.outcomes = rows, outcomes
-            self.dataChanged.emit(self.index(0), self.index(len(rows) - 1))
-            return
+    def show(self, recordings: RecordingList, ids: list[int], outcomes: Mapping[int, Outcome]) -> bool:
+        """List some recordings, and return whether they differ from before. If not, the view stays put."""
+        if ids and (ids is self.ids or ids == self.ids):
+            self.recordings, self.outcomes = recordings, outcomes
+            return False
         self.beginResetModel()
-        self.rows, self.outcomes, self._ids = rows, outcomes, ids
+        self.recordings, self.ids, self.outcomes = recordings, ids, outcomes
         self.endResetModel()
+        return True
+
+    def recording(self, row: int) -> Recording:
+        """Return the recording in a row."""
+        return self.recordings[self.ids[row]]
 
     def row_of(self, recording_id: int | None) -> int | None:
-        return self._ids.index(recording_id) if recording_id in self._ids else None
+        """Return a recording's row, if it is listed."""
+        with suppress(ValueError):
+            return None if recording_id is None else self.ids.index(recording_id)
+        return None
 
     def rowCount(self, parent: Index = ROOT, /) -> int:
-        return 0 if parent.isValid() else len(self.rows)
+        return 0 if parent.isValid() else len(self.ids)
 
     def data(self, index: Index, /, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return self.rows[index.row()].path
+            return self.recording(index.row()).path
         if role == Qt.ItemDataRole.ToolTipRole:
-            recording = self.rows[index.row()]
+            recording = self.recording(index.row())
             return plain_tip(
                 "\n".join(filter(None, (recording.path, species_list(recording), recording.info.message)))
             )
@@ -59,7 +68,7 @@ class RecordingDelegate(QStyledItemDelegate):
         self._model = model
 
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
-        recording, palette, metrics = self._model.rows[index.row()], colours(), option.fontMetrics
+        recording, palette, metrics = self._model.recording(index.row()), colours(), option.fontMetrics
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(palette.selected))
         top = QRect(option.rect.adjusted(MARGIN, 4, -MARGIN, 0))

@@ -1,13 +1,12 @@
 """The list of recordings, narrowed by search, by label or by the selected rule."""
 
 from collections import Counter
-from collections.abc import Callable
 from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QButtonGroup, QComboBox, QSizePolicy, QToolButton, QWidget
 
-from ...engine.core.recording import Recording
+from ...engine.core.recording_list import RecordingList
 from ...engine.runtime.phrases import counted
 from ...engine.workflows.evaluating.outcomes import Outcome, held_out_outcomes
 from ..state.actions import Actions
@@ -24,18 +23,8 @@ from ..widgets.building_blocks import (
     tool_button,
 )
 from .list_model import RecordingDelegate, RecordingsModel
+from .narrowing import GROUPS, Narrowing, RecordingFilter
 
-_GROUPS: dict[str, Callable[[Recording], object]] = {
-    "All recordings": lambda _: True,
-    "With no species": lambda recording: recording.labels == () and recording.complete,
-    "Unchecked": lambda recording: recording.labels is None and not recording.details.scanned,
-    "Partly checked": lambda recording: (
-        recording.labels is not None and (recording.exceptions or not recording.complete)
-    ),
-    "With boxes or verdicts": lambda recording: recording.annotations,
-    "From scans": lambda recording: recording.details.scanned,
-    "With problems": lambda recording: recording.info.message,
-}
 _CHIPS = {
     Outcome.HIT: ("hit", "hits"),
     Outcome.FALSE_ALARM: ("false alarm", "false alarms"),
@@ -50,7 +39,7 @@ class RecordingsPanel(QWidget):
         self._state = state
         self._outcomes: dict[int, Outcome] = {}
         self._instances: dict[int, int | None] = {}
-        self._haystack: list[tuple[Recording, str]] = []
+        self._filter = RecordingFilter()
         self._following = self._picking = False
         self.search = search_box("Search names and labels")
         self.filter = choice("Filter by label", {}, None)
@@ -78,7 +67,7 @@ class RecordingsPanel(QWidget):
             column(self.search, self.filter, self._rule_bar, self.table, self.count, margin=MARGIN)
         )
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._show_selection)
         self.search.textChanged.connect(self._refill)
         self.search.returnPressed.connect(self.table.setFocus)
@@ -101,17 +90,29 @@ class RecordingsPanel(QWidget):
         chip.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         return chip
 
-    def _show_contents(self) -> None:
-        recordings = self._state.contents.recordings.values() if self._state.contents else ()
-        self._haystack = [(r, f"{r.path} {' '.join(r.labels or ())}".casefold()) for r in recordings]
-        counts = Counter(label for recording in recordings for label in recording.labels or ())
+    @property
+    def _recordings(self) -> RecordingList:
+        return self._state.snapshot.recordings if self._state.snapshot else RecordingList()
+
+    def _narrowing(self) -> Narrowing:
+        words, selection = tuple(self.search.text().casefold().split()), self._state.selection
+        if selection.held_out or (self._state.rule and self._state.findings):
+            wanted = tuple(outcome for outcome, chip in self.chips.items() if chip.isChecked())
+            return Narrowing(words, self._outcomes, wanted or tuple(Outcome))
+        if selection.label is not None:
+            return Narrowing(words, label=selection.label)
+        return Narrowing(words, group=self.filter.currentText() if self.filter.currentIndex() > 0 else None)
+
+    def _show_snapshot(self) -> None:
+        recordings = self._recordings
+        counts = recordings.label_counts
         group = self.filter.currentIndex() if recordings else 0
         self.filter.clear()
-        self.filter.addItems(list(_GROUPS))
-        self.filter.insertSeparator(len(_GROUPS))
+        self.filter.addItems(list(GROUPS))
+        self.filter.insertSeparator(len(GROUPS))
         for label in sorted(counts, key=str.casefold):
             self.filter.addItem(f"{label} ({counts[label]:,})", label)
-        self.filter.setCurrentIndex(group if 0 <= group < len(_GROUPS) else 0)
+        self.filter.setCurrentIndex(group if 0 <= group < len(GROUPS) else 0)
         if not recordings:
             self.search.clear()
         self._narrow(keep_chips=True)
@@ -132,16 +133,16 @@ class RecordingsPanel(QWidget):
         self._enter_list(restart=bool(now.held_out) or (bool(now.rule) and shown in (None, Outcome.MISS)))
 
     def _narrow(self, *, keep_chips: bool = False) -> None:
-        analysis, rule, label = self._state.analysis, self._state.rule, self._state.selection.label
-        contents, held_out = self._state.contents, self._state.selection.held_out
-        self._outcomes, self._instances = analysis.outcomes(rule) if analysis and rule else {}, {}
-        if held_out and contents and contents.evaluation and label is not None:
-            found = held_out_outcomes(contents.evaluation, label, contents.recordings.values())
+        findings, rule, label = self._state.findings, self._state.rule, self._state.selection.label
+        snapshot, held_out = self._state.snapshot, self._state.selection.held_out
+        self._outcomes, self._instances = snapshot.outcomes(rule) if snapshot and rule else {}, {}
+        if held_out and snapshot and snapshot.evaluation and label is not None:
+            found = held_out_outcomes(snapshot.evaluation, label, snapshot.recordings.values())
             self._outcomes = {id_: outcome for id_, (outcome, _) in found.items()}
             self._instances = {id_: instance for id_, (_, instance) in found.items()}
-        if label is not None or self.filter.currentIndex() >= len(_GROUPS):
+        if label is not None or self.filter.currentIndex() >= len(GROUPS):
             self.filter.setCurrentIndex(0 if label is None else max(0, self.filter.findData(label)))
-        self._rule_bar.setVisible(bool(held_out or (analysis and rule)))
+        self._rule_bar.setVisible(bool(held_out or (findings and rule)))
         self.rule_title.setText(f"Rule {rule.id}, on training data" if rule else f"{label}, held out")
         counts = Counter(self._outcomes.values())
         for outcome, chip in self.chips.items():
@@ -152,35 +153,25 @@ class RecordingsPanel(QWidget):
         self._refill()
 
     def _refill(self) -> None:
-        found = self._haystack
-        for word in self.search.text().casefold().split():
-            found = [entry for entry in found if word in entry[1]]
-        rows, label = [entry[0] for entry in found], self._state.selection.label
-        if self._state.selection.held_out or (self._state.rule and self._state.analysis):
-            wanted = [outcome for outcome, chip in self.chips.items() if chip.isChecked()] or list(Outcome)
-            rows = [recording for recording in rows if recording.id in self._outcomes]
-            rows = [r for outcome in wanted for r in rows if self._outcomes[r.id] is outcome]
-        elif label is not None:
-            rows = [recording for recording in rows if recording.labels and label in recording.labels]
-        elif self.filter.currentIndex() > 0:
-            rows = list(filter(_GROUPS[self.filter.currentText()], rows))
+        recordings = self._recordings
+        ids = self._filter.listed(recordings, self._narrowing())
         self._following = True
-        self.model.show(rows, self._outcomes)
-        self.table.doItemsLayout()  # Or it could not yet scroll past the end of the last list.
+        if self.model.show(recordings, ids, self._outcomes):
+            self.table.doItemsLayout()  # Or it could not yet scroll past the end of the last list.
+        self.table.viewport().update()
         self._following = False
-        if (
-            several := self._state.selection.several
-        ):  # A label must not be set in recordings that are out of sight.
-            shown = {recording.id for recording in rows}
+        # A label must not be set in recordings that are out of sight.
+        if several := self._state.selection.several:
+            shown = set(ids)
             several = tuple(id_ for id_ in several if id_ in shown)
             self._state.select(several=several if len(several) > 1 else ())
-        total = counted(len(self._haystack), self._state.method.medium.unit)
-        if not rows:
+        total = counted(len(recordings), self._state.method.medium.unit)
+        if not ids:
             self.count.setText("Nothing matches. Clear the search or filter.")
         elif self._outcomes:
-            self.count.setText(f"{len(rows):,} shown. ← and → step through.")
+            self.count.setText(f"{len(ids):,} shown. ← and → step through.")
         else:
-            self.count.setText(total if len(rows) == len(self._haystack) else f"{len(rows):,} of {total}")
+            self.count.setText(total if len(ids) == len(recordings) else f"{len(ids):,} of {total}")
         self._follow()
 
     def _follow(self) -> None:
@@ -193,7 +184,7 @@ class RecordingsPanel(QWidget):
         if several:
             rows = QItemSelection()
             for wanted, run in groupby(
-                range(len(self.model.rows)), lambda row: self.model.rows[row].id in several
+                range(len(self.model.ids)), lambda row: self.model.ids[row] in several
             ):
                 if wanted:
                     first, *others = run
@@ -202,7 +193,7 @@ class RecordingsPanel(QWidget):
         self._following = False
 
     def _enter_list(self, *, restart: bool = False) -> None:
-        if self.model.rows and (restart or self.model.row_of(self._state.selection.recording) is None):
+        if self.model.ids and (restart or self.model.row_of(self._state.selection.recording) is None):
             self._go_to(0)
 
     def _choose_filter(self) -> None:
@@ -239,20 +230,18 @@ class RecordingsPanel(QWidget):
             self._picking = True
             if len(rows) == 1:
                 self._go_to(rows[0])
-            self._state.select(
-                several=tuple(self.model.rows[row].id for row in rows) if len(rows) > 1 else ()
-            )
+            self._state.select(several=tuple(self.model.ids[row] for row in rows) if len(rows) > 1 else ())
             self._picking = False
 
     def _step(self, step: int) -> None:
         at = self.model.row_of(self._state.selection.recording)
         at = 0 if at is None else at + step
-        if 0 <= at < len(self.model.rows):
+        if 0 <= at < len(self.model.ids):
             self._state.select(several=())
             self._go_to(at)
 
     def _go_to(self, row: int) -> None:
         """In a held-out list, the sound that decided the recording is picked out."""
-        recording = self.model.rows[row].id
+        recording = self.model.ids[row]
         box = {"instance": self._instances[recording]} if recording in self._instances else {}
         self._state.select(recording=recording, **box)

@@ -12,7 +12,7 @@ from ...engine.evaluation.scores import Evaluation
 from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.runtime.progress import Progress
 from ...engine.workflows.editing.annotate import give_verdict
-from ...engine.workflows.evaluating.evaluate import held_out_scores
+from ...engine.workflows.evaluating.held_out import held_out_scores
 from ...engine.workflows.review.doubtful_labels import doubtful_labels
 from ...engine.workflows.review.item import ReviewItem
 from ...engine.workflows.review.queue import review_queue
@@ -77,13 +77,13 @@ class ReviewPanel(Panel):
         )
         self.set_content(layout)
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._enable)
         state.editable_changed.connect(self._enable)
         for signal in (worker.failed, worker.cancelled):
             signal.connect(self._forget_saving)
         actions.review.triggered.connect(self._start)
-        state.review_wanted.connect(lambda items: self._begin(items, controller.contents.stored))
+        state.review_wanted.connect(lambda items: self._begin(items, controller.snapshot.detections))
         actions.replay.triggered.connect(self._present)
         actions.skip.triggered.connect(self._skip)
         for action, verdict in self._verdicts.items():
@@ -95,41 +95,40 @@ class ReviewPanel(Panel):
         self._active = active
         self._enable()
 
-    def _show_contents(self) -> None:
-        analysis, contents = self._state.analysis, self._state.contents
+    def _show_snapshot(self) -> None:
+        findings, snapshot = self._state.findings, self._state.snapshot
         if not any(
-            self._basis is each
-            for each in (analysis and analysis.findings.inventory, contents and contents.stored)
+            self._basis is each for each in (findings and findings.store, snapshot and snapshot.detections)
         ):
             self._items = self._basis = None
-        has_rules = bool(analysis and analysis.model.labels and analysis.dataset.is_audio)
+        has_rules = bool(findings and findings.model.labels and self._state.audible)
         self.chooser.setVisible(has_rules)
         if has_rules or self._items is not None:
             self.show_content()
         else:
             self.show_hint(
-                f"Only sounds can be reviewed, and this project holds {analysis.dataset.medium}."
-                if analysis and not analysis.dataset.is_audio
+                f"Only sounds can be reviewed, and this project holds {findings.store.source.medium}."
+                if findings and not self._state.audible
                 else "Once there are rules or detections, what they find can be reviewed here."
             )
         self._advance()
 
     def _start(self) -> None:
         label, rule, order = self.chooser.chosen
-        project, known = self._controller.project, self._controller.contents.evaluation
+        project, known = self._controller.project, self._controller.snapshot.evaluation
 
         def task(progress: Progress) -> tuple[list[ReviewItem], Evaluation | None]:
             analysis = self._controller.analysis
             if label is not None:
                 only, seed = analysis.model.rules.get(rule), secrets.randbits(32)
                 return review_queue(analysis, label, only, order, progress, seed), known
-            scores = known or held_out_scores(project, analysis, progress)
-            return doubtful_labels(analysis, scores.held_out), scores
+            scores = known or held_out_scores(project, analysis.model, analysis.dataset, progress)
+            return doubtful_labels(analysis.dataset, scores.held_out), scores
 
         def done(result: tuple[list[ReviewItem], Evaluation | None]) -> None:
             if result[1] is not known:
                 self._controller.show_scores(result[1])
-            self._begin(result[0], self._controller.analysis.findings.inventory)
+            self._begin(result[0], self._controller.analysis.store)
 
         self._worker.start("Making the queue", task, done, quick=label is not None or known is not None)
 
@@ -138,7 +137,7 @@ class ReviewPanel(Panel):
         self._state.panel_wanted.emit("Review")
         if self._state.preview:  # Its boxes would stand in place of the one in question.
             self._state.panel_wanted.emit("Concepts")
-        self._show_contents()
+        self._show_snapshot()
         self.setFocus()
 
     def _answer(self, verdict: Verdict) -> None:
@@ -165,8 +164,8 @@ class ReviewPanel(Panel):
         self._advance()
 
     def _advance(self) -> None:
-        contents, items = self._state.contents, self._items or []
-        recordings = contents.recordings if contents else {}
+        snapshot, items = self._state.snapshot, self._items or []
+        recordings = snapshot.recordings if snapshot else {}
         given = [self._saving.get(item) or item.answer(recordings[item.recording]) for item in items]
         left = [
             item for item, said in zip(items, given, strict=True) if not said and item not in self._skipped
@@ -198,11 +197,11 @@ class ReviewPanel(Panel):
 
     def _present(self) -> None:
         state, item = self._state, self.current
-        if not (item and state.contents):
+        if not (item and state.snapshot):
             return
-        recording = state.contents.recordings[item.recording]
+        recording = state.snapshot.recordings[item.recording]
         title = next(
-            (species.title for species in state.contents.species if species.label == item.label), item.label
+            (species.title for species in state.snapshot.species if species.label == item.label), item.label
         )
         self.question.setText(
             f"Is this {title}?" if item.scope in _MARKS else f"Is {title} anywhere in this {item.scope}?"

@@ -22,7 +22,7 @@ class QueueChooser(QWidget):
         self.order = choice("Order", {str(order): order.name for order in QueueOrder}, None)
         self.start_button = push_button(actions.review, "primary")
         self.setLayout(column(self.subject, row(self.rule, self.order, self.start_button)))
-        state.contents_changed.connect(self._list_labels)
+        state.snapshot_changed.connect(self._list_labels)
         state.selection_changed.connect(self._follow)
         self.subject.activated.connect(self._list_rules)
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QTreeWidget
 
 from ...engine.core.rule import Rule, captioned
 from ...engine.evaluation.scores import ENOUGH_EXAMPLES, figure
+from ...engine.findings.highlights import EvidenceRole
 from ...engine.runtime.phrases import counted
-from ...engine.workflows.learning.analysis import EvidenceRole
+from ...engine.snapshot import Snapshot
 from ..spectrogram.layers.found_sounds import LINE_STYLES, role_colour
 from ..state.app_state import AppState
-from ..state.contents import Contents
 from ..widgets.building_blocks import GAP, MARGIN, Index
 from ..widgets.theme import colours, icon
 from ..widgets.thumbnails import Thumbnails
@@ -23,14 +23,14 @@ INDENT = 24
 _WRAP = Qt.TextFlag.TextWordWrap
 
 
-def label_detail(contents: Contents, label: str) -> str:
+def label_detail(snapshot: Snapshot, label: str) -> str:
     """Cross-validation never saw an edited rule, so its label gets no held-out figure."""
-    assert contents.model
-    parts = ["too few examples"] * (contents.model.examples[label] < ENOUGH_EXAMPLES)
-    parts.append(counted(len(contents.model.rules.in_force(label)), "rule"))
-    if altered := contents.model.altered.get(label):
+    assert snapshot.model
+    parts = ["too few examples"] * (snapshot.model.examples[label] < ENOUGH_EXAMPLES)
+    parts.append(counted(len(snapshot.model.rules.in_force(label)), "rule"))
+    if altered := snapshot.model.altered.get(label):
         parts.append(f"{altered}, not held out")
-    elif scores := contents.evaluation and contents.evaluation.labels.get(label):
+    elif scores := snapshot.evaluation and snapshot.evaluation.labels.get(label):
         parts.append(f"held-out F1 {figure(scores.f1)}")
     return "  ·  ".join(parts)
 
@@ -87,13 +87,13 @@ class RuleDelegate(QStyledItemDelegate):
         return words, figures, pictures
 
     def _paint_rule(self, painter: QPainter, rect: QRect, rule: Rule) -> None:
-        model, analysis = self._state.model, self._state.analysis
+        model, findings = self._state.model, self._state.findings
         assert model
         words, figures, pictures = self._layout(rule, rect.topLeft())
         if not rule.enabled:
             painter.setOpacity(0.5)
         marks = {
-            "warning": bool(self._state.contents and self._state.contents.cautions(rule)),
+            "warning": bool(self._state.snapshot and self._state.snapshot.cautions(rule)),
             "pin": rule.pinned,
         }
         for at, name in enumerate(name for name, applies in marks.items() if applies):
@@ -107,7 +107,7 @@ class RuleDelegate(QStyledItemDelegate):
         name = " ".join([rule.id, *(f"({mark})" for mark in rule.marks if mark != "pinned")])
         painter.drawText(figures, f"{name}  ·  training: {support}, precision {rule.precision:.0%}")
         for (concept, name, required), picture in zip(captioned(rule), pictures, strict=True):
-            typical = analysis and analysis.specimen_of(analysis.findings.members[concept], 0)
+            typical = findings.members[concept].specimen(0) if findings else None
             self._thumbnails.paint(painter, picture, typical)
             role = EvidenceRole.REQUIRED if required else EvidenceRole.FORBIDDEN
             painter.setPen(QPen(role_colour(role, colours()), 2, LINE_STYLES[role]))
@@ -115,13 +115,13 @@ class RuleDelegate(QStyledItemDelegate):
             painter.drawText(picture.translated(0, picture.height() + 2), Qt.AlignmentFlag.AlignHCenter, name)
 
     def _paint_label(self, painter: QPainter, rect: QRect, index: Index) -> None:
-        label, contents = index.data(LABEL_ROLE), self._state.contents
-        assert contents and contents.model
+        label, snapshot = index.data(LABEL_ROLE), self._state.snapshot
+        assert snapshot and snapshot.model
         arrow = icon("down" if self._tree.isExpanded(index) else "next")
         arrow.paint(painter, QRect(rect.left() + 5, rect.center().y() - 6, 14, 14))
         rect = rect.adjusted(INDENT, 0, -MARGIN, 0)
-        detail = label_detail(contents, label)
-        if any(map(contents.cautions, contents.model.rules.for_label(label))):
+        detail = label_detail(snapshot, label)
+        if any(map(snapshot.cautions, snapshot.model.rules.for_label(label))):
             icon("warning", colours().caution).paint(
                 painter, QRect(rect.right() - 14, rect.center().y() - 6, 15, 15)
             )

@@ -95,7 +95,7 @@ class RuleEditor(QWidget):
         layout.setSpacing(3)
         self.setLayout(layout)
 
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         state.editable_changed.connect(self.setEnabled)
         state.selection_changed.connect(lambda before: before.rule != state.selection.rule and self._show())
         self.enabled.clicked.connect(lambda on: editor.correct(switch_rule, state.selection.rule, on))
@@ -104,10 +104,10 @@ class RuleEditor(QWidget):
         self.forbid.activated.connect(lambda: self._save(add=Condition(self.forbid.currentData(), False)))
 
     def _show(self) -> None:
-        contents, model = self._state.contents, self._state.model
-        self._rule = rule = self._state.rule if self._state.analysis else None
+        snapshot, model = self._state.snapshot, self._state.model
+        self._rule = rule = self._state.rule if self._state.findings else None
         self.setVisible(rule is not None)
-        if not (contents and model and rule):
+        if not (snapshot and model and rule):
             return
         self.title.setText(f"Edit {rule.id}")
         self.enabled.setChecked(rule.enabled)
@@ -126,8 +126,8 @@ class RuleEditor(QWidget):
         self._scroll.setFixedHeight(lines * (self.require.sizeHint().height() + GAP) - GAP + 2)
         for chooser in (self.require, self.forbid):
             chooser.show_concepts(model, None)
-        self.caution.setText(" ".join(contents.cautions(rule)[:2]))
-        self.caution.setVisible(bool(contents.cautions(rule)))
+        self.caution.setText(" ".join(snapshot.cautions(rule)[:2]))
+        self.caution.setVisible(bool(snapshot.cautions(rule)))
 
     def _save(self, *, add: Condition | None = None, without: ConditionRow | None = None) -> None:
         if rule := self._rule:

@@ -98,7 +98,7 @@ class RulesPanel(Panel):
         layout.setStretchFactor(self.tree, 1)
         self.set_content(layout, actions.learn)
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._follow)
         thumbnails.ready.connect(self.tree.viewport().update)
         self.search.textChanged.connect(self._filter)
@@ -114,13 +114,13 @@ class RulesPanel(Panel):
         children = (parent.child(at) for at in range(parent.childCount()))
         return next((child for child in children if child and child.data(0, RULE_ROLE) == rule_id), None)
 
-    def _show_contents(self) -> None:
-        contents, model = self._state.contents, self._state.model
+    def _show_snapshot(self) -> None:
+        snapshot, model = self._state.snapshot, self._state.model
         if model is not self._model:
             self._rebuild(model)
         self._filter()
-        if contents is None or model is None or not model.labels:
-            labelled = bool(contents) and any(recording.labels for recording in contents.recordings.values())
+        if snapshot is None or model is None or not model.labels:
+            labelled = bool(snapshot and snapshot.recordings.label_counts)
             self.show_hint(
                 f"No rules yet.\nLearn finds the {self._state.method.medium.parts}, "
                 "groups them and writes rules for each label."
@@ -132,11 +132,11 @@ class RulesPanel(Panel):
             )
             return
         self.show_content()
-        self.outdated.setVisible(contents.outdated)
+        self.outdated.setVisible(snapshot.outdated)
         note = "Training figures flatter a rule. "
-        if contents.evaluation:
+        if snapshot.evaluation:
             ours, baseline = (
-                figure(contents.evaluation.methods[m]["macro_f1"]) for m in (RULES, ALWAYS_ABSENT)
+                figure(snapshot.evaluation.methods[m]["macro_f1"]) for m in (RULES, ALWAYS_ABSENT)
             )
             self.note.setText(
                 f"{note}Held-out F1 is {ours} on average, against {baseline} for always absent."
@@ -191,7 +191,7 @@ class RulesPanel(Panel):
 
     def _filter(self) -> None:
         titles = (
-            {each.label: each.title for each in self._state.contents.species} if self._state.contents else {}
+            {each.label: each.title for each in self._state.snapshot.species} if self._state.snapshot else {}
         )
         for label, item in self._labels.items():
             title = titles.get(label, label)
@@ -224,10 +224,10 @@ class RulesPanel(Panel):
             self._state.select(label=label, rule=None, held_out=None)
 
     def _click(self, index: QModelIndex) -> None:
-        analysis = self._state.analysis
+        findings = self._state.findings
         if not index.parent().isValid():
             self.tree.setExpanded(index, not self.tree.was_expanded)
-        elif analysis and (concept := self.delegate.concept_at(index, self.tree.press)):
+        elif findings and (concept := self.delegate.concept_at(index, self.tree.press)):
             self._state.select(concept=concept)
-            if analysis.audible(concept):
-                self._player.play([analysis.fragment(concept, 0)])
+            if self._state.audible and len(findings.members[concept]):
+                self._player.play([findings.members[concept].fragment(0)])

@@ -15,11 +15,11 @@ class ThresholdControl(ThresholdSlider):
         )
         self._state = state
         self.moved.connect(lambda label, value: editor.correct(set_threshold, label, value))
-        state.contents_changed.connect(self._follow)
+        state.snapshot_changed.connect(self._follow)
         state.selection_changed.connect(self._follow)
 
     def _follow(self) -> None:
-        model, label = self._state.analysis and self._state.model, self._state.selection.label
+        model, label = self._state.findings and self._state.model, self._state.selection.label
         label = label if model and model.rules.for_label(label) else None
         self.setVisible(label is not None)
         self.show_value(label, model.thresholds.get(label) if model and label else None)

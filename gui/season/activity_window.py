@@ -12,13 +12,13 @@ from ...engine.charts.chart import Chart
 from ...engine.core.errors import EarmarkError
 from ...engine.project.sites import sites_of
 from ...engine.runtime.phrases import counted
+from ...engine.snapshot import Snapshot
 from ...engine.workflows.season.activity.survey import Survey, survey
 from ...engine.workflows.season.activity.table import ActivityTable, By, Presence, activity_table
 from ...engine.workflows.season.browsing import DetectionFilter, queue_of
 from ..charts.canvas import ChartCanvas
 from ..charts.saving import save_chart
 from ..state.app_state import AppState
-from ..state.contents import Contents
 from ..state.loader import Loader
 from ..state.preferences import Preferences
 from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, choice, column, list_table, row
@@ -26,16 +26,9 @@ from .activity_model import ActivityModel
 from .detection_filters import gap_box, offer, offer_runs, score_box
 
 
-@dataclass(frozen=True, eq=False)
-class _Season:
-    """Equal only to itself, since it holds arrays."""
-
-    contents: Contents
-
-
 @dataclass(frozen=True)
 class _Request:
-    season: _Season
+    snapshot: Snapshot
     choice: DetectionFilter
     by: By
     site: str | None
@@ -44,14 +37,14 @@ class _Request:
 
 
 @lru_cache(1)
-def _survey(season: _Season, chosen: DetectionFilter) -> Survey:
-    contents, recordings = season.contents, list(season.contents.recordings.values())
-    sites = sites_of(contents.project, recordings)
-    return survey(recordings, sites, contents.zone, contents.stored, contents.statuses, chosen)
+def _survey(snapshot: Snapshot, chosen: DetectionFilter) -> Survey:
+    recordings = list(snapshot.recordings.values())
+    sites = sites_of(snapshot.project, recordings)
+    return survey(recordings, sites, snapshot.zone, snapshot.detections, snapshot.statuses, chosen)
 
 
 def _count(request: _Request) -> tuple[ActivityTable, Chart]:
-    made = _survey(request.season, request.choice)
+    made = _survey(request.snapshot, request.choice)
     site = request.site if request.site in made.sites else None
     label = request.label if request.label in made.labels else None
     table = activity_table(made, request.by, site, label)
@@ -67,7 +60,7 @@ class ActivityWindow(QWidget):
         self.setWindowIcon(main.windowIcon())
         self.setWindowTitle("Activity – Earmark")
         self._main, self._state = main, state
-        self._season: _Season | None = None
+        self._season: Snapshot | None = None
         self._request: _Request | None = None
         self.chart: Chart | None = None
         self.loader = Loader(_count, 1, self)
@@ -107,33 +100,33 @@ class ActivityWindow(QWidget):
         self.review_button.clicked.connect(self._review)
         self.image_button.clicked.connect(lambda: self._save("Image", ".png"))
         self.csv_button.clicked.connect(lambda: self._save("Table", ".csv"))
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         preferences.changed.connect(self.canvas.reset)
 
     def open(self) -> None:
         self.show()
         self.raise_()
         self.activateWindow()
-        self._show_contents()
+        self._show_snapshot()
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         self.loader.shut_down()
         _survey.cache_clear()
         super().closeEvent(event)
 
-    def _show_contents(self) -> None:
+    def _show_snapshot(self) -> None:
         if not self.isVisible():
             return
-        contents = self._state.contents
-        if not (contents and self._season and contents.stored is self._season.contents.stored):
+        snapshot = self._state.snapshot
+        if not (snapshot and self._season and snapshot.detections is self._season.detections):
             self.model.show(None)  # Its rows point at detections that are gone.
             self.page.show_hint(
                 "Counting…"
-                if contents and contents.stored.runs
+                if snapshot and snapshot.detections.runs
                 else "Scan a folder, or import a detector's results, to see what was heard where and when."
             )
-        self._season = _Season(contents) if contents and contents.stored.runs else None
-        offer_runs(self.run, contents.stored.runs if contents else ())
+        self._season = snapshot if snapshot and snapshot.detections.runs else None
+        offer_runs(self.run, snapshot.detections.runs if snapshot else ())
         self._ask()
 
     def _ask(self) -> None:
@@ -181,14 +174,16 @@ class ActivityWindow(QWidget):
         return cells["best"][(-cells["best_score"]).argsort(kind="stable")].tolist()
 
     def _review(self) -> None:
-        if self._state.contents:
-            self._state.review_wanted.emit(queue_of(self._state.contents.stored.found, self._unverified()))
+        if self._state.snapshot:
+            self._state.review_wanted.emit(
+                queue_of(self._state.snapshot.detections.found, self._unverified())
+            )
             self._go_to_main()
 
     def _follow(self, index: QModelIndex) -> None:
-        table, contents = self.model.table, self._state.contents
-        if table and contents and (best := int(table.cells["best"][index.row()])) >= 0:
-            self._state.show_detection(best, contents.stored.found.box(best))
+        table, snapshot = self.model.table, self._state.snapshot
+        if table and snapshot and (best := int(table.cells["best"][index.row()])) >= 0:
+            self._state.show_detection(best, snapshot.detections.found.box(best))
             self._go_to_main()
 
     def _go_to_main(self) -> None:
@@ -196,6 +191,6 @@ class ActivityWindow(QWidget):
         self._main.activateWindow()
 
     def _save(self, title: str, suffix: str) -> None:
-        chart, contents = self.chart, self._state.contents
-        assert chart and contents
-        save_chart(self, chart, title, contents.export_folder / f"activity{suffix}", self.message)
+        chart, snapshot = self.chart, self._state.snapshot
+        assert chart and snapshot
+        save_chart(self, chart, title, snapshot.export_folder / f"activity{suffix}", self.message)

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor
 
 from ...engine.core.detections import REJECTED, STATUS_NAMES, VERIFIED
 from ...engine.core.origin import later
+from ...engine.snapshot import Snapshot
 from ...engine.workflows.season.browsing import DetectionListing
 from ..spectrogram.time_axis import elapsed
-from ..state.contents import Contents
 from ..widgets.building_blocks import ROOT, Index
 from ..widgets.theme import colours
 
@@ -21,15 +21,15 @@ _DISPLAY, _FOREGROUND = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.Foreg
 
 class DetectionsModel(QAbstractTableModel):
     listing: DetectionListing | None = None
-    _contents: Contents | None = None
+    _snapshot: Snapshot | None = None
     _texts: tuple[int, tuple[str, ...]] = (-1, ())
 
-    def show(self, contents: Contents | None, listing: DetectionListing | None) -> None:
+    def show(self, snapshot: Snapshot | None, listing: DetectionListing | None) -> None:
         """With as many rows as before, the view stays where it is."""
         same = listing and self.listing and len(listing.order) == len(self.listing.order) > 0
         if not same:
             self.beginResetModel()
-        self._contents, self.listing, self._texts = contents, listing, (-1, ())
+        self._snapshot, self.listing, self._texts = snapshot, listing, (-1, ())
         if same:
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(_HEADINGS) - 1))
         else:
@@ -63,11 +63,11 @@ class DetectionsModel(QAbstractTableModel):
         return None
 
     def _row(self, row: int) -> tuple[str, ...]:
-        assert self.listing and self._contents
+        assert self.listing and self._snapshot
         found, at = self.listing.found, self.listing.order[row]
-        recording = self._contents.recordings[int(found.rows["recording"][at])]
+        recording = self._snapshot.recordings[int(found.rows["recording"][at])]
         box, reason, score = found.box(at), found.reason(at), found.rows["score"][at]
-        start = recording.details.origin.start(self._contents.zone)
+        start = recording.details.origin.start(self._snapshot.zone)
         return (
             found.label(at),
             "" if math.isnan(score) else f"{score:.2f}",

@@ -1,11 +1,14 @@
 """The detections that were imported or scanned, however many there are."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox
 
 from ...engine.core.detections import STATUS_NAMES
 from ...engine.runtime.phrases import counted
+from ...engine.snapshot import Snapshot
 from ...engine.workflows.season.browsing import (
     DetectionFilter,
     DetectionListing,
@@ -17,7 +20,6 @@ from ...engine.workflows.season.detections import StoredDetections, discard_run
 from ..playback.player import Player
 from ..state.actions import Actions
 from ..state.app_state import AppState
-from ..state.contents import Contents
 from ..state.editor import Editor
 from ..state.loader import Loader
 from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, choice, column, list_table, row, tool_button
@@ -28,15 +30,15 @@ _WIDTHS = (150, 50, 80, 44, 64, 76, 150, 90)
 _CONTEXT_S = 0.4
 
 
-class _Request:
-    """Equal only to itself, since it holds arrays."""
+class _ListRequest(NamedTuple):
+    """What the loader needs to make the list."""
 
-    def __init__(self, contents: Contents, choice: DetectionFilter) -> None:
-        self.contents, self.choice = contents, choice
+    snapshot: Snapshot
+    choice: DetectionFilter
 
 
-def _list(request: _Request) -> DetectionListing:
-    return listing(request.contents.stored.found, request.contents.statuses, request.choice)
+def _list(request: _ListRequest) -> DetectionListing:
+    return listing(request.snapshot.detections.found, request.snapshot.statuses, request.choice)
 
 
 class DetectionsPanel(Panel):
@@ -44,7 +46,7 @@ class DetectionsPanel(Panel):
         super().__init__()
         self._state, self._actions, self._editor, self._player = state, actions, editor, player
         self._stored: StoredDetections | None = None
-        self._request: _Request | None = None
+        self._request: _ListRequest | None = None
         self._following = False
         self.loader = Loader(_list, 1, self)
         self.run, self.label = choice("Which import or scan", {}, None), choice("Label", {}, None)
@@ -77,7 +79,7 @@ class DetectionsPanel(Panel):
         layout.setSpacing(2)
         self.set_content(layout, actions.import_files)
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._follow)
         state.editable_changed.connect(self._enable)
         self.loader.ready.connect(self._show_listing)
@@ -88,9 +90,9 @@ class DetectionsPanel(Panel):
         actions.review_detections.triggered.connect(self._review)
         actions.discard_run.triggered.connect(self._discard)
 
-    def _show_contents(self) -> None:
-        contents = self._state.contents
-        if (stored := contents and contents.stored) is not self._stored:
+    def _show_snapshot(self) -> None:
+        snapshot = self._state.snapshot
+        if (stored := snapshot and snapshot.detections) is not self._stored:
             runs, known = stored.runs if stored else (), self._stored.runs if self._stored else ()
             self._stored = stored
             self.model.show(None, None)
@@ -107,7 +109,7 @@ class DetectionsPanel(Panel):
             self.show_content()
         else:
             self.show_hint(
-                (contents and contents.trouble)
+                (snapshot and snapshot.detections_error)
                 or "The results of a scan, or of BirdNET or Kaleidoscope, are listed here."
             )
         self._relist()
@@ -123,19 +125,19 @@ class DetectionsPanel(Panel):
         )
         self.table.setColumnHidden(HITS_COLUMN, not chosen.gap_s)
         self.loader.drop_waiting()
-        contents = self._state.contents
-        self._request = _Request(contents, chosen) if contents and contents.stored.runs else None
+        snapshot = self._state.snapshot
+        self._request = _ListRequest(snapshot, chosen) if snapshot and snapshot.detections.runs else None
         self._show_listing()
 
     def _show_listing(self) -> None:
         request = self._request
         if request and isinstance(listed := self.loader.get(request), DetectionListing):
             self._following = True
-            self.model.show(request.contents, listed)
+            self.model.show(request.snapshot, listed)
             self._following = False
-            total, shown = counted(len(request.contents.stored.found), "detection"), len(listed.order)
+            total, shown = counted(len(request.snapshot.detections.found), "detection"), len(listed.order)
             hits = int(listed.hits.sum())
-            part = total if hits == len(request.contents.stored.found) else f"{hits:,} of {total}"
+            part = total if hits == len(request.snapshot.detections.found) else f"{hits:,} of {total}"
             self.tally.setText(f"{counted(shown, 'bout')}, from {part}" if request.choice.gap_s else part)
             self._follow()
         self._enable()

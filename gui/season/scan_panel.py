@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.core.errors import EarmarkError, InputError
-from ...engine.core.medium import Medium
+from ...engine.project import settings
 from ...engine.project.project_folder import ProjectFolder
 from ...engine.runtime.atomic_files import printable
 from ...engine.runtime.phrases import counted
@@ -78,22 +78,22 @@ class ScanPanel(Panel):
         self.worker.warned.connect(self._note)
         self.worker.cancelled.connect(lambda: self._say("Stopped. Start goes on from where it stopped."))
         self.worker.failed.connect(self._fail)
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         actions.scan.triggered.connect(lambda: (state.panel_wanted.emit("Scan"), self.source.setFocus()))
         self._enable()
 
-    def _show_contents(self) -> None:
-        contents, model = self._state.contents, self._state.model
-        if (project := contents and contents.project) != self._project:
+    def _show_snapshot(self) -> None:
+        snapshot, model = self._state.snapshot, self._state.model
+        if (project := snapshot and snapshot.project) != self._project:
             self._project = project
             self.worker.wind_up()
-            last = project.setting("scan", {}) if project else {}
+            last = project.setting(settings.LAST_SCAN) if project else {}
             for key in ("source", "out", "scheduler"):
                 getattr(self, key).setText(last.get(key, ""))
             self.jobs.setValue(last.get("jobs", 0))
             self.outcome.clear()
             self.notes.clear()
-        labels = [label for label in model.labels if model.rules.in_force(label)] if model else []
+        labels = model.labels_in_force if model else ()
         if labels or self.worker.busy:
             self.about.setText(
                 f"Applies the current rules, for {counted(len(labels), 'label')}. Starting again with the "
@@ -104,36 +104,40 @@ class ScanPanel(Panel):
             self.show_hint("Learn rules first. They can then be applied to a whole season here.")
 
     def _browse(self, field: QLineEdit, title: str) -> None:
-        contents = self._state.contents
-        assert contents
-        choose = choose_file if field is self.source and contents.medium is Medium.FEATURES else choose_folder
-        start = typed_path(field).parent if field.text() else contents.library.folder.parent
+        snapshot = self._state.snapshot
+        assert snapshot
+        choose = choose_file if field is self.source and snapshot.source.in_one_file else choose_folder
+        start = typed_path(field).parent if field.text() else snapshot.source.library.folder.parent
         choose(self.window(), title, start, lambda path: field.setText(str(path)))
 
     def _suggest(self) -> None:
         """Beside the project, since a recorder's card may be full or locked."""
-        if self.out.text() in ("", self._suggested) and self.source.text() and self._state.contents:
-            name = f"{self._state.contents.project.name} scan of {typed_path(self.source).name}"
-            self._suggested = str(self._state.contents.export_folder / name)
+        if self.out.text() in ("", self._suggested) and self.source.text() and self._state.snapshot:
+            name = f"{self._state.snapshot.project.name} scan of {typed_path(self.source).name}"
+            self._suggested = str(self._state.snapshot.export_folder / name)
             self.out.setText(self._suggested)
 
     def _start(self) -> None:
-        contents, model = self._state.contents, self._state.model
+        snapshot, model = self._state.snapshot, self._state.model
         source, out = typed_path(self.source), typed_path(self.out)
-        if not (self.source.text().strip() and self.out.text().strip() and contents and model):
+        if not (self.source.text().strip() and self.out.text().strip() and snapshot and model):
             self._say("Choose what to scan, and where the results go.", "error")
             return
-        jobs, scheduler, channel = self.jobs.value(), self.scheduler.text().strip(), contents.library.channel
+        jobs, scheduler, channel = (
+            self.jobs.value(),
+            self.scheduler.text().strip(),
+            snapshot.source.library.channel,
+        )
         with suppress(InputError):  # A read-only project can still scan.
             last = {"source": str(source), "out": str(out), "jobs": jobs, "scheduler": scheduler}
-            contents.project.set_setting("scan", last)
+            snapshot.project.set_setting(settings.LAST_SCAN, last)
 
         def task(progress: Progress) -> ScanSummary:
             return scan(model, source, out, progress, jobs, scheduler=scheduler, channel=channel)
 
         def done(summary: ScanSummary) -> None:
             self._say(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")
-            if contents.medium is Medium.AUDIO:
+            if snapshot.source.audible:
                 self._state.import_wanted.emit(out)
 
         self._say("")

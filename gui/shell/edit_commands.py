@@ -7,7 +7,6 @@ from ...engine.core.ids import id_number
 from ...engine.core.rule import Condition
 from ...engine.core.species import tidy_name
 from ...engine.workflows.editing import concept_edits, rule_edits
-from ...engine.workflows.learning.analysis import Analysis
 from ..labels.species_dialog import SpeciesDialog
 from ..state.actions import Actions
 from ..state.app_state import AppState
@@ -64,9 +63,9 @@ class EditCommands(QObject):
             FormDialog(self._window, f"Name {concept.id}", advice, {"Name": name, "Note": note}, save).open()
 
     def _merge_concept(self) -> None:
-        if (analysis := self._state.analysis) and (concept := self._state.concept):
+        if (findings := self._state.findings) and (concept := self._state.concept):
             other = ConceptChooser()
-            other.show_concepts(analysis.model, concept_edits.nearest_concept(analysis, concept.id))
+            other.show_concepts(findings.model, concept_edits.nearest_concept(findings, concept.id))
 
             def save() -> None:
                 self._editor.correct(concept_edits.merge_concepts, concept.id, other.currentData())
@@ -77,8 +76,9 @@ class EditCommands(QObject):
             FormDialog(self._window, f"Merge with {concept.id}", advice, {"Concept": other}, save).open()
 
     def _split_concept(self) -> None:
-        def show(analysis: Analysis) -> None:
-            self._state.select(concept=list(analysis.model.concepts)[-1])
+        def show(_: object) -> None:
+            assert self._state.model
+            self._state.select(concept=list(self._state.model.concepts)[-1])
 
         self._editor.correct(concept_edits.split_concept, self._state.selection.concept, then=show)
 
@@ -90,8 +90,9 @@ class EditCommands(QObject):
         label.setText(self._state.selection.label or (concept and concept.label) or "")
         chooser.show_concepts(model, concept.id if concept else next(iter(model.concepts)))
 
-        def show(analysis: Analysis) -> None:
-            rule = max(analysis.model.rules, key=lambda rule: id_number(rule.id))
+        def show(_: object) -> None:
+            assert self._state.model
+            rule = max(self._state.model.rules, key=lambda rule: id_number(rule.id))
             self._state.select(label=rule.label, rule=rule.id, concept=rule.concepts[0])
             self._state.panel_wanted.emit("Rules")
 

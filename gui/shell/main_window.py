@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
         self.toolbar = build_menus(self, actions, toggles, preferences, self.controller.open)
         self.addToolBar(self.toolbar)
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._enable)
         state.panel_wanted.connect(self.workspace.reveal)
         self.worker.busy_changed.connect(self._enable)
@@ -171,18 +171,18 @@ class MainWindow(QMainWindow):
         apply_theme(self.preferences.get("theme", THEMES[0]))
         self.preferences.changed.emit()
 
-    def _show_contents(self) -> None:
-        contents = self.state.contents
-        self.setWindowTitle(f"{contents.project.name} – Earmark" if contents else "Earmark")
-        opening = contents is not None and self._pages.currentWidget() is self.welcome
-        self._pages.setCurrentWidget(self.workspace if contents else self.welcome)
-        self.toolbar.setVisible(contents is not None)
-        centre = self._centres[contents.medium if contents else Medium.AUDIO]
+    def _show_snapshot(self) -> None:
+        snapshot = self.state.snapshot
+        self.setWindowTitle(f"{snapshot.project.name} – Earmark" if snapshot else "Earmark")
+        opening = snapshot is not None and self._pages.currentWidget() is self.welcome
+        self._pages.setCurrentWidget(self.workspace if snapshot else self.welcome)
+        self.toolbar.setVisible(snapshot is not None)
+        centre = self._centres[snapshot.source.medium if snapshot else Medium.AUDIO]
         self._centre.setCurrentWidget(centre)
         self.setFocusProxy(centre.plot)  # Where the keys go when a field has finished with them.
         if opening:
             centre.plot.setFocus()
-        if contents is None:
+        if snapshot is None:
             self.player.stop()
             self.thumbnails.clear()
         self._enable()

@@ -32,23 +32,23 @@ class StatusBar(QStatusBar):
             widget.hide()
 
         state.message.connect(self.message.setText)
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
 
         worker.cancelled.connect(lambda: self.message.setText("Cancelled. Nothing was changed."))
         worker.warned.connect(self._add_warnings)
         actions.cancel.triggered.connect(worker.cancel)
         self.warnings_button.clicked.connect(lambda: show_warnings(self.window(), self.warnings))
 
-    def _show_contents(self) -> None:
-        contents = self._state.contents
-        self.synthetic.setVisible(bool(contents and contents.synthetic))
-        project = contents and contents.project
+    def _show_snapshot(self) -> None:
+        snapshot = self._state.snapshot
+        self.synthetic.setVisible(bool(snapshot and snapshot.synthetic))
+        project = snapshot and snapshot.project
         if project != self._project:
             self._project = project
-            self.message.setText(contents.summary if contents else "")
+            self.message.setText(snapshot.summary if snapshot else "")
             # The task that opened this project has just reported, and its warnings belong to it.
             self.warnings = []
-            self._add_warnings(self._latest if contents else [])
+            self._add_warnings(self._latest if snapshot else [])
 
     def _add_warnings(self, warnings: list[str]) -> None:
         self._latest = warnings

@@ -27,7 +27,7 @@ class AnnotationBar(QWidget):
         self.note.setAccessibleName("Note on the box")
         buttons = tool_button(actions.delete_box), tool_button(actions.find_similar, text=True)
         self.setLayout(row(tool_button(actions.draw, text=True), self.label, self.note, *buttons))
-        state.contents_changed.connect(self._show)
+        state.snapshot_changed.connect(self._show)
         state.selection_changed.connect(self._show)
         state.editable_changed.connect(self.setEnabled)
         state.editable_changed.connect(lambda on: setattr(self.tool, "enabled", on))
@@ -92,7 +92,7 @@ class AnnotationBar(QWidget):
     def _save_note(self) -> None:
         """A note that was typed is kept when the user moves on without pressing Enter."""
         recording, annotation = self._shown
-        if self.note.isModified() and annotation and self._state.contents:
+        if self.note.isModified() and annotation and self._state.snapshot:
             self.note.setModified(False)
             self._editor.change(label_box, recording, annotation.id, annotation.label, self.note.text())
 

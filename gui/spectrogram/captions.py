@@ -8,8 +8,8 @@ from datetime import datetime
 from ...engine.core.box import Box
 from ...engine.core.detections import STATUS_NAMES
 from ...engine.core.evidence import ConditionEvidence, RuleEvidence
-from ...engine.core.medium import Medium
 from ...engine.core.recording import ReadStatus, Recording
+from ...engine.sources import Source
 from ..state.app_state import AppState
 from .layers.found_sounds import ShownBox
 from .time_axis import elapsed
@@ -34,35 +34,41 @@ def recording_caption(recording: Recording, start: datetime | None) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
-def view_caption(state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvidence | None) -> str:
-    """The selected box if there is one, or else what the rule makes of the clip in view."""
+def view_caption(
+    state: AppState, boxes: Sequence[ShownBox], evidence: RuleEvidence | None, *, outlined: bool = True
+) -> str:
+    """Describe the selected box, or else what the rule makes of the clip in view.
+
+    ``outlined`` is whether the evidence is drawn as boxes, rather than as dots.
+    """
+    if (source := state.source) is None:
+        return ""
     if marked := state.annotation:
         said = f"{marked.verdict} for {marked.label}" if marked.label else "no label"
         return f"{marked.box.describe()} at {marked.start_s:.2f} s: {said}, by {marked.author}."
-    if (at := state.selection.detection) is not None and state.contents:
-        found = state.contents.stored.found
+    if (at := state.selection.detection) is not None and state.snapshot:
+        found = state.snapshot.detections.found
         box, reason, score = found.box(at), found.reason(at), found.rows["score"][at]
         why = f"rule {reason.rule}, on concept {reason.concept}" if reason.rule else reason.detector
         return (
             f"{found.label(at)}, by {why}{f', score {score:.2f}' * (not math.isnan(score))}: "
-            f"{box.describe()} at {elapsed(box.start_s, 2)}; {STATUS_NAMES[state.contents.statuses[at]]}."
+            f"{box.describe()} at {elapsed(box.start_s, 2)}; {STATUS_NAMES[state.snapshot.statuses[at]]}."
         )
-    medium = state.method.medium
     for shown in boxes:
         if shown.instance == state.selection.instance:
-            return _box_caption(state, shown, medium)
+            return _box_caption(state, shown, source)
     if state.bags is None:
-        see = "the sounds boxed" if medium is Medium.AUDIO else "the concepts"
+        see = "the sounds boxed" if source.audible else "the concepts"
         return "" if state.model else f"Scroll to zoom and drag to pan. Learn or cluster to see {see}."
     if evidence is None:
         removed = sum(shown.removed for shown in boxes)
         crossed = f", of which the operator removed {removed:,} (crossed)" * bool(removed)
         return (
-            f"{medium.count_parts(len(boxes))}{crossed}. "
+            f"{source.medium.count_parts(len(boxes))}{crossed}. "
             "Click one for its concept, or a rule for its evidence."
         )
-    looks = (" (green)", " (red)") if medium is Medium.FEATURES else (" (solid green)", " (dashed red)")
-    return _verdict(evidence, "clip" if medium is Medium.AUDIO else medium.unit, *looks)
+    looks = (" (solid green)", " (dashed red)") if outlined else (" (green)", " (red)")
+    return _verdict(evidence, source.bag_word, *looks)
 
 
 def no_picture_caption(state: AppState) -> str:
@@ -71,8 +77,8 @@ def no_picture_caption(state: AppState) -> str:
     return "Choose one from the list."
 
 
-def _box_caption(state: AppState, shown: ShownBox, medium: Medium) -> str:
-    what = f"Instance {shown.instance + 1}" if medium is Medium.FEATURES else shown.box.describe()
+def _box_caption(state: AppState, shown: ShownBox, source: Source) -> str:
+    what = source.caption(shown.box, shown.instance)
     if state.selection.held_out:
         return f"Nearest to a held-out rule for {state.selection.label}: {what}."
     where = f"Box at {shown.box.start_s:.2f} s: " if isinstance(shown.box, Box) else ""

@@ -1,24 +1,32 @@
 """The boxes of one clip or image, each with the part that it plays."""
 
 from ...engine.core.evidence import RuleEvidence
+from ...engine.findings.highlights import highlights
 from ..state.app_state import AppState
 from .layers.found_sounds import ShownBox
 
 
 def found_boxes(state: AppState, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
-    contents, analysis, bags, recording = (
-        state.contents,
-        state.analysis,
+    """Return the boxes in a clip of the selected recording, and what the shown rule makes of that clip."""
+    snapshot, findings, bags, recording = (
+        state.snapshot,
+        state.findings,
         state.bags,
         state.selection.recording,
     )
-    if contents is None or analysis is None or bags is None or recording is None:
+    if snapshot is None or findings is None or bags is None or recording is None:
         return [], None
-    marks, first = analysis.marks(bags, clip, state.shown_rule), analysis.number(recording, 0)
-    place, removed = bags.box if bags.is_audio else bags.pixel_box, contents.removed
-    parts = enumerate(zip(marks.concepts, marks.matches, marks.roles, strict=True), marks.first)
+    found, evidence = highlights(findings.model, bags, clip, state.shown_rule)
+    first, removed = findings.store.number(recording, 0), snapshot.removed
     boxes = [
-        ShownBox(at, place(at), *part, removed is not None and bool(removed[first + at]))
-        for at, part in parts
+        ShownBox(
+            instance=highlight.instance,
+            box=snapshot.source.box(bags, highlight.instance),
+            concept=highlight.concept,
+            match=highlight.match,
+            role=highlight.role,
+            removed=removed is not None and bool(removed[first + highlight.instance]),
+        )
+        for highlight in found
     ]
-    return boxes, marks.evidence
+    return boxes, evidence

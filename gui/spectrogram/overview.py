@@ -33,6 +33,7 @@ class Overview(QWidget):
         self._parts: list[OverviewPart] = []
         self._seconds, self._span_s = 1.0, (0.0, 0.0)
         self.marks_s = np.zeros(0)
+        self._picture: QImage | None = None
         self._backdrop: QPixmap | None = None
 
     def load(self, path: Track, sample_rate: int, seconds: float) -> None:
@@ -51,8 +52,10 @@ class Overview(QWidget):
         self._redraw()
 
     def show_marks(self, times_s: np.ndarray) -> None:
-        self.marks_s = times_s
-        self._redraw()
+        """Mark the moments of the detections under the picture."""
+        if not np.array_equal(times_s, self.marks_s):
+            self.marks_s = times_s
+            self._repaint_backdrop()
 
     def show_span(self, start_s: float, end_s: float) -> None:
         self._span_s = start_s, end_s
@@ -81,6 +84,10 @@ class Overview(QWidget):
         self.paged.emit(-int(np.sign(event.angleDelta().y())))
 
     def _redraw(self) -> None:
+        self._picture = None
+        self._repaint_backdrop()
+
+    def _repaint_backdrop(self) -> None:
         self._backdrop = None
         self.update()
 
@@ -91,8 +98,9 @@ class Overview(QWidget):
         with QPainter(backdrop) as painter:
             painter.fillRect(0, 0, width, _PICTURE_PX + _MARKS_PX, QColor(palette.hover))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            if picture := self._picture():
-                painter.drawImage(QRectF(0, 0, width, _PICTURE_PX), picture)
+            self._picture = self._picture or self._draw_picture()
+            if self._picture:
+                painter.drawImage(QRectF(0, 0, width, _PICTURE_PX), self._picture)
             counts = np.histogram(self.marks_s, max(1, width // 2), (0, self._seconds))[0]
             for at in np.flatnonzero(counts).tolist():
                 height = 2 + (_MARKS_PX - 2) * counts[at] / counts.max()
@@ -107,7 +115,7 @@ class Overview(QWidget):
                     painter.drawText(QPointF(x + 3, self.height() - self.fontMetrics().descent()), words)
         return backdrop
 
-    def _picture(self) -> QImage | None:
+    def _draw_picture(self) -> QImage | None:
         """Each row is shown against its own usual level, so that wind does not hide the birds."""
         results = {part: self.loader.get(part) for part in reversed(self._parts)}
         drawn = {part: level for part, level in results.items() if isinstance(level, np.ndarray)}

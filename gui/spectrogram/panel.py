@@ -8,6 +8,7 @@ from ...engine.core.box import Box
 from ...engine.core.detections import REJECTED
 from ...engine.core.evidence import RuleEvidence
 from ...engine.core.recording import Recording
+from ...engine.findings.highlights import clip_to_show
 from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.runtime.phrases import counted
 from ..playback.player import Player
@@ -75,7 +76,7 @@ class SpectrogramPanel(Panel):
         layout.setStretchFactor(self.plot, 1)
         self.set_content(layout)
 
-        state.contents_changed.connect(self._show_contents)
+        state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._show_selection)
         state.closer_look.connect(self._look_closer)
         for signal in (state.preview_changed, self.preview.ready):
@@ -118,10 +119,10 @@ class SpectrogramPanel(Panel):
             self._state.start_time if self._preferences.get("clock_time", False) else None
         )
 
-    def _show_contents(self) -> None:
+    def _show_snapshot(self) -> None:
         """An edit leaves the view where it is."""
-        contents, analysis = self._state.contents, self._state.analysis
-        audio = (contents and (contents.project, contents.library), analysis and analysis.findings.inventory)
+        snapshot, findings = self._state.snapshot, self._state.findings
+        audio = (snapshot and (snapshot.project, snapshot.source.library), findings and findings.store)
         if audio == self._audio:
             self._clips.clear()
             self._show_selection(self._state.selection)
@@ -164,18 +165,18 @@ class SpectrogramPanel(Panel):
                 now.detection,
             ):
                 self.plot.reveal(state.fragment.box)
-        elif new_evidence and state.analysis and state.bags and state.rule:
-            self._fit(state.bags.edges_s[state.analysis.clip_to_show(recording.id, state.rule)], band=False)
+        elif new_evidence and state.findings and state.bags and state.rule:
+            self._fit(state.bags.edges_s[clip_to_show(state.findings, recording.id, state.rule)], band=False)
         self._show_view()
 
     def _show_detections(self, recording: Recording) -> None:
         """The overview marks those of the selected one's label, or all."""
-        contents, selected = self._state.contents, self._state.selection.detection
-        assert contents
-        found, own = contents.stored.found, contents.stored.found.of(recording.id)
+        snapshot, selected = self._state.snapshot, self._state.selection.detection
+        assert snapshot
+        found, own = snapshot.detections.found, snapshot.detections.found.of(recording.id)
         self.plot.detections.selected = selected
-        self.plot.detections.show_detections(found, contents.statuses, own, recording.info.sample_rate / 2)
-        rows = found.rows[own][contents.statuses[own] != REJECTED]
+        self.plot.detections.show_detections(found, snapshot.statuses, own, recording.info.sample_rate / 2)
+        rows = found.rows[own][snapshot.statuses[own] != REJECTED]
         if selected is not None:
             rows = rows[rows["label"] == found.rows["label"][selected]]
         self.overview.show_marks(rows["start_s"])

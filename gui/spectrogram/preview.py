@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 
 from ...engine.core.box import Box
+from ...engine.findings.highlights import EvidenceRole
 from ...engine.instances.clips import clip_around
-from ...engine.workflows.learning.analysis import EvidenceRole
 from ...engine.workflows.learning.box_preview import preview_boxes
 from ..state.app_state import AppState
 from ..state.loader import Loader

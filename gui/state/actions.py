@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.charts.listing import VIEWS
 from ...engine.core.grading import fires
-from ...engine.core.medium import Medium
 from ...engine.synthetic.toys import TOYS
 from ...engine.workflows.setup.example import DIGITS
 from ..widgets.building_blocks import plain_tip
@@ -126,19 +125,19 @@ class Actions:
 
     def enable(self, state: AppState, busy: bool) -> None:
         """Allow only what can be done now. ``busy`` is whether a long task is running."""
-        opened, selection = state.contents is not None, state.selection
-        analysed = state.analysis is not None and not busy
+        opened, selection = state.snapshot is not None, state.selection
+        analysed = state.findings is not None and not busy
         readable = state.path is not None
-        audio = state.analysis is not None and state.analysis.dataset.is_audio
-        contents, concept, model = state.contents, state.concept, state.model
+        audio = state.findings is not None and state.audible
+        snapshot, concept, model = state.snapshot, state.concept, state.model
         number, member = state.number, None
-        if state.analysis and concept and number is not None:
-            member = bool(fires(state.analysis.findings.matches[concept.id][number]))
+        if state.findings and concept and number is not None:
+            member = bool(fires(state.findings.matches[concept.id][number]))
         self.noise.setChecked(bool(concept and concept.noise))
         self.pin_concept.setChecked(bool(concept and concept.pinned))
         for action, entry in (
-            (self.undo, contents and contents.undoable),
-            (self.redo, contents and contents.redoable),
+            (self.undo, snapshot and snapshot.undoable),
+            (self.redo, snapshot and snapshot.redoable),
         ):
             action.setEnabled(bool(entry) and not busy)
             action.setToolTip(plain_tip(f"{action.iconText()}: {entry.summary}") if entry else "")
@@ -165,11 +164,11 @@ class Actions:
             (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
             (opened and not busy, (self.intake, self.relink)),
             (
-                not busy and bool(contents and contents.medium is Medium.AUDIO),
+                not busy and state.audible,
                 (self.recording_settings, self.export_marks),
             ),
             (opened, (self.scan, *self.views.values())),
-            (bool(contents and contents.medium is Medium.AUDIO), (self.activity,)),
+            (state.audible, (self.activity,)),
             (not busy, (self.new, self.open, self.inspect, self.example, *self.examples.values())),
             (busy, (self.cancel,)),
             (analysed and bool(model and model.labels), (self.cross_validate, self.export_report)),

@@ -14,14 +14,15 @@ from ...engine.core.box import Box
 from ...engine.core.concept import Concept
 from ...engine.core.recording import ReadStatus, Recording
 from ...engine.core.rule import Rule
+from ...engine.findings.findings import Findings
 from ...engine.instances.clips import clip_around
 from ...engine.media.library import Track
 from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.model import Model
+from ...engine.snapshot import Snapshot
+from ...engine.sources import Source
 from ...engine.workflows.evaluating.outcomes import Outcome
-from ...engine.workflows.learning.analysis import Analysis
 from ...engine.workflows.season.browsing import DetectionFilter
-from .contents import Contents
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Selection:
 
 
 class AppState(QObject):
-    contents_changed = Signal()
+    snapshot_changed = Signal()
     selection_changed = Signal(Selection)
     """Carries the selection as it was before."""
     editable_changed = Signal(bool)
@@ -61,7 +62,7 @@ class AppState(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.contents: Contents | None = None
+        self.snapshot: Snapshot | None = None
         self.selection = Selection()
         self.editable = True
         """False while a long task runs, since an edit could then not be saved at once."""
@@ -72,16 +73,16 @@ class AppState(QObject):
         self.detection_choice = DetectionFilter()
         """Which detections are listed."""
 
-    def show(self, contents: Contents | None, selection: Selection | None = None) -> None:
-        """Replace the contents, and drop whatever part of the selection they do not have."""
+    def show(self, snapshot: Snapshot | None, selection: Selection | None = None) -> None:
+        """Replace the snapshot, and drop whatever part of the selection they do not have."""
         selection, before = selection or self.selection, self.model
-        if not (contents and self.contents and contents.stored is self.contents.stored):
+        if not (snapshot and self.snapshot and snapshot.detections is self.snapshot.detections):
             selection = replace(selection, detection=None)
-        self.contents = contents
+        self.snapshot = snapshot
         if before and self.model and not before.method.finds_like(self.model.method):
             selection = replace(selection, instance=None)
         self.selection = self._valid(selection)
-        self.contents_changed.emit()
+        self.snapshot_changed.emit()
 
     def select(self, **changes: Any) -> None:
         """Change some fields of the selection. A new recording clears the box, and a new label the rule."""
@@ -104,8 +105,8 @@ class AppState(QObject):
             self.selection_changed.emit(before)
 
     def show_detection(self, row: int, around: Box) -> None:
-        assert self.contents
-        recording = int(self.contents.stored.found.rows["recording"][row])
+        assert self.snapshot
+        recording = int(self.snapshot.detections.found.rows["recording"][row])
         self.select(label=None, recording=recording, instance=None, detection=row)
         self.closer_look.emit(around)
 
@@ -133,25 +134,36 @@ class AppState(QObject):
 
     @property
     def method(self) -> Method:
-        return self.contents.method if self.contents else choose_method()
+        return self.snapshot.method if self.snapshot else choose_method()
 
     @property
     def model(self) -> Model | None:
-        return self.contents and self.contents.model
+        return self.snapshot and self.snapshot.model
 
     @property
-    def analysis(self) -> Analysis | None:
-        return self.contents and self.contents.analysis
+    def findings(self) -> Findings | None:
+        """What the model finds in the recordings, once they have been analysed."""
+        return self.snapshot.findings if self.snapshot else None
+
+    @property
+    def source(self) -> Source | None:
+        """The adapter for the open project's kind of data."""
+        return self.snapshot.source if self.snapshot else None
+
+    @property
+    def audible(self) -> bool:
+        """Whether a project is open, and holds audio."""
+        return self.snapshot is not None and self.snapshot.source.audible
 
     @property
     def recording(self) -> Recording | None:
         chosen = self.selection.recording
-        return self.contents.recordings.get(chosen) if self.contents and chosen is not None else None
+        return self.snapshot.recordings.get(chosen) if self.snapshot and chosen is not None else None
 
     @property
     def start_time(self) -> datetime | None:
         """Of the selected recording, in the project's zone."""
-        return self.contents and self.recording and self.recording.details.origin.start(self.contents.zone)
+        return self.snapshot and self.recording and self.recording.details.origin.start(self.snapshot.zone)
 
     @property
     def rule(self) -> Rule | None:
@@ -173,24 +185,22 @@ class AppState(QObject):
 
     @property
     def bags(self) -> Bags | None:
-        return self.analysis and self.analysis.bags(self.selection.recording)
+        return self.findings.store.bags_of(self.selection.recording) if self.findings else None
 
     @property
     def number(self) -> int | None:
-        """Of the selected instance, in the analysis's inventory."""
-        analysis, recording, instance = self.analysis, self.selection.recording, self.selection.instance
-        return (
-            None
-            if analysis is None or recording is None or instance is None
-            else analysis.number(recording, instance)
-        )
+        """The selected instance's number in the store."""
+        recording, instance = self.selection.recording, self.selection.instance
+        if self.findings is None or recording is None or instance is None:
+            return None
+        return self.findings.store.number(recording, instance)
 
     @property
     def path(self) -> Track | None:
         """Of the selected recording, if it has audio that can be read."""
-        contents, recording = self.contents, self.recording
+        snapshot, recording = self.snapshot, self.recording
         audible = recording and recording.info.status is not ReadStatus.FAILED and recording.info.sample_rate
-        return contents.library.track(recording.path) if contents and recording and audible else None
+        return snapshot.source.library.track(recording.path) if snapshot and recording and audible else None
 
     @property
     def fragment(self) -> Fragment | None:
@@ -198,22 +208,20 @@ class AppState(QObject):
         bags, path, instance = self.bags, self.path, self.selection.instance
         if path and self.annotation:
             return Fragment(path, self.annotation.box)
-        if path and self.contents and self.selection.detection is not None:
-            return Fragment(path, self.contents.stored.found.box(self.selection.detection))
+        if path and self.snapshot and self.selection.detection is not None:
+            return Fragment(path, self.snapshot.detections.found.box(self.selection.detection))
         return (
             None if bags is None or path is None or instance is None else Fragment(path, bags.box(instance))
         )
 
     def _valid(self, wanted: Selection) -> Selection:
-        if self.contents is None:
+        if self.snapshot is None:
             return Selection()
-        recordings, model = self.contents.recordings, self.model
+        recordings, model = self.snapshot.recordings, self.model
         recording = wanted.recording if wanted.recording in recordings else next(iter(recordings), None)
-        known = (model and wanted.label in model.examples) or (
-            wanted.label and any(wanted.label in r.labels for r in recordings.values() if r.labels)
-        )
+        known = wanted.label in recordings.label_counts or (model and wanted.label in model.examples)
         rule = model.rules.get(wanted.rule) if model else None
-        bags = self.analysis and self.analysis.bags(recording)
+        bags = self.findings.store.bags_of(recording) if self.findings else None
         annotations = [] if recording is None else [each.id for each in recordings[recording].annotations]
         return Selection(
             recording,
@@ -221,7 +229,7 @@ class AppState(QObject):
             rule.id if rule and rule.label == wanted.label else None,
             wanted.concept if model and wanted.concept in model.concepts else None,
             wanted.instance if bags and wanted.instance in range(len(bags.boxes)) else None,
-            wanted.held_out if known and self.contents.evaluation else None,
+            wanted.held_out if known and self.snapshot.evaluation else None,
             wanted.annotation if wanted.annotation in annotations else None,
             wanted.several,
             wanted.explained if model and model.rules.get(wanted.explained) else None,

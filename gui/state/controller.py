@@ -12,12 +12,14 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.core.errors import EarmarkError, InputError
 from ...engine.evaluation.scores import Evaluation
 from ...engine.formats.tables.table import AmbiguousTable
+from ...engine.project import settings
 from ...engine.project.models import model_if_any
 from ...engine.project.project_folder import ProjectFolder
 from ...engine.runtime.lock import locked
 from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.evaluating.evaluate import grouping, held_out_scores
+from ...engine.snapshot import Snapshot, read_snapshot, with_scores
+from ...engine.workflows.evaluating.held_out import held_out_scores
 from ...engine.workflows.learning.analysis import Analysis, analyse
 from ...engine.workflows.learning.cluster import cluster
 from ...engine.workflows.learning.import_model import import_model
@@ -26,7 +28,6 @@ from ...engine.workflows.setup.create import ProjectSetup, create_project, reloa
 from ...engine.workflows.setup.example import BIRDS, create_named_example
 from ...engine.workflows.setup.relink import relink
 from .app_state import AppState, Selection
-from .contents import Contents, read_contents
 from .preferences import Preferences
 from .worker import Worker
 
@@ -34,7 +35,7 @@ _VIEW = ("recording", "label", "rule", "concept")
 
 
 class Controller(QObject):
-    """A task may wait behind an edit, so it reads the contents when it runs and not when it is asked for."""
+    """A task may wait behind an edit, so it reads the snapshot when it runs and not when it is asked for."""
 
     table_unclear = Signal(Path)
     """A new project has opened without the labels of this table, whose columns the user must pick."""
@@ -44,22 +45,22 @@ class Controller(QObject):
         self._state, self._worker, self._preferences = state, worker, preferences
         self._lock = ExitStack()
         # A control that asked for a change goes back to how things are if the change did not happen.
-        worker.failed.connect(state.contents_changed)
-        worker.cancelled.connect(state.contents_changed)
+        worker.failed.connect(state.snapshot_changed)
+        worker.cancelled.connect(state.snapshot_changed)
 
     @property
-    def contents(self) -> Contents:
-        assert self._state.contents
-        return self._state.contents
+    def snapshot(self) -> Snapshot:
+        assert self._state.snapshot
+        return self._state.snapshot
 
     @property
     def project(self) -> ProjectFolder:
         """Under the name that the user has given."""
-        return replace(self.contents.project, author=self._preferences.author)
+        return replace(self.snapshot.project, author=self._preferences.author)
 
     @property
     def analysis(self) -> Analysis:
-        if (analysis := self.contents.analysis) is None:
+        if (analysis := self.snapshot.analysis) is None:
             raise EarmarkError("there are no concepts or rules yet; learn or cluster first")
         return analysis
 
@@ -102,8 +103,8 @@ class Controller(QObject):
         self._lock.close()
 
     def learn(self) -> None:
-        if self._state.model or any(recording.labels for recording in self.contents.recordings.values()):
-            self._new_model("Learning", lambda project, p: learn(project, self.contents.method, p))
+        if self._state.model or self.snapshot.recordings.label_counts:
+            self._new_model("Learning", lambda project, p: learn(project, self.snapshot.method, p))
         else:
             self.cluster()  # With no labels, it is all that can be learnt.
 
@@ -125,23 +126,21 @@ class Controller(QObject):
 
         self._new_model(
             "Clustering",
-            lambda project, p: cluster(project, self.contents.method, p, self.contents.analysis),
+            lambda project, p: cluster(project, self.snapshot.method, p, self.snapshot.analysis),
             show_first,
         )
 
     def cross_validate(self, group_by: str | None = None) -> None:
-        if self._state.analysis and not self._worker.blocking:
+        if self._state.findings and not self._worker.blocking:
             project = self.project
             self._worker.start(
                 "Cross-validating",
-                lambda p: held_out_scores(project, self.analysis, p, group_by),
+                lambda p: held_out_scores(project, self.analysis.model, self.analysis.dataset, p, group_by),
                 self.show_scores,
             )
 
     def show_scores(self, evaluation: Evaluation | None) -> None:
-        self._state.show(
-            replace(self.contents, evaluation=evaluation, stale_scores=False, group_by=grouping(self.project))
-        )
+        self._state.show(with_scores(self.snapshot, evaluation))
 
     def reload(self) -> None:
         self._refind(lambda project, p: f"Found {counted(reload_recordings(project, p), 'new recording')}.")
@@ -153,14 +152,14 @@ class Controller(QObject):
         """Do something that may change the audio, and then look at that afresh."""
         project = self.project
 
-        def done(result: tuple[str, Contents]) -> None:
+        def done(result: tuple[str, Snapshot]) -> None:
             self._state.show(result[1])
             self._state.message.emit(result[0])
             self.analyse()
 
         self._worker.start(
             "Updating",
-            lambda p: (work(project, p), read_contents(project, self._state.model, known=self.contents)),
+            lambda p: (work(project, p), read_snapshot(project, self._state.model, self.snapshot)),
             done,
         )
 
@@ -168,12 +167,12 @@ class Controller(QObject):
         """Find the current model's concepts in the recordings."""
         project = self.project
 
-        def task(progress: Progress) -> Contents:
+        def task(progress: Progress) -> Snapshot:
             model = self._state.model
-            return read_contents(project, model and analyse(project, model, progress), known=self.contents)
+            return read_snapshot(project, model and analyse(project, model, progress), self.snapshot)
 
         if self._state.model:
-            self._worker.start(f"Finding {self.contents.medium.parts}", task, self._state.show)
+            self._worker.start(f"Finding {self.snapshot.source.medium.parts}", task, self._state.show)
 
     def _new_model(
         self,
@@ -183,18 +182,18 @@ class Controller(QObject):
     ) -> None:
         project = self.project
 
-        def done(contents: Contents) -> None:
+        def done(snapshot: Snapshot) -> None:
             before, selection = self._state.model, self._state.selection
-            if not (before and contents.model and before.method == contents.model.method):
+            if not (before and snapshot.model and before.method == snapshot.model.method):
                 selection = Selection(
                     selection.recording, selection.label
                 )  # Ids may mean something else now.
-            self._state.show(contents, selection)
-            self._state.message.emit(f"{contents.history[-1].summary}.")
+            self._state.show(snapshot, selection)
+            self._state.message.emit(f"{snapshot.history[-1].summary}.")
             then()
 
         self._worker.start(
-            title, lambda p: read_contents(project, make(project, p), self._state.contents), done
+            title, lambda p: read_snapshot(project, make(project, p), self._state.snapshot), done
         )
 
     def _open(
@@ -203,29 +202,28 @@ class Controller(QObject):
         self._worker.wind_up()
         self._save_view()
 
-        def task(progress: Progress) -> tuple[Contents, dict[str, Any]]:
+        def task(progress: Progress) -> tuple[Snapshot, dict[str, Any]]:
             import_module("scipy.signal")  # Or the window would stall for it when a sound is first played.
             project, model = get_project(progress), None
             try:
                 model = model_if_any(project)
             except EarmarkError as error:
                 progress.warn(f"{error}. Press Learn to make new rules.")
-            contents = read_contents(project, model)
-            if model is None and not contents.library.folder.exists():  # With one, analysing says so.
-                progress.warn(
-                    f"{contents.library.folder}: is missing; connect its drive, or choose File > Relink"
-                )
-            return contents, project.setting("view", {})
+            snapshot = read_snapshot(project, model)
+            folder = snapshot.source.library.folder
+            if model is None and not folder.exists():  # With one, analysing says so.
+                progress.warn(f"{folder}: is missing; connect its drive, or choose File > Relink")
+            return snapshot, project.setting(settings.LAST_VIEW)
 
-        def done(result: tuple[Contents, dict[str, Any]]) -> None:
-            contents, view = result
-            if not self._claim(contents.project):
+        def done(result: tuple[Snapshot, dict[str, Any]]) -> None:
+            snapshot, view = result
+            if not self._claim(snapshot.project):
                 return
             self._save_view()
-            self._preferences.add_recent(contents.project.folder)
-            kept = _VIEW if view.get("model") == _model_id(contents) else _VIEW[:2]
-            self._state.show(contents, Selection(**{key: view[key] for key in kept if key in view}))
-            if contents.example and not contents.model and not contents.history:
+            self._preferences.add_recent(snapshot.project.folder)
+            kept = _VIEW if view.get("model") == _model_id(snapshot) else _VIEW[:2]
+            self._state.show(snapshot, Selection(**{key: view[key] for key in kept if key in view}))
+            if snapshot.example and not snapshot.model and not snapshot.history:
                 self.learn()
             else:
                 self.analyse()
@@ -235,7 +233,7 @@ class Controller(QObject):
 
     def _claim(self, project: ProjectFolder) -> bool:
         """Two windows on one project would each show it without the other's edits."""
-        if self._state.contents is None or self._state.contents.project != project:
+        if self._state.snapshot is None or self._state.snapshot.project != project:
             lock = ExitStack()
             try:
                 lock.enter_context(
@@ -249,11 +247,11 @@ class Controller(QObject):
         return True
 
     def _save_view(self) -> None:
-        if contents := self._state.contents:
+        if snapshot := self._state.snapshot:
             view = {key: getattr(self._state.selection, key) for key in _VIEW}
             with suppress(InputError):  # A read-only project can still be looked at.
-                contents.project.set_setting("view", {**view, "model": _model_id(contents)})
+                snapshot.project.set_setting(settings.LAST_VIEW, {**view, "model": _model_id(snapshot)})
 
 
-def _model_id(contents: Contents) -> int | None:
-    return contents.record and contents.record.id
+def _model_id(snapshot: Snapshot) -> int | None:
+    return snapshot.record and snapshot.record.id

@@ -69,7 +69,7 @@ class LabelField(QLineEdit):
             self.chosen.emit()
 
     def _suggest(self, text: str) -> None:
-        species = self._state.contents.species if self._state.contents else []
+        species = self._state.snapshot.species if self._state.snapshot else []
         if species != self._species:
             self._species = species
             self._titles.setStringList([each.title for each in species])

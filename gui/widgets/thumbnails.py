@@ -3,14 +3,15 @@
 from PySide6.QtCore import QObject, QRect
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from ...engine.media.images.patches import Patch, Profile, draw_patch, draw_profile
+from ...engine.media.images.patches import Patch, draw_patch, draw_profile
+from ...engine.media.specimen import Specimen
 from ...engine.media.spectrograms.colour_maps import COLOUR_MAPS
 from ...engine.media.spectrograms.fragments import Fragment, draw_fragment
 from ..state.loader import Loader
 from ..state.preferences import Preferences
 
 
-def _image(key: tuple[Fragment | Patch | Profile, int, int, str]) -> QImage:
+def _image(key: tuple[Specimen, int, int, str]) -> QImage:
     what, width, height, colour_map = key
     if isinstance(what, Fragment):
         pixels = draw_fragment(what, width, height, colour_map)
@@ -28,7 +29,7 @@ class Thumbnails(Loader):
         self._preferences = preferences
         preferences.changed.connect(self.ready)
 
-    def paint(self, painter: QPainter, rect: QRect, fragment: Fragment | Patch | Profile | None) -> None:
+    def paint(self, painter: QPainter, rect: QRect, fragment: Specimen | None) -> None:
         """Draw the picture if it is ready, and a blank until then."""
         colour_map, scale = self._preferences.colour_map, painter.device().devicePixelRatioF()
         size = (round(rect.width() * scale), round(rect.height() * scale))

@@ -4,8 +4,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from earmark.engine.core.recording import FileInfo, ReadStatus
+from earmark.engine.findings.highlights import EvidenceRole
 from earmark.engine.workflows.evaluating.outcomes import Outcome
-from earmark.engine.workflows.learning.analysis import EvidenceRole
 from support.sounds import PITCHES, write
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -25,7 +25,7 @@ def test_search_and_the_label_filter_narrow_the_list(user, project):
 
 
 def test_fifty_thousand_rows_can_be_searched(user, project):
-    project.put_recordings(
+    project.put_files(
         (f"more/{n}.wav", None, FileInfo(ReadStatus.FAILED, message="gone")) for n in range(50_000)
     )
     (project.folder / "models" / "0001.json").unlink()

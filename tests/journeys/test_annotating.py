@@ -176,8 +176,8 @@ def test_a_drawn_box_finds_its_likes_and_becomes_a_concept(user, called):
     user.key(Key.Key_D)
     user.drag((0.75, 3400), (1.15, 4600))
     user.key(Key.Key_F)
-    _, sounds = window.similar.gallery.fragments.source
-    assert sorted(sounds.recording[:12]) == [number for number in range(24) if number & 2]
+    sounds = window.similar.gallery.fragments.sounds
+    assert sorted(sounds.rows[:12]) == [number for number in range(24) if number & 2]
     user.type(window.similar.members, 7)
     user.push(window.similar.make_button)
     assert window.state.concept.edited and window.concepts.gallery.fragments.rowCount() == 7

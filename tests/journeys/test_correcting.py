@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from earmark.engine.findings.highlights import EvidenceRole
 from earmark.engine.project.models import current_model
-from earmark.engine.workflows.learning.analysis import EvidenceRole
 from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.rules.delegate import label_detail
 from support.sounds import PITCHES
@@ -34,14 +34,12 @@ def tone(box):
 def test_fragments_are_dropped_and_added_and_a_moved_threshold_is_heard(user, window):
     panel, gallery = window.concepts, window.concepts.gallery
     user.click_rule(first_rule(window, "Low"))
-    typical = gallery.fragments.source[1].number.tolist()
+    typical = gallery.fragments.sounds.numbers.tolist()
     user.choose(panel.view, "Borderline")
-    assert gallery.fragments.source[1].number.tolist() == typical[::-1]
+    assert gallery.fragments.sounds.numbers.tolist() == typical[::-1]
     user.click_row(gallery, gallery.model().index(0))
     user.key(Key.Key_X)
-    assert (
-        gallery.fragments.source[1].number.tolist() == typical[-2::-1] and window.state.number == typical[-2]
-    )
+    assert gallery.fragments.sounds.numbers.tolist() == typical[-2::-1] and window.state.number == typical[-2]
     assert "0 gained, 1 lost" in window.rules.effect.words.text()
 
     user.choose(panel.view, "Just outside")
@@ -49,7 +47,7 @@ def test_fragments_are_dropped_and_added_and_a_moved_threshold_is_heard(user, wi
     outsider = window.state.number
     user.key(Key.Key_A)
     user.choose(panel.view, "Came in (1)")
-    assert gallery.fragments.source[1].number.tolist() == [outsider]
+    assert gallery.fragments.sounds.numbers.tolist() == [outsider]
 
     played = []
     window.player.playing_changed.connect(lambda: played.extend(window.player.fragments))
@@ -60,7 +58,7 @@ def test_fragments_are_dropped_and_added_and_a_moved_threshold_is_heard(user, wi
     assert panel.view.currentText() == f"Went out ({len(played)})" and {tone(f.box) for f in played} == {
         "Low"
     }
-    assert outsider in window.state.analysis.findings.members[window.state.concept.id].number
+    assert outsider in window.state.findings.members[window.state.concept.id].numbers
 
 
 def test_concepts_are_named_merged_split_and_marked_as_noise(user, window, project):
@@ -73,9 +71,10 @@ def test_concepts_are_named_merged_split_and_marked_as_noise(user, window, proje
     assert "24 sounds" in window.concepts.summary.text() and middle not in current_model(project).concepts
     user.menu("Concepts", "Split")
     user.settle()
-    sounds = window.concepts.gallery.fragments.source[1]
+    sounds = window.concepts.gallery.fragments.sounds
     assert (
-        window.state.concept.id != low and len({tone(sounds.box(rank)) for rank in range(len(sounds))}) == 1
+        window.state.concept.id != low
+        and len({tone(sounds.fragment(rank).box) for rank in range(len(sounds))}) == 1
     )
     user.menu("Concepts", "Mark as noise")
     user.settle()
@@ -91,16 +90,16 @@ def test_a_rule_is_edited_and_its_figures_stop_being_called_held_out(user, windo
     user.key(Key.Key_K, CONTROL)
     user.tab("Rules")
     user.click_rule(rule := first_rule(window, "Low"))
-    assert "held-out F1 1.00" in label_detail(window.state.contents, "Low")
+    assert "held-out F1 1.00" in label_detail(window.state.snapshot, "Low")
 
     user.pick(editor.require, "[Middle]")
     assert (
         panel.effect.words.text()
         == "Low, not held out: 0 gained, 6 lost; precision 1.00 → 1.00, recall 1.00 → 0.50."
     )
-    assert "held-out F1" not in label_detail(window.state.contents, "Low") and editor.pinned.isChecked()
+    assert "held-out F1" not in label_detail(window.state.snapshot, "Low") and editor.pinned.isChecked()
     assert window.evaluation.table.cell("Low", 6).data(Qt.ItemDataRole.FontRole).strikeOut()
-    assert "held-out F1" in label_detail(window.state.contents, "High")
+    assert "held-out F1" in label_detail(window.state.snapshot, "High")
     user.click_row(panel.effect.recordings, panel.effect.recordings.model().index(1, 0))
     assert window.state.recording.path == "05.wav"
 
@@ -170,7 +169,7 @@ def test_relearning_shows_what_changed_and_models_are_compared_restored_and_pass
     user.push(panel.compare_button)
     assert "changed since model 1" in panel.title.text() and panel.changes.topLevelItemCount() == 5
     user.push(panel.restore_button)
-    assert window.state.analysis.model.method.concepts == "kmeans" and project.current_model().id == 1
+    assert window.state.findings.model.method.concepts == "kmeans" and project.current_model().id == 1
 
     user.open(other := create_project(tmp_path / "other", survey / "audio", None, Log()))
     user.menu("File", "Import a model")
@@ -180,4 +179,4 @@ def test_relearning_shows_what_changed_and_models_are_compared_restored_and_pass
     assert user.listed == ["00.wav", "08.wav", "16.wav"] and other.current_model().summary.startswith(
         "Imported"
     )
-    assert "imported, not held out" in label_detail(window.state.contents, "Sweep")
+    assert "imported, not held out" in label_detail(window.state.snapshot, "Sweep")

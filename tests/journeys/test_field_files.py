@@ -23,7 +23,7 @@ def test_a_dropped_folder_and_an_unclear_table_become_a_project_by_picking_colum
     assert "Labelled 2 recordings, with unlisted species absent" in user.import_preview().outcome.text()
     user.choose(dialog.unlisted, "unchecked")
     user.confirm_import()
-    first = user.window.state.contents.recordings[1]
+    first = user.window.state.snapshot.recordings[1]
     assert (first.labels, first.complete) == (("Wren",), False)
 
 
@@ -77,7 +77,7 @@ def test_clock_time_the_summary_and_relinking(user, own_survey, learn_own_survey
     user.return_to_window()
     user.menu("File", "Relink")
     user.answer_file_dialog(tmp_path / "drive")
-    assert len(user.window.state.analysis.dataset.recordings) == 25
+    assert len(user.window.state.findings.store.paths) == 25
     user.menu("Edit", "Channel and time zone")
     user.fill_in(Time_zone="UTC+2")
     user.menu("File", "Summary")
@@ -100,7 +100,7 @@ def test_a_second_window_is_kept_out_until_the_first_lets_go(start_app, project)
     second.open(project)
     box = second.dialog(QMessageBox)
     assert "open in another Earmark window" in box.text()
-    assert second.window.state.contents is None
+    assert second.window.state.snapshot is None
     box.accept()
     first.window.controller.close()
     second.open(project)
@@ -120,4 +120,4 @@ def test_an_unexpected_error_is_shown_logged_and_survived(user, project, monkeyp
     assert box.isVisible()
     box.accept()
     user.open(project)
-    assert user.window.state.analysis
+    assert user.window.state.findings

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
+from earmark.engine.findings.highlights import EvidenceRole
 from earmark.engine.project.models import current_model
-from earmark.engine.workflows.learning.analysis import EvidenceRole
 from earmark.gui.exporting.report_dialog import ReportDialog
 from earmark.gui.learning.settings_dialog import LearningSettingsDialog
 from earmark.gui.projects.new_project_dialog import NewProjectDialog
@@ -35,7 +35,7 @@ def press_learn(user):
 def assert_highlights_are_the_evidence(user, rule):
     """Against the saved model and the audio itself, not against anything that the window holds."""
     state = user.window.state
-    model = current_model(state.contents.project)
+    model = current_model(state.snapshot.project)
     bags, _ = model.method.extractor().extract(state.path, Log())
     (evidence,) = model.classifier.explain(bags.bag(0), [rule.label])
     (own,) = (part for part in evidence.rules if part.rule == rule)
@@ -96,7 +96,9 @@ def test_from_new_project_to_export(user, survey, tmp_path):
     user.choose(window.concepts.chooser, forbidden)
     gallery = window.concepts.gallery
     user.click_row(gallery, gallery.model().index(1))
-    assert list(window.player.fragments) == [state.analysis.fragment(forbidden, 1)] == [state.fragment]
+    assert (
+        list(window.player.fragments) == [state.findings.members[forbidden].fragment(1)] == [state.fragment]
+    )
     assert not assert_highlights_are_the_evidence(user, rule).fired
     user.wait(window.spectrogram.transport.notice.isVisible)
     assert "No audio device" in window.spectrogram.transport.notice.text()

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QDialogButtonBox
 
-from earmark.engine.workflows.learning.analysis import EvidenceRole
+from earmark.engine.findings.highlights import EvidenceRole
 from earmark.engine.workflows.setup.create import create_project
 from earmark.engine.workflows.setup.example import create_toy_example
 from earmark.gui.learning.settings_dialog import LearningSettingsDialog
@@ -102,7 +102,7 @@ def test_bags_are_a_map_that_shows_rules_and_what_the_operator_removed(user, tmp
     click_chart(user, charts.canvas, 0, 5, 0)
     user.click_row(charts.details.lines, charts.details.lines.model().index(0))
     assert (
-        window.state.contents.removed[window.state.number] and "operator removed it" in panel.caption.text()
+        window.state.snapshot.removed[window.state.number] and "operator removed it" in panel.caption.text()
     )
 
 

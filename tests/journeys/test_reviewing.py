@@ -75,7 +75,7 @@ def test_labels_that_are_probably_wrong_are_queued_and_put_right(user, project):
     while panel.current:
         user.key(Key.Key_Y if panel.current.label == "Middle" else Key.Key_N)
     assert [r.labels for r in project.recordings()] == [r.labels for r in before]
-    assert user.window.state.contents.stale_scores
+    assert user.window.state.snapshot.stale_scores
 
 
 def test_a_report_is_written_on_the_species_that_were_picked(user, project, tmp_path):

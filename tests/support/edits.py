@@ -12,7 +12,7 @@ from earmark.engine.project.models import current_model, restore_model
 from earmark.engine.workflows.editing import annotate, concept_edits, rule_edits
 from earmark.engine.workflows.editing import species_list as species
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.learn import relearn_label
 from earmark.engine.workflows.review.similar_sounds import find_similar
 from earmark.engine.workflows.season.detections import discard_run
@@ -48,7 +48,7 @@ def random_edit(project, analysis, random):
     rule = pick([rule.id for rule in model.rules] or ["R0"])
     start_s, low_hz = random.uniform(0, 1.5), random.uniform(0, 7000)
     box = Box(start_s, start_s + random.uniform(0.01, 0.6), low_hz, low_hz + random.uniform(50, 3000))
-    found = analysis.bags(recording.id).box(0)
+    found = analysis.store.bags_of(recording.id).box(0)
     marked = pick([r for r in analysis.dataset.recordings if r.annotations] or [recording])
     mark = marked.id, pick([each.id for each in marked.annotations] or [0])
     some = [r.id for r in random.sample(analysis.dataset.recordings, 3)]
@@ -98,11 +98,13 @@ def random_edit(project, analysis, random):
         lambda: on_model(concept_edits.pin_concept, concept, flag),
         lambda: on_model(concept_edits.mark_noise, concept, flag),
         lambda: on_model(concept_edits.move_boundary, concept, random.uniform(0.1, 0.9)),
-        lambda: on_model(concept_edits.set_members, concept, [analysis.number(recording.id, 0)], flag),
+        lambda: on_model(concept_edits.set_members, concept, [analysis.store.number(recording.id, 0)], flag),
         lambda: on_model(concept_edits.merge_concepts, concept, other),
         lambda: on_model(concept_edits.split_concept, concept),
-        lambda: on_model(concept_edits.concept_from, find_similar(analysis, recording.id, found, Log()), 5),
+        lambda: on_model(
+            concept_edits.concept_from, find_similar(analysis.findings, recording, found, Log()), 5
+        ),
     ]
     with suppress(EarmarkError):
         pick(edits)()
-    return refreshed(project, analysis, Log())
+    return analyse_current(project, Log(), analysis)

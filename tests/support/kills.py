@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from earmark.engine.project.project_folder import ProjectFolder
-from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.analysis import analyse_current
 from support.edits import random_edit, snapshot
 from support.tasks import Log
 
@@ -27,7 +27,7 @@ def keep_editing(project, analysis, random, pipe):
 
 def main(folder, rounds):
     project, random = ProjectFolder.open(folder), Random(0)
-    first, analysis = snapshot(project), refreshed(project, None, Log())
+    first, analysis = snapshot(project), analyse_current(project, Log(), None)
     start = earliest = len(project.history())
     kills = total = torn = 0
     for round_ in range(rounds):
@@ -61,7 +61,7 @@ def main(folder, rounds):
             0,
             1,
         )
-        refreshed(project, analysis, Log())
+        analyse_current(project, Log(), analysis)
         snapshot(project)
         total, start = total + len(confirmed), len(saved)
         # Only if every edit was saved whole, with its inverse, does undoing them lead back to the start.

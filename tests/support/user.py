@@ -172,7 +172,8 @@ class User:
 
     @property
     def listed(self):
-        return [recording.path for recording in self.window.recordings.model.rows]
+        model = self.window.recordings.model
+        return [model.recording(row).path for row in range(model.rowCount())]
 
     @property
     def boxes(self):

@@ -1,46 +1,47 @@
 """Correcting the current model's concepts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...concepts.clusters import halves
-from ...concepts.shapes import Ball, Corrected, Shape
+from ...concepts.shapes import Ball, Corrected
 from ...core.concept import MEMBERSHIP, Concept
 from ...core.errors import DataError
 from ...core.grading import fires
 from ...core.ids import fresh_ids
 from ...core.rule import Rule, renamed
 from ...core.species import tidy_name
+from ...findings.findings import Findings
 from ...model import Model
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
-from ..learning.analysis import Analysis
+from ..learning.analysis import Analysis, analyse_current
 from ..review.similar_sounds import SimilarSounds
-from .revise import revise, up_to_date, with_rules
+from .revise import revise
 from .rule_edits import THRESHOLD
 
 
 def name_concept(
     project: ProjectFolder, analysis: Analysis, id_: str, name: str, note: str, progress: Progress
 ) -> Analysis:
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     old = analysis.model.concept(id_)
     new = replace(old, name=tidy_name(name), note=tidy_name(note))
     summary = f"Named {id_} “{new.name}”" if new.name else f"Took the name off {id_}"
     if new.note != old.note:
         noted = f"Noted on {id_}: {new.note}" if new.note else f"Took the note off {id_}"
         summary = noted if new.name == old.name else f"{summary}. {noted}"
-    return revise(project, analysis, with_concepts(analysis.model, [new]), summary, progress)
+    return revise(project, analysis, analysis.model.with_concepts([new]), summary, progress)
 
 
 def pin_concept(
     project: ProjectFolder, analysis: Analysis, id_: str, pinned: bool, progress: Progress
 ) -> Analysis:
-    analysis = up_to_date(project, analysis, progress)
-    model = with_concepts(analysis.model, [replace(analysis.model.concept(id_), pinned=pinned)])
+    analysis = analyse_current(project, progress, analysis)
+    model = analysis.model.with_concepts([replace(analysis.model.concept(id_), pinned=pinned)])
     return revise(project, analysis, model, f"{'Pinned' if pinned else 'Unpinned'} {id_}", progress)
 
 
@@ -48,29 +49,29 @@ def mark_noise(
     project: ProjectFolder, analysis: Analysis, id_: str, noise: bool, progress: Progress
 ) -> Analysis:
     """The rules that require it are switched off, or on again, and learning passes over its sounds."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     if (concept := analysis.model.concept(id_)).noise == noise:
         return analysis
-    model = with_concepts(analysis.model, [replace(concept, noise=noise)])
+    model = analysis.model.with_concepts([replace(concept, noise=noise)])
     rules = (
         replace(rule, enabled=not any(model.concepts[its].noise for its in rule.required))
         for rule in model.rules
         if id_ in rule.required
     )
     summary = f"Marked {id_} as {'noise' if noise else 'not noise'}"
-    return revise(project, analysis, with_rules(model, rules), summary, progress)
+    return revise(project, analysis, model.with_rules(rules), summary, progress)
 
 
 def move_boundary(
     project: ProjectFolder, analysis: Analysis, id_: str, threshold: float, progress: Progress
 ) -> Analysis:
     """Move one concept's own threshold, for every rule that names it. 0.5 is as it was made."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     model, threshold = analysis.model, round(THRESHOLD.parse(threshold) or 0, 2)
     if threshold == boundary_of(model, id_):
         return analysis
     shape = replace(Corrected.of(model.bank.shapes[id_]), threshold=threshold)
-    model = with_concepts(model, [], {id_: shape})
+    model = model.with_concepts([], {id_: shape})
     return revise(project, analysis, model, f"Set the threshold of {id_} to {threshold:.2f}", progress)
 
 
@@ -88,12 +89,12 @@ def set_members(
     progress: Progress,
 ) -> Analysis:
     """Add or drop some instances of the inventory, and no others but their exact copies."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     model = analysis.model
     wrong_side = fires(analysis.findings.matches[model.concept(id_).id]) != member
     if not (numbers := [number for number in dict.fromkeys(numbers) if wrong_side[number]]):
         return analysis
-    points, shape = analysis.points(progress), Corrected.of(model.bank.shapes[id_])
+    points, shape = analysis.findings.points(progress), Corrected.of(model.bank.shapes[id_])
     wrong_side[numbers] = False
     for number in numbers:
         # Halfway to the nearest sound that must stay as it is, so that close likes in new audio follow.
@@ -101,16 +102,16 @@ def set_members(
         nearest = distances[wrong_side & (distances > 1e-3)].min(initial=np.median(distances))
         exception = Ball.around(model.space, points[number], nearest / 2), member
         shape = replace(shape, exceptions=(*shape.exceptions, exception))
-    what = analysis.whereabouts(numbers[0]) if len(numbers) == 1 else counted(len(numbers), "sound")
+    what = analysis.store.whereabouts(numbers[0]) if len(numbers) == 1 else counted(len(numbers), "sound")
     summary = f"Added {what} to {id_}" if member else f"Dropped {what} from {id_}"
-    return revise(project, analysis, with_concepts(model, [], {id_: shape}), summary, progress)
+    return revise(project, analysis, model.with_concepts([], {id_: shape}), summary, progress)
 
 
 def merge_concepts(
     project: ProjectFolder, analysis: Analysis, into: str, other: str, progress: Progress
 ) -> Analysis:
     """``into`` takes the other's sounds and its place in every rule."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     model = analysis.model
     kept, gone = model.concept(into), model.concept(other)
     if kept is gone or kept.noise != gone.noise:
@@ -122,8 +123,8 @@ def merge_concepts(
     lost_name = f"Includes {gone.gloss}." if kept.name and gone.name and kept.name != gone.name else ""
     note = " ".join(dict.fromkeys(filter(None, (kept.note, lost_name, gone.note))))
     merged = replace(kept, label=kept.label or gone.label, name=kept.name or gone.name, note=note)
-    model = with_concepts(
-        model, [merged], {into: Corrected((model.bank.shapes[into], model.bank.shapes[other]))}
+    model = model.with_concepts(
+        [merged], {into: Corrected((model.bank.shapes[into], model.bank.shapes[other]))}
     )
     rules: dict[object, Rule] = {}
     for rule in (renamed(rule, {other: into}) for rule in model.rules):
@@ -134,27 +135,26 @@ def merge_concepts(
     return revise(project, analysis, model, f"Merged {other} into {into}", progress)
 
 
-def nearest_concept(analysis: Analysis, id_: str) -> str | None:
+def nearest_concept(findings: Findings, id_: str) -> str | None:
     """The other concept that this one's members match best."""
-    findings = analysis.findings
-    own = findings.members[id_].number
-    others = (other for other in analysis.model.concepts if other != id_)
+    own = findings.members[id_].numbers
+    others = (other for other in findings.model.concepts if other != id_)
     return max(others, key=lambda other: float(findings.matches[other][own].sum()), default=None)
 
 
 def split_concept(project: ProjectFolder, analysis: Analysis, id_: str, progress: Progress) -> Analysis:
     """The smaller part becomes the model's last concept, with a copy of each rule that required the whole."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     model = analysis.model
     concept, new = model.concept(id_), next(fresh_ids("C", model.concepts))
-    points = analysis.points(progress)[analysis.findings.members[id_].number]
+    points = analysis.findings.points(progress)[analysis.findings.members[id_].numbers]
     if (centres := halves(points)) is None:
         raise DataError(f"{id_} cannot be split, since it has fewer than two different sounds")
     larger, smaller = (Ball.around(model.space, centre, 1) for centre in centres)
     whole = (model.bank.shapes[id_],)
     shapes = {id_: Corrected(whole, (larger, smaller)), new: Corrected(whole, (smaller, larger))}
-    model = with_concepts(model, [Concept(new, label=concept.label, noise=concept.noise)], shapes)
-    model = with_rules(model, _for_both(model, id_, new))
+    model = model.with_concepts([Concept(new, label=concept.label, noise=concept.noise)], shapes)
+    model = model.with_rules(_for_both(model, id_, new))
     return revise(project, analysis, model, f"Split {new} off {id_}", progress)
 
 
@@ -162,23 +162,13 @@ def concept_from(
     project: ProjectFolder, analysis: Analysis, likeness: SimilarSounds, count: int, progress: Progress
 ) -> Analysis:
     """The ``count`` most similar sounds become the model's last concept."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     model, new = analysis.model, next(fresh_ids("C", analysis.model.concepts))
-    if not likeness.holds_for(analysis):
+    if not likeness.holds_for(analysis.findings):
         raise DataError("the model has changed since these sounds were found; find them again")
     shape = Ball.around(model.space, likeness.point, likeness.radius(count))
     summary = f"Made {new} from the {counted(count, 'sound')} most like {likeness.origin}"
-    return revise(project, analysis, with_concepts(model, [Concept(new)], {new: shape}), summary, progress)
-
-
-def with_concepts(
-    model: Model, concepts: Sequence[Concept], shapes: Mapping[str, Shape] | None = None
-) -> Model:
-    """Some concepts and shapes in place of those with their ids, or added."""
-    return model.revised(
-        concepts={concept.id: concept for concept in (*model.concepts.values(), *concepts)}.values(),
-        bank=model.bank.with_shapes({**model.bank.shapes, **(shapes or {})}),
-    )
+    return revise(project, analysis, model.with_concepts([Concept(new)], {new: shape}), summary, progress)
 
 
 def _for_both(model: Model, old: str, new: str) -> Iterator[Rule]:

@@ -1,23 +1,13 @@
 """What every change to the current model goes through."""
 
-from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from ...classifier.findings import find_all
-from ...classifier.fitting import measured
-from ...core.concept import MEMBERSHIP
-from ...core.recording import PRESENT
 from ...core.rule import Rule
 from ...model import EDITED, Model
 from ...project.models import current_record, saved_model, write_changes
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ..learning.analysis import Analysis, analyse
-
-
-def up_to_date(project: ProjectFolder, analysis: Analysis, progress: Progress) -> Analysis:
-    """An edit starts from the project as it is, which another program may have changed."""
-    return analyse(project, saved_model(project, current_record(project), analysis.model), progress, analysis)
+from ..learning.analysis import Analysis, remeasured
 
 
 def revise(
@@ -60,44 +50,7 @@ def revise(
     with project.editing(summary) as edit:
         write_changes(edit, record, old, result.model)
         edit.concerns.update(labels | _concerned(old, result.model))
-    return replace(result, model=saved_model(project, record, result.model))
-
-
-def remeasured(
-    analysis: Analysis, model: Model, labels: Collection[str], concepts: Collection[str], progress: Progress
-) -> Analysis:
-    """Apply another model to the same recordings, and renew some labels' figures and concepts' words."""
-    inventory = analysis.findings.inventory
-    findings = find_all(model.classifier, inventory, progress, analysis.findings)
-    truth = {label: analysis.dataset.states(label) for label in labels}
-    model = model.revised(
-        concepts=(
-            replace(c, description=inventory.describe(findings.members[c.id])) if c.id in concepts else c
-            for c in model.concepts.values()
-        ),
-        rules=(
-            measured(rule, truth[str(rule.label)][findings.fired[rule.id].recordings])
-            if rule.label in truth
-            else rule
-            for rule in model.rules
-        ),
-        examples={**model.examples, **{label: int((its == PRESENT).sum()) for label, its in truth.items()}},
-    )
-    return replace(analysis, model=model, findings=findings)
-
-
-def with_threshold(rule: Rule, threshold: float) -> Rule:
-    """Absences are left alone."""
-    conditions = (
-        replace(c, threshold=threshold) if c.present and (c.threshold, threshold) != (None, MEMBERSHIP) else c
-        for c in rule.conditions
-    )
-    return replace(rule, conditions=tuple(conditions))
-
-
-def with_rules(model: Model, rules: Iterable[Rule]) -> Model:
-    """Some rules in place of those with their ids, or added."""
-    return model.revised(rules={rule.id: rule for rule in (*model.rules, *rules)}.values())
+    return result.with_model(saved_model(project, record, result.model))
 
 
 def _concerned(old: Model, new: Model) -> set[str]:

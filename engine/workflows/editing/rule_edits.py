@@ -9,13 +9,13 @@ from ...core.errors import DataError
 from ...core.ids import fresh_ids
 from ...core.rule import Condition, Rule
 from ...core.species import resolve_label
-from ...model import Model
+from ...model import Model, with_threshold
 from ...parameters.setting import NumberSetting
 from ...project.models import known_species
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ..learning.analysis import Analysis
-from .revise import revise, up_to_date, with_rules, with_threshold
+from ..learning.analysis import Analysis, analyse_current
+from .revise import revise
 
 THRESHOLD = NumberSetting(
     "the threshold",
@@ -30,12 +30,12 @@ def set_threshold(
     project: ProjectFolder, analysis: Analysis, label: str, threshold: float, progress: Progress
 ) -> Analysis:
     """Move the threshold of every condition that the label's rules require. 0.5 is as they were learnt."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     threshold, model = round(THRESHOLD.parse(threshold) or 0, 2), analysis.model
     model.check_label(label)
     if not model.rules.for_label(label):
         raise DataError(f"{label} has no rules, so it has no threshold to move")
-    model = with_rules(model, (with_threshold(rule, threshold) for rule in model.rules.for_label(label)))
+    model = model.with_rules(with_threshold(rule, threshold) for rule in model.rules.for_label(label))
     return revise(
         project, analysis, model, f"Set the threshold of {label} to {threshold:.2f}", progress, by_hand=False
     )
@@ -49,7 +49,7 @@ def add_rule(
     progress: Progress,
 ) -> Analysis:
     """The new rule has the highest id. The label may be new too."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     model, label = analysis.model, resolve_label(label, known_species(project, analysis.model))
     rule = _checked(
         model, Rule(next(fresh_ids("R", (r.id for r in model.rules))), label, tuple(conditions), 0, 0)
@@ -68,34 +68,34 @@ def set_conditions(
     conditions: Sequence[Condition],
     progress: Progress,
 ) -> Analysis:
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     old = analysis.model.rule(rule_id)
     new = _checked(analysis.model, replace(old, conditions=tuple(conditions)))
     summary = f"Changed {rule_id} ({old.label}) from “{old.text}” to “{new.text}”"
-    return revise(project, analysis, with_rules(analysis.model, [new]), summary, progress)
+    return revise(project, analysis, analysis.model.with_rules([new]), summary, progress)
 
 
 def switch_rule(
     project: ProjectFolder, analysis: Analysis, rule_id: str, on: bool, progress: Progress
 ) -> Analysis:
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     rule = replace(analysis.model.rule(rule_id), enabled=on)
     summary = f"Switched {'on' if on else 'off'} {rule_id}: {rule}"
-    return revise(project, analysis, with_rules(analysis.model, [rule]), summary, progress)
+    return revise(project, analysis, analysis.model.with_rules([rule]), summary, progress)
 
 
 def pin_rule(
     project: ProjectFolder, analysis: Analysis, rule_id: str, pinned: bool, progress: Progress
 ) -> Analysis:
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     rule = replace(analysis.model.rule(rule_id), pinned=pinned)
     summary = f"{'Pinned' if pinned else 'Unpinned'} {rule_id}: {rule}"
-    return revise(project, analysis, with_rules(analysis.model, [rule]), summary, progress)
+    return revise(project, analysis, analysis.model.with_rules([rule]), summary, progress)
 
 
 def delete_rule(project: ProjectFolder, analysis: Analysis, rule_id: str, progress: Progress) -> Analysis:
     """Unlike one that is switched off, it may be learnt again."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     rule = analysis.model.rule(rule_id)
     model = analysis.model.revised(rules=(other for other in analysis.model.rules if other is not rule))
     return revise(project, analysis, model, f"Deleted {rule_id}: {rule}", progress)

@@ -9,12 +9,11 @@ from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
 from ...core.recording import ABSENT, PRESENT, UNCHECKED, Recording
 from ...core.species import Species, tidy_name
-from ...model import EDITED, Model
+from ...model import EDITED, Model, with_threshold
 from ...project.edit import Edit
 from ...project.models import known_species, saved_model, write_changes
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import some
-from .revise import with_threshold
 
 
 def name_species(project: ProjectFolder, label: str, common: str, scientific: str) -> None:
@@ -51,9 +50,7 @@ def rename_label(project: ProjectFolder, old: str, new: str, dataset: Dataset | 
         else:
             edit.rename_label(old, new)
             if dataset:
-                before, after = (
-                    dataset.relisted(its).checked().digest() for its in (recordings, edit.recordings())
-                )
+                before, after = (dataset.relisted(its).digest for its in (recordings, edit.recordings()))
                 edit.replace_model_digest(before, after)
         for record, model in models.items():
             write_changes(edit, record, model, _relabelled(model, old, into.label if into else new))

@@ -9,7 +9,6 @@ from ...catalogue import Method
 from ...core.annotation import Annotation
 from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
-from ...core.medium import Medium
 from ...core.recording import PRESENT
 from ...evaluation.cross_validation import cross_validate
 from ...evaluation.folds import balanced_folds
@@ -18,11 +17,9 @@ from ...evaluation.scores import Evaluation
 from ...formats.labels.event_table import read_events
 from ...formats.labels.fold_table import read_folds
 from ...formats.tables.file_names import match_rows
-from ...project.held_out_cache import keep_held_out, recall_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, some
 from ...runtime.progress import Progress
-from ..learning.analysis import Analysis
 from ..learning.extract import load_dataset, suited_method
 from ..learning.learn import training_set, warn_of_poor_labels
 from .baselines import chosen_baselines, score_baselines
@@ -47,7 +44,7 @@ def evaluate(
     method, group_by = suited_method(project, method), check_grouping(project, group_by)
     paths = [recording.path for recording in project.recordings()]
     rivals = chosen_baselines(baselines)
-    if events is not None and method.medium is not Medium.AUDIO:
+    if events is not None and not project.source().audible:
         raise InputError(events, f"cannot be used, since {method.medium} have no times")
     # The tables are read first, so that a mistake in one does not cost the wait for extraction.
     fixed = _fixed_folds(folds, paths, progress) if isinstance(folds, Path) else {}
@@ -80,68 +77,12 @@ def evaluate(
     )
 
 
-def held_out_scores(
-    project: ProjectFolder, analysis: Analysis, progress: Progress, group_by: str | None = None
-) -> Evaluation:
-    """Cross-validate the current model's method, or recall the result if nothing has changed since.
-
-    A new ``group_by`` becomes the project's own if it works.
-    """
-    group_by = group_by or grouping(project)
-    if group_by == grouping(project) and (saved := saved_scores(project, analysis)):
-        return saved
-    dataset, method = training_set(project, analysis.dataset), analysis.model.method
-    folds = own_folds(project, dataset, None, group_by, method.seed, progress)
-    held_out = cross_validate(
-        dataset, method, folds, scheme_name(f"{len(np.unique(folds))}-fold", group_by), progress
-    )
-    if path := _scores_path(project):
-        try:
-            project.set_setting("group_by", group_by)
-            keep_held_out(path, _key(project, analysis), held_out)
-        except InputError as error:
-            progress.warn(f"the scores are not being kept: {error}")
-    return score_held_out(held_out, analysis.model.thresholds)
-
-
-def saved_scores(project: ProjectFolder, analysis: Analysis) -> Evaluation | None:
-    evaluation, stale = latest_scores(project, analysis)
-    return None if stale else evaluation
-
-
-def latest_scores(
-    project: ProjectFolder, analysis: Analysis, known: Evaluation | None = None
-) -> tuple[Evaluation | None, bool]:
-    """The current model's last cross-validation, and whether the labels or the audio have changed since.
-
-    Scoring takes a while, so ``known`` is returned if it is the same.
-    """
-    path, (digest, *scheme) = _scores_path(project), _key(project, analysis)
-    if not (kept := path and recall_held_out(path)) or kept[0][1:] != scheme:
-        return None, False
-    (its_digest, *_), held_out = kept
-    thresholds = {
-        label: value for label, value in analysis.model.thresholds.items() if label in held_out.labels
-    }
-    if not (known and known.thresholds == thresholds and known.held_out.same_as(held_out)):
-        known = score_held_out(held_out, thresholds)
-    return known, its_digest != digest
-
-
-def grouping(project: ProjectFolder) -> str:
-    """What the app and the report group their folds by."""
-    return project.setting("group_by", RECORDING)
-
-
-def _key(project: ProjectFolder, analysis: Analysis) -> list[str]:
-    group_by = grouping(project)
-    column = repr(project.setting("columns", {}).get(group_by))
-    return [analysis.dataset.checked().digest(), analysis.model.method.describe(), group_by, column]
-
-
-def _scores_path(project: ProjectFolder) -> Path | None:
-    record = project.current_model()
-    return record and record.scores_path
+def project_folds(
+    project: ProjectFolder, dataset: Dataset, count: int | None, group_by: str, seed: int, progress: Progress
+) -> tuple[np.ndarray, str]:
+    """Return each recording's fold, and the scheme in words. ``count`` is the usual number if None."""
+    folds = own_folds(project, dataset, count, group_by, seed, progress)
+    return folds, scheme_name(f"{len(np.unique(folds))}-fold", group_by)
 
 
 def scheme_name(kind: str, group_by: str) -> str:

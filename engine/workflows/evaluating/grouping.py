@@ -7,6 +7,7 @@ import scipy
 
 from ...core.dataset import Dataset
 from ...core.errors import DataError, SettingError
+from ...project import settings
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, some
 from ...runtime.progress import Progress
@@ -16,7 +17,7 @@ RECORDING, FOLDER = "recording", "folder"
 
 def groupings(project: ProjectFolder) -> list[str]:
     """What folds can be grouped by: the recording, its folder, or a column of a label table."""
-    return list(dict.fromkeys([RECORDING, FOLDER, *project.setting("columns", {})]))
+    return list(dict.fromkeys([RECORDING, FOLDER, *project.setting(settings.COLUMNS)]))
 
 
 def check_grouping(project: ProjectFolder, name: str) -> str:
@@ -30,7 +31,7 @@ def check_grouping(project: ProjectFolder, name: str) -> str:
 def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progress: Progress) -> np.ndarray:
     """A number for each recording. Copies of a recording always share theirs, whatever else joins them."""
     paths, keys = [recording.path for recording in dataset.recordings], [dataset.identities()]
-    column = project.setting("columns", {}).get(grouping)
+    column = project.setting(settings.COLUMNS).get(grouping)
     if column is not None:
         if blank := [path for path in paths if path not in column]:
             count = counted(len(blank), "recording")

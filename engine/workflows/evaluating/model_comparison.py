@@ -1,13 +1,18 @@
 """What differs between two models of one project, label by label."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.dataset import Dataset
 from ...core.recording import ABSENT, PRESENT, Recording
+from ...core.rule import Rule
 from ...core.species import label_order
 from ...evaluation.scores import LabelScores, figure
-from ..learning.analysis import Analysis
+from ...findings.findings import Findings
+from ...model import Model
+from ...store.instance_store import InstanceStore
 
 
 @dataclass(frozen=True)
@@ -30,51 +35,66 @@ class LabelChange:
 
     def figures(self) -> str:
         """Such as ``precision 0.80 → 0.90, recall 0.50 → 0.45``."""
-        known = [key for key in ("precision", "recall") if self.shift(key) != "– → –"]
+        sides = (self.before.scores, self.after.scores)
+        known = [key for key in ("precision", "recall") if any(getattr(s, key) is not None for s in sides)]
         return ", ".join(f"{key} {self.shift(key)}" for key in known) or "none of them checked"
 
     def shift(self, key: str) -> str:
         return " → ".join(figure(getattr(side.scores, key)) for side in (self.before, self.after))
 
 
-def compare(before: Analysis, after: Analysis) -> list[LabelChange]:
-    """The labels whose rules or predictions differ, those with the most recordings changed first."""
+def compare(before: Findings, after: Findings, dataset: Dataset) -> list[LabelChange]:
+    """Return the labels whose rules or predictions differ, those with the most recordings changed first.
+
+    ``dataset`` has the recordings of ``after``, and both models are scored against it.
+    """
     changes = []
     for label in sorted({*before.model.labels, *after.model.labels}, key=label_order):
-        rules = [its.model.rules.in_force(label) for its in (before, after)]
-        firings = [
-            [its.findings.fired[rule.id] for rule in own]
-            for its, own in zip((before, after), rules, strict=True)
-        ]
-        if firings[0] == firings[1]:  # The very same objects, which an edit passes on if it left them alone.
+        old_rules, new_rules = before.model.rules.in_force(label), after.model.rules.in_force(label)
+        # An edit passes on the very same firings for the rules that it left alone.
+        if [before.fired[rule.id] for rule in old_rules] == [after.fired[rule.id] for rule in new_rules]:
             continue
-        old, new = (_predicted(its, label) for its in (before, after))
-        if old == new and [rule.conditions for rule in rules[0]] == [rule.conditions for rule in rules[1]]:
+        old, new = _predicted(before, label, after.store), _predicted(after, label, after.store)
+        same_conditions = [rule.conditions for rule in old_rules] == [rule.conditions for rule in new_rules]
+        if same_conditions and np.array_equal(old, new):
             continue
-        recordings = after.dataset.recordings
-        first, second = (
-            LabelUnderModel(
-                tuple(f"{rule.id}: {its.model.wording(rule)}" for rule in its_rules),
-                _tally(after, label, found),
+        states = dataset.states(label)
+        changes.append(
+            LabelChange(
+                label,
+                before=LabelUnderModel(_worded(before.model, old_rules), _tally(states, old)),
+                after=LabelUnderModel(_worded(after.model, new_rules), _tally(states, new)),
+                gained=tuple(dataset.recordings[row] for row in np.flatnonzero(new & ~old).tolist()),
+                lost=tuple(dataset.recordings[row] for row in np.flatnonzero(old & ~new).tolist()),
             )
-            for its, its_rules, found in zip((before, after), rules, (old, new), strict=True)
         )
-        gained, lost = (tuple(r for r in recordings if r.id in ids) for ids in (new - old, old - new))
-        changes.append(LabelChange(label, first, second, gained, lost))
     return sorted(changes, key=lambda change: -len(change.gained) - len(change.lost))
 
 
-def training_scores(analysis: Analysis, label: str) -> LabelScores:
-    """How the label's rules do on the project's own recordings."""
-    return _tally(analysis, label, _predicted(analysis, label))
+def training_scores(findings: Findings, dataset: Dataset, label: str) -> LabelScores:
+    """Return how a label's rules do on the project's own recordings."""
+    return _tally(dataset.states(label), _predicted(findings, label, findings.store))
 
 
-def _predicted(analysis: Analysis, label: str) -> set[int]:
-    return {analysis.dataset.recordings[row].id for row in analysis.findings.predicted(label).tolist()}
+def _predicted(findings: Findings, label: str, store: InstanceStore) -> np.ndarray:
+    """Return whether the label is predicted for each of a store's recordings, which may be another's."""
+    rows = findings.predicted(label)
+    if findings.store is store:
+        return np.isin(np.arange(len(store.recording_ids)), rows)
+    return np.isin(store.recording_ids, np.array(findings.store.recording_ids)[rows])
 
 
-def _tally(analysis: Analysis, label: str, predicted: set[int]) -> LabelScores:
-    states = analysis.dataset.states(label)
-    found = np.array([recording.id in predicted for recording in analysis.dataset.recordings])
-    counts = (int((states[side] == state).sum()) for side in (found, ~found) for state in (PRESENT, ABSENT))
-    return LabelScores(*counts, auc=None, average_precision=None)
+def _worded(model: Model, rules: Sequence[Rule]) -> tuple[str, ...]:
+    return tuple(f"{rule.id}: {model.wording(rule)}" for rule in rules)
+
+
+def _tally(states: np.ndarray, predicted: np.ndarray) -> LabelScores:
+    present, absent = states == PRESENT, states == ABSENT
+    return LabelScores(
+        hits=int((predicted & present).sum()),
+        false_alarms=int((predicted & absent).sum()),
+        misses=int((~predicted & present).sum()),
+        rejections=int((~predicted & absent).sum()),
+        auc=None,
+        average_precision=None,
+    )

@@ -3,8 +3,13 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from ...core.recording import ABSENT, PRESENT, Recording
+import numpy as np
+
+from ...core.dataset import Dataset
+from ...core.recording import ABSENT, PRESENT, UNCHECKED, Recording
+from ...core.rule import Rule
 from ...evaluation.scores import Evaluation
+from ...findings.findings import Findings
 
 
 class Outcome(StrEnum):
@@ -15,6 +20,17 @@ class Outcome(StrEnum):
     MISS = "Miss"
     UNCHECKED = "Unchecked"
     """It fires, and nobody has said whether that is right."""
+
+
+def rule_outcomes(findings: Findings, dataset: Dataset, rule: Rule) -> dict[int, Outcome]:
+    """Return, by recording id, the outcome wherever a rule fires or its label is present."""
+    ids, states = findings.store.recording_ids, dataset.states(str(rule.label))
+    outcomes = {ids[row]: Outcome.MISS for row in np.flatnonzero(states == PRESENT).tolist()}
+    when_fired = {PRESENT: Outcome.HIT, ABSENT: Outcome.FALSE_ALARM, UNCHECKED: Outcome.UNCHECKED}
+    rows = findings.fired[rule.id].distinct_rows
+    for row, state in zip(rows.tolist(), states[rows].tolist(), strict=True):
+        outcomes[ids[row]] = when_fired[state]
+    return outcomes
 
 
 def held_out_outcomes(

@@ -12,7 +12,6 @@ import soundfile
 from ...core.annotation import Verdict
 from ...core.detections import VERDICTS, Detections
 from ...core.errors import DataError, InputError
-from ...core.medium import Medium
 from ...core.recording import Recording
 from ...formats.annotations.mark import Mark, qualified
 from ...formats.annotations.writing import (
@@ -56,8 +55,8 @@ def export_marks(
     project: ProjectFolder, wanted: MarkSelection, format_: str, out: Path, progress: Progress
 ) -> str:
     """Formats with a file for each recording go in a new folder, unless ``out`` is named as one text file."""
-    if project.medium() is not Medium.AUDIO:
-        raise DataError(f"only audio has timed marks, and this project holds {project.medium()}")
+    if not (source := project.source()).audible:
+        raise DataError(f"only audio has timed marks, and this project holds {source.medium}")
     recordings, library, zone = project.recordings(), project.library(), project.time_zone()
     sites, marks_of = sites_of(project, recordings), _marks(wanted, recordings)
     noun = f"{'verified ' * wanted.verified_only}{'annotation' if wanted.detections is None else 'detection'}"

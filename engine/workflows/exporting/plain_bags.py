@@ -71,7 +71,8 @@ def write_arff(
 
 def export_arff(project: ProjectFolder, method: Method, path: Path, progress: Progress) -> Dataset:
     """The project's instances under a method's features, with the labels as they are now."""
-    if (source := project.bag_file()) and path.exists() and source.exists() and path.samefile(source):
+    source = project.source()
+    if source.in_one_file and path.exists() and source.place.exists() and path.samefile(source.place):
         raise InputError(path, "is the file that the project reads its bags from; choose another name")
     dataset = load_dataset(project, method, progress)
     names, bags = [recording.path for recording in dataset.recordings], [its.features for its in dataset.bags]

@@ -8,18 +8,19 @@ from ...core.errors import DataError, SettingError
 from ...evaluation.scores import Evaluation
 from ...instances.birdnet_model import LICENCE
 from ...parameters.setting import spell
+from ...project import settings
 from ...project.models import current_record, known_species
 from ...project.project_folder import ProjectFolder
+from ...project.sites import compared_sites
 from ...reports.content import Change, Report
 from ...runtime.atomic_files import write_file
 from ...runtime.phrases import moment, some
 from ...runtime.progress import Progress
 from ...runtime.version import earmark_version
-from ..evaluating.evaluate import held_out_scores
+from ..evaluating.held_out import held_out_scores
 from ..learning.analysis import Analysis
 from ..learning.learn import is_outdated
-from ..review.cautions import compared_sites
-from ..setup.create import summarise_recordings
+from ..setup.recording_summary import summarise_recordings
 from .report_sections import concept_cards, species_section
 
 
@@ -39,7 +40,7 @@ def export_report(
         raise DataError("there are no labels with rules to report on")
     cautions = _cautions(project, analysis, labels)
     try:
-        evaluation = held_out_scores(project, analysis, progress)
+        evaluation = held_out_scores(project, model, analysis.dataset, progress)
     except DataError as error:
         evaluation = None
         cautions.append(f"There are no held-out scores: {error}.")
@@ -60,9 +61,11 @@ def export_report(
         model,
         evaluation,
         sections,
-        concept_cards(analysis, list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))),
+        concept_cards(
+            analysis.findings, list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))
+        ),
         cautions,
-        _facts(project, analysis, summarise_recordings(recordings, model.method.medium)),
+        _facts(project, analysis, summarise_recordings(recordings, project.source())),
         [Change(entry.made, entry.author, entry.summary) for entry in history if not entry.labels],
         [(recording, fingerprints.get(recording.id, "")) for recording in recordings],
     )
@@ -86,9 +89,9 @@ def _renderer(path: Path) -> Callable[[Report, Progress], bytes]:
 
 def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str]) -> list[str]:
     model, cautions = analysis.model, []
-    if project.setting("synthetic"):
+    if project.setting(settings.IS_SYNTHETIC):
         cautions.append("These recordings are synthetic, and the species in them are invented.")
-    if is_outdated(project, analysis):
+    if is_outdated(project, analysis.dataset):
         cautions.append(
             "The labels, the verdicts or the audio have changed since these rules were learnt. "
             "The scores are for the recordings as they are now."
@@ -110,8 +113,8 @@ def _facts(project: ProjectFolder, analysis: Analysis, recordings: str) -> list[
     return [
         ("Written", f"{moment(datetime.now(UTC).isoformat())} by {project.author}"),
         ("Software", f"Earmark {earmark_version()}"),
-        ("Data", f"{recordings}, in “{(project.bag_file() or analysis.library.folder).name}”"),
-        ("Data digest", f"{analysis.dataset.checked().digest()}, of the files, labels and verdicts"),
+        ("Data", f"{recordings}, in “{project.source().place.name}”"),
+        ("Data digest", f"{analysis.dataset.digest}, of the files, labels and verdicts"),
         (
             "Model",
             f"Number {record.id}, of {moment(record.created)}{by}. {record.summary}",

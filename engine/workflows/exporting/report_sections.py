@@ -8,15 +8,18 @@ from ...core.grading import fires
 from ...core.recording import ABSENT, PRESENT
 from ...core.species import Species
 from ...evaluation.scores import Evaluation
+from ...findings.findings import Findings
 from ...media.images.patches import Profile
 from ...project.journal import HistoryEntry
+from ...project.sites import Sites
 from ...reports.content import Case, Change, ConceptCard, Exhibit, Judgement, ScoreRow, Section
 from ...runtime.phrases import counted
+from ...store.instance_store import InstanceStore
 from ..editing.annotate import VERDICT
 from ..evaluating.model_comparison import training_scores
 from ..evaluating.outcomes import Outcome
 from ..learning.analysis import Analysis
-from ..review.cautions import Sites, rule_cautions
+from ..review.cautions import rule_cautions
 from ..review.why import why
 
 _SOUNDS_PER_CONCEPT = 3
@@ -35,7 +38,9 @@ def species_section(
     held_out = evaluation.labels.get(label) if evaluation else None
     if label in model.altered or not held_out:
         basis = f"As {model.altered.get(label, 'learnt')}, not held out"
-        figures.append(ScoreRow(basis, training_scores(analysis, label), held_out=False))
+        figures.append(
+            ScoreRow(basis, training_scores(analysis.findings, analysis.dataset, label), held_out=False)
+        )
     if held_out:
         figures.append(
             ScoreRow("Held out, as the method learns it" if figures else "Held out", held_out, held_out=True)
@@ -67,27 +72,25 @@ def species_section(
     )
 
 
-def concept_cards(analysis: Analysis, ids: Sequence[str]) -> dict[str, ConceptCard]:
-    """Each with the most typical member from each of a few recordings."""
-    cards, sounds = {}, min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
+def concept_cards(findings: Findings, ids: Sequence[str]) -> dict[str, ConceptCard]:
+    """Make a card for each concept, which shows its most typical member in each of a few recordings."""
+    store, medium = findings.store, findings.store.source.medium
+    shown = min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
+    cards = {}
     for id_ in ids:
-        members = analysis.findings.members[id_]
-        firsts = np.sort(np.unique(members.recording, return_index=True)[1]).tolist()
-        exhibit = _exhibit(
-            analysis, [(int(members.recording[at]), int(members.instance[at])) for at in firsts[:sounds]]
-        )
-        found = analysis.dataset.medium.count_parts(len(members))
-        cards[id_] = ConceptCard(
-            analysis.model.concepts[id_], exhibit, f"{found} in {counted(len(firsts), analysis.model.unit)}"
-        )
+        members = findings.members[id_]
+        best_in_each = np.sort(np.unique(members.rows, return_index=True)[1])
+        exhibit = _exhibit(store, members.numbers[best_in_each[:shown]].tolist())
+        extent = f"{medium.count_parts(len(members))} in {counted(len(best_in_each), medium.unit)}"
+        cards[id_] = ConceptCard(findings.model.concepts[id_], exhibit, extent)
     return cards
 
 
 def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Iterator[Case]:
     """The best hit and the middling one, the worst false alarm and the middling miss."""
-    dataset, inventory = analysis.dataset, analysis.findings.inventory
+    dataset, store = analysis.dataset, analysis.store
     states, bag_scores = dataset.states(label), analysis.findings.label_scores(label)
-    scores, instances = np.maximum.reduceat(bag_scores, inventory.first_clip[:-1]), np.full(len(states), -1)
+    scores, instances = np.maximum.reduceat(bag_scores, store.first_clip[:-1]), np.full(len(states), -1)
     predicted = fires(scores)
     if evaluation:
         held_out, by_path = evaluation.held_out, {r.path: row for row, r in enumerate(dataset.recordings)}
@@ -103,18 +106,18 @@ def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Ite
         for row in dict.fromkeys(ranked[int(share * len(ranked))] for share in shares if ranked):
             recording, instance = dataset.recordings[row], int(instances[row])
             if not evaluation:
-                clip = int(bag_scores[inventory.first_clip[row] : inventory.first_clip[row + 1]].argmax())
+                clip = int(bag_scores[store.first_clip[row] : store.first_clip[row + 1]].argmax())
                 reasons = (
                     reason
-                    for account in why(analysis, recording.id, clip, label)
+                    for account in why(analysis.findings, recording.id, clip, label)
                     for reason in account.reasons
                 )
                 instance = next((reason.instance for reason in reasons if reason.instance is not None), -1)
-            exhibit = _exhibit(analysis, [(row, instance)] * (instance >= 0))
+            exhibit = _exhibit(store, [store.number(recording.id, instance)] if instance >= 0 else [])
             yield Case(str(outcome), recording, float(scores[row]), exhibit)
 
 
-def _exhibit(analysis: Analysis, places: Sequence[tuple[int, int]]) -> Exhibit:
-    """From (recording's row, instance) pairs. A feature bag has nothing worth printing."""
-    shown = [its for place in places if not isinstance(its := analysis.specimen(*place), Profile)]
-    return Exhibit(shown, [analysis.dataset.recordings[row].path for row, _ in places[: len(shown)]])
+def _exhibit(store: InstanceStore, numbers: Sequence[int]) -> Exhibit:
+    """Return some instances for the report to show. Those of feature bags have nothing worth printing."""
+    shown = [specimen for specimen in map(store.specimen, numbers) if not isinstance(specimen, Profile)]
+    return Exhibit(shown, [store.paths[store.row_of_instance[number]] for number in numbers[: len(shown)]])

@@ -13,6 +13,7 @@ from ...formats.labels.site_table import SiteTable
 from ...formats.reading import FileReading
 from ...formats.tables.file_names import FileIndex
 from ...formats.tables.table import Picks
+from ...project import settings
 from ...project.edit import Edit
 from ...runtime.phrases import counted, some
 from ...runtime.progress import Progress
@@ -104,7 +105,7 @@ class NewLists:
             for label, state in (absent | dict.fromkeys(labels, PRESENT)).items():
                 edit.set_state(ids[path], label, state)
         if self.columns:
-            edit.set_setting("columns", self.columns)
+            edit.set_setting(settings.COLUMNS, self.columns)
 
 
 def _keys(recording: Recording, by: str) -> list[str]:

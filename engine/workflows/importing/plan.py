@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import InputError, SettingError
-from ...core.medium import Medium
 from ...core.species import Species
 from ...formats.annotations.mark import MarkFile
 from ...formats.labels.label_rows import LabelTable
 from ...formats.labels.site_table import SiteTable
 from ...formats.reading import FileReading, read_any
 from ...formats.tables.file_names import FileIndex, NoMatch
+from ...project import settings
 from ...project.detection_store import add_run
 from ...project.edit import Edit
 from ...project.project_folder import ProjectFolder
@@ -102,7 +102,7 @@ def plan_import(
     by_path, known = {r.path: r for r in recordings}, project.species()
     species = _named([each for r in readings if isinstance(r.content, list) for each in r.content], known)
     index, names = FileIndex(by_path), LabelNames([*known, *species])
-    lists, placed, strangers = NewLists(project.setting("columns", {})), PlacedMarks(), []
+    lists, placed, strangers = NewLists(project.setting(settings.COLUMNS)), PlacedMarks(), []
     for reading in readings:
         progress.check()
         path, content = reading.path, reading.content
@@ -114,8 +114,8 @@ def plan_import(
             elif isinstance(content, SiteTable):
                 lists.add_sites(path, content, recordings, index, progress)
             elif isinstance(content, MarkFile):
-                if (medium := project.medium()) is not Medium.AUDIO:
-                    raise InputError(path, f"holds timed rows, but the project holds {medium}")
+                if not (source := project.source()).audible:
+                    raise InputError(path, f"holds timed rows, but the project holds {source.medium}")
                 placed.add(path, content, by_path, index, names, options, progress)
         except NoMatch as error:
             strangers.append(error)

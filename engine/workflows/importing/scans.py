@@ -10,22 +10,23 @@ import numpy as np
 
 from ...core.detections import EFFORT, DetectionRun, Detections
 from ...core.errors import InputError
-from ...core.medium import Medium
 from ...core.recording import ReadStatus
 from ...formats.scans.reading import Scan, read_scan
 from ...media.library import Library
+from ...project import settings
 from ...project.detection_store import add_run, remove_run
 from ...project.project_folder import ProjectFolder, stored_place
 from ...runtime.atomic_files import printable
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
-from ..setup.headers import changed_warning
+from ...sources.problems import changed_warning
 from .names import LabelNames
 
 
 def import_scan(project: ProjectFolder, folder: Path, progress: Progress) -> str:
     """One edit. It takes the place of what the same rules had found in the same files."""
-    if (medium := project.medium()) is not Medium.AUDIO:
+    if not project.source().audible:
+        medium = project.source().medium
         raise InputError(folder, f"is a scan, and only a project of audio can take one, not one of {medium}")
     scan, library = read_scan(folder, progress), project.library()
     root, known, marks = scan.about.source, {r.path: r for r in project.recordings()}, project.fingerprints()
@@ -40,10 +41,12 @@ def import_scan(project: ProjectFolder, folder: Path, progress: Progress) -> str
     _warn(scan, library, paths, marks, progress)
     names, name = LabelNames(project.species()), f"Scan of {printable(root.name or str(root))}"
     labels = tuple(map(names.label, scan.found.labels))
-    scanned = project.setting("scanned_folders", {})
+    scanned = project.setting(settings.SCANNED_FOLDERS)
     with project.editing(f"Imported the {name[0].lower()}{name[1:]}") as edit:
         if new_name:
-            edit.set_setting("scanned_folders", scanned | {new_name: stored_place(root, project.folder)})
+            edit.set_setting(
+                settings.SCANNED_FOLDERS, scanned | {new_name: stored_place(root, project.folder)}
+            )
         effort = np.zeros(len(paths), EFFORT)
         for at, (path, file) in enumerate(zip(paths, scan.files, strict=True)):
             old, failed = known.get(path), file.info.status is ReadStatus.FAILED

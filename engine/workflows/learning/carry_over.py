@@ -8,19 +8,21 @@ import scipy
 
 from ...catalogue import Method
 from ...classifier.carried_over import CarriedOver
-from ...classifier.instance_store import same_sounds
 from ...concepts.shapes import Ball, Shape
+from ...core.box import Box
 from ...core.concept import Concept
 from ...core.errors import DataError
 from ...core.grading import fires
 from ...core.ids import fresh_ids, id_number
 from ...core.rule import renamed
+from ...findings.findings import Findings
 from ...model import Model
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import some
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse
 
+_SAME_BOX = 0.3  # The intersection over union from which two boxes are taken for one sound.
 _SAME_CONCEPT = 0.5  # The share of two concepts' members that they must have in common.
 _FEWEST_COMPARED = 3  # A concept with fewer members is known by the sounds that come nearest.
 
@@ -71,7 +73,7 @@ def inherit(
     if isinstance(earlier, Analysis):
         matches = earlier.findings.matches
     elif same_features:
-        matches = new.findings.inventory.match(old.bank.only(concept.id for concept in gone), progress)
+        matches = new.store.match(old.bank.only(concept.id for concept in gone), progress)
     else:
         matches = _translated(project, old, new, [concept.id for concept in gone], progress)
     forebears = _forebears(gone, matches, fresh, new.findings.matches)
@@ -88,7 +90,11 @@ def inherit(
     unchecked = np.mean([not recording.complete for recording in new.dataset.recordings])
     clusters = old.clusters if unchecked > 0.5 else {}
     for orphan in (c for c in gone if (c.name or c.note or c.id in clusters) and c.id not in shapes):
-        shape = old.bank.shapes[orphan.id] if same_features else _enclosing(new, matches[orphan.id], progress)
+        shape = (
+            old.bank.shapes[orphan.id]
+            if same_features
+            else _enclosing(new.findings, matches[orphan.id], progress)
+        )
         if shape:
             concepts.append(orphan)
             shapes[orphan.id] = shape
@@ -155,25 +161,38 @@ def _translated(
     """Old concepts' matches, given to the sounds that other features find in the same places."""
     if not ids:
         return {}
-    before, inventory = analyse(project, old, progress), new.findings.inventory
-    matches = {id_: np.zeros(len(inventory), np.float32) for id_ in ids}
+    before, store = analyse(project, old, progress).findings, new.store
+    matches = {id_: np.zeros(len(store), np.float32) for id_ in ids}
     for id_ in ids:
-        members = before.findings.members[id_]
-        for row in np.unique(members.recording).tolist():
-            if (bags := new.bags(recording := before.dataset.recordings[row].id)) is not None:
-                here = members.recording == row
-                found = same_sounds(members.boxes[here], bags.boxes)
-                matches[id_][inventory.first[new.row(recording)] + found[found >= 0]] = members.match[here][
-                    found >= 0
-                ]
+        members = before.members[id_]
+        rows, boxes = members.rows, members.boxes
+        for row in np.unique(rows).tolist():
+            recording_id = before.store.recording_ids[row]
+            if (bags := store.bags_of(recording_id)) is not None:
+                instances = _same_sounds(boxes[rows == row], bags.boxes)
+                found = instances >= 0
+                numbers = store.number(recording_id, 0) + instances[found]
+                matches[id_][numbers] = members.matches[rows == row][found]
     return matches
 
 
-def _enclosing(analysis: Analysis, matches: np.ndarray, progress: Progress) -> Ball | None:
+def _same_sounds(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """For each of one recording's boxes as found one way, return its row as found another way, or -1."""
+    rows = np.full(len(old), -1)
+    if not len(new):
+        return rows
+    for at, box in enumerate(old):
+        fit, _ = Box(*map(float, box)).overlaps(new)
+        if fit.max() >= _SAME_BOX:
+            rows[at] = fit.argmax()
+    return rows
+
+
+def _enclosing(findings: Findings, matches: np.ndarray, progress: Progress) -> Ball | None:
     """A ball around the middle of some sounds, which holds as many as there are of them."""
     if not (count := int(fires(matches).sum())):
         return None
-    points = analysis.points(progress)
+    points = findings.points(progress)
     centre = points[fires(matches)].mean(axis=0)
     distances = np.sort(np.linalg.norm(points - centre, axis=1))
-    return Ball.around(analysis.model.space, centre, distances[count - 1 : count + 1].mean())
+    return Ball.around(findings.model.space, centre, distances[count - 1 : count + 1].mean())

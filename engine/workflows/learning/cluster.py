@@ -1,7 +1,5 @@
 """Making concepts with no labels at all."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...catalogue import Method
@@ -10,6 +8,7 @@ from ...classifier.training_set import TrainingSet
 from ...concepts.clusters import find_clusters
 from ...concepts.shapes import Ball
 from ...core.concept import Concept
+from ...core.dataset import Dataset
 from ...core.errors import DataError
 from ...core.ids import fresh_ids
 from ...model import Model
@@ -17,9 +16,7 @@ from ...project.models import add_model
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
-from ..editing.concept_edits import with_concepts
-from ..editing.revise import remeasured
-from .analysis import Analysis, apply_model, refreshed
+from .analysis import Analysis, analyse_current, apply_model, remeasured
 from .extract import load_dataset, suited_method
 from .learn import nothing_found
 
@@ -28,28 +25,30 @@ def cluster(
     project: ProjectFolder, method: Method, progress: Progress, analysis: Analysis | None = None
 ) -> Analysis:
     """Add concepts for the sounds that belong to none. ``method`` is used if there is no model yet."""
-    earlier, record = refreshed(project, analysis, progress), project.current_model()
+    record = project.current_model()
+    earlier = analyse_current(project, progress, analysis) if record else None
     analysis = earlier or _first_concepts(project, suited_method(project, method), progress)
     model, findings = analysis.model, analysis.findings
     progress.stage("Grouping sounds into concepts")
-    free = np.ones(len(findings.inventory), bool)
+    free = np.ones(len(findings.store), bool)
     for members in findings.members.values():
-        free[members.number] = False
-    clusters = find_clusters(analysis.points(progress)[free], model.method.seed, progress)
+        free[members.numbers] = False
+    clusters = find_clusters(analysis.findings.points(progress)[free], model.method.seed, progress)
     if not clusters and earlier:
         raise DataError("the sounds that belong to no concept are too few, or too unlike, to be grouped")
     ids = fresh_ids("C", model.concepts)
     shapes = {next(ids): Ball.around(model.space, *each) for each in clusters}
-    model = with_concepts(model, [Concept(id_) for id_ in shapes], shapes)
+    model = model.with_concepts([Concept(id_) for id_ in shapes], shapes)
     new = list(shapes if earlier else model.concepts)
     analysis = remeasured(analysis, model, (), new, progress)
-    digest = record.data_digest if record else analysis.dataset.select(np.zeros(0, bool)).digest()
+    digest = record.data_digest if record else Dataset((), (), ()).digest
     progress.check()
     summary = f"Grouped sounds into {counted(len(new), 'new concept')}"
-    return replace(analysis, model=add_model(project, analysis.model, summary, digest))
+    return analysis.with_model(add_model(project, analysis.model, summary, digest))
 
 
 def _first_concepts(project: ProjectFolder, method: Method, progress: Progress) -> Analysis:
+    revision = project.revision()
     dataset = load_dataset(project, method, progress)
     if not any(len(bags.boxes) for bags in dataset.bags):
         raise nothing_found(project)
@@ -57,4 +56,4 @@ def _first_concepts(project: ProjectFolder, method: Method, progress: Progress) 
     classifier = fit_concepts(method.detector(), examples, method.seed, progress)
     concepts = {id_: Concept(id_) for id_ in classifier.concept_ids}
     model = Model(method, classifier, concepts, {}, len(dataset.bags), clip_s=dataset.clip_s())
-    return apply_model(model, dataset, project.library(), progress)
+    return apply_model(project, model, dataset, revision, progress)

@@ -1,150 +1,100 @@
-"""Turning a project's recordings into instances, on all cores and through the cache."""
+"""Turning a project's recordings into instances, through its source and its cache."""
 
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
-
-from threadpoolctl import threadpool_limits
+from typing import Any
 
 from ...catalogue import Method, choose_method, entries_for
-from ...core.bags import Bags
 from ...core.dataset import Dataset
-from ...core.errors import InputError, SettingError, os_cause
-from ...core.medium import Medium
-from ...core.recording import FileInfo, ReadStatus, Recording
-from ...instances.extractor import Extractor
-from ...project.instance_cache import InstanceCache
+from ...core.errors import InputError
+from ...core.recording import Recording
+from ...project.models import chosen_method, saved_model
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ...runtime.threads import available_cores, ordered_map
-from ..setup.given_bags import load_given_bags
-from ..setup.headers import changed_warning, fingerprint_of, report_problem
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def map_files(
-    work: Callable[[Item, int], Result], files: Sequence[Item], jobs: int | None, progress: Progress
-) -> Iterator[Result]:
-    """Call ``work(file, threads)`` in parallel. With fewer files than cores, each gets several."""
-    jobs = jobs or available_cores()
-    threads = -(-jobs // max(1, len(files)))
-    with threadpool_limits(1, "blas"):
-        for result in ordered_map(lambda file: work(file, threads), files, jobs):
-            progress.advance()
-            yield result
+from ...sources.instance_cache import InstanceCache, prune_recipes
+from ...sources.problems import changed_warning, report_problem
+from ...sources.source import Loaded
 
 
 def suited_method(project: ProjectFolder, method: Method) -> Method:
-    """Feature bags ignore a choice of features. Audio and images refuse each other's."""
-    if (medium := project.medium()) is Medium.FEATURES:
-        return method.for_given_features()
-    if method.medium is not medium:
-        suited = ", ".join(entries_for("features", medium))
-        raise SettingError(
-            f"the {method.features} features are for {method.medium}; for {medium}, choose from: {suited}"
-        )
-    return method
+    """Return the method as it applies to a project, or raise `SettingError` if it is for other data."""
+    return project.source().suited(method)
 
 
 def method_for(project: ProjectFolder, features: str | None = None, **choices: Any) -> Method:
-    """As `choose_method`, with the features that suit the project as the default."""
-    features = features or next(iter(entries_for("features", project.medium())), None)
-    return suited_method(project, choose_method(features, **choices))
+    """Return what `choose_method` does, but with the features that suit the project as the default."""
+    source = project.source()
+    features = features or next(iter(entries_for("features", source.medium)), None)
+    return source.suited(choose_method(features, **choices))
 
 
 def load_dataset(
     project: ProjectFolder, method: Method, progress: Progress, *, checked_only: bool = False
 ) -> Dataset:
-    """Every recording is tried afresh, so one that was mended or came back is used again."""
+    """Find the instances of a project's recordings, and return those that could be read.
+
+    Every recording is tried afresh, so one that was mended or came back is used again. One that came with
+    a scan takes part only once a person has said something of it.
+    """
     recordings = [
-        r
-        for r in project.studied_recordings()
-        if r.labels is not None or not (checked_only or r.details.scanned)
+        recording
+        for recording in project.studied_recordings()
+        if recording.labels is not None or not (checked_only or recording.details.scanned)
     ]
-    if bag_file := project.bag_file():
-        return load_given_bags(project, bag_file, recordings, progress)
-    library, extractor = project.library(), method.file_extractor()
-    root, known = library.folder, project.fingerprints()
-    if not root.exists():
-        what = "images are" if method.medium is Medium.IMAGES else "audio folder is"
-        raise InputError(
-            root, f"the project's {what} missing; connect its drive, or relink it if it has moved"
-        )
-    extractor.prepare(progress)
-    cache = InstanceCache(
-        project.cache_folder, method.features, method.settings_of("features"), method.medium
-    )
-    cache_errors: list[InputError] = []
+    source, cache = project.source(), InstanceCache(project.cache_folder, method)
+    results = source.load(recordings, method, cache, progress)
+    if results and all(result.bags is None for result in results):
+        example = f"{recordings[0].path}: {results[0].info.message}"
+        raise InputError(source.place, f"none of the {source.medium.unit}s can be analysed; {example}")
+    for recording, result in zip(recordings, results, strict=True):
+        report_problem(recording.path, result.info, progress)
+    if cache.error:
+        progress.warn(f"the cache is not being kept: {cache.error}")
+    cache.prune(project.recording_ids())
+    if not source.in_one_file:
+        _note_changed_files(project, recordings, results, progress)
 
-    def extract(recording: Recording, key: str, threads: int) -> tuple[Bags, FileInfo]:
-        if not isinstance(extractor, Extractor):
-            result = extractor.extract(library.file(recording.path), progress, threads)
-        elif moments_s := _judged_moments(recording):
-            result = extractor.extract_around(library.track(recording.path), moments_s)
-        else:
-            result = extractor.extract(library.track(recording.path), progress, threads)
-        try:
-            cache.put(key, *result)
-        except InputError as error:
-            cache_errors.append(error)
-        return result
+    # Another channel is other audio, as far as anything that was learnt or scored is concerned.
+    channel = f"-{source.library.channel}" if source.library.channel else ""
+    readable, bags, fingerprints = [], [], []
+    for recording, result in zip(recordings, results, strict=True):
+        if result.bags is not None:
+            readable.append(replace(recording, info=result.info))
+            bags.append(result.bags)
+            fingerprints.append(f"{result.fingerprint}{channel}")
+    return Dataset(tuple(readable), tuple(bags), tuple(fingerprints))
 
-    def load(recording: Recording, threads: int) -> tuple[Recording, str | None, Bags | None]:
-        path = library.file(recording.path)
-        try:
-            mark = fingerprint_of(path, method.medium)
-            # The fingerprint only samples the file, so alone it could mistake one file for another.
-            key = f"{recording.id}-{mark}-{(root if root.is_file() else path).stat().st_mtime_ns:x}"
-            if (part := (library.channel, _judged_moments(recording))) != (0, []):
-                key += f"-{zlib.crc32(repr(part).encode()):x}"
-            bags, info = cache.get(key) or extract(recording, key, threads)
-        except (OSError, InputError) as error:
-            cause = error.cause if isinstance(error, InputError) else f"cannot be opened: {os_cause(error)}"
-            return replace(recording, info=FileInfo(ReadStatus.FAILED, message=cause)), None, None
-        return replace(recording, info=info), mark, bags
 
-    progress.stage(f"Finding {method.medium.parts}", len(recordings))
-    loaded = list(map_files(load, recordings, None, progress))
-    usable = [(r, bags, mark) for r, mark, bags in loaded if bags is not None and mark is not None]
-    if loaded and not usable:
-        first = loaded[0][0]
-        raise InputError(
-            root, f"none of the {method.medium.unit}s can be analysed; {first.path}: {first.info.message}"
-        )
-    for recording, _, _ in loaded:
-        report_problem(recording.path, recording.info, progress)
-    if cache_errors:
-        progress.warn(f"the cache is not being kept: {cache_errors[0]}")
-    if changed := [r.path for r, _, mark in usable if known[r.path] not in (None, mark)]:
-        progress.warn(f"{changed_warning(changed)} Reload the recordings to accept them as they are.")
-    # A changed file keeps its old fingerprint, and so its warning, until it is reloaded.
-    revised = [
-        (new.path, known[new.path] or mark, new.info)
-        for old, (new, mark, _) in zip(recordings, loaded, strict=True)
+def prune_cache(project: ProjectFolder, method: Method) -> None:
+    """Delete the instances that neither ``method``, nor a saved model, nor the next learning would use."""
+
+    def other_methods() -> Iterator[Method]:
+        if chosen := chosen_method(project):
+            yield chosen
+        for record in project.models():
+            with suppress(InputError):  # A damaged model can use nothing.
+                yield saved_model(project, record).method
+
+    prune_recipes(project.cache_folder, method, other_methods)
+
+
+def _note_changed_files(
+    project: ProjectFolder, recordings: Sequence[Recording], results: Sequence[Loaded], progress: Progress
+) -> None:
+    """Warn of files that are not as they were added, and store what reading each file has shown."""
+    known, changed, updates = project.fingerprints(), [], []
+    for recording, (info, fingerprint, _) in zip(recordings, results, strict=True):
+        if fingerprint and known[recording.path] not in (None, fingerprint):
+            changed.append(recording.path)
         # A season's drive is often away, which must not wipe out how long its files were.
-        if new != old and (mark or not old.details.scanned)
-    ]
-    if revised:
+        if info != recording.info and (fingerprint or not recording.details.scanned):
+            # A changed file keeps its old fingerprint, and so its warning, until it is reloaded.
+            updates.append((recording.path, known[recording.path] or fingerprint, info))
+    if changed:
+        progress.warn(f"{changed_warning(changed)} Reload the recordings to accept them as they are.")
+    if updates:
         try:
-            project.put_recordings(revised)
+            project.put_files(updates)
         except InputError as error:
             progress.warn(str(error))
-    channel = f"-{library.channel}" * bool(library.channel)
-    return Dataset(
-        tuple(u[0] for u in usable), tuple(u[1] for u in usable), tuple(u[2] + channel for u in usable)
-    )
-
-
-def _judged_moments(recording: Recording) -> list[float]:
-    """Where a scanned recording is measured, unless something was said of the whole of it.
-
-    The features of a few hundred reviewed hours would not fit in memory.
-    """
-    timed = [each for each in recording.annotations if each.label]
-    listed = (
-        recording.complete or recording.exceptions or set(recording.labels or ()) - set(recording.implied)
-    )
-    return [] if listed or not recording.details.scanned else sorted({a.box.middle_s for a in timed})

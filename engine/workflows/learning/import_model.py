@@ -15,12 +15,9 @@ from .analysis import Analysis, analyse
 def import_model(project: ProjectFolder, path: Path, progress: Progress) -> Analysis:
     """It becomes the current model, once it has been shown to run. The one before can be restored."""
     model = open_model(path)
-    if model.method.medium is not project.medium():
-        raise InputError(
-            path, f"is a model for {model.method.medium}, but the project holds {project.medium()}"
-        )
+    medium = project.source().medium
+    if model.method.medium is not medium:
+        raise InputError(path, f"is a model for {model.method.medium}, but the project holds {medium}")
     analysis = analyse(project, replace(model, altered=dict.fromkeys(model.labels, IMPORTED)), progress)
-    digest = analysis.dataset.checked().digest()
-    return replace(
-        analysis, model=add_model(project, analysis.model, f"Imported {printable(path.name)}", digest)
-    )
+    digest = analysis.dataset.digest
+    return analysis.with_model(add_model(project, analysis.model, f"Imported {printable(path.name)}", digest))

@@ -12,18 +12,16 @@ from ...classifier.training_set import TrainingSet
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
-from ...core.medium import Medium
 from ...core.recording import ABSENT, PRESENT
 from ...evaluation.scores import ENOUGH_EXAMPLES
-from ...model import EDITED, IMPORTED, Model
+from ...model import EDITED, IMPORTED, Model, with_threshold
 from ...project.models import add_model, current_record, model_if_any
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, some
 from ...runtime.progress import Progress
-from ..editing.revise import remeasured, up_to_date, with_threshold
-from .analysis import Analysis, analyse, apply_model
+from .analysis import Analysis, analyse, analyse_current, apply_model, remeasured
 from .carry_over import inherit, what_stays
-from .extract import load_dataset, suited_method
+from .extract import load_dataset, prune_cache, suited_method
 from .removed_instances import keep_removed
 
 _ENOUGH_NEGATIVE_CLIPS = 30
@@ -40,8 +38,9 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     except InputError as error:
         progress.warn(f"nothing is carried over from the earlier rules: {error}")
     kept = what_stays(earlier, method)
+    revision = project.revision()
     dataset = load_dataset(project, method, progress)
-    if earlier and earlier.method.features == method.features and not dataset.suits(earlier.bank.features):
+    if earlier and earlier.method.features == method.features and dataset.width != earlier.bank.features:
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
         earlier, kept = None, CarriedOver()
     training = training_set(project, dataset)
@@ -50,15 +49,17 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     warn_of_poor_labels(training, progress)
     _warn_of_ultrasound(training, method, progress)
     model = replace(_drafted(method, classifier, earlier, kept, examples), clip_s=training.clip_s())
-    draft = apply_model(model, dataset, project.library(), progress)
-    digest = training.digest()
+    draft = apply_model(project, model, dataset, revision, progress)
+    digest = training.digest
     keep_removed(project, method, digest, training, removed)
-    return _finish(project, draft, earlier, kept, examples, digest, None, progress)
+    analysis = _finish(project, draft, earlier, kept, examples, digest, None, progress)
+    prune_cache(project, method)
+    return analysis
 
 
 def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progress: Progress) -> Analysis:
     """Learn one label again from what is known now. Other labels keep their rules."""
-    analysis = up_to_date(project, analysis, progress)
+    analysis = analyse_current(project, progress, analysis)
     if any(r.details.scanned and r.labels is not None for r in project.studied_recordings()):
         analysis = analyse(project, analysis.model, progress)  # New verdicts bring new clips with them.
     earlier, training = analysis.model, training_set(project, analysis.dataset)
@@ -76,16 +77,16 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
         examples={**model.examples, **earlier.examples}
     )
     # The other labels may still be out of date, so the model keeps the digest of the data that they saw.
-    digest = training.digest() if training.labels == (label,) else current_record(project).data_digest
+    digest = training.digest if training.labels == (label,) else current_record(project).data_digest
     draft = remeasured(analysis, model, (), (), progress)
     keep_removed(project, method, digest, training, removed)
     return _finish(project, draft, analysis, kept, examples, digest, label, progress)
 
 
-def is_outdated(project: ProjectFolder, analysis: Analysis) -> bool:
+def is_outdated(project: ProjectFolder, dataset: Dataset) -> bool:
     """Whether the labels, the annotations or the audio have changed since the current model was learnt."""
     record = project.current_model()
-    return record is not None and record.data_digest != analysis.dataset.checked().digest()
+    return record is not None and record.data_digest != dataset.digest
 
 
 def _drafted(
@@ -144,15 +145,15 @@ def _finish(
     if before and before.data_digest == data_digest:
         with suppress(OSError):
             copyfile(before.scores_path, current_record(project).scores_path)
-    return replace(analysis, model=model)
+    return analysis.with_model(model)
 
 
 def _warn_of_weak_labels(analysis: Analysis, examples: TrainingSet, progress: Progress) -> None:
-    model, dataset = analysis.model, analysis.dataset
+    model, audible = analysis.model, analysis.store.source.audible
     columns = dict(zip(map(str, examples.labels), examples.states.T, strict=True))
     if everywhere := [label for label, column in columns.items() if ABSENT not in column]:
         progress.warn(f"no checked recording lacks {some(everywhere)}, so its rules may fire on any sound")
-    if dataset.is_audio and (
+    if audible and (
         exposed := [
             label
             for label, column in columns.items()
@@ -163,7 +164,7 @@ def _warn_of_weak_labels(analysis: Analysis, examples: TrainingSet, progress: Pr
             f"few clips lack {some(exposed)}, so other birds may fire the rules; add other recordings"
         )
     if unexplained := [label for label in columns if not model.rules.for_label(label)]:
-        advice = "; more recordings, or a lower threshold_db, may help" if dataset.is_audio else ""
+        advice = "; more recordings, or a lower threshold_db, may help" if audible else ""
         progress.warn(f"no rule was found for {some(unexplained)}{advice}")
 
 
@@ -203,8 +204,9 @@ def training_set(project: ProjectFolder, dataset: Dataset) -> Dataset:
 
 
 def nothing_found(project: ProjectFolder, which: str = "") -> InputError:
-    medium = project.medium()
-    cure = {Medium.AUDIO: "; lower threshold_db", Medium.IMAGES: "; lower darkest, or turn invert on"}.get(
-        medium, ""
+    """Return the error for recordings in which no instance was found, with the setting to try."""
+    source = project.source()
+    advice = f"; {source.how_to_find_more}" if source.how_to_find_more else ""
+    return InputError(
+        project.folder, f"no {source.medium.part} was found in the {which}{source.medium.unit}s{advice}"
     )
-    return InputError(project.folder, f"no {medium.part} was found in the {which}{medium.unit}s{cure}")

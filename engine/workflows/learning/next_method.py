@@ -1,23 +1,20 @@
 """The settings that a project will be learnt with next."""
 
-from contextlib import suppress
 from dataclasses import asdict
 
-from ...catalogue import Method, choose_method
-from ...core.errors import EarmarkError
+from ...catalogue import Method
 from ...model import Model
 from ...parameters.setting import spell
+from ...project import settings
+from ...project.models import chosen_method
 from ...project.project_folder import ProjectFolder
+from ...project.settings import stored_method
 from .extract import method_for
 
 
 def next_method(project: ProjectFolder, model: Model | None) -> Method:
-    """As last set, unless another model has become the current one since."""
-    saved = project.setting("method")
-    if saved and saved.pop("after_model") == project.setting("model"):
-        with suppress(EarmarkError):
-            return choose_method(**saved)
-    return model.method if model else method_for(project)
+    """Return the method that Learn would use: as the user set it, else the model's, else the default."""
+    return chosen_method(project) or (model.method if model else method_for(project))
 
 
 def set_next_method(project: ProjectFolder, model: Model | None, method: Method) -> None:
@@ -26,6 +23,6 @@ def set_next_method(project: ProjectFolder, model: Model | None, method: Method)
     )
     changed = [f"{key} = {spell(value)}" for key, value in new.items() if old.get(key, value) != value]
     if changed:
-        saved = {"after_model": project.setting("model"), **asdict(method)}
+        saved = stored_method(method, after_model=project.setting(settings.CURRENT_MODEL))
         with project.editing(f"Changed the settings: {', '.join(changed)}") as edit:
-            edit.set_setting("method", saved)
+            edit.set_setting(settings.NEXT_METHOD, saved)

@@ -11,7 +11,6 @@ from ...catalogue import NO_OPERATOR, Method
 from ...core.dataset import Dataset
 from ...project.project_folder import ProjectFolder
 from ...runtime.atomic_files import write_file
-from .analysis import Analysis
 
 
 def keep_removed(
@@ -27,18 +26,21 @@ def keep_removed(
         write_file(_path(project, method, data_digest), json.dumps(rows).encode())
 
 
-def removed_instances(project: ProjectFolder, analysis: Analysis) -> np.ndarray | None:
-    """A mask over the inventory, or None if the current model was not learnt here behind an operator."""
-    method, inventory = analysis.model.method, analysis.findings.inventory
+def removed_instances(project: ProjectFolder, method: Method, dataset: Dataset) -> np.ndarray | None:
+    """Return whether the operator removed each of a dataset's instances, in the order of their numbers.
+
+    None means that the current model, whose method is given, was not learnt here behind an operator.
+    """
     if method.operator == NO_OPERATOR or (record := project.current_model()) is None:
         return None
-    removed, dataset = np.zeros(len(inventory), bool), analysis.dataset
+    firsts = np.cumsum([0, *(len(bags.boxes) for bags in dataset.bags)])
+    removed = np.zeros(firsts[-1], bool)
     try:
         rows = json.loads(_path(project, method, record.data_digest).read_bytes())
-        for first, recording, mark in zip(
-            inventory.first, dataset.recordings, dataset.fingerprints, strict=False
+        for first, recording, fingerprint in zip(
+            firsts, dataset.recordings, dataset.fingerprints, strict=False
         ):
-            removed[first + np.array(rows.get(f"{recording.id} {mark}", []), np.intp)] = True
+            removed[first + np.array(rows.get(f"{recording.id} {fingerprint}", []), np.intp)] = True
     except (OSError, ValueError, IndexError):
         return None
     return removed

@@ -1,29 +1,15 @@
 """Signs that a concept stands for a recording, a place or a neighbour rather than for its species."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
-from ...core.recording import Recording
 from ...core.rule import Rule
-from ...project.project_folder import ProjectFolder
-from ...project.sites import Sites, sites_of
+from ...project.sites import Sites
 from ...runtime.phrases import counted
 from ..learning.analysis import Analysis
 
 _AS_WELL = 0.9
-
-
-def compared_sites(project: ProjectFolder, recordings: Sequence[Recording]) -> Sites:
-    """The sites, or else the groups that folds keep apart. With only one there is nothing to compare."""
-    known = [
-        recording for recording in recordings if recording.labels is not None or not recording.details.scanned
-    ]
-    sites = sites_of(project, known)
-    if len(set(sites.values())) < 2:
-        return project.setting("columns", {}).get(project.setting("group_by"), {})
-    return sites
 
 
 def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str | None = None) -> list[str]:
@@ -31,7 +17,7 @@ def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str 
     label = label or analysis.model.concepts[concept].label
     found = [
         analysis.dataset.recordings[row]
-        for row in np.unique(analysis.findings.members[concept].recording).tolist()
+        for row in np.unique(analysis.findings.members[concept].rows).tolist()
     ]
     own = [recording for recording in found if label in (recording.labels or ())]
     source, of_label = (own, f" of {label}") if own and len(own) < len(found) else (found, "")

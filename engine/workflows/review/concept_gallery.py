@@ -2,11 +2,9 @@
 
 from enum import StrEnum
 
-import numpy as np
-
-from ...classifier.instance_store import RankedInstances
 from ...core.grading import fires
-from ..learning.analysis import Analysis
+from ...findings.findings import Findings
+from ...store.instance_store import RankedInstances
 
 _MOST_OUTSIDE = 100
 
@@ -20,21 +18,23 @@ class GalleryView(StrEnum):
 
 
 def concept_view(
-    analysis: Analysis, concept: str, view: GalleryView, before: Analysis | None = None
+    findings: Findings, concept: str, view: GalleryView, before: Findings | None = None
 ) -> RankedInstances:
-    """What came in and went out is told against ``before``, which must have had the same instances."""
-    inventory = analysis.findings.inventory
-    matches = analysis.findings.matches[concept]
-    members = analysis.findings.members[concept]
+    """Return the instances that a concept's gallery shows in one of its views.
+
+    What came in and went out is told against the findings from ``before`` the last change.
+    """
+    store, matches, members = findings.store, findings.matches[concept], findings.members[concept]
     if view is GalleryView.TYPICAL:
         return members
     if view is GalleryView.BORDERLINE:
-        return inventory.members(members.number[::-1], matches)
-    inside = fires(matches)
+        return store.in_order(members.numbers[::-1], matches)
     if view is GalleryView.OUTSIDE:
-        return inventory.members(inventory.ranked(~inside, matches).number[:_MOST_OUTSIDE], matches)
-    comparable = before and before.findings.inventory is inventory and concept in before.model.concepts
-    was_inside = fires(before.findings.matches[concept]) if before and comparable else inside
-    return inventory.ranked(
-        np.not_equal(inside, was_inside) & (inside == (view is GalleryView.CAME_IN)), matches
+        return store.in_order(store.ranked(~fires(matches), matches).numbers[:_MOST_OUTSIDE], matches)
+    earlier = before.matches.get(concept) if before and before.store is store else None
+    if earlier is None or earlier is matches:
+        return store.in_order(members.numbers[:0], matches)
+    inside, was_inside = fires(matches), fires(earlier)
+    return store.ranked(
+        inside & ~was_inside if view is GalleryView.CAME_IN else was_inside & ~inside, matches
     )

@@ -5,16 +5,15 @@ import numpy as np
 from ...core.annotation import Scope
 from ...core.bags import Bags
 from ...core.box import Box
+from ...core.dataset import Dataset
 from ...core.grading import fires
 from ...core.recording import ABSENT, PRESENT, Recording
 from ...evaluation.scores import HeldOut
-from ..learning.analysis import Analysis
 from .item import ReviewItem
 
 
-def doubtful_labels(analysis: Analysis, held_out: HeldOut) -> list[ReviewItem]:
+def doubtful_labels(dataset: Dataset, held_out: HeldOut) -> list[ReviewItem]:
     """The most surprising first, without those that a person has changed or judged since."""
-    dataset = analysis.dataset
     rows = {recording.path: row for row, recording in enumerate(dataset.recordings)}
     labels = set(dataset.labels)  # One may have been renamed.
     found: list[tuple[float, ReviewItem]] = []

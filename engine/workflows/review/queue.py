@@ -35,12 +35,12 @@ def review_queue(
     nearest misses among the unchecked ones. A clip leaves once it has a yes or an unsure. After a no, its
     next best sound of another kind is offered.
     """
-    findings, inventory = analysis.findings, analysis.findings.inventory
+    findings, store = analysis.findings, analysis.store
     rules = [rule] if rule else analysis.model.rules.in_force(label)
     scores = findings.fired[rule.id].scores if rule else findings.label_scores(label)
     states, wanted = analysis.dataset.states(label), fires(scores)
     if rule is None:
-        by_recording = np.lexsort((-scores, inventory.owners))[inventory.first_clip[:-1]]
+        by_recording = np.lexsort((-scores, store.row_of_clip))[store.first_clip[:-1]]
         wanted[by_recording[states == PRESENT]] = True
         near = by_recording[(states == UNCHECKED) & ~wanted[by_recording] & (scores[by_recording] > 0)]
         wanted[near[np.argsort(-scores[near], kind="stable")[:_NEAR_MISSES]]] = True
@@ -58,11 +58,11 @@ def review_queue(
 def _clip_item(
     analysis: Analysis, label: str, rules: Sequence[Rule], bag: int, progress: Progress
 ) -> Iterator[ReviewItem]:
-    findings, inventory = analysis.findings, analysis.findings.inventory
-    row = int(inventory.owners[bag])
+    findings, store = analysis.findings, analysis.store
+    row = int(store.row_of_clip[bag])
     recording = analysis.dataset.recordings[row]
-    bags = analysis.dataset.bags[row]
-    clip = bag - int(inventory.first_clip[row])
+    bags = store.bags_at(row)
+    clip = bag - int(store.first_clip[row])
     span = Box(float(bags.edges_s[clip]), float(bags.edges_s[clip + 1]), 0, 0)
     said = [
         a
@@ -71,7 +71,7 @@ def _clip_item(
     ]
     if len(said) >= _MOST_TRIES or any(a.verdict is not Verdict.NO or not a.is_boxed for a in said):
         return
-    first, last = (int(inventory.first[row] + offset) for offset in bags.offsets[clip : clip + 2])
+    first, last = (int(store.first_number[row] + offset) for offset in bags.offsets[clip : clip + 2])
     # A sound counts for no more than its rule scores, so one that a rule has fired on comes first.
     strengths = np.zeros(last - first)
     for rule in rules:
@@ -82,8 +82,8 @@ def _clip_item(
             )
     score = max((float(findings.fired[rule.id].scores[bag]) for rule in rules), default=0.0)
     listed = recording.state(label)
-    if refused := [inventory.first[row] + at for a in said for at in a.instances(bags.boxes).tolist()]:
-        points = analysis.points(progress)
+    if refused := [store.first_number[row] + at for a in said for at in a.instances(bags.boxes).tolist()]:
+        points = findings.points(progress)
         distances = np.square(points[first:last, None] - points[refused]).sum(axis=2).min(axis=1)
         strengths[distances < _ALIKE * 2 * points[:: len(points) // 1000 + 1].var(axis=0).sum()] = 0
         score = min(score, float(strengths.max(initial=0)))

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.evidence import ConditionEvidence
 from ...core.rule import Rule
+from ...findings.findings import Findings
 from ...rules.batch import MatchBatch
-from ..learning.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,10 @@ class RuleAccount:
     reasons: tuple[ConditionAccount, ...]
 
 
-def why(analysis: Analysis, recording_id: int, clip: int, label: str) -> list[RuleAccount]:
+def why(findings: Findings, recording_id: int, clip: int, label: str) -> list[RuleAccount]:
     """One for each of the label's rules that is switched on, the strongest first."""
-    model, bags = analysis.model, analysis.dataset.bags[analysis.row(recording_id)]
+    model, store = findings.model, findings.store
+    bags, source = store.bags_at(store.row(recording_id)), store.source
     if label not in model.labels:
         return []
     batch, first = model.classifier.batch(bags.bag(clip)), int(bags.offsets[clip])
@@ -40,8 +41,8 @@ def why(analysis: Analysis, recording_id: int, clip: int, label: str) -> list[Ru
     for its in evidence.rules:
         reasons = []
         for part in its.conditions:
-            text, concept, row = _reason(part, batch, model.classifier.concept_ids, bags.medium.part)
-            where = f", at {bags.boxes[first + row, 0]:.2f} s" if row is not None and bags.is_audio else ""
+            text, concept, row = _reason(part, batch, model.classifier.concept_ids, source.medium.part)
+            where = f", at {bags.boxes[first + row, 0]:.2f} s" if row is not None and source.audible else ""
             reasons.append(
                 ConditionAccount(part.met, text + where, concept, None if row is None else first + row)
             )

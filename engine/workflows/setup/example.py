@@ -1,6 +1,5 @@
 """The built-in examples, which go through the same steps as a user's own data."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -8,16 +7,16 @@ import soundfile
 from PIL import Image
 
 from ...catalogue import GIVEN, choose_method
-from ...core.medium import Medium
+from ...formats.bags.arff_out import write_arff_bags
 from ...formats.tables.csv_out import csv_rows
-from ...project.project_folder import ProjectFolder
+from ...project import settings
+from ...project.project_folder import ProjectFolder, stored_place
+from ...project.settings import stored_method
 from ...runtime.atomic_files import new_folder
 from ...runtime.progress import Progress
 from ...synthetic.soundscapes import SAMPLE_RATE, SPECIES, soundscape
 from ...synthetic.toys import make_toy
-from ..exporting.plain_bags import write_arff
 from .create import fill_project
-from .given_bags import fill_from_bag_file
 
 BIRDS, DIGITS = "birds", "digits"
 _RECORDINGS = 80
@@ -40,10 +39,8 @@ def create_example(folder: Path, progress: Progress) -> ProjectFolder:
                 soundfile.write(audio / name, soundscape(species, _SECONDS, random), SAMPLE_RATE)
                 write((name, ";".join(species)))
                 progress.advance()
-        project = ProjectFolder.create(draft)
-        fill_project(project, folder, audio, labels, progress)
-        project.set_audio_folder(folder / "audio", seen_from=folder)
-        project.set_setting("synthetic", True)
+        project = _example_project(draft, folder, audio, labels, progress)
+        project.set_setting(settings.IS_SYNTHETIC, True)
     return ProjectFolder.open(folder)
 
 
@@ -59,11 +56,9 @@ def create_digits_example(folder: Path, progress: Progress) -> ProjectFolder:
             for at in np.flatnonzero(digits == digit)[:_EACH_DIGIT].tolist():
                 image = Image.fromarray((pixels[at].reshape(8, 8) * 255 / 16).astype(np.uint8))
                 image.resize((_DIGIT_SIDE, _DIGIT_SIDE)).save(draft / "images" / str(digit) / f"{at:04}.png")
-        project, silent = ProjectFolder.create(draft), progress.quiet()
+        silent = progress.quiet()
         silent.warn = lambda message: None  # That the subfolders became the labels is no news.
-        fill_project(project, folder, draft / "images", None, silent, Medium.IMAGES)
-        project.set_audio_folder(folder / "images", seen_from=folder)
-        project.set_setting("example", True)
+        _example_project(draft, folder, draft / "images", None, silent)
     return ProjectFolder.open(folder)
 
 
@@ -71,15 +66,14 @@ def create_toy_example(folder: Path, toy: str, progress: Progress) -> ProjectFol
     """It is set to be learnt with Prism, and a detector that suits that problem."""
     bags, y = make_toy(toy, 0)
     with new_folder(folder) as draft:
-        write_arff(draft / f"{toy}.arff", bags, y, ["Positive"], [f"{at + 1:03}" for at in range(len(y))])
-        project = ProjectFolder.create(draft)
-        fill_from_bag_file(project, folder, draft / f"{toy}.arff", None, progress)
-        project.set_audio_folder(folder, seen_from=folder)
-        project.set_setting("example", True)
-        miles = ("miles", {"sigma": 0.5, "fit_radius": toy == "noisy"})
-        concepts, settings = ("kmeans", {"k": 3}) if toy == "true-xor" else miles
-        method = choose_method(GIVEN, concepts, "prism", settings)
-        project.set_setting("method", {"after_model": None, **asdict(method)})
+        file, names = draft / f"{toy}.arff", [f"{number:03}" for number in range(1, len(y) + 1)]
+        write_arff_bags(file, names, bags, ["Positive"], y[:, None])
+        project = _example_project(draft, folder, file, None, progress)
+        if toy == "true-xor":
+            method = choose_method(GIVEN, "kmeans", "prism", {"k": 3})
+        else:
+            method = choose_method(GIVEN, "miles", "prism", {"sigma": 0.5, "fit_radius": toy == "noisy"})
+        project.set_setting(settings.NEXT_METHOD, stored_method(method, after_model=None))
     return ProjectFolder.open(folder)
 
 
@@ -87,3 +81,15 @@ def create_named_example(folder: Path, name: str, progress: Progress) -> Project
     """``name`` is `BIRDS`, `DIGITS` or a toy's."""
     makers = {BIRDS: create_example, DIGITS: create_digits_example}
     return makers[name](folder, progress) if name in makers else create_toy_example(folder, name, progress)
+
+
+def _example_project(
+    draft: Path, home: Path, data: Path, labels: Path | None, progress: Progress
+) -> ProjectFolder:
+    """Make a project in ``draft`` from data inside it, which will move with it to ``home``."""
+    project = ProjectFolder.create(draft)
+    fill_project(project, data, labels, progress, home=home)
+    moved = home / project.source_folder().relative_to(draft)
+    project.set_setting(settings.SOURCE_FOLDER, stored_place(moved, home))
+    project.set_setting(settings.IS_EXAMPLE, True)
+    return project

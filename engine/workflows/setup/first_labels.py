@@ -19,7 +19,7 @@ def label_from_table(project: ProjectFolder, table: Path, options: ImportOptions
         raise InputError(
             table, "needs a column called 'file' and one called 'labels', or a 0/1 column for each species"
         )
-    with project.starting() as edit:
+    with project.outside_history() as edit:
         plan.save(edit)
     named = {*plan.lists.present, *plan.lists.unchecked}
     ids = plan.placed.checked | plan.placed.searched.keys()

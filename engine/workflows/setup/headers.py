@@ -1,6 +1,5 @@
 """A first look at files: how long they are, when they were made, and what is wrong with them."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,17 +7,12 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.medium import Medium
 from ...core.origin import Origin
-from ...core.recording import FileHeader, FileInfo, ReadStatus
+from ...core.recording import FileHeader
 from ...media.decoding.audio import probe
 from ...media.decoding.recorder_tags import read_origin
 from ...media.folders import fingerprint
 from ...media.images.reading import image_fingerprint, probe_image
-from ...media.library import Library, track_of
-from ...project.project_folder import ProjectFolder
-from ...runtime.atomic_files import printable
-from ...runtime.phrases import counted, some
-from ...runtime.progress import Progress
-from ...runtime.threads import ordered_map
+from ...media.library import track_of
 
 
 def fingerprint_of(file: Path, medium: Medium) -> str:
@@ -36,32 +30,4 @@ def read_header(path: str, file: Path, channel: int, medium: Medium) -> FileHead
     return FileHeader(path, mark, info, origin)
 
 
-def read_headers(
-    library: Library, paths: Sequence[str], medium: Medium, progress: Progress
-) -> list[FileHeader]:
-    progress.stage(f"Checking {medium.unit}s", len(paths))
-    found = []
-    for header in ordered_map(
-        lambda path: read_header(path, library.file(path), library.channel, medium), paths
-    ):
-        found.append(header)
-        report_problem(header.path, header.info, progress)
-        progress.advance()
-    return found
-
-
-def put_headers(project: ProjectFolder, headers: Sequence[FileHeader]) -> None:
-    project.put_recordings((each.path, each.fingerprint, each.info) for each in headers)
-    project.put_origins({each.path: each.origin for each in headers if each.fingerprint})
-
-
-def report_problem(path: str, info: FileInfo, progress: Progress) -> None:
-    if info.message:
-        progress.warn(
-            f"{printable(path)}: {'skipped: ' if info.status is ReadStatus.FAILED else ''}{info.message}"
-        )
-
-
-def changed_warning(paths: Sequence[str]) -> str:
-    count = counted(len(paths), "file")
-    return f"{count} changed since being added, so labels and boxes may not fit: {some(paths)}."
+from ...sources.problems import report_problem  # noqa

@@ -2,21 +2,18 @@
 
 import filecmp
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from ...core.errors import InputError
-from ...core.medium import Medium
 from ...core.recording import ReadStatus, Recording
 from ...media.library import Library
 from ...project.project_folder import ProjectFolder
 from ...project.sites import NO_SITE, sites_of
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, duration, some
 from ...runtime.progress import Progress
-from ...runtime.threads import ordered_map
-from .headers import fingerprint_of
+from ...sources import Source
 
 
 @dataclass(frozen=True)
@@ -76,10 +73,10 @@ def summarise_project(
     project: ProjectFolder, progress: Progress, *, recheck: bool = True
 ) -> RecordingSummary:
     """With ``recheck``, every file is compared with its fingerprint."""
-    recordings, library, marks = project.recordings(), project.library(), project.fingerprints()
-    medium, sites, zone = project.medium(), sites_of(project, recordings), project.time_zone()
+    recordings, source, marks = project.recordings(), project.source(), project.fingerprints()
+    sites, zone = sites_of(project, recordings), project.time_zone()
     readable = [r for r in recordings if r.info.status is not ReadStatus.FAILED]
-    audio = readable if medium is Medium.AUDIO else []
+    audio = readable if source.audible else []
     by_site: dict[str, list[Recording]] = defaultdict(list)
     for recording in audio:
         by_site[sites.get(recording.path, NO_SITE)].append(recording)
@@ -92,33 +89,18 @@ def summarise_project(
             SiteEffort(site, len(own), hours, min(days, default=None), max(days, default=None), recorders)
         )
     now = marks
-    if recheck and medium is not Medium.FEATURES:
-        now = current_fingerprints(library, list(marks), medium, progress)
+    if recheck and not source.in_one_file:
+        now = source.fingerprints(list(marks), progress)
     return RecordingSummary(
         efforts,
         dict(sorted(Counter(r.info.sample_rate for r in audio).items())),
         {r.path: r.info.message for r in recordings if r.info.message},
-        _duplicates([r.path for r in readable if now[r.path]], now, library, progress),
+        _duplicates([r.path for r in readable if now[r.path]], now, source.library, progress),
         [r.path for r in readable if r.labels is None and not r.details.scanned],
         [r.path for r in audio if not r.details.origin.start_time],
         [path for path, mark in now.items() if mark and marks[path] not in (None, mark)],
         [path for path, mark in now.items() if mark is None and recheck],
     )
-
-
-def current_fingerprints(
-    library: Library, paths: Sequence[str], medium: Medium, progress: Progress
-) -> dict[str, str | None]:
-    """None for a file that cannot be read."""
-
-    def read(path: str) -> str | None:
-        progress.advance()
-        with suppress(OSError, InputError):
-            return fingerprint_of(library.file(path), medium)
-        return None
-
-    progress.stage("Comparing files", len(paths))
-    return dict(zip(paths, ordered_map(read, paths), strict=True))
 
 
 def _duplicates(
@@ -140,3 +122,21 @@ def _duplicates(
         else:
             groups.append([path])
     return [group for groups in alike.values() for group in groups if len(group) > 1]
+
+
+def summarise_recordings(recordings: Collection[Recording], source: Source) -> str:
+    """Sum up a project in a line, such as ``550 recordings (39 min), 87 labels, 2 unchecked``."""
+    own = [recording for recording in recordings if not recording.details.scanned]
+    readable = [recording for recording in own if recording.info.status is not ReadStatus.FAILED]
+    size = counted(len(readable), source.medium.unit)
+    if source.audible:
+        size += f" ({duration(sum(recording.info.seconds for recording in readable))})"
+    labels = {label for recording in readable for label in recording.labels or ()}
+    parts = [size, counted(len(labels), "label")]
+    if unchecked := sum(recording.labels is None for recording in readable):
+        parts.append(f"{unchecked:,} unchecked")
+    if unreadable := len(own) - len(readable):
+        parts.append(f"{unreadable:,} unreadable")
+    if scanned := len(recordings) - len(own):
+        parts.append(f"and {scanned:,} more from scans")
+    return ", ".join(parts)

@@ -5,16 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import InputError
-from ...core.medium import Medium
-from ...media.library import Library
+from ...project import settings
 from ...project.project_folder import ProjectFolder, stored_place
 from ...runtime.atomic_files import printable
 from ...runtime.phrases import counted, some
 from ...runtime.progress import Progress
-from .given_bags import bags_are_in
-from .headers import changed_warning
-from .recording_summary import current_fingerprints
-from .sources import list_source
+from ...sources import Source
+from ...sources.problems import changed_warning
 
 
 def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
@@ -24,11 +21,14 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
     """
     if not folder.exists():
         raise InputError(folder, "no such folder")
-    if name := project.setting("bag_file"):
-        return _relink_bags(project, folder if folder.is_file() else folder / name, progress)
-    medium, scanned = project.medium(), project.setting("scanned_folders", {})
-    paths = [path for path in list_source(folder, medium, progress) if printable(path) == path]
-    there = current_fingerprints(Library(folder), paths, medium, progress)
+    source = project.source()
+    if source.in_one_file:
+        return _relink_file(project, source, folder, progress)
+    candidate, medium = source.at(folder), source.medium
+    scanned = project.setting(settings.SCANNED_FOLDERS)
+    paths = [path for path in candidate.list_paths(progress) if printable(path) == path]
+    there = candidate.fingerprints(paths, progress)
+
     groups: dict[str, dict[str, str | None]] = defaultdict(dict)
     for path, mark in project.fingerprints().items():
         first, _, rest = path.partition("/")
@@ -48,14 +48,17 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
         progress.warn(changed_warning(changed))
     if missing := [path for path in lost if path not in there]:
         progress.warn(f"{folder}: {counted(len(missing), medium.unit)} not found: {some(missing)}")
-    ids, columns = {r.path: r.id for r in project.recordings()}, project.setting("columns", {})
+    ids, columns = {r.path: r.id for r in project.recordings()}, project.setting(settings.COLUMNS)
     with project.editing(f"Relinked to {printable(str(folder))}") as edit:
         place = stored_place(folder, project.folder)
-        edit.set_setting(*(("scanned_folders", scanned | {name: place}) if name else ("audio_folder", place)))
+        if name:
+            edit.set_setting(settings.SCANNED_FOLDERS, scanned | {name: place})
+        else:
+            edit.set_setting(settings.SOURCE_FOLDER, place)
         edit.move_recordings({ids[old]: new for old, new in moved.items()})
         if moved and columns:
             renamed = {h: {moved.get(p, p): value for p, value in its.items()} for h, its in columns.items()}
-            edit.set_setting("columns", renamed)
+            edit.set_setting(settings.COLUMNS, renamed)
     renames = f", {len(moved):,} of them under another name or folder" * bool(moved)
     return f"Found {len(found):,} of {counted(len(own), medium.unit)}{renames}."
 
@@ -80,10 +83,15 @@ def _located(own: Mapping[str, str | None], there: Mapping[str, str | None]) -> 
     return found
 
 
-def _relink_bags(project: ProjectFolder, file: Path, progress: Progress) -> str:
-    if not (count := bags_are_in(project, file, progress)):
-        raise InputError(file, "holds none of the project's bags")
+def _relink_file(project: ProjectFolder, source: Source, place: Path, progress: Progress) -> str:
+    """Point the project at its file of bags, which is ``place`` or lies in it under its old name."""
+    file = place if place.is_file() else place / source.place.name
+    known = project.fingerprints()
+    there = source.at(file).fingerprints(list(known), progress)
+    count = sum(there[name] == fingerprint for name, fingerprint in known.items())
+    if not count:
+        raise InputError(file, f"holds none of the project's {source.medium.unit}s")
     with project.editing(f"Relinked to {printable(str(file))}") as edit:
-        edit.set_setting("audio_folder", stored_place(file.parent, project.folder))
-        edit.set_setting("bag_file", file.name)
-    return f"Found {counted(count, Medium.FEATURES.unit)}."
+        edit.set_setting(settings.SOURCE_FOLDER, stored_place(file.parent, project.folder))
+        edit.set_setting(settings.BAG_FILE, file.name)
+    return f"Found {counted(count, source.medium.unit)}."

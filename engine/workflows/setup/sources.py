@@ -6,7 +6,7 @@ from ...core.errors import InputError
 from ...core.medium import Medium
 from ...formats.tables.table import is_audio_name, is_media_name
 from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_audio, find_files
-from ...media.images.idx import idx_dimensions, labels_beside, read_idx
+from ...media.images.idx import idx_dimensions
 from ...media.images.reading import find_images
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
@@ -35,17 +35,3 @@ def list_source(source: Path, medium: Medium, progress: Progress) -> list[str]:
     if source.is_file() and is_media_name(source.name):
         raise InputError(source, "is a single file; give the folder that holds it")
     return find_images(source, progress) if medium is Medium.IMAGES else find_audio(source, progress)
-
-
-def idx_lists(
-    source: Path, labels: Path | None, names: list[str]
-) -> dict[str, tuple[str, ...] | None] | None:
-    """The classes of an IDX file's images, if they are in another IDX file."""
-    labels = labels or labels_beside(source)
-    if not (source.is_file() and labels and idx_dimensions(labels)):
-        return None
-    if (classes := read_idx(labels)).shape != (len(names),):
-        raise InputError(
-            labels, f"should have {len(names):,} labels, one an image, but its shape is {classes.shape}"
-        )
-    return {name: (str(value),) for name, value in zip(names, classes.tolist(), strict=True)}

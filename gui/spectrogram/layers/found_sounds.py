@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from ....engine.core.box import Box, PixelBox
-from ....engine.workflows.learning.analysis import EvidenceRole
+from ....engine.findings.highlights import EvidenceRole
 from ...widgets.theme import Colours
 from .layer import Layer, as_rect, as_rects
 from .painting import MOST_TAGS, draw_tags, outline, veil

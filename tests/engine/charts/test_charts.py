@@ -83,7 +83,7 @@ def test_co_occurrence_and_the_matrix_agree_with_the_project(project, analysis):
     assert max(row["evidence_overlap"] for row in table(chart) if row["label"] == "Alone") == 1
     matrix = chart_project(project.folder, "matrix")
     for id_, members in analysis.findings.members.items():
-        paths = {analysis.dataset.recordings[row].path for row in members.recording}
+        paths = {analysis.dataset.recordings[row].path for row in members.rows}
         assert {row["bag"] for row in table(matrix) if row[id_]} == paths
     (grid,) = matrix.plots
     assert all((len(grid.detail(*cell).items) > 2) == filled for cell, filled in np.ndenumerate(grid.values))
@@ -97,7 +97,7 @@ def test_on_two_features_the_rings_are_the_concepts_themselves(tmp_path):
     for ring in plot.rings:
         inside = np.flatnonzero(np.hypot(*(plot.points - ring.centre).T) < ring.half_widths[0])
         assert ring.half_widths == (0.5, 0.5) and set(inside) == set(
-            analysis.findings.members[ring.name].number
+            analysis.findings.members[ring.name].numbers
         )
     with pytest.raises(EarmarkError, match="at least two labels"):
         chart_project(project.folder, "overlap")

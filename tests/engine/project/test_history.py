@@ -24,7 +24,7 @@ from earmark.engine.project.models import current_model
 from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.workflows.editing.annotate import add_box, set_state
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learning.analysis import analyse, refreshed
+from earmark.engine.workflows.learning.analysis import analyse, analyse_current
 from earmark.engine.workflows.learning.learn import learn
 from support.edits import random_edit, snapshot
 from support.tasks import Log
@@ -45,7 +45,7 @@ def test_random_edits_are_undone_and_redone_state_by_state(project, chosen):
     def check(seed, count):
         with TemporaryDirectory(dir=project.folder.parent) as scratch:
             own = ProjectFolder.open(Path(shutil.copytree(project.folder, Path(scratch, "p"))))
-            analysis, random, states = refreshed(own, None, Log()), Random(seed), {}
+            analysis, random, states = analyse_current(own, Log(), None), Random(seed), {}
             for _ in range(count + 1):
                 # A refused edit, or one that changes nothing, must leave the state as it was.
                 assert states.setdefault(len(standing(own)), now := snapshot(own)) == now

@@ -14,6 +14,7 @@ from earmark.engine.project import schema
 from earmark.engine.project.models import current_model
 from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.workflows.editing.concept_edits import split_concept
+from earmark.engine.workflows.evaluating.outcomes import rule_outcomes
 from earmark.engine.workflows.learning.analysis import analyse
 from earmark.engine.workflows.season.detections import stored_detections
 from earmark.engine.workflows.setup.create import create_project
@@ -42,9 +43,11 @@ def test_a_project_saved_in_each_format_opens_whole_and_finds_the_same_birds(ver
     analysis = analyse(project, current_model(project), Log())
     assert len(analysis.model.rules) == 4
     for rule in analysis.model.rules:
-        assert list(analysis.outcomes(rule).values()) == ["Hit"] * rule.support
+        assert (
+            list(rule_outcomes(analysis.findings, analysis.dataset, rule).values()) == ["Hit"] * rule.support
+        )
     # Far from its centre a sound would still be a member, so check that the features have not drifted.
-    assert all(members.match[0] > 0.8 for members in analysis.findings.members.values())
+    assert all(members.matches[0] > 0.8 for members in analysis.findings.members.values())
 
 
 def test_a_migrated_project_can_be_edited_and_the_edit_undone(own_survey):
@@ -132,6 +135,6 @@ def test_a_damaged_database_is_named(project):
 def test_the_audio_is_found_after_moving_the_project_with_it_or_without(own_survey, tmp_path):
     create_project(own_survey / "p", own_survey / "audio", None, Log())
     alone = Path(shutil.copytree(own_survey / "p", tmp_path / "elsewhere" / "p"))
-    assert ProjectFolder.open(alone).audio_folder() == (own_survey / "audio").resolve()
+    assert ProjectFolder.open(alone).source_folder() == (own_survey / "audio").resolve()
     moved = own_survey.rename(tmp_path / "moved")
-    assert ProjectFolder.open(moved / "p").audio_folder() == (moved / "audio").resolve()
+    assert ProjectFolder.open(moved / "p").source_folder() == (moved / "audio").resolve()

@@ -55,7 +55,7 @@ def test_relinking_finds_moved_and_renamed_files_by_fingerprint(own_survey, lear
     assert (renamed.path, renamed.annotations[0].box) == ("may/dawn.wav", BOX)
     assert len(analyse(project, current_model(project), Log()).dataset.recordings) == 23
     project.undo()
-    assert project.recordings([2])[0].path == "01.wav" and not project.audio_folder().exists()
+    assert project.recordings([2])[0].path == "01.wav" and not project.source_folder().exists()
 
 
 def test_a_changed_file_is_reported_until_it_is_reloaded(own_survey, learn_own_survey):
@@ -242,4 +242,4 @@ def test_feature_bags_can_be_relinked_too(tmp_path):
     run("new", tmp_path / "p", tmp_path / "old" / "b.csv")
     shutil.move(tmp_path / "old", tmp_path / "new")
     assert "Found 2 bags" in run("relink", tmp_path / "p", tmp_path / "new").stdout
-    assert ProjectFolder.open(tmp_path / "p").bag_file().exists()
+    assert ProjectFolder.open(tmp_path / "p").source().place.exists()

@@ -8,7 +8,7 @@ from earmark.engine.core.medium import Medium
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.evaluating.evaluate import evaluate
 from earmark.engine.workflows.exporting.report import export_report
-from earmark.engine.workflows.learning.analysis import analyse
+from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.extract import method_for
 from earmark.engine.workflows.learning.learn import learn
 from earmark.engine.workflows.learning.next_method import next_method
@@ -77,7 +77,7 @@ def test_features_and_models_must_suit_the_medium(album, project, survey, tmp_pa
 def test_pictures_beside_audio_are_left_out(own_survey):
     Image.new("L", (9, 9)).save(own_survey / "audio" / "spectrogram.png")
     project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
-    assert (project.medium(), len(project.recordings())) == (Medium.AUDIO, 24)
+    assert (project.source().medium, len(project.recordings())) == (Medium.AUDIO, 24)
 
 
 def test_rules_for_bags_scan_another_file_of_bags(tmp_path):
@@ -97,13 +97,15 @@ def test_rules_for_bags_scan_another_file_of_bags(tmp_path):
 
 def test_what_the_operator_removed_belongs_to_its_model_through_undo(project, method):
     thinned = learn(project, method.changed({"beta": 0.5}, operator="faria"), Log())
-    removed = removed_instances(project, thinned)
-    unlabelled = [not thinned.dataset.recordings[row].labels for row in thinned.findings.inventory.recording]
+    removed = removed_instances(project, thinned.model.method, thinned.dataset)
+    unlabelled = [not thinned.dataset.recordings[row].labels for row in thinned.store.row_of_instance]
     assert 0 < removed.sum() < len(removed) and not removed[unlabelled].any()
-    assert removed_instances(project, learn(project, method, Log())) is None
+    assert removed_instances(project, method, learn(project, method, Log()).dataset) is None
     project.undo()
     assert (
-        removed_instances(project, analyse(project, current_model(project), Log())).tolist()
+        removed_instances(
+            project, current_model(project).method, analyse_current(project, Log()).dataset
+        ).tolist()
         == removed.tolist()
     )
 

@@ -84,7 +84,7 @@ def test_folds_that_cannot_be_made_leave_the_scores_as_they_were(user, called):
     user.choose(panel.grouping, "folder")
     user.settle()
     assert "all have one folder" in user.dialog(object).text()
-    assert panel.grouping.currentText() == "recording" and user.window.state.contents.evaluation
+    assert panel.grouping.currentText() == "recording" and user.window.state.snapshot.evaluation
 
 
 def test_one_label_can_be_learnt_again(user, called):

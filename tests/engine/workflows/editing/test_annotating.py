@@ -20,7 +20,7 @@ from earmark.engine.workflows.editing.species_list import rename_label
 from earmark.engine.workflows.evaluating.evaluate import evaluate
 from earmark.engine.workflows.importing.options import ImportOptions
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.extract import load_dataset
 from earmark.engine.workflows.learning.learn import as_examples, is_outdated, learn
 from earmark.engine.workflows.setup.create import create_project
@@ -138,11 +138,11 @@ def test_rejecting_a_labels_only_sounds_leaves_it_without_rules(confounded):
 
 
 def test_a_verdict_outdates_the_model_but_a_note_or_a_bare_box_does_not(project):
-    analysis = refreshed(project, None, Log())
+    analysis = analyse_current(project, Log(), None)
     label_box(project, 2, add_box(project, 2, LOW_TONE), "", "faint")
-    assert not is_outdated(project, refreshed(project, analysis, Log()))
+    assert not is_outdated(project, analyse_current(project, Log(), analysis).dataset)
     give_verdict(project, 2, "Low", LOW_TONE, Verdict.YES)
-    assert is_outdated(project, refreshed(project, analysis, Log()))
+    assert is_outdated(project, analyse_current(project, Log(), analysis).dataset)
 
 
 @pytest.mark.parametrize(
@@ -194,8 +194,12 @@ def test_a_name_that_two_labels_share_is_not_guessed(project, tmp_path):
 def test_renaming_reaches_lists_boxes_and_every_model(called):
     project, analysis = called
     rename_label(project, "Low", "Bittern", analysis.dataset)
-    now = refreshed(project, analysis, Log())
-    assert one(project, 2).labels == ("Bittern",) and not is_outdated(project, now) and not now.model.altered
+    now = analyse_current(project, Log(), analysis)
+    assert (
+        one(project, 2).labels == ("Bittern",)
+        and not is_outdated(project, now.dataset)
+        and not now.model.altered
+    )
     assert now.findings.predicted("Bittern").tolist() == analysis.findings.predicted("Low").tolist()
     assert {saved_model(project, record).labels for record in project.models()} == {
         ("Alone", "Bittern", "High", "Middle")

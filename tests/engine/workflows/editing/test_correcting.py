@@ -18,7 +18,7 @@ from earmark.engine.workflows.editing import rule_edits as rules
 from earmark.engine.workflows.editing.annotate import set_complete, set_state
 from earmark.engine.workflows.evaluating.model_comparison import compare
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.cluster import cluster
 from earmark.engine.workflows.learning.import_model import import_model
 from earmark.engine.workflows.learning.learn import learn, relearn_label
@@ -56,7 +56,7 @@ class Bench:
         return self.rule(label).required[0]
 
     def found(self, concept):
-        return sorted(self.analysis.findings.members[concept].recording.tolist())
+        return sorted(self.analysis.findings.members[concept].rows.tolist())
 
     def predicted(self, label):
         return self.analysis.findings.predicted(label).tolist()
@@ -70,7 +70,7 @@ def bench(request, project):
 def test_an_edited_rule_is_marked_measured_and_used_by_a_scan(bench, survey, tmp_path):
     before, rule = bench.analysis, bench.rule("Low")
     bench.do(rules.set_conditions, rule.id, [Condition(bench.concept("Middle"), False), *rule.conditions])
-    (change,) = compare(before, bench.analysis)
+    (change,) = compare(before.findings, bench.analysis.findings, bench.analysis.dataset)
     assert (change.label, change.gained, len(change.lost)) == ("Low", (), 6)
     assert change.figures() == "precision 1.00 → 1.00, recall 1.00 → 0.50"
     edited = current_model(bench.project).rules.get(rule.id)
@@ -126,7 +126,7 @@ def test_a_pinned_concept_matches_exactly_as_before_in_a_new_space(bench, tmp_pa
     )
     pack_model(bench.model, tmp_path / "m")
     for model in (bench.model, load_model(tmp_path / "m")):
-        assert np.array_equal(bench.analysis.findings.inventory.match(model.bank, Log())[concept], before)
+        assert np.array_equal(bench.analysis.store.match(model.bank, Log())[concept], before)
 
     other = choose_method("shape" if bench.model.method.features == "pattern" else "pattern")
     with pytest.raises(DataError, match=f"cannot stay as they are.*{concept}"):
@@ -159,7 +159,7 @@ def test_learning_the_same_thing_twice_changes_nothing(bench):
     before = bench.analysis
     bench.learn()
     assert (bench.model.rules, bench.model.concepts) == (before.model.rules, before.model.concepts)
-    assert compare(before, bench.analysis) == []
+    assert compare(before.findings, bench.analysis.findings, bench.analysis.dataset) == []
 
 
 def test_merging_joins_the_members_and_splitting_parts_them_again(bench):
@@ -172,19 +172,22 @@ def test_merging_joins_the_members_and_splitting_parts_them_again(bench):
     bench.do(concepts.split_concept, low)
     new = list(bench.model.concepts)[-1]
     assert sorted([bench.found(low), bench.found(new)]) == [LOW, MIDDLE]
-    assert all(not change.gained and not change.lost for change in compare(merged, bench.analysis))
+    assert all(
+        not change.gained and not change.lost
+        for change in compare(merged.findings, bench.analysis.findings, bench.analysis.dataset)
+    )
 
 
 def test_one_sound_is_dropped_or_added_and_no_other(bench):
     low, analysis = bench.concept("Low"), bench.analysis
-    bench.do(concepts.set_members, low, [analysis.number(2, 0)], False)
-    bench.do(concepts.set_members, low, [analysis.number(3, 0)], True)
+    bench.do(concepts.set_members, low, [analysis.store.number(2, 0)], False)
+    bench.do(concepts.set_members, low, [analysis.store.number(3, 0)], True)
     expected = sorted({*LOW, 2} - {1})
     assert bench.found(low) == bench.predicted("Low") == expected
     bench.do(concepts.move_boundary, low, 0.45)
     bench.learn(seed=2)
     assert bench.predicted("Low") == expected and bench.model.concepts[low].marks == ("edited", "pinned")
-    bench.do(concepts.set_members, low, [analysis.number(2, 0)], True)
+    bench.do(concepts.set_members, low, [analysis.store.number(2, 0)], True)
     assert 1 in bench.found(low)
 
 
@@ -193,7 +196,7 @@ def test_a_concepts_threshold_lets_sounds_in_and_out_in_order_of_their_match(ben
     matches = bench.analysis.findings.matches[low]
     for threshold in (0.05, round(float(np.median(matches[matches > 0.5])), 2), 0.5):
         bench.do(concepts.move_boundary, low, threshold)
-        members = bench.analysis.findings.members[low].number
+        members = bench.analysis.findings.members[low].numbers
         assert set(members) == set(np.flatnonzero(matches > np.float32(threshold)))
 
 
@@ -203,18 +206,20 @@ def test_noise_supports_no_rule_now_or_after_learning(bench):
     assert bench.predicted("Low") == [] and bench.predicted("Alone") == sorted(set(HIGH) - set(LOW))
     bench.do(rules.delete_rule, bench.rule("Low").id)
     bench.learn(seed=1)
-    noise = set(bench.analysis.findings.members[low].number)
+    noise = set(bench.analysis.findings.members[low].numbers)
     for rule in bench.model.rules:
-        assert all(noise.isdisjoint(bench.analysis.findings.members[c].number) for c in rule.required)
+        assert all(noise.isdisjoint(bench.analysis.findings.members[c].numbers) for c in rule.required)
 
 
 def test_a_box_finds_its_likes_and_becomes_a_concept_with_a_rule(bench):
-    likeness = find_similar(bench.analysis, 1, Box(0.2, 1.3, 2000, 8000), Log())
-    assert sorted(likeness.sounds.recording[:3]) == [0, 8, 16] and (np.diff(likeness.distances) >= 0).all()
-    count = int(np.isin(likeness.sounds.recording, [0, 8, 16]).argmin())
+    likeness = find_similar(
+        bench.analysis.findings, bench.project.recordings([1])[0], Box(0.2, 1.3, 2000, 8000), Log()
+    )
+    assert sorted(likeness.sounds.rows[:3]) == [0, 8, 16] and (np.diff(likeness.distances) >= 0).all()
+    count = int(np.isin(likeness.sounds.rows, [0, 8, 16]).argmin())
     bench.do(concepts.concept_from, likeness, count)
     new = list(bench.model.concepts)[-1]
-    assert set(bench.analysis.findings.members[new].number) == set(likeness.sounds.number[:count])
+    assert set(bench.analysis.findings.members[new].numbers) == set(likeness.sounds.numbers[:count])
     bench.do(rules.add_rule, "Sweep", [Condition(new)])
     assert bench.predicted("Sweep") == [0, 8, 16] and bench.model.concepts[new].label == "Sweep"
 
@@ -225,11 +230,13 @@ def test_a_box_around_a_sound_too_faint_to_be_found_still_finds_its_likes(own_su
     soundfile.write(own_survey / "audio" / "silent.wav", np.zeros(44_100), 22_050)
     project = create_project(own_survey / "p", own_survey / "audio", own_survey / "labels.csv", Log())
     analysis = learn(project, choose_method(settings={"threshold_db": 12}), Log())
-    assert not len(analysis.bags(25).boxes)
-    sounds = find_similar(analysis, 25, Box(0.15, 0.55, 3500, 4500), Log()).sounds
+    assert not len(analysis.store.bags_of(25).boxes)
+    sounds = find_similar(
+        analysis.findings, project.recordings([25])[0], Box(0.15, 0.55, 3500, 4500), Log()
+    ).sounds
     assert all(low_hz < 4000 < high_hz for _, _, low_hz, high_hz in sounds.boxes[:5])
     with pytest.raises(DataError, match=r"silent\.wav: no sound stands out"):
-        find_similar(analysis, 26, Box(0.15, 0.55, 3500, 4500), Log())
+        find_similar(analysis.findings, project.recordings([26])[0], Box(0.15, 0.55, 3500, 4500), Log())
 
 
 @pytest.mark.parametrize("chosen", [DEFAULT, PUBLISHED], ids=lambda method: method.concepts)
@@ -268,7 +275,7 @@ def test_clusters_and_their_space_last_while_most_recordings_are_unchecked(own_s
 def test_a_model_goes_to_another_project_with_its_edits_and_an_earlier_one_comes_back(
     bench, survey, tmp_path
 ):
-    bench.do(concepts.set_members, bench.concept("Low"), [bench.analysis.number(2, 0)], False)
+    bench.do(concepts.set_members, bench.concept("Low"), [bench.analysis.store.number(2, 0)], False)
     pack_model(bench.model, tmp_path / "m.earmark-model")
     other = create_project(tmp_path / "other", survey / "audio", None, Log())
     imported = import_model(other, tmp_path / "m.earmark-model", Log())
@@ -277,7 +284,7 @@ def test_a_model_goes_to_another_project_with_its_edits_and_an_earlier_one_comes
 
     edited = bench.model
     restore_model(bench.project, 1)
-    assert refreshed(bench.project, bench.analysis, Log()).findings.predicted("Low").tolist() == LOW
+    assert analyse_current(bench.project, Log(), bench.analysis).findings.predicted("Low").tolist() == LOW
     restore_model(bench.project, 2)
     assert current_model(bench.project).rules == edited.rules
     bench.project.models()[0].path.write_text("{")

@@ -46,7 +46,15 @@ def test_a_label_stays_text_in_every_export(project, method, tmp_path):
 
 
 def test_a_labels_fragments_are_the_sounds_its_rules_fired_on(analysis, tmp_path):
-    assert export_fragments(analysis, label_sounds(analysis, "Alone"), tmp_path / "out", Log()) == 6
+    assert (
+        export_fragments(
+            analysis.findings,
+            label_sounds(analysis.findings, analysis.dataset, "Alone"),
+            tmp_path / "out",
+            Log(),
+        )
+        == 6
+    )
     rows = read_csv(tmp_path / "out" / "fragments.csv")
     assert sorted(row["file"] for row in rows) == [
         r.path for r in analysis.dataset.recordings if "Alone" in r.labels
@@ -59,5 +67,10 @@ def test_a_labels_fragments_are_the_sounds_its_rules_fired_on(analysis, tmp_path
 
 def test_a_cancelled_export_leaves_nothing(analysis, tmp_path):
     with pytest.raises(Cancelled):
-        export_fragments(analysis, concept_sounds(analysis, "C1"), tmp_path / "out", Log("Writing fragments"))
+        export_fragments(
+            analysis.findings,
+            concept_sounds(analysis.findings, "C1"),
+            tmp_path / "out",
+            Log("Writing fragments"),
+        )
     assert list(tmp_path.iterdir()) == []

@@ -17,7 +17,7 @@ from earmark.engine.workflows.editing.rule_edits import set_conditions
 from earmark.engine.workflows.editing.species_list import name_species, rename_label
 from earmark.engine.workflows.exporting.fragments import export_fragments, label_sounds
 from earmark.engine.workflows.exporting.report import export_report
-from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.analysis import analyse_current
 from support.tasks import Log
 
 LABEL = '=1+1<img src=x onerror="document.title=1">/../é'
@@ -33,11 +33,17 @@ def worked(called):
         project, analysis, low.id, [*low.conditions, Condition(middle.required[0], False)], Log()
     )
     analysis = name_concept(project, analysis, low.required[0], NAME, NOTE, Log())
-    label_box(project, 2, give_verdict(project, 2, "Low", analysis.bags(2).box(0), Verdict.YES), "Low", NOTE)
+    label_box(
+        project,
+        2,
+        give_verdict(project, 2, "Low", analysis.store.bags_of(2).box(0), Verdict.YES),
+        "Low",
+        NOTE,
+    )
     set_state(project, [1], "High", 1)
     rename_label(project, "Low", LABEL)
     name_species(project, LABEL, "Bittern", "Botaurus stellaris")
-    return project, refreshed(project, analysis, Log())
+    return project, analyse_current(project, Log(), analysis)
 
 
 def test_the_html_report_works_in_a_browser_with_no_network(worked, tmp_path):
@@ -143,7 +149,9 @@ def test_the_workbook_has_numbers_for_figures_and_no_formula(worked, tmp_path):
 def test_a_label_cannot_steer_a_file_out_of_its_folder(worked, tmp_path):
     _, analysis = worked
     before = set(tmp_path.rglob("*"))
-    export_fragments(analysis, label_sounds(analysis, LABEL), tmp_path / "out", Log())
+    export_fragments(
+        analysis.findings, label_sounds(analysis.findings, analysis.dataset, LABEL), tmp_path / "out", Log()
+    )
     assert {path.parent for path in set(tmp_path.rglob("*")) - before} == {tmp_path, tmp_path / "out"}
 
 

@@ -8,11 +8,13 @@ from earmark.engine.core.errors import Cancelled
 from earmark.engine.evaluation.curves import precision_recall
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.editing.rule_edits import set_threshold
-from earmark.engine.workflows.evaluating.evaluate import evaluate, held_out_scores, saved_scores
+from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating.held_out import held_out_scores
 from earmark.engine.workflows.learning.analysis import analyse
 from earmark.engine.workflows.learning.learn import learn, relearn_label
 from earmark.engine.workflows.season.scanning.run import scan
 from earmark.engine.workflows.setup.create import create_project
+from support.scores import fresh_scores
 from support.sounds import write
 from support.tasks import Log, read_csv
 
@@ -74,14 +76,14 @@ def test_the_tones_get_plain_rules_and_strangers_fire_none(called, tmp_path):
 
 def test_a_threshold_moves_in_print_in_the_scores_and_into_the_next_model(called):
     project, analysis = called
-    before = held_out_scores(project, analysis, Log())
+    before = held_out_scores(project, analysis.model, analysis.dataset, Log())
     curve = precision_recall(before.held_out, "Alone")
     for threshold in (0.05, 0.3, 0.95):
         moved = set_threshold(project, analysis, "Alone", threshold, Log())
         (rule,) = current_model(project).rules.for_label("Alone")
         assert f"present above {threshold:.2f}, and C" in rule.text and rule.text.endswith("is absent")
         assert list(moved.outcomes(rule).values()).count("Hit") == rule.support
-        scores, at = saved_scores(project, moved).labels, curve.thresholds.tolist().index(threshold)
+        scores, at = fresh_scores(project, moved).labels, curve.thresholds.tolist().index(threshold)
         assert (scores["Alone"].hits, scores["Alone"].false_alarms) == (
             curve.hits[at],
             curve.false_alarms[at],
@@ -89,7 +91,7 @@ def test_a_threshold_moves_in_print_in_the_scores_and_into_the_next_model(called
         assert scores["Low"] == before.labels["Low"]
     assert rule.support < 6 and curve.false_alarms[0] > 0 and (np.diff(curve.hits) <= 0).all()
     again = learn(project, DEFAULT, Log())
-    assert again.model.thresholds == {"Alone": 0.95} and saved_scores(project, again).labels == scores
+    assert again.model.thresholds == {"Alone": 0.95} and fresh_scores(project, again).labels == scores
     assert learn(project, choose_method(concepts="kmeans"), Log()).model.thresholds == {}
 
 

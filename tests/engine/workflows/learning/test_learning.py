@@ -5,14 +5,18 @@ import pytest
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.errors import Cancelled, InputError
+from earmark.engine.findings.highlights import clip_to_show
 from earmark.engine.instances.shape_extractor import ShapeExtractor
 from earmark.engine.media.folders import fingerprint
 from earmark.engine.project.models import current_model
-from earmark.engine.workflows.evaluating.evaluate import evaluate, held_out_scores, saved_scores
+from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating.held_out import held_out_scores
+from earmark.engine.workflows.evaluating.outcomes import rule_outcomes
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse
 from earmark.engine.workflows.learning.learn import is_outdated, learn
 from earmark.engine.workflows.setup.create import create_project
+from support.scores import fresh_scores
 from support.sounds import PITCHES, write
 from support.tasks import Log
 
@@ -51,7 +55,9 @@ def test_unreadable_and_unlisted_files_are_reported_and_neither_trained_on_nor_s
     assert "03.wav: skipped" in log.text
     assert (analysis.model.recordings, analysis.model.examples["Low"]) == (22, 10)
     (rule,) = analysis.model.rules.for_label("Low")
-    assert sorted(analysis.outcomes(rule).values()) == ["Hit"] * 10 + ["Unchecked"]
+    assert sorted(rule_outcomes(analysis.findings, analysis.dataset, rule).values()) == ["Hit"] * 10 + [
+        "Unchecked"
+    ]
     evaluation = evaluate(project, method, Log())
     assert (evaluation.recordings, evaluation.methods["rules"]["macro_f1"]) == (22, 1)
 
@@ -60,7 +66,7 @@ def test_a_long_recording_is_one_example_and_shows_the_clip_that_fired(own_surve
     write(own_survey / "audio" / "01.wav", [(23, 23.3, PITCHES["Low"])], seconds=40)
     analysis = learn(create(own_survey), method, Log())
     (rule,) = analysis.model.rules.for_label("Low")
-    assert (rule.support, analysis.clip_to_show(analysis.dataset.recordings[1].id, rule)) == (12, 2)
+    assert (rule.support, clip_to_show(analysis.findings, analysis.dataset.recordings[1].id, rule)) == (12, 2)
 
 
 def test_the_cache_is_used_until_the_file_the_settings_or_the_cache_change(own_survey, method, monkeypatch):
@@ -118,15 +124,18 @@ def test_a_missing_audio_folder_is_named_and_nothing_is_forgotten(own_survey, me
     assert project.recordings() == before
 
 
-def test_new_labels_outdate_the_model_and_its_saved_scores(project, analysis, tmp_path):
-    assert held_out_scores(project, analysis, Log()).labels == saved_scores(project, analysis).labels
-    assert not is_outdated(project, analysis)
+def test_new_labels_outdate_the_model_and_its_fresh_scores(project, analysis, tmp_path):
+    assert (
+        held_out_scores(project, analysis.model, analysis.dataset, Log()).labels
+        == fresh_scores(project, analysis).labels
+    )
+    assert not is_outdated(project, analysis.dataset)
     (tmp_path / "more.csv").write_text("file,labels\n01.wav,middle\n")
     log = Log()
     assert "Labelled 1 recording" in import_files(project, [tmp_path / "more.csv"], log)
     assert project.recordings()[1].labels == ("Middle",) and "lost a label" in log.text
     now = analyse(project, analysis.model, Log())
-    assert is_outdated(project, now) and saved_scores(project, now) is None
+    assert is_outdated(project, now.dataset) and fresh_scores(project, now) is None
 
 
 def test_files_that_differ_only_where_the_fingerprint_does_not_look_are_kept_apart(own_survey, method):

@@ -6,19 +6,21 @@ from earmark.engine.catalogue import choose_method
 from earmark.engine.core.annotation import Scope, Verdict
 from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.core.rule import Condition
+from earmark.engine.project.sites import compared_sites
 from earmark.engine.workflows.editing.annotate import give_verdict, set_state
 from earmark.engine.workflows.editing.concept_edits import concept_from
 from earmark.engine.workflows.editing.rule_edits import add_rule, set_conditions
 from earmark.engine.workflows.editing.species_list import rename_label
-from earmark.engine.workflows.evaluating.evaluate import held_out_scores, latest_scores, saved_scores
+from earmark.engine.workflows.evaluating.held_out import held_out_scores, latest_scores
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learning.analysis import refreshed
+from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.learn import learn
-from earmark.engine.workflows.review.cautions import compared_sites, concept_cautions, rule_cautions
+from earmark.engine.workflows.review.cautions import concept_cautions, rule_cautions
 from earmark.engine.workflows.review.doubtful_labels import doubtful_labels
 from earmark.engine.workflows.review.queue import QueueOrder, review_queue
 from earmark.engine.workflows.review.similar_sounds import find_similar
 from earmark.engine.workflows.review.why import why
+from support.scores import fresh_scores
 from support.sounds import PITCHES
 from support.tasks import Log
 
@@ -30,7 +32,7 @@ def tone(box):
 def test_a_queue_holds_each_clips_evidence_in_the_order_asked_for(called):
     project, analysis = called
     set_state(project, [3], "Low", PRESENT)  # Listed there, but not to be found.
-    analysis = refreshed(project, analysis, Log())
+    analysis = analyse_current(project, Log(), analysis)
     best, unsure, shuffled = (review_queue(analysis, "Low", None, order, Log()) for order in QueueOrder)
     assert [tone(item.box) for item in best] == ["Low"] * 12 + ["Middle"] and best[-1].reason.startswith(
         "Missed"
@@ -49,7 +51,7 @@ def test_an_answered_clip_leaves_the_queue_unless_a_no_leaves_another_sound_to_t
     items = {item.recording: item for item in review_queue(analysis, "Low", None, QueueOrder.BEST, Log())}
     for id_, verdict in ((2, Verdict.NO), (4, Verdict.NO), (6, Verdict.YES), (8, Verdict.UNSURE)):
         give_verdict(project, id_, "Low", items[id_].box, verdict)
-    left = review_queue(refreshed(project, analysis, Log()), "Low", None, QueueOrder.BEST, Log())
+    left = review_queue(analyse_current(project, Log(), analysis), "Low", None, QueueOrder.BEST, Log())
     assert {item.recording for item in left} == set(items) - {2, 6, 8}
     assert (left[-1].recording, tone(left[-1].box)) == (4, "Middle")
 
@@ -58,19 +60,26 @@ def test_wrong_labels_are_queued_from_held_out_predictions_until_they_are_answer
     set_state(project, [4], "Middle", ABSENT)
     set_state(project, [5], "Low", PRESENT)
     analysis = learn(project, choose_method("shape", "kmeans", settings={"k": 4}), Log())
-    evaluation = held_out_scores(project, analysis, Log())
-    queue = {(item.recording, item.label): item for item in doubtful_labels(analysis, evaluation.held_out)}
+    evaluation = held_out_scores(project, analysis.model, analysis.dataset, Log())
+    queue = {
+        (item.recording, item.label): item for item in doubtful_labels(analysis.dataset, evaluation.held_out)
+    }
     assert set(queue) == {(4, "Middle"), (5, "Low")}
     assert tone(queue[4, "Middle"].box) == "Middle" and queue[5, "Low"].scope is Scope.RECORDING
     rename_label(project, "Middle", "Other")
-    assert doubtful_labels(refreshed(project, analysis, Log()), evaluation.held_out) == [queue[5, "Low"]]
+    assert doubtful_labels(analyse_current(project, Log(), analysis).dataset, evaluation.held_out) == [
+        queue[5, "Low"]
+    ]
     project.undo()
     for item, verdict in ((queue[4, "Middle"], Verdict.YES), (queue[5, "Low"], Verdict.NO)):
         give_verdict(project, item.recording, item.label, item.box, verdict, item.scope)
-    analysis = refreshed(project, analysis, Log())
+    analysis = analyse_current(project, Log(), analysis)
     assert [r.labels for r in project.recordings([4, 5])] == [("Low", "Middle"), ("Alone", "High")]
-    assert doubtful_labels(analysis, evaluation.held_out) == [] and saved_scores(project, analysis) is None
-    assert latest_scores(project, analysis, evaluation) == (evaluation, True)
+    assert (
+        doubtful_labels(analysis.dataset, evaluation.held_out) == []
+        and fresh_scores(project, analysis) is None
+    )
+    assert latest_scores(project, analysis.model, analysis.dataset, evaluation) == (evaluation, True)
 
 
 @pytest.mark.parametrize(
@@ -83,12 +92,12 @@ def test_wrong_labels_are_queued_from_held_out_predictions_until_they_are_answer
 )
 def test_why_points_at_the_sound_that_meets_vetoes_or_comes_nearest(called, recording, fired, reasons):
     _, analysis = called
-    (account,) = why(analysis, recording, 0, "Alone")
+    (account,) = why(analysis.findings, recording, 0, "Alone")
     assert account.fired == fired == (account.score > 0.5)
     for reason, (met, words, sound) in zip(account.reasons, reasons, strict=True):
         assert reason.met == met and words in reason.text
         assert sound == (
-            None if reason.instance is None else tone(analysis.bags(recording).box(reason.instance))
+            None if reason.instance is None else tone(analysis.store.bags_of(recording).box(reason.instance))
         )
 
 
@@ -97,10 +106,10 @@ def test_why_not_says_what_a_count_or_an_order_lacks(called):
     low, high = (analysis.model.rules.for_label(label)[0].required[0] for label in ("Low", "High"))
     conditions = [Condition(low, count=2), Condition(high, then=low, within_s=1.0)]
     analysis = add_rule(project, analysis, "New", conditions, Log())
-    count, order = why(analysis, 6, 0, "New")[0].reasons
+    count, order = why(analysis.findings, 6, 0, "New")[0].reasons
     assert count.text.startswith(f"Only 1 × {low}, not 2: the next nearest") and count.instance == 1
     assert order.text.startswith(f"There is a {high} that no {low} follows") and order.instance == 1
-    assert why(analysis, 5, 0, "New")[0].reasons[1].text.startswith(f"No {low}:")
+    assert why(analysis.findings, 5, 0, "New")[0].reasons[1].text.startswith(f"No {low}:")
 
 
 def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(called, tmp_path):
@@ -127,7 +136,11 @@ def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(calle
     ]
 
     analysis = concept_from(
-        project, analysis, find_similar(analysis, 2, analysis.bags(2).box(0), Log()), 1, Log()
+        project,
+        analysis,
+        find_similar(analysis.findings, project.recordings([2])[0], analysis.store.bags_of(2).box(0), Log()),
+        1,
+        Log(),
     )
     new = list(analysis.model.concepts)[-1]
     assert concept_cautions(analysis, sites, new) == [f"{new} comes from a single recording: 01.wav."]

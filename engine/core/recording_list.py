@@ -1,0 +1,71 @@
+"""All of a project's recordings, in a form that is cheap to bring up to date after an edit."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
+from copy import copy
+
+from .recording import Recording
+
+
+class RecordingList(Mapping[int, Recording]):
+    """Recordings by id, in the order in which they are listed, with counts of their labels.
+
+    It never changes. `patched` makes a successor that knows how it differs, so that a view of a hundred
+    thousand recordings can redraw just one.
+    """
+
+    def __init__(self, recordings: Iterable[Recording] = ()) -> None:
+        self._by_id = {recording.id: recording for recording in recordings}
+        self.ids = list(self._by_id)
+        """In order. A patched list shares this very object."""
+        self.label_counts = _present_labels(self.values())
+        """For each label that is present anywhere, in how many recordings."""
+        self._exception_counts = _exceptions(self.values())
+        self._token = object()
+        self._patch: tuple[object, frozenset[int]] | None = None
+
+    def __getitem__(self, recording_id: int) -> Recording:
+        return self._by_id[recording_id]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._by_id)
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def values(self) -> ValuesView[Recording]:
+        return self._by_id.values()
+
+    @property
+    def labels_in_use(self) -> set[str]:
+        """The labels that some recording has, or says is absent or unchecked unlike the rest."""
+        return {*self.label_counts, *self._exception_counts}
+
+    def patched(self, recordings: Iterable[Recording]) -> "RecordingList":
+        """Return a list with newer records for some of its recordings, or itself if none differs."""
+        new = {recording.id: recording for recording in recordings if recording != self[recording.id]}
+        if not new:
+            return self
+        old = [self[recording_id] for recording_id in new]
+        result = copy(self)
+        result._by_id = self._by_id | new
+        result.label_counts = self.label_counts - _present_labels(old) + _present_labels(new.values())
+        result._exception_counts = self._exception_counts - _exceptions(old) + _exceptions(new.values())
+        result._token, result._patch = object(), (self._token, frozenset(new))
+        return result
+
+    def changed_since(self, earlier: "RecordingList") -> frozenset[int] | None:
+        """Return the ids of the recordings that differ from an earlier list's, or None if any might."""
+        if earlier is self:
+            return frozenset()
+        if self._patch is not None and self._patch[0] is earlier._token:
+            return self._patch[1]
+        return None
+
+
+def _present_labels(recordings: Iterable[Recording]) -> Counter[str]:
+    return Counter(label for recording in recordings for label in recording.labels or ())
+
+
+def _exceptions(recordings: Iterable[Recording]) -> Counter[str]:
+    return Counter(label for recording in recordings for label in recording.exceptions)

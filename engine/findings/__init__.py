@@ -1,0 +1,1 @@
+"""What a model finds among the stored instances: members of concepts, firings of rules, and evidence."""

@@ -1,0 +1,98 @@
+"""Where among the stored instances each concept is found and each rule fires."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.grading import fires
+from ..core.rule import Rule, RuleSet
+from ..model import Model
+from ..rules.batch import MatchBatch
+from ..rules.matching import Matcher
+from ..runtime.progress import Progress
+from ..store.instance_store import InstanceStore, RankedInstances
+
+_RULES_AT_ONCE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Firings:
+    """The clips in which one rule fires, in order."""
+
+    rows: np.ndarray
+    """The store's row for each one's recording."""
+    clips: np.ndarray
+    """Each one's place among that recording's clips."""
+    scores: np.ndarray
+    """The rule's score in every clip of the store, fired or not."""
+
+    @property
+    def distinct_rows(self) -> np.ndarray:
+        """The rows of the recordings in which it fires, once each."""
+        return np.unique(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """A model applied to a store of instances. What people have said of the recordings plays no part."""
+
+    model: Model
+    store: InstanceStore
+    matches: Mapping[str, np.ndarray]
+    """By concept id, every instance's match. They are kept so that an edited rule is scored at once."""
+    members: Mapping[str, RankedInstances]
+    """By concept id, the instances that belong to it, the most typical first."""
+    fired: Mapping[str, Firings]
+    """By rule id, whether it is switched on or not."""
+
+    def label_scores(self, label: str) -> np.ndarray:
+        """Return a label's score in every clip of the store."""
+        scores = [self.fired[rule.id].scores for rule in self.model.rules.in_force(label)]
+        return np.max([np.zeros(len(self.store.clips), np.float32), *scores], axis=0)
+
+    def predicted(self, label: str) -> np.ndarray:
+        """Return the rows of the recordings in which any of a label's rules fires."""
+        return np.unique(self.store.row_of_clip[fires(self.label_scores(label))])
+
+    def points(self, progress: Progress) -> np.ndarray:
+        """Return every instance as a point in the space in which a person compares this model's sounds."""
+        return self.store.points(self.model.bank.detectors[self.model.space], progress)
+
+
+def find_all(
+    model: Model, store: InstanceStore, progress: Progress, earlier: Findings | None = None
+) -> Findings:
+    """Match a model's concepts and score its rules. Whatever is the same as in ``earlier`` is reused."""
+    matches, members, fired = {}, {}, {}
+    if earlier and earlier.store is store:
+        earlier_ids = model.bank.shared_with(earlier.model.bank)
+        for concept, earlier_id in earlier_ids.items():
+            matches[concept], members[concept] = earlier.matches[earlier_id], earlier.members[earlier_id]
+        for rule in model.rules:
+            before = earlier.model.rules.get(rule.id)
+            same_concepts = all(earlier_ids.get(concept) == concept for concept in rule.concepts)
+            if before and before.conditions == rule.conditions and same_concepts:
+                fired[rule.id] = earlier.fired[rule.id]
+
+    unmatched = model.bank.only(concept for concept in model.concepts if concept not in matches)
+    for concept, new_matches in store.match(unmatched, progress).items():
+        matches[concept], members[concept] = new_matches, store.ranked(fires(new_matches), new_matches)
+    unscored = [rule for rule in model.rules if rule.id not in fired]
+    for first in range(0, len(unscored), _RULES_AT_ONCE):
+        progress.check()
+        fired |= _firings(unscored[first : first + _RULES_AT_ONCE], matches, store)
+    return Findings(model, store, matches, members, fired)
+
+
+def _firings(
+    rules: Sequence[Rule], matches: Mapping[str, np.ndarray], store: InstanceStore
+) -> dict[str, Firings]:
+    concepts = list(dict.fromkeys(concept for rule in rules for concept in rule.concepts))
+    batch = MatchBatch(np.column_stack([matches[concept] for concept in concepts]), store.clips)
+    found = {}
+    for rule, scores in zip(rules, Matcher(RuleSet(rules), (), concepts).rule_scores(batch).T, strict=True):
+        clips = np.flatnonzero(fires(scores))
+        rows = store.row_of_clip[clips]
+        found[rule.id] = Firings(rows, clips - store.first_clip[rows], scores)
+    return found

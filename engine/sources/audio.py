@@ -1,0 +1,90 @@
+"""The adapter for a folder of recordings."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from ..catalogue import Method
+from ..core.bags import Bags
+from ..core.box import Box
+from ..core.errors import InputError
+from ..core.medium import Medium
+from ..core.origin import Origin
+from ..core.recording import FileHeader, FileInfo, Recording
+from ..instances.sound_words import describe_sounds
+from ..media.decoding.audio import probe
+from ..media.decoding.recorder_tags import read_origin
+from ..media.folders import find_audio, fingerprint
+from ..media.spectrograms.fragments import Fragment
+from ..runtime.progress import Progress
+from .files import Extract, FileSource
+from .source import FeatureRange
+
+
+@dataclass(frozen=True)
+class AudioSource(FileSource):
+    """Recordings, which are cut into clips. An instance is a sound, boxed in seconds and Hz."""
+
+    medium: ClassVar = Medium.AUDIO
+    audible: ClassVar = True
+    bag_word: ClassVar = "clip"
+    how_to_find_more: ClassVar = "lower threshold_db"
+    files_word: ClassVar = "audio files"
+    missing_message: ClassVar = "the project's audio folder is missing"
+
+    def fingerprint(self, path: str) -> str:
+        return fingerprint(self.library.file(path))
+
+    def read_header(self, path: str) -> FileHeader:
+        header = FileHeader(path, None, probe(self.library.track(path)), Origin())
+        with suppress(OSError, InputError):  # The probe has already put the reason in its message.
+            header = header._replace(fingerprint=self.fingerprint(path))
+            origin, doubts = read_origin(self.library.file(path))
+            message = "; ".join(filter(None, [header.info.message, *doubts]))
+            header = header._replace(info=replace(header.info, message=message), origin=origin)
+        return header
+
+    def box(self, bags: Bags, instance: int) -> Box:
+        return bags.box(instance)
+
+    def specimen(self, path: str, bags: Bags, instance: int, feature_range: FeatureRange) -> Fragment:
+        return Fragment(self.library.track(path), bags.box(instance))
+
+    def whereabouts(self, path: str, bags: Bags, instance: int) -> str:
+        return f"{path} at {bags.box(instance).start_s:.2f} s"
+
+    def describe(self, boxes: np.ndarray, traits: np.ndarray) -> str:
+        return describe_sounds(boxes, traits)
+
+    def _find_files(self, progress: Progress) -> list[str]:
+        return find_audio(self.place, progress)
+
+    def _prepare_extraction(self, method: Method, progress: Progress) -> Extract:
+        extractor = method.extractor()
+        extractor.prepare(progress)
+
+        def extract(recording: Recording, threads: int) -> tuple[Bags, FileInfo]:
+            track = self.library.track(recording.path)
+            if moments_s := _judged_moments(recording):
+                return extractor.extract_around(track, moments_s)
+            return extractor.extract(track, progress, threads)
+
+        return extract
+
+    def _part_wanted(self, recording: Recording) -> tuple[int, list[float]] | None:
+        channel, moments_s = self.library.channel, _judged_moments(recording)
+        return (channel, moments_s) if channel or moments_s else None
+
+
+def _judged_moments(recording: Recording) -> list[float]:
+    """Return where a scanned recording is measured, or nothing if all of it is.
+
+    The features of a few hundred reviewed hours would not fit in memory, so only the clips with a box or
+    a verdict are measured, unless something was said of the whole recording.
+    """
+    listed_labels = set(recording.labels or ()) - set(recording.implied)
+    if recording.complete or recording.exceptions or listed_labels or not recording.details.scanned:
+        return []
+    return sorted({annotation.box.middle_s for annotation in recording.annotations if annotation.label})

@@ -1,0 +1,1 @@
+"""The instances of a project's recordings, under one numbering."""

@@ -1,0 +1,72 @@
+"""The cross-validation of a project's current model, which is kept beside that model."""
+
+from pathlib import Path
+
+from ...core.dataset import Dataset
+from ...core.errors import InputError
+from ...evaluation.cross_validation import cross_validate
+from ...evaluation.metrics import score_held_out
+from ...evaluation.scores import Evaluation
+from ...model import Model
+from ...project import settings
+from ...project.held_out_cache import keep_held_out, recall_held_out
+from ...project.project_folder import ProjectFolder
+from ...runtime.progress import Progress
+from ..learning.learn import training_set
+from .evaluate import project_folds
+
+
+def held_out_scores(
+    project: ProjectFolder, model: Model, dataset: Dataset, progress: Progress, group_by: str | None = None
+) -> Evaluation:
+    """Cross-validate the current model's method, or recall the result if nothing has changed since.
+
+    A new ``group_by`` becomes the project's own if it works.
+    """
+    if group_by in (None, project.setting(settings.GROUP_BY)):
+        saved, stale = latest_scores(project, model, dataset)
+        if saved and not stale:
+            return saved
+    group_by = group_by or project.setting(settings.GROUP_BY)
+    training, method = training_set(project, dataset), model.method
+    folds, scheme = project_folds(project, training, None, group_by, method.seed, progress)
+    held_out = cross_validate(training, method, folds, scheme, progress)
+    if path := _scores_path(project):
+        try:
+            project.set_setting(settings.GROUP_BY, group_by)
+            keep_held_out(path, [dataset.digest, *_scheme_key(project, model)], held_out)
+        except InputError as error:
+            progress.warn(f"the scores are not being kept: {error}")
+    return score_held_out(held_out, model.thresholds)
+
+
+def latest_scores(
+    project: ProjectFolder, model: Model, dataset: Dataset, known: Evaluation | None = None
+) -> tuple[Evaluation | None, bool]:
+    """Return the current model's last cross-validation, and whether the data has changed since.
+
+    Scoring takes a while, so ``known`` is returned if it is the same.
+    """
+    path = _scores_path(project)
+    kept = recall_held_out(path) if path else None
+    if kept is None:
+        return None, False
+    key, held_out = kept
+    if key[1:] != _scheme_key(project, model):
+        return None, False
+    stale = key[0] != dataset.digest
+    thresholds = {label: value for label, value in model.thresholds.items() if label in held_out.labels}
+    if known and known.thresholds == thresholds and known.held_out.same_as(held_out):
+        return known, stale
+    return score_held_out(held_out, thresholds), stale
+
+
+def _scheme_key(project: ProjectFolder, model: Model) -> list[str]:
+    """Return all that the scores depend on, besides the data. Saved projects hold it in this form."""
+    group_by = project.setting(settings.GROUP_BY)
+    return [model.method.describe(), group_by, repr(project.setting(settings.COLUMNS).get(group_by))]
+
+
+def _scores_path(project: ProjectFolder) -> Path | None:
+    record = project.current_model()
+    return record.scores_path if record else None

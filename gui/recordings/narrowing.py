@@ -1,0 +1,92 @@
+"""Which recordings the list shows: by search, and by a group, a label or an outcome."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from ...engine.core.recording import Recording
+from ...engine.core.recording_list import RecordingList
+from ...engine.workflows.evaluating.outcomes import Outcome
+
+GROUPS: dict[str, Callable[[Recording], object]] = {
+    "All recordings": lambda _: True,
+    "With no species": lambda recording: recording.labels == () and recording.complete,
+    "Unchecked": lambda recording: recording.labels is None and not recording.details.scanned,
+    "Partly checked": lambda recording: (
+        recording.labels is not None and (recording.exceptions or not recording.complete)
+    ),
+    "With boxes or verdicts": lambda recording: recording.annotations,
+    "From scans": lambda recording: recording.details.scanned,
+    "With problems": lambda recording: recording.info.message,
+}
+"""The fixed entries of the list's filter, each with its test."""
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """What the list is narrowed by. Of outcomes, a label and a group, the first that is given counts."""
+
+    words: tuple[str, ...] = ()
+    """All must be in a recording's path or labels. They are in lower case."""
+    outcomes: Mapping[int, Outcome] | None = None
+    wanted: tuple[Outcome, ...] = tuple(Outcome)
+    """The outcomes to list, in this order."""
+    label: str | None = None
+    group: str | None = None
+
+    def admits(self, recording: Recording) -> bool:
+        """Tell whether a recording is listed, whatever the search says."""
+        if self.outcomes is not None:
+            return self.outcomes.get(recording.id) in self.wanted
+        if self.label is not None:
+            return self.label in (recording.labels or ())
+        return self.group is None or bool(GROUPS[self.group](recording))
+
+
+class RecordingFilter:
+    """Applies a `Narrowing`. After an edit it looks only at the recordings that changed, where it can."""
+
+    def __init__(self) -> None:
+        self._recordings = RecordingList()
+        self._texts: dict[int, str] = {}
+        """What the search looks through, by recording id."""
+        self._narrowing = Narrowing()
+        self._ids: list[int] = []
+
+    def listed(self, recordings: RecordingList, narrowing: Narrowing) -> list[int]:
+        """Return the ids to list, in order. If they are the same as last time, so is the list object."""
+        changed = recordings.changed_since(self._recordings)
+        if changed is None:
+            self._texts = {recording.id: _search_text(recording) for recording in recordings.values()}
+        else:
+            self._texts.update({id_: _search_text(recordings[id_]) for id_ in changed})
+        unaffected = (
+            changed is not None
+            and narrowing == self._narrowing
+            and all(
+                _passes(recordings[id_], narrowing) == _passes(self._recordings[id_], narrowing)
+                for id_ in changed
+            )
+        )
+        self._recordings, self._narrowing = recordings, narrowing
+        if not unaffected:
+            self._ids = self._filtered()
+        return self._ids
+
+    def _filtered(self) -> list[int]:
+        narrowing, texts, ids = self._narrowing, self._texts, self._recordings.ids
+        if (outcomes := narrowing.outcomes) is not None:
+            ids = [id_ for id_ in ids if id_ in outcomes]
+            ids = [id_ for outcome in narrowing.wanted for id_ in ids if outcomes[id_] is outcome]
+        elif narrowing.label is not None or narrowing.group is not None:
+            ids = [recording.id for recording in self._recordings.values() if narrowing.admits(recording)]
+        for word in narrowing.words:
+            ids = [id_ for id_ in ids if word in texts[id_]]
+        return ids
+
+
+def _passes(recording: Recording, narrowing: Narrowing) -> bool:
+    return narrowing.admits(recording) and all(word in _search_text(recording) for word in narrowing.words)
+
+
+def _search_text(recording: Recording) -> str:
+    return f"{recording.path} {' '.join(recording.labels or ())}".casefold()
