@@ -1,48 +1,65 @@
-"""Worker processes on this computer.
+"""A pool of worker processes on this computer."""
 
-The standard pools give up altogether when one worker dies, and leave their workers behind when killed.
-"""
+# Why not loky: its workers share one result pipe, whose writing end the parent holds too. A worker that is
+# killed while it sends a result therefore hangs the pool, and its shutdown, for good. A worker with a large
+# result also waits for ever on a killed parent, unless it runs a watchdog of ours. Here every worker has a
+# pipe to itself, whose end tells either side of the other's death. benchmarks/process_pools.py shows both.
 
 import multiprocessing
 import pickle
 import signal
 from contextlib import suppress
+from enum import Enum, auto
 from multiprocessing.connection import wait
 from typing import Any
 
 from ..core.errors import EarmarkError
 from .worker_pool import Task, WorkerPool
 
-_MOST_FALSE_STARTS = 3
+_MOST_FAILED_STARTS = 3
+"""How many workers in a row may die while starting, beyond one for each place in the pool."""
+
+
+class _StartUp(Enum):
+    """What a worker reports as it starts. Sending it anything before it asks would block the parent."""
+
+    WANTS_SHARED = auto()
+    READY = auto()
 
 
 class _Worker:
+    """One worker process, the pipe to it, and the task that it has been given."""
+
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")  # A fork would copy the window's threads and locks.
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), name="earmark-worker", daemon=True)
+        self.pipe, child_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(child_end,), name="earmark-worker", daemon=True)
         self.process.start()
-        theirs.close()
-        self.started = False
+        child_end.close()
+        self.ready = False
         self.ticket: int | None = None
-        self.unsent: list[bytes] = []
+        self.pickled_task = b""
 
-    def flush(self) -> None:
-        with suppress(OSError):  # Its death shows when it is next listened to.
-            while self.started and self.unsent:
-                self.pipe.send_bytes(self.unsent.pop(0))
+    def send(self, message: bytes) -> None:
+        """Send a pickled object. If the worker has died, that shows when its pipe is next read."""
+        with suppress(OSError):
+            self.pipe.send_bytes(message)
 
     def stop(self) -> None:
+        """Kill the process and wait for it to end."""
         self.process.kill()
         self.process.join()
         self.pipe.close()
 
 
 class ProcessPool(WorkerPool):
+    """Up to ``size`` worker processes, each started when it is first needed and sent ``shared`` once."""
+
     def __init__(self, shared: object, size: int) -> None:
-        self._shared, self._size = pickle.dumps(shared), size
+        self._pickled_shared = pickle.dumps(shared)
+        self._size = size
         self._workers: list[_Worker] = []
-        self._false_starts = 0
+        self._failed_starts = 0
 
     @property
     def workers(self) -> int:
@@ -54,32 +71,26 @@ class ProcessPool(WorkerPool):
                 self._workers.append(_Worker())
             except OSError as error:
                 raise EarmarkError(f"a worker cannot be started ({error}); try fewer with --jobs") from error
-            self._workers[-1].unsent.append(self._shared)
 
     def submit(self, ticket: int, task: Task, batch: list[Any]) -> None:
-        self.warm_up(1 + sum(worker.ticket is not None for worker in self._workers))
-        worker = next(worker for worker in self._workers if worker.ticket is None)
-        worker.ticket = ticket
-        worker.unsent.append(pickle.dumps((task, batch)))
-        worker.flush()
+        self._assign(ticket, pickle.dumps((task, batch)))
 
     def finished(self, timeout_s: float) -> list[tuple[int, list[Any] | None]]:
-        ready, done = wait([worker.pipe for worker in self._workers], timeout_s), []
-        for worker in [worker for worker in self._workers if worker.pipe in ready]:
+        readable = wait([worker.pipe for worker in self._workers], timeout_s)
+        done = []
+        for worker in [worker for worker in self._workers if worker.pipe in readable]:
             try:
-                result = worker.pipe.recv()
+                message = worker.pipe.recv()
             except (EOFError, OSError):
-                result = None
-                self._bury(worker)
-            else:
-                if isinstance(result, Exception):
-                    raise result
-                if not worker.started:
-                    worker.started, self._false_starts = True, 0
-                    worker.flush()
-                    continue
-            if worker.ticket is not None:
-                done.append((worker.ticket, result))
+                message = None
+                self._workers.remove(worker)
+                worker.stop()
+            if isinstance(message, Exception):
+                raise message
+            if not worker.ready:
+                self._continue_start(worker, message)
+            elif worker.ticket is not None:
+                done.append((worker.ticket, message))
                 worker.ticket = None
         return done
 
@@ -87,20 +98,41 @@ class ProcessPool(WorkerPool):
         while self._workers:
             self._workers.pop().stop()
 
-    def _bury(self, worker: _Worker) -> None:
-        self._workers.remove(worker)
-        worker.stop()
-        self._false_starts += not worker.started
-        if self._false_starts >= _MOST_FALSE_STARTS + self._size:
-            raise EarmarkError("the workers stop as soon as they are started; is there enough free memory?")
+    def _assign(self, ticket: int, pickled_task: bytes) -> None:
+        """Give a task to an idle worker, starting one if all are busy."""
+        busy = sum(worker.ticket is not None for worker in self._workers)
+        self.warm_up(busy + 1)
+        worker = next(worker for worker in self._workers if worker.ticket is None)
+        worker.ticket, worker.pickled_task = ticket, pickled_task
+        if worker.ready:
+            worker.send(pickled_task)
+
+    def _continue_start(self, worker: _Worker, report: _StartUp | None) -> None:
+        """Answer a starting worker's report, which is None if it has died."""
+        if report is _StartUp.WANTS_SHARED:
+            worker.send(self._pickled_shared)
+        elif report is _StartUp.READY:
+            worker.ready = True
+            self._failed_starts = 0
+            if worker.ticket is not None:
+                worker.send(worker.pickled_task)
+        else:
+            self._failed_starts += 1
+            if self._failed_starts >= _MOST_FAILED_STARTS + self._size:
+                raise EarmarkError(
+                    "the workers stop as soon as they are started; is there enough free memory?"
+                )
+            if worker.ticket is not None:  # It never saw its task, so the task is not to blame.
+                self._assign(worker.ticket, worker.pickled_task)
 
 
 def _serve(pipe: Any) -> None:
-    """Ends when the pipe does, so a worker never outlives a killed parent by more than one task."""
+    """Run tasks in a worker until the pipe ends, so that it outlives a killed parent by one task at most."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the parent stops these.
     with suppress(EOFError, OSError):
-        pipe.send(None)
+        pipe.send(_StartUp.WANTS_SHARED)
         shared = pipe.recv()
+        pipe.send(_StartUp.READY)
         while True:
             task, batch = pipe.recv()
             try:
