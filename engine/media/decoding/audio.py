@@ -11,36 +11,43 @@ import soundfile
 from ...core.errors import InputError, os_cause
 from ...core.recording import FileInfo, ReadStatus
 from ..library import Channel, Track
-from .opening import open_stream
+from .opening import open_decoder
 
 _BLOCK_FRAMES = 1 << 16
 _UNKNOWN_LENGTH = 1 << 62
-_RATES = range(1000, 2_000_001)
+_PLAUSIBLE_RATES = range(1000, 2_000_001)
 _MP3_RUN_UP = 16_384  # The first frames after a seek in an MP3 are wrong.
 _NEEDS_CONVERTING = (".aac", ".wma", ".wac", ".w4v")
 
 
 class AudioFile:
-    """An open recording. Raises `InputError` if none of it can be read."""
+    """An open recording, read as mono float32. Opening raises `InputError` if none of it can be read.
+
+    A frame is one moment's sample, as in soundfile.
+    """
 
     def __init__(self, track: Track) -> None:
         self.path, channel = (track.path, track.number) if isinstance(track, Channel) else (track, 0)
         with ExitStack() as resources:
             try:
-                self._opened = open_stream(self.path, resources)
+                self._decoder = open_decoder(self.path, resources)
             except (OSError, soundfile.SoundFileError) as error:
                 raise InputError(self.path, _cause(self.path, error)) from error
-            self._stream = self._opened.stream
+            self._stream = self._decoder.stream
             self.sample_rate: int = self._stream.samplerate
             self.channels: int = self._stream.channels
             self.format: str = self._stream.format
-            if self.sample_rate not in _RATES:
+            if self.sample_rate not in _PLAUSIBLE_RATES:
                 raise InputError(self.path, f"its header is damaged: it states {self.sample_rate:,} Hz")
             if channel > self.channels > 1:
                 raise InputError(self.path, f"has {self.channels} channels, so it has no channel {channel}")
             self._resources = resources.pop_all()
-        self._column = 0 if self.channels == 1 else channel - 1 if channel else None
-        self._moved = False
+        self._column: int | None = None  # The one channel to keep, or None for the mean of all.
+        if self.channels == 1:
+            self._column = 0
+        elif channel:
+            self._column = channel - 1
+        self._has_read = False
         self.invalid = 0
         """How many of the samples read so far were not numbers."""
 
@@ -56,68 +63,79 @@ class AudioFile:
         return self._stream.subtype.startswith(("PCM", "FLOAT", "DOUBLE"))
 
     def info(self) -> FileInfo:
-        """What the header says or, once `blocks` has run out, what was really decoded."""
-        opened = self._opened
-        if opened.frames >= _UNKNOWN_LENGTH or opened.frames <= 0:
+        """Return the length, rate and warnings: from the header or, once `blocks` has run out, as decoded."""
+        decoder = self._decoder
+        if decoder.frames >= _UNKNOWN_LENGTH or decoder.frames <= 0:
             return self.decoded_info()
-        status = ReadStatus.PARTIAL if opened.partial else ReadStatus.OK
-        return FileInfo(status, opened.frames / self.sample_rate, self.sample_rate, "; ".join(opened.notes))
+        status = ReadStatus.PARTIAL if decoder.partial else ReadStatus.OK
+        seconds = decoder.frames / self.sample_rate
+        return FileInfo(status, seconds, self.sample_rate, message="; ".join(decoder.notes))
 
     def decoded_info(self) -> FileInfo:
+        """Decode the whole of a file that has just been opened, and return its true `info`."""
         for _ in self.blocks():
             pass
         return self.info()
 
     def blocks(self, first: int = 0) -> Iterator[np.ndarray]:
-        """Decode to the end, keeping whatever comes before any damage. ``first`` is where it stands."""
-        stated, decoded, broken = self._opened.frames, first, False
+        """Yield blocks of samples from here to the end, keeping whatever comes before any damage.
+
+        After `seek` or `skip`, pass the frame that was reached as ``first``, so that the length adds up.
+        """
+        stated = self._decoder.frames
+        decoded = first
+        broken = False
         while not broken:
-            block, broken = self.next(_BLOCK_FRAMES)
+            block, broken = self._decode(_BLOCK_FRAMES)
             if not len(block):
                 break
             decoded += len(block)
             yield block
         if not decoded:
             raise InputError(self.path, "its audio cannot be decoded" if broken else "holds no audio")
-        self._opened.frames = decoded
+        self._decoder.frames = decoded
         if self.invalid:
-            self._opened.notes.append(
+            self._decoder.notes.append(
                 f"{self.invalid:,} of its samples were not numbers, and count as silence"
             )
         self._check_length(stated / self.sample_rate, decoded / self.sample_rate, broken)
 
     def read(self, start_s: float, end_s: float) -> np.ndarray:
-        """The samples between two moments; fewer where the file ends first."""
+        """Return the samples between two moments; fewer where the file ends first."""
         first = max(0, round(start_s * self.sample_rate))
-        wanted = min(round(end_s * self.sample_rate), self._opened.frames) - first
+        wanted = min(round(end_s * self.sample_rate), self._decoder.frames) - first
         if wanted <= 0:
             return np.zeros(0, np.float32)
         self.seek(first)
-        return self.next(wanted)[0]
+        samples, _ = self._decode(wanted)
+        return samples
 
     def seek(self, frame: int) -> None:
-        """After other reading, a lossy decoder's samples may differ a little from a fresh one's."""
+        """Move to a frame, or raise `InputError` if the decoder cannot.
+
+        After other reading, a lossy decoder's samples may differ a little from a fresh one's.
+        """
         run_up = min(frame, _MP3_RUN_UP) if self.format == "MP3" else 0
         try:
-            if frame > run_up or self._moved:
+            if frame > run_up or self._has_read:
                 self._stream.seek(frame - run_up)
         except soundfile.SoundFileError as error:
             raise InputError(self.path, f"cannot be read at {frame / self.sample_rate:.1f} s") from error
         if run_up:
-            self.next(run_up)
+            self._decode(run_up)
 
     def skip(self, frames: int) -> bool:
-        """Decode so many and drop them. Returns whether there were that many."""
+        """Decode this many frames and drop them. Returns whether there were that many."""
         while frames:
-            block, broken = self.next(min(frames, _BLOCK_FRAMES))
+            block, broken = self._decode(min(frames, _BLOCK_FRAMES))
             if broken or not len(block):
                 return False
             frames -= len(block)
         return True
 
-    def next(self, frames: int) -> tuple[np.ndarray, bool]:
-        """Up to ``frames`` mono samples, and whether the decoder gave up."""
-        self._moved = True
+    def _decode(self, frames: int) -> tuple[np.ndarray, bool]:
+        """Return up to ``frames`` mono samples, and whether the decoder gave up."""
+        self._has_read = True
         if (
             isinstance(self._stream, soundfile.SoundFile)
             and self._stream.subtype == "PCM_16"
@@ -138,6 +156,7 @@ class AudioFile:
         return self._mono(block), broken
 
     def _mono(self, block: np.ndarray) -> np.ndarray:
+        """Reduce (frames, channels) to one channel, zeroing and counting samples that are not numbers."""
         if self._column is not None:
             block = block[:, self._column, None]
         if not self._stream.subtype.startswith("PCM"):
@@ -150,16 +169,17 @@ class AudioFile:
         return sum(block.T[1:], block[:, 0]) / np.float32(self.channels)
 
     def _check_length(self, stated_s: float, decoded_s: float, broken: bool) -> None:
-        slack_s = self._opened.slack / self.sample_rate
+        """Note a loss if decoding ended early."""
+        slack_s = self._decoder.slack / self.sample_rate
         known = stated_s * self.sample_rate < _UNKNOWN_LENGTH
         if known and decoded_s < stated_s - slack_s:
-            self._opened.lost(f"only the first {decoded_s:.2f} s of {stated_s:.2f} s could be decoded")
+            self._decoder.note_loss(f"only the first {decoded_s:.2f} s of {stated_s:.2f} s could be decoded")
         elif broken and not known:
-            self._opened.lost(f"is damaged after {decoded_s:.2f} s")
+            self._decoder.note_loss(f"is damaged after {decoded_s:.2f} s")
 
 
 def probe(track: Track) -> FileInfo:
-    """Read a file's header and its last moment. A file that cannot be read is reported, not raised."""
+    """Check a recording's header and its last moment. One that cannot be read is reported, not raised."""
     try:
         with AudioFile(track) as audio:
             info = audio.info()
@@ -178,12 +198,14 @@ def read_span(track: Track, start_s: float, end_s: float) -> tuple[np.ndarray, i
 
 
 def _has_its_end(track: Track, seconds: float) -> bool:
+    """Return whether the last 2 ms before the stated end can be decoded."""
     with suppress(InputError):
         return len(read_span(track, seconds - 0.002, seconds)[0]) > 0
     return False
 
 
 def _cause(path: Path, error: Exception) -> str:
+    """Say why a file could not be opened, in words that follow its name."""
     if isinstance(error, OSError):
         return f"cannot be opened: {os_cause(error)}"
     if path.stat().st_size == 0:

@@ -14,7 +14,11 @@ _RUN_UP_S = 0.25  # A frame of AAC is built on the one before it.
 
 
 class M4aStream:
-    format, subtype, extra_info = "M4A", "", ""
+    """The first audio stream of an M4A file. Like soundfile's, it raises `SoundFileError` for damage."""
+
+    format = "M4A"
+    subtype = ""
+    extra_info = ""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -39,9 +43,10 @@ class M4aStream:
             self._file.close()
             raise SoundFileError from error
         self.comment: str = self._container.metadata.get("comment", "")
-        self._start(0)
+        self._decode_from(0)
 
     def seek(self, frame: int) -> None:
+        """Move to a frame, counted in samples from the start."""
         early_s = frame / self.samplerate - _RUN_UP_S
         try:
             if early_s > 0:
@@ -49,17 +54,18 @@ class M4aStream:
                 self._container.seek(offset, stream=self._stream)
         except self._av.FFmpegError as error:
             raise SoundFileError from error
-        self._start(frame)
+        self._decode_from(frame)
 
     def read(self, frames: int, out: np.ndarray) -> np.ndarray:
+        """Decode up to ``frames`` rows into ``out``, and return the part that was filled."""
         filled = 0
         try:
             while filled < frames:
-                if not len(self._held):
+                if not len(self._unread):
                     if (block := next(self._blocks, None)) is None:
                         break
-                    self._held = block
-                part, self._held = np.split(self._held, [frames - filled])
+                    self._unread = block
+                part, self._unread = np.split(self._unread, [frames - filled])
                 out[filled : filled + len(part)] = part
                 filled += len(part)
         except (self._av.FFmpegError, ValueError, OSError) as error:
@@ -67,15 +73,18 @@ class M4aStream:
         return out[:filled]
 
     def close(self) -> None:
+        """Close the decoder and its file."""
         self._container.close()
         self._file.close()
 
-    def _start(self, frame: int) -> None:
-        self._blocks, self._held = self._decode(frame), np.zeros((0, self.channels), np.float32)
+    def _decode_from(self, frame: int) -> None:
+        self._blocks = self._decoded_blocks(frame)
+        self._unread = np.zeros((0, self.channels), np.float32)
 
-    def _decode(self, first: int) -> Iterator[np.ndarray]:
-        """The encoder's padding, before the start and after the stated end, is left out."""
-        to_float, position = self._av.AudioResampler("fltp"), None
+    def _decoded_blocks(self, first: int) -> Iterator[np.ndarray]:
+        """Yield (frames, channels) blocks from frame ``first`` on, without the encoder's padding."""
+        to_float = self._av.AudioResampler("fltp")
+        position = None
         for frame in self._container.decode(self._stream):
             if position is None:
                 ticks = (frame.pts or 0) - (self._stream.start_time or 0)

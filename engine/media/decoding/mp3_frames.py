@@ -1,4 +1,12 @@
-"""Counting an MP3's frames, since libsndfile stops at the length that it is told or guesses."""
+"""Counting an MP3's frames, since libsndfile stops at the length that it is told or guesses.
+
+A frame here is the format's unit of 576 or 1,152 samples. A length tag is a first frame with no sound.
+"""
+
+# Why not miniaudio: it rounds its samples to 16 bits, which would change saved models' results. It believes
+# the length tag too, so it drops the second of two joined files and gives a truncated one its full length.
+# Used only to count, it passes over damage without a word, though every later sound is then timed too early.
+# benchmarks/mp3_decoders.py shows each of these.
 
 import mmap
 import struct
@@ -6,32 +14,38 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-_KILOBITS = {
-    True: (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0),
-    False: (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0),
+_MPEG_1, _MPEG_2, _MPEG_2_5 = 3, 2, 0
+# A header has indices into these tables. 0 stands for an index that is not allowed.
+_MPEG_1_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
+_MPEG_2_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
+_SAMPLE_RATES = {
+    _MPEG_1: (44_100, 48_000, 32_000, 0),
+    _MPEG_2: (22_050, 24_000, 16_000, 0),
+    _MPEG_2_5: (11_025, 12_000, 8000, 0),
 }
-"""By whether it is MPEG 1."""
-_RATES = {3: (44_100, 48_000, 32_000, 0), 2: (22_050, 24_000, 16_000, 0), 0: (11_025, 12_000, 8000, 0)}
+_STATES_FRAMES, _STATES_BYTES = 1, 2  # Flags of the length tag.
 _ID3V1_BYTES = 128
 _MOST_FALSE_STARTS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Mp3Frames:
+    """Where an MP3's frames of sound lie, and how much they hold."""
+
     start: int
-    """Of the first frame of sound."""
+    """The byte at which the first begins."""
     end: int
     samples: int
-    tag: bytes
-    """A frame that states the true length."""
-    tagged: bool
-    """Whether the file has such a frame of its own, which does not fit it."""
-    skipped: int
-    """Bytes between the frames that are neither sound nor tags."""
+    true_tag: bytes
+    """A length tag to put before them, which states their true number."""
+    has_wrong_tag: bool
+    """Whether the file has a length tag of its own, which does not fit its size."""
+    damaged_bytes: int
+    """How many bytes between the frames are neither sound nor tags."""
 
 
 def count_frames(path: Path) -> Mp3Frames | None:
-    """None if the file's own length tag fits its size, or if it has no Layer III frames."""
+    """Count an MP3's frames. Returns None if its length tag fits its size, or it has no Layer III frames."""
     status = path.stat()
     return _count(path, status.st_size, status.st_mtime_ns)
 
@@ -42,57 +56,95 @@ def _count(path: Path, size: int, _modified: int) -> Mp3Frames | None:
         if (start := _next_frame(content, _after_id3(content, 0))) is None:
             return None
         header = content[start : start + 4]
-        at = start + _tag_offset(header)
-        if tagged := content[at : at + 4] in (b"Xing", b"Info"):
-            flags, _, stated = struct.unpack(">III", content[at + 4 : at + 16].ljust(12))
-            if flags & 3 == 3 and 0 <= size - start - stated <= _ID3V1_BYTES:
-                return None
+        tag_start = start + _tag_offset(header)
+        tagged = content[tag_start : tag_start + 4] in (b"Xing", b"Info")
+        if tagged:
+            flags, _, stated_bytes = struct.unpack(">III", content[tag_start + 4 : tag_start + 16].ljust(12))
+            if flags & _STATES_FRAMES and flags & _STATES_BYTES:
+                spare_bytes = size - start - stated_bytes
+                if 0 <= spare_bytes <= _ID3V1_BYTES:
+                    return None
             start += _frame_bytes(header)
-        position, end, frames, skipped = start, start, 0, 0
+        position = end = start
+        frames = damaged_bytes = 0
         while position is not None and position < size:
-            if 0 < (length := _frame_bytes(content[position : position + 4])) <= size - position:
-                frames, position = frames + 1, position + length
-                end = position
+            length = _frame_bytes(content[position : position + 4])
+            if 0 < length <= size - position:
+                frames += 1
+                position = end = position + length
             elif content[position : position + 3] == b"TAG":
                 position += _ID3V1_BYTES
-            elif (after := _after_id3(content, position)) > position:
-                position = after
+            elif content[position : position + 3] == b"ID3":
+                position = _after_id3(content, position)
             else:
-                position = _next_frame(content, after + 1)
-                skipped += 0 if position is None else position - after
+                damage_start = position
+                position = _next_frame(content, position + 1)
+                if position is not None:
+                    damaged_bytes += position - damage_start
+    return Mp3Frames(
+        start=start,
+        end=end,
+        samples=frames * _frame_samples(header),
+        true_tag=_length_tag(header, frames),
+        has_wrong_tag=tagged,
+        damaged_bytes=damaged_bytes,
+    )
+
+
+def _length_tag(header: bytes, frames: int) -> bytes:
+    """Build a Xing frame that states a number of frames, for a file whose frames start with ``header``."""
     # No checksum and a middling bit rate, so that the frame has room for the tag.
     header = bytes([0xFF, header[1] | 1, 0x90 | header[2] & 0x0C, header[3]])
-    tag = header.ljust(_tag_offset(header), b"\0") + b"Xing" + struct.pack(">II", 1, frames)
-    samples = frames * (1152 if header[1] & 8 else 576)
-    return Mp3Frames(start, end, samples, tag.ljust(_frame_bytes(header), b"\0"), tagged, skipped)
+    tag = header.ljust(_tag_offset(header), b"\0") + b"Xing" + struct.pack(">II", _STATES_FRAMES, frames)
+    return tag.ljust(_frame_bytes(header), b"\0")
+
+
+def _version(header: bytes) -> int:
+    return header[1] >> 3 & 3
+
+
+def _frame_samples(header: bytes) -> int:
+    return 1152 if _version(header) == _MPEG_1 else 576
 
 
 @lru_cache(1024)
 def _frame_bytes(header: bytes) -> int:
-    """0 unless a Layer III frame starts with these four bytes."""
+    """Return the size of the Layer III frame that starts with these four bytes, or 0 if none does."""
     if len(header) < 4 or header[0] != 0xFF or header[1] & 0xE6 != 0xE2:
         return 0
-    version = header[1] >> 3 & 3
-    kilobits = _KILOBITS[version == 3][header[2] >> 4]
-    rate = _RATES.get(version, (0,) * 4)[header[2] >> 2 & 3]
-    return (
-        kilobits and rate and (144_000 if version == 3 else 72_000) * kilobits // rate + (header[2] >> 1 & 1)
-    )
+    version = _version(header)
+    if version not in _SAMPLE_RATES:
+        return 0
+    bit_rates = _MPEG_1_KILOBITS if version == _MPEG_1 else _MPEG_2_KILOBITS
+    bytes_per_s = bit_rates[header[2] >> 4] * 1000 // 8
+    sample_rate = _SAMPLE_RATES[version][header[2] >> 2 & 3]
+    if not (bytes_per_s and sample_rate):
+        return 0
+    padding = header[2] >> 1 & 1
+    return _frame_samples(header) * bytes_per_s // sample_rate + padding
 
 
 def _tag_offset(header: bytes) -> int:
+    """Return where in a frame a length tag starts: after the header and the side information."""
     mono = header[3] >> 6 == 3
-    return 4 + ((17 if mono else 32) if header[1] & 8 else (9 if mono else 17))
+    if _version(header) == _MPEG_1:
+        return 4 + (17 if mono else 32)
+    return 4 + (9 if mono else 17)
 
 
 def _after_id3(content: mmap.mmap, position: int) -> int:
+    """Return the end of the ID3v2 tag at ``position``, or ``position`` if there is none."""
     head = content[position : position + 10]
-    size = sum((byte & 127) << 7 * place for place, byte in enumerate(reversed(head[6:])))
-    return position + 10 + size if head[:3] == b"ID3" else position
+    if head[:3] != b"ID3":
+        return position
+    size = 0
+    for byte in head[6:]:  # Seven bits in each.
+        size = size << 7 | byte & 127
+    return position + 10 + size
 
 
 def _next_frame(content: mmap.mmap, position: int) -> int | None:
-    """Where three frames follow one another, which they do not by chance."""
+    """Find the next place where three frames follow one another, which they do not by chance."""
     for _ in range(_MOST_FALSE_STARTS):
         if (position := content.find(b"\xff", position)) < 0:
             break

@@ -13,110 +13,130 @@ import soundfile
 
 from .m4a import M4aStream
 from .mp3_frames import count_frames
-from .spliced import Spliced
+from .spliced import SplicedFile
 from .wav_header import WavLayout, read_layout
 
 _MP3_SLACK_S = 0.2  # Decoders disagree by a few frames of padding.
-_CODEC_FRAME = 1151
+_CODEC_FRAME = 1151  # Samples: just under one frame of MP3.
 _OGG_TAIL_BYTES = 1 << 17  # More than the longest page.
 
 
-class _Stream(soundfile.SoundFile):
+class _SequentialFile(soundfile.SoundFile):
+    """A libsndfile stream that moves only when it is read or told to seek."""
+
     def seekable(self) -> bool:
         # Otherwise soundfile seeks after every read, which garbles MP3 and fails on FLAC of unknown length.
         return False
 
 
 @dataclass
-class Opened:
-    stream: _Stream | M4aStream
+class Decoder:
+    """An open stream of samples, with what is known so far of its true length and its damage."""
+
+    stream: _SequentialFile | M4aStream
     frames: int
+    """How many samples each channel is believed to have."""
     notes: list[str] = field(default_factory=list)
+    """Warnings for the user, each of which follows the file's name."""
     partial: bool = False
+    """Whether some of the audio is lost."""
     slack: int = 0
     """How many fewer frames may be decoded without any being lost."""
 
-    def lost(self, note: str) -> None:
+    def note_loss(self, note: str) -> None:
+        """Add a warning, and mark the recording as only partly read."""
         self.partial = True
         self.notes.append(note)
 
 
-def open_stream(path: Path, resources: ExitStack) -> Opened:
+def open_decoder(path: Path, resources: ExitStack) -> Decoder:
+    """Open the decoder that suits a file, and check its stated length. ``resources`` will close it."""
     with path.open("rb") as file:
         head = file.read(32)
     if head[4:8] == b"ftyp":
         stream = M4aStream(path)
         resources.callback(stream.close)
-        return Opened(stream, stream.frames, slack=2 * _CODEC_FRAME)
+        return Decoder(stream, stream.frames, slack=2 * _CODEC_FRAME)
     layout = read_layout(path)
     if layout and abs(layout.actual_bytes - layout.stated_bytes) >= layout.frame_bytes:
-        return _misstated_wav(path, layout, resources)
-    opened = _as_it_is(path, resources)
-    if opened.stream.format == "MP3":
-        return _mp3(path, opened, resources)
-    if _logged_as_cut_short(opened.stream.extra_info):
-        opened.lost("is cut short: the end of the file is missing")
-    elif opened.stream.format == "OGG" and _is_chained(path, head):
-        opened.lost("holds several streams, and only the first is read; convert it to WAV or FLAC")
-    elif opened.stream.format == "AIFF" and (spare := _after_aiff(path, head)) > 1024:
-        opened.lost(f"its header leaves out its last {spare:,} bytes, which may be audio")
-    return opened
+        return _open_misstated_wav(path, layout, resources)
+    decoder = _open_unchanged(path, resources)
+    if decoder.stream.format == "MP3":
+        return _check_mp3(path, decoder, resources)
+    if _logged_as_cut_short(decoder.stream.extra_info):
+        decoder.note_loss("is cut short: the end of the file is missing")
+    elif decoder.stream.format == "OGG" and _is_chained(path, head):
+        decoder.note_loss("holds several streams, and only the first is read; convert it to WAV or FLAC")
+    elif decoder.stream.format == "AIFF" and (spare := _bytes_after_aiff(path, head)) > 1024:
+        decoder.note_loss(f"its header leaves out its last {spare:,} bytes, which may be audio")
+    return decoder
 
 
-def _as_it_is(path: Path, resources: ExitStack) -> Opened:
+def _open_unchanged(path: Path, resources: ExitStack) -> Decoder:
     # Bytes open names that are not valid UTF-8; Windows needs text.
-    return _opened(resources, str(path) if sys.platform == "win32" else os.fsencode(path))
+    return _open(resources, str(path) if sys.platform == "win32" else os.fsencode(path))
 
 
-def _opened(resources: ExitStack, file: Any, *description: Any) -> Opened:
-    stream = resources.enter_context(_Stream(file, "r", *description))
-    return Opened(stream, stream.frames)
+def _open(resources: ExitStack, file: Any, **raw_format: Any) -> Decoder:
+    stream = resources.enter_context(_SequentialFile(file, "r", **raw_format))
+    return Decoder(stream, stream.frames)
 
 
-def _misstated_wav(path: Path, layout: WavLayout, resources: ExitStack) -> Opened:
+def _open_misstated_wav(path: Path, layout: WavLayout, resources: ExitStack) -> Decoder:
+    """Open a WAV whose header and size disagree, recovering the samples that the header leaves out."""
     stated, actual = layout.seconds(layout.stated_bytes), layout.seconds(layout.actual_bytes)
     if not layout.subtype:
-        opened = _as_it_is(path, resources)
-        opened.lost("its header and its size disagree, so some audio may be missing")
+        decoder = _open_unchanged(path, resources)
+        decoder.note_loss("its header and its size disagree, so some audio may be missing")
     elif actual < stated:
-        opened = _as_it_is(path, resources)
-        opened.lost(f"is cut short: {actual:.2f} s remain of {stated:.2f} s")
+        decoder = _open_unchanged(path, resources)
+        decoder.note_loss(f"is cut short: {actual:.2f} s remain of {stated:.2f} s")
     else:
-        samples = resources.enter_context(Spliced(path, layout.data_start, layout.actual_bytes))
-        opened = _opened(
-            resources, samples, layout.sample_rate, layout.channels, layout.subtype, "LITTLE", "RAW"
+        samples = resources.enter_context(SplicedFile(path, layout.data_start, layout.actual_bytes))
+        decoder = _open(
+            resources,
+            samples,
+            samplerate=layout.sample_rate,
+            channels=layout.channels,
+            subtype=layout.subtype,
+            endian="LITTLE",
+            format="RAW",
         )
-        opened.notes.append(f"its header states {stated:.2f} s, but {actual:.2f} s were recovered")
-    return opened
+        decoder.notes.append(f"its header states {stated:.2f} s, but {actual:.2f} s were recovered")
+    return decoder
 
 
-def _mp3(path: Path, opened: Opened, resources: ExitStack) -> Opened:
+def _check_mp3(path: Path, decoder: Decoder, resources: ExitStack) -> Decoder:
+    """Return a decoder for all of an MP3's frames: the one given, or a new one if that would stop early."""
     if (found := count_frames(path)) is None:
-        return replace(opened, slack=_CODEC_FRAME)
-    rate = opened.stream.samplerate
-    stated, actual = opened.frames / rate, found.samples / rate
+        return replace(decoder, slack=_CODEC_FRAME)
+    rate = decoder.stream.samplerate
+    stated, actual = decoder.frames / rate, found.samples / rate
     if actual > stated + _MP3_SLACK_S:
-        mended = resources.enter_context(Spliced(path, found.start, found.end - found.start, found.tag))
-        opened = _opened(resources, mended)
-        cause = "its length tag states" if found.tagged else "it has no length tag and seems to last"
-        opened.notes.append(f"{cause} {stated:.2f} s, but {actual:.2f} s were recovered")
+        size = found.end - found.start
+        mended = resources.enter_context(SplicedFile(path, found.start, size, head=found.true_tag))
+        decoder = _open(resources, mended)
+        cause = "its length tag states" if found.has_wrong_tag else "it has no length tag and seems to last"
+        decoder.notes.append(f"{cause} {stated:.2f} s, but {actual:.2f} s were recovered")
     elif actual < stated - _MP3_SLACK_S:
-        opened.frames = found.samples
-        if found.tagged:
-            opened.lost(f"is cut short: {actual:.2f} s remain of {stated:.2f} s")
-    if found.skipped:
-        opened.lost(f"has {found.skipped:,} damaged bytes part-way, so later sounds may be timed too early")
-    return replace(opened, slack=round(_MP3_SLACK_S * rate))
+        decoder.frames = found.samples
+        if found.has_wrong_tag:
+            decoder.note_loss(f"is cut short: {actual:.2f} s remain of {stated:.2f} s")
+    if found.damaged_bytes:
+        decoder.note_loss(
+            f"has {found.damaged_bytes:,} damaged bytes part-way, so later sounds may be timed too early"
+        )
+    return replace(decoder, slack=round(_MP3_SLACK_S * rate))
 
 
 def _logged_as_cut_short(log: str) -> bool:
-    """For Ogg, AIFF and Wave64, libsndfile notes a missing end in its log and nowhere else."""
+    """Return whether libsndfile's log tells of a missing end, its only sign for Ogg, AIFF and Wave64."""
     sizes = re.search(r"^ ?(?:SSND|riff) : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
     return "lacks an end-of-stream bit" in log or (sizes is not None and int(sizes[1]) > int(sizes[2]))
 
 
 def _is_chained(path: Path, head: bytes) -> bool:
-    """Whether the last page has another serial number than the first."""
+    """Return whether an Ogg file's last page has another serial number than its first."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - _OGG_TAIL_BYTES))
         tail = file.read()
@@ -124,5 +144,6 @@ def _is_chained(path: Path, head: bytes) -> bool:
     return len(page) >= 18 and page[14:18] != head[14:18]
 
 
-def _after_aiff(path: Path, head: bytes) -> int:
+def _bytes_after_aiff(path: Path, head: bytes) -> int:
+    """Return how many bytes follow the end that an AIFF file's header states."""
     return path.stat().st_size - 8 - struct.unpack_from(">I", head, 4)[0]

@@ -5,15 +5,19 @@ from pathlib import Path
 from typing import Any
 
 
-class Spliced(io.RawIOBase):
-    """Reads as ``head`` followed by ``size`` bytes of a file from ``start`` on."""
+class SplicedFile(io.RawIOBase):
+    """A read-only file made of ``head`` followed by ``size`` bytes of a real file from ``start`` on."""
 
     def __init__(self, path: Path, start: int, size: int, head: bytes = b"") -> None:
         self._file = path.open("rb")
-        self._head, self._start, self._size, self._position = head, start, len(head) + size, 0
+        self._head = head
+        self._start = start
+        self._size = len(head) + size
+        self._position = 0
 
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        self._position = max(0, (0, self._position, self._size)[whence] + offset)
+        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}
+        self._position = max(0, origins[whence] + offset)
         return self._position
 
     def tell(self) -> int:

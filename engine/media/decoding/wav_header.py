@@ -13,6 +13,7 @@ _RAW_SUBTYPES = {
     (3, 32): "FLOAT",
     (3, 64): "DOUBLE",
 }
+"""libsndfile's names, by the header's code for the encoding and its bits per sample."""
 _EXTENSIBLE = 0xFFFE
 _ID3V1_BYTES = 128
 _LONGEST_TRAILER = 1 << 16
@@ -20,6 +21,8 @@ _LONGEST_TRAILER = 1 << 16
 
 @dataclass(frozen=True)
 class WavLayout:
+    """A WAV file's format, with how many bytes of samples its header states and how many it holds."""
+
     sample_rate: int
     channels: int
     frame_bytes: int
@@ -30,11 +33,12 @@ class WavLayout:
     actual_bytes: int
 
     def seconds(self, size: int) -> float:
+        """Return how long ``size`` bytes of samples last."""
         return size // self.frame_bytes / self.sample_rate
 
 
 def read_layout(path: Path) -> WavLayout | None:
-    """Find where the samples really lie. None if this is not a WAV file with a usable format chunk."""
+    """Find where the samples really lie. Returns None unless it is a WAV with a usable format chunk."""
     file_bytes = path.stat().st_size
     with path.open("rb") as file:
         head = file.read(12)
@@ -54,18 +58,27 @@ def read_layout(path: Path) -> WavLayout | None:
         description = chunks.get(b"fmt ", b"")
         if len(description) < 16:
             return None
-        tag, channels, rate, _, frame_bytes, bits = struct.unpack_from("<HHIIHH", description)
+        encoding, channels, rate, _, frame_bytes, bits = struct.unpack_from("<HHIIHH", description)
         if not (channels and rate and frame_bytes):
             return None
-        if tag == _EXTENSIBLE and len(description) >= 26:
-            (tag,) = struct.unpack_from("<H", description, 24)
+        if encoding == _EXTENSIBLE and len(description) >= 26:
+            (encoding,) = struct.unpack_from("<H", description, 24)
         if len(chunks.get(b"ds64", b"")) >= 16:
             (size,) = struct.unpack_from("<Q", chunks[b"ds64"], 8)
         actual = _samples_end(file, start + size, file_bytes) - start
-    return WavLayout(rate, channels, frame_bytes, _RAW_SUBTYPES.get((tag, bits)), start, size, actual)
+    return WavLayout(
+        sample_rate=rate,
+        channels=channels,
+        frame_bytes=frame_bytes,
+        subtype=_RAW_SUBTYPES.get((encoding, bits)),
+        data_start=start,
+        stated_bytes=size,
+        actual_bytes=actual,
+    )
 
 
 def _samples_end(file: BinaryIO, stated_end: int, file_bytes: int) -> int:
+    """Return the byte at which the samples end: where trailing metadata starts, or the file ends."""
     if stated_end >= file_bytes:
         return file_bytes
     # A chunk of odd size should be followed by a pad byte, but not every recorder writes one.
@@ -80,7 +93,7 @@ def _samples_end(file: BinaryIO, stated_end: int, file_bytes: int) -> int:
 
 
 def _only_metadata(file: BinaryIO, position: int, file_bytes: int) -> bool:
-    """Whether well-formed chunks or a tag fill the file from ``position`` on."""
+    """Return whether well-formed chunks or a tag fill the file from ``position`` on."""
     while file_bytes - position >= 8:
         file.seek(position)
         name, size = struct.unpack("<4sI", file.read(8))
@@ -90,5 +103,6 @@ def _only_metadata(file: BinaryIO, position: int, file_bytes: int) -> bool:
         if position > file_bytes or not all(32 <= letter < 127 for letter in name):
             return False
         file.seek(position)
-        position += size % 2 if file.read(1) == b"\0" else 0
+        if size % 2 and file.read(1) == b"\0":  # A pad byte.
+            position += 1
     return True

@@ -192,6 +192,20 @@ def test_damage_in_the_middle_is_reported(tmp_path, name):
     assert decode(tmp_path / name)[1].status == "partial"
 
 
+def test_damage_in_an_mp3_without_a_length_tag_is_reported(tmp_path):
+    content = write(tmp_path / "a.mp3", NOTE, 12, 44_100).read_bytes()
+    content = bytearray(content[content.index(b"\xff\xfb", content.index(b"Xing")) :])
+    content[len(content) // 2 : len(content) // 2 + 600] = bytes(600)
+    (tmp_path / "a.mp3").write_bytes(content)
+    assert "damaged bytes part-way" in probe(tmp_path / "a.mp3").message
+
+
+def test_an_ordinary_mp3_gives_exactly_the_samples_of_libsndfile(tmp_path):
+    path = write(tmp_path / "a.mp3", NOTE, 4)
+    with soundfile.SoundFile(path) as file:
+        assert np.array_equal(decode(path)[0], file.read(dtype="float32"))
+
+
 def test_an_aiff_whose_header_was_never_finished_is_not_silently_short(tmp_path):
     short, whole = (write(tmp_path / "a.aiff", seconds=seconds).read_bytes() for seconds in (1, 4))
     (tmp_path / "a.aiff").write_bytes(short[:54] + whole[54:])
