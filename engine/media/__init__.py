@@ -1,1 +1,1 @@
-"""Audio: decoding it, drawing it and preparing it for listening."""
+"""Audio and image files: finding them, decoding them, drawing them and preparing them for listening."""

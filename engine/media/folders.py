@@ -17,13 +17,17 @@ _SAMPLED_BYTES = 1 << 14
 
 
 def find_audio(folder: Path, progress: Progress) -> list[str]:
+    """List the recordings under a folder as `find_files` does, or raise `InputError` if it has none."""
     if not (found := find_files(folder, AUDIO_SUFFIXES, progress)):
         raise InputError(folder, "holds no audio files (WAV, FLAC, MP3, Ogg or AIFF)")
     return found
 
 
 def find_files(folder: Path, suffixes: tuple[str, ...], progress: Progress) -> list[str]:
-    """Sorted paths relative to ``folder``, with forward slashes. Hidden files and folders are left out."""
+    """List the files under ``folder`` that have one of the suffixes, leaving out hidden files and folders.
+
+    The paths are sorted, relative to ``folder``, and have forward slashes.
+    """
     if not folder.is_dir():
         raise InputError(folder, "is not a folder" if folder.exists() else "no such folder")
 
@@ -41,12 +45,13 @@ def find_files(folder: Path, suffixes: tuple[str, ...], progress: Progress) -> l
         visited.add(here.resolve())
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
         prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
-        found += [prefix + n for n in names if n.lower().endswith(suffixes) and not n.startswith(".")]
+        visible = [name for name in names if not name.startswith(".")]
+        found += [prefix + name for name in visible if name.lower().endswith(suffixes)]
     return sorted(found)
 
 
 def fingerprint(path: Path) -> str:
-    """A digest of a file's size and of its start, middle and end, which survives copying."""
+    """Return a digest of a file's size and of its start, middle and end, which survives copying."""
     size = path.stat().st_size
     digest = hashlib.blake2b(str(size).encode(), digest_size=12)
     with path.open("rb") as file:

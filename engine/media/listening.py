@@ -1,4 +1,4 @@
-"""Preparing audio for the ear."""
+"""Preparing sounds for playback: cutting, filtering, levelling and resampling them."""
 
 import io
 from collections.abc import Sequence
@@ -24,19 +24,24 @@ _BAND_EDGE_HZ = 100
 
 @dataclass(frozen=True)
 class Listening:
+    """The user's choices for how sounds are played."""
+
     slowdown: float = 1
     """Slows the sound and lowers its pitch by this factor."""
     gain_db: float = 0
-    """On top of the levelling that brings faint and loud sounds to the same peak."""
+    """Gain on top of the levelling that brings faint and loud sounds to the same peak."""
     context_s: float = 0
+    """How much to play before and after each box."""
     band_only: bool = False
+    """Whether to filter out the frequencies above and below the box."""
 
 
 @dataclass(frozen=True)
-class Passage:
+class FragmentSpan:
     """Where one fragment lies in a `Playback`."""
 
     first: int
+    """The index of its first sample."""
     frames: int
     start_s: float
     """The moment in the file at which it starts."""
@@ -44,42 +49,46 @@ class Passage:
 
 @dataclass(frozen=True, eq=False)
 class Playback:
+    """One or more fragments in a row, ready for the sound device."""
+
     samples: np.ndarray
     """Mono float32 at `OUTPUT_RATE`."""
-    passages: tuple[Passage, ...]
+    spans: tuple[FragmentSpan, ...]
     slowdown: float
 
     def locate(self, frame: float) -> tuple[int, float]:
-        """Which fragment is heard at a frame, and the moment in its file."""
-        index = max(0, sum(passage.first <= frame for passage in self.passages) - 1)
-        passage = self.passages[index]
-        elapsed = min(max(frame - passage.first, 0), passage.frames)
-        return index, passage.start_s + elapsed / OUTPUT_RATE / self.slowdown
+        """Return the index of the fragment that is playing at a frame, and the moment in its file."""
+        index = max(0, sum(span.first <= frame for span in self.spans) - 1)
+        span = self.spans[index]
+        elapsed = min(max(frame - span.first, 0), span.frames)
+        return index, span.start_s + elapsed / OUTPUT_RATE / self.slowdown
 
 
 def prepare(fragments: Sequence[Fragment], listening: Listening, *, pause_after: bool = False) -> Playback:
-    """The fragments in a row, with a pause between them."""
+    """Read the fragments and join them for playback, with a pause between them."""
     gap = np.zeros(round(_GAP_S * OUTPUT_RATE), np.float32)
-    pieces, passages, position = [], [], 0
+    pieces, spans = [], []
+    position = 0
     for fragment in fragments:
         start_s = max(0.0, fragment.box.start_s - listening.context_s)
         samples = _prepare_one(fragment, start_s, listening)
-        passages.append(Passage(position, len(samples), start_s))
+        spans.append(FragmentSpan(position, len(samples), start_s))
         pieces += [samples, gap]
         position += len(samples) + len(gap)
-    return Playback(
-        np.concatenate(pieces if pause_after else pieces[:-1]), tuple(passages), listening.slowdown
-    )
+    if not pause_after:
+        pieces = pieces[:-1]
+    return Playback(np.concatenate(pieces), tuple(spans), listening.slowdown)
 
 
 def as_mp3(sound: Playback) -> bytes:
-    """MP3 is the one compressed format that every browser plays."""
+    """Encode a playback as MP3, the one compressed format that every browser plays."""
     encoded = io.BytesIO()
     soundfile.write(encoded, sound.samples, OUTPUT_RATE, format="MP3", compression_level=0.4)
     return encoded.getvalue()
 
 
 def _prepare_one(fragment: Fragment, start_s: float, listening: Listening) -> np.ndarray:
+    """Return one fragment's samples from ``start_s`` on, levelled and at `OUTPUT_RATE`."""
     box = fragment.box
     samples, rate = read_span(fragment.path, start_s, box.end_s + listening.context_s)
     if not len(samples):
@@ -96,12 +105,14 @@ def _prepare_one(fragment: Fragment, start_s: float, listening: Listening) -> np
 
 
 def _fade(samples: np.ndarray, rate: int) -> None:
+    """Fade both ends in place, so that they do not click."""
     ramp = np.linspace(0, 1, min(round(_FADE_S * rate), len(samples) // 8))
     samples[: len(ramp)] *= ramp
     samples[len(samples) - len(ramp) :] *= ramp[::-1]
 
 
 def _keep_band(samples: np.ndarray, rate: int, low_hz: float, high_hz: float) -> np.ndarray:
+    """Return the samples band-passed, with soft edges outside the band."""
     size = scipy.fft.next_fast_len(len(samples) + rate // 20) or len(samples)
     hz = np.fft.rfftfreq(size, 1 / rate)
     outside = np.clip(np.maximum(low_hz - hz, hz - high_hz) / _BAND_EDGE_HZ, 0, 1)

@@ -15,13 +15,13 @@ import numpy as np
 from ...core.errors import InputError, os_cause
 
 _MOST_BYTES = 1 << 30
-_reading = threading.Lock()
+_read_lock = threading.Lock()
 
 
 def idx_dimensions(path: Path) -> int:
-    """How many the file's array has, or 0 if it is not IDX."""
+    """Return how many dimensions the file's array has, or 0 if it is not IDX."""
     try:
-        with _opened(path) as file:
+        with _open_unzipped(path) as file:
             magic = file.read(4)
     except (OSError, EOFError, zlib.error):
         return 0
@@ -29,10 +29,10 @@ def idx_dimensions(path: Path) -> int:
 
 
 def read_idx(path: Path) -> np.ndarray:
-    """The array is shared, and so read-only."""
+    """Return an IDX file's array of bytes. It is cached and shared, and so read-only."""
     try:
         status = path.stat()
-        with _reading:
+        with _read_lock:
             return _read(path, status.st_mtime_ns, status.st_size)
     except (EOFError, zlib.error, gzip.BadGzipFile, struct.error) as error:
         raise InputError(path, "is damaged or cut short") from error
@@ -41,7 +41,7 @@ def read_idx(path: Path) -> np.ndarray:
 
 
 def idx_images(path: Path) -> np.ndarray:
-    """(images, height, width), or with 3 colours last."""
+    """Return an IDX file's images as (images, height, width), or with 3 colours last."""
     images = read_idx(path)
     if not images.size or images.ndim < 3 or images.shape[3:] not in ((), (3,)):
         raise InputError(
@@ -51,20 +51,21 @@ def idx_images(path: Path) -> np.ndarray:
 
 
 def labels_beside(images: Path) -> Path | None:
-    """By MNIST's way of naming the two."""
+    """Return the file of labels that goes with a file of images by MNIST's naming, if there is one."""
     labels = images.with_name(images.name.replace("images", "labels").replace("idx3", "idx1"))
     return labels if labels != images and labels.is_file() else None
 
 
-def _opened(path: Path) -> IO[bytes] | gzip.GzipFile:
+def _open_unzipped(path: Path) -> IO[bytes] | gzip.GzipFile:
     with path.open("rb") as file:
-        packed = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if packed else path.open("rb")
+        gzipped = file.read(2) == b"\x1f\x8b"
+    return gzip.open(path) if gzipped else path.open("rb")
 
 
 @lru_cache(maxsize=2)
 def _read(path: Path, _modified: int, _size: int) -> np.ndarray:
-    with _opened(path) as file:
+    """Read the array. The last two arguments only keep the cache from serving a file that has changed."""
+    with _open_unzipped(path) as file:
         zeros, kind, dimensions = struct.unpack(">HBB", file.read(4))
         if zeros or kind != 0x08:
             raise InputError(path, "is not an IDX file of unsigned bytes")

@@ -20,13 +20,16 @@ from .idx import idx_images
 MOST_PIXELS = 120_000_000
 _MANY_PIXELS = 16_000_000
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
-_ORIENTATION, _TURNED = 0x0112, (5, 6, 7, 8)
+_EXIF_ORIENTATION = 0x0112
+_SIDEWAYS = (5, 6, 7, 8)  # The orientations that swap width and height.
 _one_large_at_a_time = threading.Lock()
 
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # `MOST_PIXELS` takes its place.
 
 
 class Picture(NamedTuple):
+    """A decoded image, with its original size and how well it could be read."""
+
     image: Image.Image
     """RGB and upright. It may have been reduced."""
     size: tuple[int, int]
@@ -35,45 +38,48 @@ class Picture(NamedTuple):
 
 
 def find_images(source: Path, progress: Progress) -> list[str]:
-    """Paths relative to a folder, or the numbers of an IDX file's images, padded so that they sort."""
+    """List a folder's images by relative path, or an IDX file's by number, padded so that they sort."""
     if source.is_file():
         count = len(idx_images(source))
-        return [f"{number:0{len(str(count - 1))}}" for number in range(count)]
+        digits = len(str(count - 1))
+        return [str(number).zfill(digits) for number in range(count)]
     if not (found := find_files(source, IMAGE_SUFFIXES, progress)):
         raise InputError(source, "holds no images (PNG, JPEG or TIFF)")
     return found
 
 
 def probe_image(path: Path) -> FileInfo:
-    """From the header alone."""
+    """Check an image from its header alone. One that cannot be read is reported, not raised."""
     try:
-        with _opened(path) as image:
+        with _open_image(path) as image:
             return _info(image)
     except InputError as error:
         return FileInfo(ReadStatus.FAILED, message=error.cause)
 
 
 def image_fingerprint(path: Path) -> str:
+    """Return a digest that identifies an image file, or one image of an IDX file."""
     if path.parent.is_file():
-        return hashlib.blake2b(_member(path).tobytes(), digest_size=12).hexdigest()
+        return hashlib.blake2b(_idx_image(path).tobytes(), digest_size=12).hexdigest()
     return fingerprint(path)
 
 
 def read_image(path: Path, longest: int) -> Picture:
-    """Reduced, if need be, until its longer side is ``longest``."""
-    with _opened(path) as image:
-        size, info = image.size, _info(image)
+    """Decode an image, reducing it if its longer side is over ``longest`` pixels."""
+    with _open_image(path) as image:
+        size = image.size
+        info = _info(image)
         image.draft(None, (longest, longest))
         with _one_large_at_a_time if image.width * image.height > _MANY_PIXELS else nullcontext():
             # Pillow turns a TIFF itself, and gives its size as turned.
-            if image.format != "TIFF" and image.getexif().get(_ORIENTATION) in _TURNED:
+            if image.format != "TIFF" and image.getexif().get(_EXIF_ORIENTATION) in _SIDEWAYS:
                 size = size[::-1]
             ImageOps.exif_transpose(image, in_place=True)
             reduced = _as_rgb(image, longest)
     return Picture(reduced, (size[0], size[1]), info)
 
 
-def _member(path: Path) -> np.ndarray:
+def _idx_image(path: Path) -> np.ndarray:
     images = idx_images(path.parent)
     if not path.name.isdecimal() or int(path.name) >= len(images):
         raise InputError(path, f"is not among the {len(images):,} images in {path.parent.name}")
@@ -81,9 +87,10 @@ def _member(path: Path) -> np.ndarray:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _open_image(path: Path) -> Iterator[Image.Image]:
+    """Open an image without decoding it, and turn any failure in the block into an `InputError`."""
     if path.parent.is_file():
-        yield Image.fromarray(_member(path))
+        yield Image.fromarray(_idx_image(path))
         return
     too_large = f"and the limit is {MOST_PIXELS // 10**6} megapixels; shrink it, or cut it into tiles"
     try:
@@ -111,6 +118,7 @@ def _info(image: Image.Image) -> FileInfo:
 
 
 def _as_rgb(image: Image.Image, longest: int) -> Image.Image:
+    """Return the image as opaque 8-bit RGB, with no side over ``longest`` pixels."""
     if image.mode.startswith(("I", "F")):  # Pillow would clip these at 255, which leaves them white.
         values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
         top = float(values.max())
@@ -122,7 +130,7 @@ def _as_rgb(image: Image.Image, longest: int) -> Image.Image:
     if image.mode == "RGB":
         return image
     # Ink on a clear ground must show, whichever colour it is.
-    light = np.average(np.asarray(image.convert("L")), weights=np.asarray(image.getchannel("A")) + 1e-6) > 200
-    return Image.alpha_composite(Image.new("RGBA", image.size, "black" if light else "white"), image).convert(
-        "RGB"
-    )
+    opacity = np.asarray(image.getchannel("A")) + 1e-6
+    lightness = np.average(np.asarray(image.convert("L")), weights=opacity)
+    ground = Image.new("RGBA", image.size, "black" if lightness > 200 else "white")
+    return Image.alpha_composite(ground, image).convert("RGB")

@@ -12,7 +12,7 @@ COLOUR_MAPS: dict[str, tuple[str, ...]] = {
 
 
 def colour_table(name: str) -> np.ndarray:
-    """(256, 3) uint8."""
+    """Return a colour map as 256 RGB colours from quiet to loud, in a (256, 3) uint8 array."""
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in COLOUR_MAPS[name]])
     along = np.linspace(0, len(stops) - 1, 256)
     channels = [np.interp(along, np.arange(len(stops)), channel) for channel in stops.T]

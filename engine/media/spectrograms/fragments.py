@@ -11,19 +11,24 @@ from ...core.box import Box
 from ..decoding.audio import read_span
 from ..library import Track
 from .colour_maps import colour_table
-from .spectrogram import decibels, frame_power
+from .spectrogram import decibels, fast_size, frame_power
 
 _AXIS_MARGINS = (34, 18)  # Left and bottom, in pixels.
 
 
 @dataclass(frozen=True)
 class Fragment:
+    """A box in a recording: all that is needed to draw or play one sound."""
+
     path: Track
     box: Box
 
 
 def surroundings(box: Box) -> Box:
-    """The region that a picture shows. Small boxes share one scale, so that their shapes can be compared."""
+    """Return the region that a picture of the box shows.
+
+    Small boxes share one scale, so that their shapes can be compared.
+    """
     half_s = max(0.65 * box.duration_s, 0.2 if box.low_hz < 16_000 else 0.03)
     half_hz = max(0.7 * (box.high_hz - box.low_hz), min(2000, box.high_hz))
     low_hz = max(0.0, (box.low_hz + box.high_hz) / 2 - half_hz)
@@ -32,37 +37,43 @@ def surroundings(box: Box) -> Box:
 
 
 def draw_fragment(fragment: Fragment, width: int, height: int, colours: str = "Ink") -> np.ndarray:
-    """The spectrogram of `surroundings` with the box outlined, as (height, width, 3) uint8."""
-    box, view = fragment.box, surroundings(fragment.box)
+    """Draw the spectrogram of `surroundings` with the box outlined, as (height, width, 3) uint8."""
+    box = fragment.box
+    view = surroundings(box)
     samples, rate = read_span(fragment.path, view.start_s, view.end_s)
     shade = np.zeros((height, width))
-    x = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1]).astype(int)
-    y = np.interp([box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0]).astype(int)
+    left, right = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1]).astype(int)
+    top, bottom = np.interp([box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0]).astype(
+        int
+    )
     if len(samples):
         # The window that blurs time and frequency by about the same number of pixels.
         pixel_s, pixel_hz = view.duration_s / width, (view.high_hz - view.low_hz) / height
         window = max(16, round(1.3 * rate * np.sqrt(pixel_s / pixel_hz)))
-        size = scipy.fft.next_fast_len(2 * window) or window
+        size = fast_size(2 * window)
         centres = ((np.arange(width) + 0.5) * pixel_s * rate).astype(np.intp)
         bins = np.rint(np.linspace(view.high_hz, view.low_hz, height) * size / rate).astype(np.intp)
         power = frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip").T
         level = decibels(scipy.ndimage.gaussian_filter(power, 0.6))  # Calms the speckle of the background.
-        real = (bins <= size // 2)[:, None] & (centres < len(samples))
-        top = level[y[0] : y[1] + 1, x[0] : x[1] + 1].max()
-        floor = np.clip(np.median(level[real]) if real.any() else top, top - 45, top - 18)
-        shade = np.clip((level - floor) / (top - floor), 0, 1) ** 1.3 * real
+        recorded = (bins <= size // 2)[:, None] & (centres < len(samples))
+        peak = level[top : bottom + 1, left : right + 1].max()
+        background = np.median(level[recorded]) if recorded.any() else peak
+        floor = np.clip(background, peak - 45, peak - 18)
+        shade = np.clip((level - floor) / (peak - floor), 0, 1) ** 1.3 * recorded
     picture = Image.fromarray(colour_table(colours)[(shade * 255).astype(np.uint8)])
-    ImageDraw.Draw(picture).rectangle([x[0], y[0], x[1], y[1]], outline="#3d9bd9")
+    ImageDraw.Draw(picture).rectangle([left, top, right, bottom], outline="#3d9bd9")
     return np.asarray(picture)
 
 
 def fragment_png(fragment: Fragment, width: int, height: int) -> bytes:
-    """The same picture with its frequency and time limits written along the edges."""
+    """Return `draw_fragment`'s picture as a PNG, with its frequency and time limits along the edges."""
     left, bottom = _AXIS_MARGINS
     view = surroundings(fragment.box)
     canvas = Image.new("RGB", (width, height), "white")
     canvas.paste(Image.fromarray(draw_fragment(fragment, width - left, height - bottom)), (left, 0))
-    draw, font, base = ImageDraw.Draw(canvas), ImageFont.load_default(11), height - bottom
+    draw = ImageDraw.Draw(canvas)
+    font = ImageFont.load_default(11)
+    base = height - bottom
     draw.rectangle([left, 0, width - 1, base], outline="#999999")
     for position, text, anchor in (
         ((left - 4, 1), f"{view.high_hz / 1000:.1f}", "rt"),
@@ -71,7 +82,7 @@ def fragment_png(fragment: Fragment, width: int, height: int) -> bytes:
         ((left, base + 4), f"{view.start_s:.2f} s", "lt"),
         ((width - 1, base + 4), f"{view.end_s:.2f} s", "rt"),
     ):
-        draw.text(position, text, "#555555", font, anchor)
+        draw.text(position, text, fill="#555555", font=font, anchor=anchor)
     encoded = io.BytesIO()
     canvas.quantize(32, Image.Quantize.MAXCOVERAGE).save(encoded, "PNG")
     return encoded.getvalue()

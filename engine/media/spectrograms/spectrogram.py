@@ -23,30 +23,36 @@ def frame_power(
     bands: np.ndarray | None = None,
     offset: float = 0.0,
 ) -> np.ndarray:
-    """Hann-windowed power around each of ``centres`` (in samples), as float32 (frames, fft_size // 2 + 1).
+    """Return the power spectrum around each of ``centres``, as float32 (frames, fft_size // 2 + 1).
 
-    A full-scale sine gives a peak of 1 whatever the window's length. ``bands`` are (bins, rows) weights
-    that sum the lowest bins into fewer rows. ``offset`` is taken off every sample.
+    ``centres`` and the length of the Hann ``window`` are in samples. A full-scale sine gives a peak of 1
+    whatever that length. ``bands`` are (bins, rows) weights that sum the lowest bins into fewer rows.
+    ``offset`` is taken off every sample.
     """
-    # Mirrored ends, since padding with zeros would draw a click wherever there is rumble or a DC offset.
-    starts, taper = centres.clip(0, len(samples)) - window // 2, _taper(window)
+    starts = centres.clip(0, len(samples)) - window // 2
+    taper = _taper(window)
     if bands is not None and kernels.take(samples) and window <= fft_size == fast_size(fft_size):
-        power, bands = np.empty((len(starts), bands.shape[1]), np.float32), bands[: fft_size // 2 + 1]
+        power = np.empty((len(starts), bands.shape[1]), np.float32)
+        bands = bands[: fft_size // 2 + 1]
         frames = (samples, len(samples), float(offset), starts.astype(np.int64), len(starts), taper, window)
         weights = (bands.astype(np.float32, copy=False), *bands.shape)
-        kernels.call("band_power", *frames, _turns(fft_size), fft_size, *weights, power)
+        kernels.call("band_power", *frames, _twiddle_factors(fft_size), fft_size, *weights, power)
         return power
-    samples = samples - np.float32(offset) if offset else samples
+    if offset:
+        samples = samples - np.float32(offset)
     if not len(starts) or starts.min() < 0 or starts.max() + window > len(samples):
-        samples, starts = np.pad(samples, (window // 2, window), mode="reflect"), starts + window // 2
+        # Mirrored, since padding with zeros would draw a click wherever there is rumble or a DC offset.
+        samples = np.pad(samples, (window // 2, window), mode="reflect")
+        starts = starts + window // 2
     windows = as_strided(samples, (len(samples) - window + 1, window), samples.strides * 2, writeable=False)
-    power = np.empty((len(centres), fft_size // 2 + 1 if bands is None else bands.shape[1]), np.float32)
+    rows = fft_size // 2 + 1 if bands is None else bands.shape[1]
+    power = np.empty((len(centres), rows), np.float32)
     step = max(1, _CACHED_SAMPLES // fft_size)
     for first in range(0, len(centres), step):
         frames = windows[starts[first : first + step]].astype(np.float32, copy=False)
         frames *= taper
         spectrum: Any = scipy.fft.rfft(frames, fft_size, overwrite_x=True)
-        parts = spectrum.reshape(-1).view(np.float32)
+        parts = spectrum.reshape(-1).view(np.float32)  # Real and imaginary, in turn.
         parts *= parts
         bins = (parts[::2] + parts[1::2]).reshape(spectrum.shape)
         power[first : first + step] = bins if bands is None else bins[:, : len(bands)] @ bands
@@ -55,20 +61,26 @@ def frame_power(
 
 @lru_cache(16)
 def fast_size(window: int) -> int:
-    """The least size from here on whose prime factors are at most 11, as SciPy's ``next_fast_len`` gives."""
-    return next(size for size in count(window) if (2 * 3 * 5 * 7 * 11) ** 32 % size == 0)
+    """Return the least FFT size from ``window`` on that has no prime factor above 11.
+
+    SciPy's ``next_fast_len`` gives the same, but the native kernel depends on exactly these factors.
+    """
+    multiple_of_all = (2 * 3 * 5 * 7 * 11) ** 32
+    return next(size for size in count(window) if multiple_of_all % size == 0)
 
 
 @lru_cache(16)
-def _turns(size: int) -> np.ndarray:
+def _twiddle_factors(size: int) -> np.ndarray:
     return np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
 
 
 @lru_cache(16)
 def _taper(window: int) -> np.ndarray:
+    """Return a Hann window, scaled so that a full-scale sine has a peak of 1."""
     taper = np.hanning(window + 2)[1:-1].astype(np.float32)
     return taper * (2 / taper.sum())
 
 
 def decibels(power: np.ndarray) -> np.ndarray:
+    """Convert power to dB. Silence gives -200 dB, not -inf."""
     return 10 * np.log10(np.maximum(power, np.float32(SILENCE)))

@@ -1,5 +1,6 @@
 """A long recording's spectrogram in pieces, so that only the part in view is computed."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,31 +15,37 @@ _DEEPEST_DB = 70  # Under the loudest cell: anything quieter is not the backgrou
 
 @dataclass(frozen=True)
 class Tile:
+    """One piece of a recording's spectrogram, `COLUMNS` wide, at one zoom."""
+
     path: Track
     sample_rate: int
     fft_size: int
     hop: int
     """Samples per column: a power of two."""
     index: int
+    """Its place among the recording's tiles at this zoom, from 0."""
 
     @property
     def start_s(self) -> float:
+        """The moment in the recording at which the tile starts."""
         return self.index * COLUMNS * self.hop / self.sample_rate
 
 
 def draw_tile(tile: Tile) -> tuple[np.ndarray, float]:
-    """Levels in dB as float32 (frequency, time), and the typical background level among them."""
-    rate, size = tile.sample_rate, tile.fft_size
+    """Return the tile's levels in dB as float32 (frequency, time), and its typical background level."""
+    rate = tile.sample_rate
+    size = tile.fft_size
     first = tile.index * COLUMNS * tile.hop
     lead = min(first, size)
     samples, _ = read_span(tile.path, (first - lead) / rate, (first + COLUMNS * tile.hop + size) / rate)
-    columns = min(COLUMNS, -(-(len(samples) - lead) // tile.hop))
+    columns = min(COLUMNS, math.ceil((len(samples) - lead) / tile.hop))
     if columns <= 0:
         return np.zeros((size // 2 + 1, 0), np.float32), np.nan
     # Zoomed out, a column spans several frames. It takes their maximum, so that no short call drops out.
     per_column = max(1, 2 * tile.hop // size)
     centres = lead + ((np.arange(columns * per_column) + 0.5) * tile.hop / per_column).astype(np.intp)
-    power = frame_power(samples, centres, size, size).reshape(columns, per_column, -1).max(axis=1)
+    power = frame_power(samples, centres, window=size, fft_size=size)
+    power = power.reshape(columns, per_column, -1).max(axis=1)
     level = np.ascontiguousarray(decibels(power).T)
     # The lower half only: lossy codecs leave the top of the band empty.
     sample = level[: len(level) // 2, ::4]

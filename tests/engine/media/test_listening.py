@@ -48,5 +48,5 @@ def test_gain_is_in_decibels_and_never_exceeds_full_scale(fragment):
 def test_the_playhead_follows_context_speed_and_order(fragment):
     sound = prepare([fragment, Fragment(fragment.path, Box(0.1, 0.3, 0, 100))], Listening(2, context_s=0.25))
     assert sound.locate(OUTPUT_RATE) == (0, pytest.approx(0.75))
-    assert sound.locate(sound.passages[1].first) == (1, 0)
+    assert sound.locate(sound.spans[1].first) == (1, 0)
     assert sound.locate(len(sound.samples)) == (1, pytest.approx(0.55, abs=0.001))
