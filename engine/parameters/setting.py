@@ -18,6 +18,11 @@ _SWITCH_WORDS = {
 
 @dataclass(frozen=True)
 class Setting(ABC):
+    """The description of one of a method's settings.
+
+    ``key`` is the name of the constructor's argument, and ``title`` and ``help`` are shown to the user.
+    """
+
     key: str
     title: str
     help: str
@@ -29,6 +34,8 @@ class Setting(ABC):
 
 @dataclass(frozen=True)
 class NumberSetting(Setting):
+    """A number from ``minimum`` to ``maximum``, both included."""
+
     minimum: float
     maximum: float
     unit: str = ""
@@ -55,6 +62,8 @@ class NumberSetting(Setting):
 
 @dataclass(frozen=True)
 class SwitchSetting(Setting):
+    """A choice of on or off."""
+
     def parse(self, value: Any) -> bool:
         state = _SWITCH_WORDS.get(str(value).casefold())
         if state is None:
@@ -64,6 +73,8 @@ class SwitchSetting(Setting):
 
 @dataclass(frozen=True)
 class ChoiceSetting(Setting):
+    """One of a few lower-case words."""
+
     options: tuple[str, ...]
 
     def parse(self, value: Any) -> str:
@@ -74,7 +85,7 @@ class ChoiceSetting(Setting):
 
 @dataclass(frozen=True)
 class FileSetting(Setting):
-    """A path, or empty for none."""
+    """A file's path, made absolute, or empty for none."""
 
     def parse(self, value: Any) -> str:
         if not isinstance(value, str | PathLike):
@@ -83,12 +94,14 @@ class FileSetting(Setting):
 
 
 def parsed(method: Any) -> dict[str, Any]:
-    """The checked value of each of a method's ``settings``, from its attribute of the same name."""
+    """Return the checked value of each of a method's ``settings``, from its attribute of the same name."""
     return {setting.key: setting.parse(getattr(method, setting.key)) for setting in method.settings}
 
 
 def spell(value: Value) -> str:
-    """A setting's value as the user would type it."""
+    """Return a setting's value as the user would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return "auto" if value is None else value if isinstance(value, str) else f"{value:g}"
+    if value is None:
+        return "auto"
+    return value if isinstance(value, str) else f"{value:g}"

@@ -9,12 +9,17 @@ from typing import Any, Self
 
 
 class Step:
-    """Keeps each constructor argument under its own name, so `clone` and `GridSearchCV` can work on it."""
+    """A configurable part of a method, such as a concept detector or a rule learner.
+
+    It keeps each constructor argument under its own name, so `clone` and `GridSearchCV` can work on it.
+    """
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's arguments by name. ``deep`` is for scikit-learn, and has no effect."""
         return {name: getattr(self, name) for name in sorted(signature(type(self)).parameters)}
 
     def set_params(self, **values: Any) -> Self:
+        """Change the named constructor arguments, and return this step."""
         known = self.get_params()
         for name, value in values.items():
             if name not in known:
@@ -23,10 +28,14 @@ class Step:
         return self
 
     def unfitted(self) -> Self:
+        """Return a copy with the same settings and nothing learnt."""
         return type(self)(**deepcopy(self.get_params()))
 
     def __repr__(self) -> str:
-        usual = signature(type(self)).parameters
-        own = ((name, repr(value)) for name, value in self.get_params().items())
-        changed = (f"{name}={text}" for name, text in own if text != repr(usual[name].default))
+        parameters = signature(type(self)).parameters
+        changed = [
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(parameters[name].default)
+        ]
         return f"{type(self).__name__}({', '.join(changed)})"

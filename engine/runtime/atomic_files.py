@@ -59,6 +59,7 @@ def new_folder(folder: Path) -> Iterator[Path]:
 
 
 def write_file(path: Path, content: bytes) -> None:
+    """Write ``content`` to ``path`` whole or not at all, creating its folder if need be."""
     with replacing(path) as temporary:
         temporary.write_bytes(content)
 
@@ -70,5 +71,5 @@ def safe_name(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Spell out the bytes of a file name that are not valid text."""
+    """Return ``text`` with the bytes of a file name that are not valid UTF-8 written as escapes."""
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")

@@ -7,7 +7,7 @@ from ..core.species import tidy_name
 
 
 def default_author() -> str:
-    """The variable EARMARK_USER, or else the login name."""
+    """Return the name to sign edits with: the variable EARMARK_USER, or else the login name."""
     try:
         return tidy_name(os.environ.get("EARMARK_USER") or getpass.getuser())
     except (OSError, KeyError):  # A container may have no name for its user.

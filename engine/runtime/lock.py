@@ -9,7 +9,10 @@ from ..core.errors import InputError
 
 @contextmanager
 def locked(folder: Path, refusal: str) -> Iterator[None]:
-    """A folder that cannot be written to, or whose drive has no locks, is left unlocked."""
+    """Hold a folder's lock for the block, or raise `InputError` with ``refusal`` if it is held already.
+
+    A folder that cannot be written to, or whose drive has no locks, is left unlocked.
+    """
     from filelock import FileLock, Timeout  # Slow to import.
 
     lock = FileLock(folder / ".lock", blocking=False, thread_local=False, mode=0o666)

@@ -7,12 +7,16 @@ from ..core.errors import Cancelled
 
 
 class Progress:
-    """Safe to share between threads. A front end overrides `show` and `warn`."""
+    """The channel through which long work reports its stages and warnings, and learns that it is cancelled.
+
+    It is safe to share between threads. A front end overrides `show` and `warn`.
+    """
 
     def __init__(self) -> None:
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
-        self._stage, self._done, self._total = "", 0, 0
+        self._stage = ""
+        self._done, self._total = 0, 0
         self.detail = ""
         """How far the stage has got, in words, if a count would say little."""
 
@@ -20,20 +24,24 @@ class Progress:
         """Begin a stage of ``total`` steps, or of unknown length if that is 0."""
         self.check()
         with self._lock:
-            self._stage, self._done, self._total, self.detail = name, 0, total, ""
+            self._stage = name
+            self._done, self._total = 0, total
+            self.detail = ""
             self.show(name, 0, total)
 
     def advance(self) -> None:
+        """Count one more step of the stage as done."""
         self.check()
         with self._lock:
             self._done += 1
             self.show(self._stage, self._done, self._total)
 
     def reach(self, done: int, total: int, detail: str) -> None:
-        """For a stage whose steps differ in size."""
+        """Set how far the stage has got, for a stage whose steps differ in size."""
         self.check()
         with self._lock:
-            self._done, self._total, self.detail = done, total, detail
+            self._done, self._total = done, total
+            self.detail = detail
             self.show(self._stage, done, total)
 
     def check(self) -> None:
@@ -42,17 +50,19 @@ class Progress:
             raise Cancelled
 
     def cancel(self) -> None:
+        """Ask the work to stop at its next `check`."""
         self._cancelled.set()
 
     def quiet(self) -> "Progress":
-        """For a step inside a stage: it can be cancelled and can warn, but its own stages are not shown."""
+        """Return a `Progress` for a step inside a stage: it cancels and warns, but shows no stages."""
         inner = Progress()
         inner._cancelled = self._cancelled
         inner.warn = self.warn
         return inner
 
     def show(self, stage: str, done: int, total: int) -> None:
-        """Called on every step, from the thread that took it."""
+        """Display the state of the stage. It is called on every step, from the thread that took it."""
 
     def warn(self, message: str) -> None:
+        """Tell the user of a problem that does not stop the work."""
         warnings.warn(message, stacklevel=2)

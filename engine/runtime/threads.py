@@ -11,6 +11,7 @@ Result = TypeVar("Result")
 
 
 def available_cores() -> int:
+    """Return how many processor cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -19,9 +20,10 @@ def available_cores() -> int:
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:
-    """Like `map`, on threads, drawing only a few items ahead so that memory stays bounded.
+    """Yield ``function(item)`` for each item in order, computing them on ``jobs`` threads.
 
-    Threads are enough because decoding, FFTs and array operations all release the interpreter lock.
+    Only a few items are drawn ahead, so memory stays bounded. Threads are enough because decoding, FFTs and
+    array operations all release the interpreter lock.
     """
     jobs = jobs or available_cores()
     if jobs == 1:

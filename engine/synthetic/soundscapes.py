@@ -12,16 +12,17 @@ SAMPLE_RATE = 22_050
 def _note(
     seconds: float, contour_hz: Sequence[float], overtone: float = 0.01, buzz_hz: float = 0
 ) -> np.ndarray:
-    """A tone that glides through ``contour_hz``, with a fast waver if ``buzz_hz`` is set."""
+    """Return a tone that glides through ``contour_hz``, with a fast waver if ``buzz_hz`` is set."""
     time = np.arange(round(seconds * SAMPLE_RATE)) / SAMPLE_RATE
     curve = np.polyfit(np.linspace(0, seconds, len(contour_hz)), contour_hz, len(contour_hz) - 1)
     pitch = np.polyval(curve, time) * (1 + 0.11 * np.sin(2 * np.pi * buzz_hz * time))
     phase = 2 * np.pi * np.cumsum(pitch) / SAMPLE_RATE
-    second = overtone * np.sin(2 * phase) if 2 * pitch.max() < SAMPLE_RATE / 2 else 0
-    return (np.sin(phase) + second) * scipy.signal.windows.tukey(len(time), 0.35)
+    harmonic = overtone * np.sin(2 * phase) if 2 * pitch.max() < SAMPLE_RATE / 2 else 0
+    return (np.sin(phase) + harmonic) * scipy.signal.windows.tukey(len(time), 0.35)
 
 
 def _in_a_row(notes: Sequence[np.ndarray], pause_s: float) -> np.ndarray:
+    """Join notes, with a pause after each."""
     pause = np.zeros(round(pause_s * SAMPLE_RATE))
     return np.concatenate([piece for note in notes for piece in (note, pause)])
 
@@ -43,9 +44,8 @@ def _sweeper(random: Generator, pitch: float) -> np.ndarray:
 
 def _bunting(random: Generator, pitch: float) -> np.ndarray:
     opening = [_note(0.1, [1750 * pitch, 2350 * pitch, 1850 * pitch])] * int(random.integers(2, 4))
-    return _in_a_row(
-        [*opening, _note(random.uniform(0.5, 0.6), [5600 * pitch, 5400 * pitch], buzz_hz=70)], 0.17
-    )
+    buzz = _note(random.uniform(0.5, 0.6), [5600 * pitch, 5400 * pitch], buzz_hz=70)
+    return _in_a_row([*opening, buzz], 0.17)
 
 
 def _dove(random: Generator, pitch: float) -> np.ndarray:
@@ -60,10 +60,14 @@ SPECIES: dict[str, Callable[[Generator, float], np.ndarray]] = {
     "Two-part Bunting": _bunting,
     "Hollow Dove": _dove,
 }
+"""Each bird's name, and the function that makes one song at a pitch relative to its usual one."""
 
 
 def soundscape(species: Sequence[str], seconds: float, random: Generator) -> np.ndarray:
-    """Each species sings once or twice, at its own pitch and distance, over wind, echo and stray ticks."""
+    """Return an invented recording of some of `SPECIES`, as float32 at `SAMPLE_RATE`.
+
+    Each species sings once or twice, at its own pitch and distance, over wind, echo and stray ticks.
+    """
     frames = round(seconds * SAMPLE_RATE)
     birds = np.zeros(frames)
 
@@ -72,15 +76,15 @@ def soundscape(species: Sequence[str], seconds: float, random: Generator) -> np.
         birds[start : start + len(sound)] += loudness * sound[: frames - start]
 
     for name in species:
-        pitch, loudness = random.normal(1, 0.025), 10 ** (random.uniform(-31, -20) / 20)
+        pitch = random.normal(1, 0.025)
+        loudness = 10 ** (random.uniform(-31, -20) / 20)
         songs = int(random.integers(1, 3))
         for song in range(songs):
-            place(
-                SPECIES[name](random, pitch), loudness, frames * song // songs, frames * (song + 1) // songs
-            )
+            sound = SPECIES[name](random, pitch)
+            place(sound, loudness, earliest=frames * song // songs, latest=frames * (song + 1) // songs)
     for _ in range(random.integers(0, 3)):
         tick_hz = random.uniform(1500, 9000)
-        place(_note(0.025, [tick_hz, 0.93 * tick_hz]), 0.03, 0, frames)
+        place(_note(0.025, [tick_hz, 0.93 * tick_hz]), loudness=0.03, earliest=0, latest=frames)
     time = np.arange(SAMPLE_RATE // 4) / SAMPLE_RATE
     echo = 0.012 * random.standard_normal(len(time)) * np.exp(-time / 0.04)
     echo[0] = 1

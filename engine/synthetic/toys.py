@@ -9,24 +9,31 @@ from ..core.errors import SettingError
 from ..parameters.setting import NumberSetting
 
 _SETTINGS = {
-    each.key: each
-    for each in (
-        NumberSetting("bags", "Bags", "Half of them are positive.", 4, 1_000_000, whole=True),
-        NumberSetting("sd", "Spread", "The standard deviation of a blob.", 0, 1000),
-        NumberSetting("distance", "Distance", "Between the middles of the blobs A and B.", 0, 1000),
-        NumberSetting("share", "Share", "Of the positive bags that have A.", 0, 1),
+    setting.key: setting
+    for setting in (
+        NumberSetting("bags", "Bags", "Half of them are positive.", minimum=4, maximum=1_000_000, whole=True),
+        NumberSetting("sd", "Spread", "The standard deviation of a blob.", minimum=0, maximum=1000),
         NumberSetting(
-            "size", "Size", "The radius of the concept, in a square of noise that reaches to 1.", 0.01, 1.2
+            "distance", "Distance", "Between the middles of the blobs A and B.", minimum=0, maximum=1000
+        ),
+        NumberSetting("share", "Share", "Of the positive bags that have A.", minimum=0, maximum=1),
+        NumberSetting(
+            "size",
+            "Size",
+            "The radius of the concept, in a square of noise that reaches to 1.",
+            minimum=0.01,
+            maximum=1.2,
         ),
     )
 }
 Toy = tuple[list[np.ndarray], np.ndarray]
+"""The bags, and the class of each."""
 
 
 def _blobs(
     random: np.random.Generator, positive: Sequence[str], negative: Sequence[str], sd: float, distance: float
 ) -> Toy:
-    """A bag has three to six instances from each blob that its letters name."""
+    """Draw a bag for each string, with three to six instances from each blob that its letters name."""
     middles = {"A": (-distance / 2, 0), "B": (distance / 2, 0), "N": (0, distance * 0.87)}
     bags = [
         np.vstack([random.normal(middles[blob], sd, (random.integers(3, 7), 2)) for blob in kind])
@@ -36,32 +43,40 @@ def _blobs(
 
 
 def _trivial(random: np.random.Generator, bags: int = 100, sd: float = 0.15, distance: float = 2) -> Toy:
-    return _blobs(random, ["AB"] * (bags // 2), ["A"] * (bags - bags // 2), sd, distance)
+    positive = ["AB"] * (bags // 2)
+    negative = ["A"] * (bags - bags // 2)
+    return _blobs(random, positive, negative, sd=sd, distance=distance)
 
 
 def _xor(
     random: np.random.Generator, bags: int = 100, sd: float = 0.15, distance: float = 2, share: float = 0.5
 ) -> Toy:
-    positive = ["A" if at < round(share * (bags // 2)) else "B" for at in range(bags // 2)]
-    return _blobs(random, positive, ["AB"] * (bags - bags // 2), sd, distance)
+    with_a = round(share * (bags // 2))
+    positive = ["A"] * with_a + ["B"] * (bags // 2 - with_a)
+    negative = ["AB"] * (bags - bags // 2)
+    return _blobs(random, positive, negative, sd=sd, distance=distance)
 
 
 def _overlap(random: np.random.Generator, bags: int = 100, sd: float = 0.25, distance: float = 1) -> Toy:
-    return _xor(random, bags, sd, distance)
+    return _xor(random, bags, sd=sd, distance=distance)
 
 
 def _imbalance(random: np.random.Generator, bags: int = 100, sd: float = 0.15, share: float = 0.85) -> Toy:
-    return _xor(random, bags, sd, share=share)
+    return _xor(random, bags, sd=sd, share=share)
 
 
 def _true_xor(random: np.random.Generator, bags: int = 100, sd: float = 0.15, distance: float = 2) -> Toy:
-    positive, negative = (["AN", "BN"] * bags)[: bags // 2], (["ABN", "N"] * bags)[: bags - bags // 2]
-    return _blobs(random, positive, negative, sd, distance)
+    positive = (["AN", "BN"] * bags)[: bags // 2]
+    negative = (["ABN", "N"] * bags)[: bags - bags // 2]
+    return _blobs(random, positive, negative, sd=sd, distance=distance)
 
 
 def _noisy(random: np.random.Generator, bags: int = 100, size: float = 0.4) -> Toy:
+    """Draw bags of ten evenly spread instances. Only positive bags have any (1 to 3) within ``size`` of 0."""
+
     def scatter(count: int, inside: bool) -> np.ndarray:
-        found, reach = np.zeros((0, 2)), min(size, 1) if inside else 1
+        found = np.zeros((0, 2))
+        reach = min(size, 1) if inside else 1
         while len(found) < count:
             points = random.uniform(-reach, reach, (64, 2))
             found = np.vstack([found, points[(np.hypot(*points.T) < size) == inside]])
@@ -69,7 +84,10 @@ def _noisy(random: np.random.Generator, bags: int = 100, size: float = 0.4) -> T
 
     y = np.repeat([1, 0], [bags // 2, bags - bags // 2])
     witnesses = y * random.integers(1, 4, bags)
-    return [np.vstack([scatter(n, True), scatter(10 - n, False)]) for n in witnesses.tolist()], y
+    instances = [
+        np.vstack([scatter(n, inside=True), scatter(10 - n, inside=False)]) for n in witnesses.tolist()
+    ]
+    return instances, y
 
 
 TOYS: dict[str, tuple[str, Callable[..., Toy]]] = {
@@ -80,16 +98,53 @@ TOYS: dict[str, tuple[str, Callable[..., Toy]]] = {
     "imbalance": ("Imbalance: XOR with far more of A than of B", _imbalance),
     "true-xor": ("Four-case XOR: the negatives have both or neither", _true_xor),
 }
+"""Each toy's name, with its title and the function that makes it."""
 
 
 def make_toy(name: str, random_state: int | None = None, **settings: float) -> Toy:
-    """Bags of 2-D instances in random order, and their 0/1 classes.
+    """Generate one of the thesis's toy problems: bags of 2-D instances, half of them positive.
 
-    Every toy takes ``bags``. The blobs take ``sd``, and ``distance`` or ``share``; ``noisy`` takes ``size``.
+    Parameters
+    ----------
+    name : {"trivial", "xor", "overlap", "noisy", "imbalance", "true-xor"}
+        The problem. All but ``noisy`` draw their instances from round blobs, called A and B.
+    random_state : int, optional
+        The seed. The same seed gives the same bags.
+    **settings : float
+        ``bags``
+            How many bags to make; 100 by default.
+        ``sd``
+            The standard deviation of a blob. Not for ``noisy``.
+        ``distance``
+            The distance between the middles of A and B. Not for ``noisy`` or ``imbalance``.
+        ``share``
+            The share of the positive bags that have A. For ``xor`` and ``imbalance``.
+        ``size``
+            The radius of the concept, in a square of noise that reaches to 1. For ``noisy``.
+
+    Returns
+    -------
+    bags : list of ndarray of shape (instances, 2)
+        The bags, in random order.
+    y : ndarray of shape (bags,)
+        1 for a positive bag, and 0 for a negative one.
+
+    Raises
+    ------
+    EarmarkError
+        If there is no such toy or setting, or a value is out of range.
+
+    Examples
+    --------
+    >>> from earmark.engine import make_toy
+    >>> bags, y = make_toy("xor", random_state=0, bags=20)
+    >>> len(bags), bags[0].shape[1], int(y.sum())
+    (20, 2, 10)
     """
     if name not in TOYS:
         raise SettingError(f"there is no toy called {name!r}; choose from: {', '.join(TOYS)}")
-    make, random = TOYS[name][1], np.random.default_rng(random_state)
+    _, make = TOYS[name]
+    random = np.random.default_rng(random_state)
     known = list(signature(make).parameters)[1:]
     if unknown := settings.keys() - known:
         raise SettingError(f"the {name} toy has no setting {min(unknown)!r}; choose from: {', '.join(known)}")

@@ -24,7 +24,8 @@ SMALL = 20 * 22_050
 def cluster(tmp_path):
     """The scheduler's address, its process and those of two workers."""
     processes, file = [], tmp_path / "scheduler.json"
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
+    paths = [str(Path(__file__).parents[3]), *sys.path]  # The workers must import what this process does.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
     def start(*arguments):
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -49,10 +50,10 @@ def test_a_worker_killed_mid_run_changes_nothing(run_scan, season, tmp_path, clu
     (season / "bad.wav").write_text("no sound")
     run_scan("local")
     (gate := tmp_path / "gate").mkdir()
-    finished, flying = ClusterPool.finished, []
+    finished, submitted = ClusterPool.finished, []
 
     def watch(pool, timeout_s):
-        flying.append(len(pool._flying))
+        submitted.append(len(pool._futures))
         if len(list(gate.iterdir())) == 2:  # Both are inside a task.
             workers[0].kill()
             (gate / "open").touch()
@@ -62,7 +63,7 @@ def test_a_worker_killed_mid_run_changes_nothing(run_scan, season, tmp_path, clu
     monkeypatch.setattr("earmark.engine.workflows.season.scanning.run.scan_blocks", signed_blocks)
     run_scan("cluster", scheduler=address, block_frames=SMALL)
     assert {path.name for path in gate.iterdir()} == {"open", *(str(worker.pid) for worker in workers)}
-    assert workers[0].wait(5) != 0 and max(flying) == 4
+    assert workers[0].wait(5) != 0 and max(submitted) == 4
     assert tables(tmp_path / "cluster") == tables(tmp_path / "local")
 
     class Unplug(Log):
