@@ -11,97 +11,109 @@ from ..core.species import Species
 from ..media.folders import find_files
 from ..runtime.progress import Progress
 from .annotations.avianz import read_avianz
-from .annotations.bare import find_bare_table, read_bare_table
 from .annotations.columns import find_timed_table
+from .annotations.headerless import find_headerless_table, read_headerless_table
 from .annotations.mark import MarkFile
 from .annotations.sonic_visualiser import read_sonic_visualiser
-from .annotations.tables import read_timed_table
-from .labels.label_rows import LabelTable, spellings
+from .annotations.timed_table import read_timed_table
+from .labels.label_rows import LabelTable, commonest_spellings
 from .labels.label_table import is_label_heading, read_labels
 from .labels.mlsp_labels import find_mlsp_table
 from .labels.site_table import SiteTable, find_site_table, read_sites
 from .labels.species_table import is_species_table, read_species
+from .tables.headers import read_table, widest_table
+from .tables.numbers import as_number
 from .tables.sheets import Sheet, read_sheets
-from .tables.table import AmbiguousTable, Picks, Table, any_table, as_number, is_media_name, read_table
+from .tables.table import AmbiguousTable, Picks, Table, is_media_name
 from .tables.text import first_character, read_start
 
 KINDS = ("labels", "annotations", "detections", "species", "sites")
+"""What a user may say that a file holds."""
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".data", ".xml", ".svl")
-_BESIDE = re.compile(
+"""The suffixes of tables and annotation files."""
+_COMPANION_FILES = re.compile(
     r"(^|/)(config\.txt|readme[^/]*|~\$[^/]*|[^/]*_summary\.txt|[^/]*analysis_params\.csv)$", re.IGNORECASE
 )
 """What recorders, BirdNET and Excel leave beside the files that matter."""
+_SECOND_TIME_ROLES = {"end", "duration"}
 Content = LabelTable | MarkFile | SiteTable | list[Species]
 
 
 @dataclass(frozen=True)
 class FileReading:
+    """A file and what it was read as."""
+
     path: Path
     content: Content
     sheets: Sequence[Sheet] = ()
+    """Kept if the file is a table, so that its other columns can be read without opening it again."""
 
 
 def read_any(path: Path, kind: str | None = None, picks: Picks | None = None) -> FileReading:
-    """``kind`` is one of `KINDS`, if the user has said which."""
-    picks, timed = picks or {}, kind in ("annotations", "detections")
+    """Read a table or an annotation file as one of `KINDS`.
+
+    Unless the user has given ``kind``, the first of these that fits is taken: Sonic Visualiser's XML,
+    AviaNZ's JSON, a table of timed rows, a species list, a label table, and a table of sites.
+    """
+    picks = picks or {}
+    must_be_timed = kind in ("annotations", "detections")
+    may_be_timed = must_be_timed or kind is None
     if is_media_name(path.name):
         raise InputError(
             path, "is a recording or an image; put it in the project's folder of them, and reload"
         )
-    if timed or kind is None:
-        if first_character(path) == "<":
-            return FileReading(path, _finished(path, read_sonic_visualiser(path), kind))
-        if _is_json_list(path):
-            return FileReading(path, _finished(path, read_avianz(path), kind))
+    if may_be_timed and _is_xml(path):
+        return FileReading(path, _finish_marks(path, read_sonic_visualiser(path), kind))
+    if may_be_timed and _is_json_list(path):
+        return FileReading(path, _finish_marks(path, read_avianz(path), kind))
     sheets = read_sheets(path)
-    if (timed or kind is None) and (table := _timed_table(path, sheets, picks, timed)):
-        guessed = not table.header and not picks.keys() - {"end", "duration"}
-        marks = read_bare_table(table) if guessed else read_timed_table(table)
-        return FileReading(path, _finished(path, marks, kind), sheets)
-    if timed:
+    if may_be_timed and (table := _timed_table(path, sheets, picks, insist=must_be_timed)):
+        columns_are_known = table.header or _picks_beyond_second_time(picks)
+        found = read_timed_table(table) if columns_are_known else read_headerless_table(table)
+        return FileReading(path, _finish_marks(path, found, kind), sheets)
+    if must_be_timed:
         raise AmbiguousTable(path, "needs columns for the start of each sound, and its end or duration")
-    if kind == "species" or (kind is None and not picks and is_species_table(path, sheets)):
-        return FileReading(path, read_species(path, sheets), sheets)
-    if kind == "sites":
-        return FileReading(path, read_sites(path, sheets), sheets)
-    try:
-        return FileReading(path, read_labels(path, picks, sheets), sheets)
-    except AmbiguousTable:
-        sited = None if kind or picks else find_site_table(path, sheets)
-        if sited is None or any(map(is_label_heading, sited.header)):
-            raise
-        return FileReading(path, read_sites(path, sheets), sheets)
+    return FileReading(path, _read_untimed(path, sheets, kind, picks), sheets)
 
 
 def is_model_file(path: Path) -> bool:
-    """By its name, or by its first member. An XLSX workbook is a zip file too."""
+    """Return whether a file is a packed model, by its suffix or by the name of its first zip member.
+
+    Being a zip file is not enough, since an XLSX workbook is one too.
+    """
     if path.suffix.lower() == ".earmark-model":
         return True
-    return (
-        path.is_file()
-        and (start := read_start(path, 64)).startswith(b"PK")
-        and start[30:].startswith(b"model.")
-    )
+    if not path.is_file():
+        return False
+    start = read_start(path, 64)
+    first_member = start[30:]  # Its name follows a header of 30 bytes.
+    return start.startswith(b"PK") and first_member.startswith(b"model.")
 
 
 def tables_in(paths: Sequence[Path], progress: Progress) -> list[Path]:
-    """Each folder gives way to the tables and annotation files in it."""
+    """Return the paths with each folder replaced by the tables and annotation files in it."""
     files = []
     for path in paths:
         if not path.is_dir():
             files.append(path)
-        elif found := [name for name in find_files(path, SUFFIXES, progress) if not _BESIDE.search(name)]:
-            files += [path / name for name in found]
-        else:
+            continue
+        names = [name for name in find_files(path, SUFFIXES, progress) if not _COMPANION_FILES.search(name)]
+        if not names:
             raise InputError(path, "holds no tables or annotation files")
+        files += [path / name for name in names]
     return files
 
 
 def is_timed(path: Path) -> bool:
-    """Whether a table's first rows are annotations. With no header, a row of bare numbers is not."""
-    table = _timed_table(path, read_sheets(path), {}, False)
-    if table is None or table.header:
-        return table is not None
+    """Return whether a table's first rows are annotations.
+
+    With no header, rows of nothing but numbers are not, since they may be features.
+    """
+    table = _timed_table(path, read_sheets(path), picks={}, insist=False)
+    if table is None:
+        return False
+    if table.header:
+        return True
     return any(
         len(cells) < 3 or as_number(cells[-1]) is None or as_number(cells[2]) is None
         for _, cells in table.head
@@ -109,41 +121,77 @@ def is_timed(path: Path) -> bool:
 
 
 def table_to_show(path: Path, picks: Picks) -> Table | None:
-    """The rows as they are split, for the user to pick columns from. None if the file is no table."""
+    """Return the table as it is split, for the user to pick columns from, or None if the file is no table."""
     with suppress(InputError):
-        if first_character(path) == "<" or _is_json_list(path):
+        if _is_xml(path) or _is_json_list(path):
             return None
         sheets = read_sheets(path)
         with suppress(InputError):
-            table = _timed_table(path, sheets, picks, False) or find_mlsp_table(path, sheets)
+            table = _timed_table(path, sheets, picks, insist=False) or find_mlsp_table(path, sheets)
             return table or read_table(path, picks, sheets)
-        return any_table(path, sheets)
+        return widest_table(path, sheets)
     return None
 
 
+def _read_untimed(path: Path, sheets: Sequence[Sheet], kind: str | None, picks: Picks) -> Content:
+    """Read a table that has no times as a species list, a label table or a table of sites."""
+    guessing = not kind and not picks
+    if kind == "species" or (guessing and is_species_table(path, sheets)):
+        return read_species(path, sheets)
+    if kind == "sites":
+        return read_sites(path, sheets)
+    try:
+        return read_labels(path, picks, sheets)
+    except AmbiguousTable:
+        site_table = find_site_table(path, sheets) if guessing else None
+        if site_table is None or any(map(is_label_heading, site_table.header)):
+            raise
+        return read_sites(path, sheets)
+
+
+def _is_xml(path: Path) -> bool:
+    return first_character(path) == "<"
+
+
 def _is_json_list(path: Path) -> bool:
+    """Return whether a file starts as a JSON list of lists or objects does, which is AviaNZ's layout."""
     return re.match(rb"[^\x21-\x7e]*\[[\s\0]*[\[\]{]", read_start(path, 256)) is not None
 
 
-def _timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, insist: bool) -> Table | None:
-    if picks.get("start") == "":
+def _timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, *, insist: bool) -> Table | None:
+    """Return the file's table of timed rows, with a header or without, or None if it has no such table."""
+    if picks.get("start") == "":  # The user has said that no column holds a start.
         return None
     table = find_timed_table(path, sheets, picks, insist=insist)
-    if table is None and not picks.get("file") and (table := find_bare_table(path, sheets, picks)):
-        second = {} if picks.keys() & {"end", "duration"} else {"end": "2"}
-        if picks.keys() - {"end", "duration"}:
-            return replace(table, picks={"start": "1", **second, "label": "3", **picks})
-    return table
+    if table is not None or picks.get("file"):
+        return table
+    table = find_headerless_table(path, sheets, picks)
+    if table is None or not _picks_beyond_second_time(picks):
+        return table
+    # The roles that were not picked are where Audacity has them.
+    usual = {"start": "1", "end": "2", "label": "3"}
+    if picks.keys() & _SECOND_TIME_ROLES:
+        del usual["end"]
+    return replace(table, picks={**usual, **picks})
 
 
-def _finished(path: Path, found: MarkFile, kind: str | None) -> MarkFile:
-    spelling = spellings((mark.label for mark in found.marks), found.warnings)
+def _picks_beyond_second_time(picks: Picks) -> bool:
+    """Return whether the user has said more than whether the second time is an end or a duration."""
+    return bool(picks.keys() - _SECOND_TIME_ROLES)
+
+
+def _finish_marks(path: Path, found: MarkFile, kind: str | None) -> MarkFile:
+    """Give each label one spelling, apply the kind that the user gave, and name the file in each warning."""
+    spelling = commonest_spellings((mark.label for mark in found.marks), found.warnings)
     if any(label != spelt for label, spelt in spelling.items()):
         found.marks = [mark._replace(label=spelling[mark.label]) for mark in found.marks]
     if kind == "detections":
         found.detector = found.detector or "detector"
-        found.marks = [m if m.detector else m._replace(detector=found.detector) for m in found.marks]
+        found.marks = [
+            mark if mark.detector else mark._replace(detector=found.detector) for mark in found.marks
+        ]
     elif kind == "annotations" and (found.detector or any(mark.detector for mark in found.marks)):
-        found.detector, found.marks = "", [mark._replace(detector="") for mark in found.marks]
+        found.detector = ""
+        found.marks = [mark._replace(detector="") for mark in found.marks]
     found.warnings = [f"{path}: {warning}" for warning in found.warnings]
     return found

@@ -1,169 +1,124 @@
-"""Which column of a timed table holds what."""
+"""Finding a table of timed rows by its header, and which of its columns holds what."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.errors import InputError
 from ...runtime.phrases import some
-from ..labels.label_rows import LABEL_HEADINGS
+from ..labels.kaleidoscope import is_kaleidoscope
+from ..tables.headers import find_file_table, find_table, has_any, widest_table
+from ..tables.numbers import as_number
 from ..tables.sheets import Sheet
-from ..tables.table import (
-    FILE_HEADINGS,
-    AmbiguousTable,
-    Picks,
-    Table,
-    any_table,
-    as_number,
-    find_table,
-    is_media_name,
-)
+from ..tables.table import FILE_HEADINGS, AmbiguousTable, Picks, Table, is_media_name
 from .cells import as_seconds
-
-
-def _with_units(*stems: str, units: Sequence[str]) -> tuple[str, ...]:
-    return tuple(stem + unit for stem in stems for unit in ("", *units))
-
-
-_TIME = ("s", "sec", "secs", "seconds", "ms", "msec", "min")
-_PITCH = ("hz", "khz")
-HEADINGS = {
-    "file": ("beginpath", "beginfile", *FILE_HEADINGS),
-    "start": _with_units(
-        "begintime",
-        "start",
-        "starttime",
-        "begin",
-        "onset",
-        "onsettime",
-        "tstart",
-        "from",
-        "tmin",
-        "mint",
-        units=_TIME,
-    ),
-    "end": _with_units(
-        "endtime", "end", "stop", "stoptime", "tend", "to", "tmax", "maxt", "finish", units=_TIME
-    ),
-    "duration": _with_units("deltatime", "duration", "dur", "length", units=_TIME),
-    "low": _with_units(
-        *("lowfreq", "low", "lowfrequency", "fmin", "flow", "minfreq", "minf", "freqmin", "bottomfreq"),
-        *("minfrequency", "freqlow"),
-        units=_PITCH,
-    ),
-    "high": _with_units(
-        *("highfreq", "high", "highfrequency", "fmax", "fhigh", "maxfreq", "maxf", "freqmax", "topfreq"),
-        *("maxfrequency", "freqhigh"),
-        units=_PITCH,
-    ),
-    "confidence": ("confidence", "score", "probability", "conf", "prob"),
-    "verdict": ("verdict", "valid", "correct"),
-    "detector": ("detector",),
-    "note": ("note", "notes", "comment", "comments", "remarks"),
-    "rule": ("rule",),
-    "concept": ("concept",),
-}
-_OFFSET = _with_units("offset", "offsettime", units=_TIME)
-_LABELS = tuple(
-    dict.fromkeys(
-        (
-            *(
-                "label",
-                "species",
-                "annotation",
-                "commonname",
-                *LABEL_HEADINGS,
-                "speciesebirdcode",
-                "speciesid",
-            ),
-            *("annotations", "tag", "eventlabel", "code", "name", "calltype", "soundtype", "type"),
-        )
-    )
+from .headings import (
+    KALEIDOSCOPE_SOUND_HEADINGS,
+    MARK_LABEL_HEADINGS,
+    NOT_LABEL_HEADINGS,
+    OFFSET_HEADINGS,
+    ROLE_HEADINGS,
 )
-_NOT_LABELS = frozenset(
-    (
-        *(
-            "view",
-            "beginfile",
-            "beginpath",
-            "endfile",
-            "endpath",
-            "begindate",
-            "enddate",
-            "beginclocktime",
-            "endclocktime",
-        ),
-        *("begindatetime", "date", "time", "site", "recorder", "author", "made", "clocktime", "clip"),
-        *("channel", "selection", "observer", "annotator", "indir", "folder", "scientificname", "model"),
-    )
-)
-_SOUNDS_NOT_FILES = frozenset({"top1match", "confidence", "fmin"})
 
 
 def find_timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, *, insist: bool) -> Table | None:
-    """Unless told to ``insist``, a table of files is not timed just because it gives their lengths."""
+    """Return the table that has columns for the times of sounds, by their headings or by the user's picks.
 
-    def is_header(keys: list[str]) -> bool:
-        has = {role for role, headings in HEADINGS.items() if set(keys) & set(headings)}
-        offset = bool(set(keys) & set(_OFFSET))
-        if "infile" in keys:
-            return "duration" in has and (insist or (offset and bool(set(keys) & _SOUNDS_NOT_FILES)))
-        if "start" in has:
-            return offset or bool(has & {"end", "duration"})
-        return bool(has & {"end", "duration"}) and (offset or ("time" in keys and "file" not in has))
-
-    if table := find_table(path, sheets, is_header, picks):
-        return table if insist or picks.get("start") or not _gives_times_of_day(table) else None
+    Unless told to ``insist``, a table of files is not timed just because it says when each began and how long
+    it is.
+    """
+    table = find_table(path, sheets, lambda keys: _is_timed_header(keys, insist=insist), picks)
     if picks.get("start"):
-        named = find_table(path, sheets, lambda keys: set(keys) & set(FILE_HEADINGS), picks)
-        return named or any_table(path, sheets, picks)
-    return None
+        return table or find_file_table(path, sheets, picks) or widest_table(path, sheets, picks)
+    if table and not insist and _gives_times_of_day(table):
+        return None
+    return table
 
 
 def timed_columns(table: Table) -> dict[str, int]:
-    """All but the label's. Some programs call the start an offset, and others the end."""
-    found = {
-        role: table.role(role, keys, repeats=role in ("file", "note")) for role, keys in HEADINGS.items()
+    """Return the column of each role that a timed table has, except the label's.
+
+    Of ``end`` and ``duration`` it holds exactly one.
+    """
+    columns = {
+        role: table.role(role, keys, repeats=role in ("file", "note")) for role, keys in ROLE_HEADINGS.items()
     }
-    if found["start"] is None:
-        found["start"] = table.role("start", (*_OFFSET, *(() if "infile" in table.keys else ("time",))))
-    elif found["end"] is None and found["duration"] is None:
-        found["end"] = table.role("end", _OFFSET)
-    if found["end"] is not None:
-        found["end" if table.picks.get("duration") and not table.picks.get("end") else "duration"] = None
-    if found["end"] is None and found["duration"] is None:
+    # Some programs call the start an offset, and others the end. Kaleidoscope's TIME is the time of day.
+    if columns["start"] is None:
+        keys = OFFSET_HEADINGS if is_kaleidoscope(table) else (*OFFSET_HEADINGS, "time")
+        columns["start"] = table.role("start", keys)
+    elif columns["end"] is None and columns["duration"] is None:
+        columns["end"] = table.role("end", OFFSET_HEADINGS)
+    if columns["end"] is not None:
+        if table.picks.get("duration") and not table.picks.get("end"):
+            columns["end"] = None
+        else:
+            columns["duration"] = None
+    if columns["end"] is None and columns["duration"] is None:
         raise AmbiguousTable(table.path, "needs a column for the end or the duration of each sound")
-    if found["start"] is None and "infile" not in table.keys:
+    if columns["start"] is None and not is_kaleidoscope(table):
         raise AmbiguousTable(table.path, "needs a column for the start of each sound")
     if "selection" in table.keys:  # Raven's Max Freq is where the sound is loudest.
-        found["high"] = table.role("high", ("highfreq", "highfrequency"))
-    return {role: column for role, column in found.items() if column is not None}
+        columns["high"] = table.role("high", ("highfreq", "highfrequency"))
+    return {role: column for role, column in columns.items() if column is not None}
 
 
-def label_column(table: Table, taken: dict[str, int], warnings: list[str]) -> int | None:
-    """A filled column that is headed like labels, or else the only column of words."""
+def find_label_column(table: Table, taken: dict[str, int], warnings: list[str]) -> int | None:
+    """Return the best filled column that is headed like labels, or else the only column of words.
+
+    ``taken`` has the columns of the other roles. A table with equally good candidates is refused.
+    """
     if "label" in table.picks:
         return table.picked("label")
-    free = [at for at, key in enumerate(table.keys) if key and at not in taken.values()]
-    named = [at for key in _LABELS for at in free if table.keys[at] == key]
-    others = [at for at in free if at not in named and table.keys[at] not in _NOT_LABELS]
-    filled: set[int] = set()
-    for _, cells in table.body() if named or others else ():
-        filled.update(at for at in named if cells[at])
-        filled.update(at for at in others if _is_wording(cells[at]))
-        if named and named[0] in filled:
-            break
-    candidates = [at for at in (*named, *others) if at in filled]
-    if len(candidates) > 1:
-        headings = [repr(table.header[at]) for at in candidates]
-        if candidates[0] not in named or table.keys[candidates[0]] == table.keys[candidates[1]]:
+    free = [column for column, key in enumerate(table.keys) if key and column not in taken.values()]
+    headed = [column for key in MARK_LABEL_HEADINGS for column in free if table.keys[column] == key]
+    others = [
+        column for column in free if column not in headed and table.keys[column] not in NOT_LABEL_HEADINGS
+    ]
+    candidates = _filled_columns(table, headed, others)
+    if not candidates:
+        return headed[0] if headed else None
+    best, *rest = candidates
+    if rest:
+        headings = [repr(table.header[column]) for column in candidates]
+        if best not in headed or table.keys[best] == table.keys[rest[0]]:
             raise AmbiguousTable(table.path, f"its labels could be in any of {some(headings)}")
         if "commonname" not in table.keys:
             warnings.append(f"labels were taken from {headings[0]}; not used as labels: {some(headings[1:])}")
-    return next(iter(candidates or named), None)
+    return best
 
 
-def _is_wording(text: str) -> bool:
-    """Raven's measurements include contours, which are lists of numbers."""
+def _is_timed_header(keys: list[str], *, insist: bool) -> bool:
+    """Return whether a row's heading keys give both a start and an end or a duration."""
+    roles = {role for role, headings in ROLE_HEADINGS.items() if has_any(keys, headings)}
+    has_offset = has_any(keys, OFFSET_HEADINGS)
+    if "infile" in keys:  # Kaleidoscope's tables of whole files have these columns too.
+        lists_sounds = has_offset and has_any(keys, KALEIDOSCOPE_SOUND_HEADINGS)
+        return "duration" in roles and (insist or lists_sounds)
+    has_end = "end" in roles or "duration" in roles
+    if "start" in roles:
+        return has_end or has_offset
+    time_is_start = "time" in keys and "file" not in roles
+    return has_end and (has_offset or time_is_start)
+
+
+def _filled_columns(table: Table, headed: list[int], others: list[int]) -> list[int]:
+    """Return, in order, the ``headed`` columns that hold anything and the ``others`` that hold words.
+
+    Rows are read only until the first of ``headed`` is seen to be filled.
+    """
+    if not headed and not others:
+        return []
+    filled: set[int] = set()
+    for _, cells in table.body():
+        filled.update(column for column in headed if cells[column])
+        filled.update(column for column in others if _could_be_label(cells[column]))
+        if headed and headed[0] in filled:
+            break
+    return [column for column in (*headed, *others) if column in filled]
+
+
+def _could_be_label(text: str) -> bool:
+    """Return whether a cell holds words, and not a file name, a number or one of Raven's lists of numbers."""
     return (
         any(map(str.isalpha, text))
         and not is_media_name(text)
@@ -173,14 +128,17 @@ def _is_wording(text: str) -> bool:
 
 
 def _gives_times_of_day(table: Table) -> bool:
-    """As a label table does that says when each file began."""
+    """Return whether the starts are times of day, as in a label table that says when each file began."""
     try:
-        start = table.column(HEADINGS["start"])
+        start = table.column(ROLE_HEADINGS["start"])
     except InputError:
         return False
     if start is None or table.column(FILE_HEADINGS, repeats=True) is None:
         return False
     starts = [cells[start] for _, cells in table.head if start < len(cells) and ":" in cells[start]]
-    return bool(starts) and all(
-        as_seconds(text) is None or (text[2] == ":" and text[:2] != "00") for text in starts if len(text) > 2
-    )
+    return bool(starts) and all(_is_time_of_day(text) for text in starts if len(text) > 2)
+
+
+def _is_time_of_day(text: str) -> bool:
+    """Return whether text with a colon is no length of time, or starts with two digits other than 00."""
+    return as_seconds(text) is None or (text[2] == ":" and text[:2] != "00")

@@ -1,4 +1,4 @@
-"""One timed row of a file, whoever made it."""
+"""The records that every reader of timed rows gives, and the wording of verdicts in labels."""
 
 import re
 from dataclasses import dataclass, field
@@ -12,8 +12,12 @@ _UNNAMED = frozenset({"don't know", "don’t know", "na", "n/a", "nan", "?", "un
 
 
 class Mark(NamedTuple):
+    """One timed row of a file: a person's annotation, or a detector's detection."""
+
     row: int
+    """Its place in the file that it was read from, for use in messages."""
     file: str | None
+    """The recording as the row names it, or None if the file names no recordings."""
     start_s: float
     """From the start of ``file``."""
     end_s: float
@@ -32,7 +36,10 @@ class Mark(NamedTuple):
 
 @dataclass
 class MarkFile:
+    """The marks in one file, with how it was read and any doubts about that."""
+
     format: str
+    """The program whose layout it has, such as ``raven``, or ``table`` for a plain one."""
     marks: list[Mark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     detector: str = ""
@@ -40,28 +47,39 @@ class MarkFile:
     quiet: list[tuple[int, str]] = field(default_factory=list)
     """(row, file) for the recordings in which it says that nothing was found."""
     scientific: dict[str, str] = field(default_factory=dict)
-    """By label."""
+    """The scientific name of each label, where the file gives it."""
     columns: dict[str, int] = field(default_factory=dict)
-    """By role, if it is a table."""
+    """The column that was read for each role, if the file is a table."""
     sample_rate: int = 0
     """Set if the times were worked out from counts of samples."""
 
 
 def is_unnamed(label: str) -> bool:
-    """Such a mark may be any species, so it names none, and none is known to be absent beside it."""
+    """Return whether a label is blank or only says that the species is unknown.
+
+    Such a mark may be any species, so none is known to be absent beside it.
+    """
     return not label or label.casefold() in _UNNAMED
 
 
 def qualified(label: str, verdict: Verdict | None) -> str:
-    """For programs that show only the label, where a rejected sound must not pass for the bird."""
-    return label and {Verdict.NO: f"not {label}", Verdict.UNSURE: f"{label}?"}.get(
-        verdict or Verdict.YES, label
-    )
+    """Return a label with its verdict in words: ``not Wren`` if it was rejected, or ``Wren?`` if in doubt.
+
+    In programs that show only the label, a rejected sound must not pass for the bird.
+    """
+    if label and verdict == Verdict.NO:
+        return f"not {label}"
+    if label and verdict == Verdict.UNSURE:
+        return f"{label}?"
+    return label
 
 
 @lru_cache(4096)
 def unqualified(text: str, verdict: Verdict | None = None) -> tuple[str, Verdict | None]:
-    """The reverse. If the verdict is given, only its own wording is taken off."""
+    """Return the label and the verdict in text such as `qualified` writes.
+
+    If the verdict is given, only its own wording is taken off.
+    """
     text = tidy_name(text)
     if verdict in (None, Verdict.NO) and re.match(r"not \S", text, re.IGNORECASE):
         return text[4:], Verdict.NO

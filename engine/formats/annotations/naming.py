@@ -8,18 +8,23 @@ from ...core.errors import InputError
 from ...runtime.phrases import some
 from ...runtime.progress import Progress
 from ..tables.file_names import FileIndex, NoMatch
-from .bare import NIPS4BPLUS
+from .headerless import NIPS4BPLUS
 
-_ADDED = re.compile(
+_ADDED_ENDING = re.compile(
     r"(\.[^\W\d][^.]*|[-_ ]+(labels?|annotations?|annots?|selections?|table|raven|audacity|results))$",
     re.IGNORECASE,
 )
+"""A suffix or a word that programs and people add to a recording's name, to name its annotation file."""
 _CHOOSE = "choose the recording (--recording)"
 
 
 def recording_for(table: Path, index: FileIndex, progress: Progress) -> str:
-    """``dawn.Table.1.selections.txt`` and ``dawn_labels.txt`` are both about ``dawn.wav``."""
-    folder, stems = table.absolute().parent.as_posix(), list(_stems(table.name))
+    """Return the recording that an annotation file is named after, or refuse the file if not just one fits.
+
+    ``dawn.Table.1.selections.txt`` and ``dawn_labels.txt`` are both about ``dawn.wav``.
+    """
+    folder = table.absolute().parent.as_posix()
+    stems = list(_stems(table.name))
     for stem in stems:
         if found := index.by_path(f"{folder}/{stem}") or index.by_name(f"{folder}/{stem}"):
             if len(found) > 1:
@@ -37,6 +42,7 @@ def recording_for(table: Path, index: FileIndex, progress: Progress) -> str:
 
 
 def _stems(name: str) -> Iterator[str]:
+    """Yield the names that an annotation file's recording might have, taking off one ending at a time."""
     if challenge := NIPS4BPLUS.match(name):
         yield name.rpartition(".")[0]
         yield f"nips4b_birds_{challenge[1]}file{challenge[2]}"
@@ -44,5 +50,6 @@ def _stems(name: str) -> Iterator[str]:
     yield name
     # A part that is a number tells two recordings apart, unless it is the number of a Raven table.
     name = re.sub(r"\.Table\.\d+(?=\.)", "", name, flags=re.IGNORECASE)
-    while (shorter := _ADDED.sub("", name)) not in (name, ""):
-        yield (name := shorter)
+    while (shorter := _ADDED_ENDING.sub("", name)) not in (name, ""):
+        yield shorter
+        name = shorter

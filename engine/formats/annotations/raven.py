@@ -1,4 +1,4 @@
-"""Raven selection tables."""
+"""What is special to Raven's selection tables: a row for each view, and times that run across files."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
@@ -6,62 +6,84 @@ from itertools import groupby, pairwise
 from ..tables.table import AmbiguousTable, Table
 from .cells import checked_span, time_reader
 from .mark import Mark, MarkFile
+from .rows import MarkRow
 
 _ROUNDING_S = 0.001
 
 
 def is_raven(table: Table) -> bool:
+    """Return whether a table has Raven's layout, going by its Begin Time column."""
     return "begintime" in table.keys
 
 
-def raven_marks(table: Table, found: MarkFile, rows: Iterable[tuple[Mark, list[str]]]) -> list[Mark]:
-    """One mark for each selection, however many views it has, timed from the start of its own file."""
-    number, view = (table.column([key], repeats=True) for key in ("selection", "view"))
+def raven_marks(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> list[Mark]:
+    """Return one mark for each selection, however many views it has, timed from the start of its own file."""
+    selection_column = table.column(["selection"], repeats=True)
+    view_column = table.column(["view"], repeats=True)
     marks: list[Mark] = []
-    seen: dict[tuple[object, ...], int] = {}
-    for mark, cells in _within_files(table, found, rows):
-        key = (mark.row if number is None else cells[number], mark.file, mark.start_s, mark.end_s)
-        at = seen.setdefault(key, len(marks))
+    first_index: dict[tuple[object, ...], int] = {}
+    for mark, cells in _timed_within_files(table, found, rows):
+        selection = mark.row if selection_column is None else cells[selection_column]
+        index = first_index.setdefault((selection, mark.file, mark.start_s, mark.end_s), len(marks))
+        is_new = index == len(marks)
         # Tables that were pasted together use each number again, and perhaps for another bird at that time.
-        if at == len(marks) or (mark.label and marks[at].label not in ("", mark.label)):
+        if is_new or (mark.label and marks[index].label not in ("", mark.label)):
             marks.append(mark)
+        elif view_column is not None and cells[view_column].casefold().startswith("waveform"):
+            marks[index] = _merge_views(marks[index], mark)  # A waveform's band says nothing of the sound.
         else:
-            waveform = view is not None and cells[view].casefold().startswith("waveform")
-            better, other = (marks[at], mark) if waveform else (mark, marks[at])
-            marks[at] = better._replace(label=better.label or other.label, note=better.note or other.note)
+            marks[index] = _merge_views(mark, marks[index])
     if "fileoffset" not in table.keys and "start" not in table.picks:
         _check_not_cumulative(table, marks)
     return marks
 
 
-def _within_files(
-    table: Table, found: MarkFile, rows: Iterable[tuple[Mark, list[str]]]
-) -> Iterator[tuple[Mark, list[str]]]:
-    """Begin Time runs on through all the files of a table. File Offset starts again in each."""
-    column = table.column(["fileoffset"]) if table.keys[found.columns["start"]] == "begintime" else None
-    offset = time_reader(table, column, "the file offset")
+def _merge_views(preferred: Mark, other: Mark) -> Mark:
+    """Return the preferred view of a selection, with the other's label and note where it has none."""
+    if preferred.label == other.label and preferred.note == other.note:
+        return preferred
+    return preferred._replace(label=preferred.label or other.label, note=preferred.note or other.note)
+
+
+def _timed_within_files(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> Iterator[MarkRow]:
+    """Yield the rows with their times counted from the start of their own files.
+
+    Begin Time runs on through all the files of a table. File Offset starts again in each.
+    """
+    starts_at_begin_time = table.keys[found.columns["start"]] == "begintime"
+    offset_column = table.column(["fileoffset"]) if starts_at_begin_time else None
+    read_offset = time_reader(table, offset_column, "the file offset")
     for mark, cells in rows:
+        offset_s = read_offset(mark.row, cells)
         # Where they agree, Begin Time has the more decimals.
-        if (start_s := offset(mark.row, cells)) is not None and abs(start_s - mark.start_s) > _ROUNDING_S:
+        if offset_s is not None and abs(offset_s - mark.start_s) > _ROUNDING_S:
             if mark.file is None:
                 raise AmbiguousTable(
                     table.path,
                     "it covers several files but does not name them; add Begin File in Raven",
                     row=mark.row,
                 )
-            span = checked_span(table.path, mark.row, start_s, round(start_s + mark.end_s - mark.start_s, 9))
-            mark = Mark(mark.row, mark.file, *span, *mark[4:])
+            end_s = round(offset_s + mark.end_s - mark.start_s, 9)
+            start_s, end_s = checked_span(table.path, mark.row, offset_s, end_s)
+            mark = mark._replace(start_s=start_s, end_s=end_s)
         yield mark, cells
 
 
 def _check_not_cumulative(table: Table, marks: list[Mark]) -> None:
-    """If two files' times interleave, each file's must be counted from its own start."""
-    files = [
-        file for file, _ in groupby(sorted(marks, key=lambda mark: mark.start_s), lambda mark: mark.file)
-    ]
-    starts = {(mark.start_s, mark.file) for mark in marks}
-    tied = any(a[0] == b[0] for a, b in pairwise(sorted(starts, key=lambda pair: pair[0])))
-    if len(files) == len(set(files)) > 1 and not tied:
+    """Refuse a table of several files whose times might run on from one file to the next.
+
+    If two files' times interleave or coincide, each file's must be counted from its own start.
+    """
+    if len({mark.file for mark in marks}) < 2:
+        return
+    in_order = sorted(marks, key=lambda mark: mark.start_s)
+    runs = [file for file, _ in groupby(mark.file for mark in in_order)]
+    interleave = len(runs) > len(set(runs))
+    coincide = any(
+        earlier.start_s == later.start_s and earlier.file != later.file
+        for earlier, later in pairwise(in_order)
+    )
+    if not interleave and not coincide:
         raise AmbiguousTable(
             table.path,
             "it covers several files but has no File Offset (s), so its times may run on from file to file; "

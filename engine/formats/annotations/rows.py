@@ -6,9 +6,10 @@ from itertools import islice
 from ...core.annotation import Verdict
 from ...core.errors import InputError
 from ...core.species import tidy_name
-from ..labels.kaleidoscope import file_namer
+from ..labels.kaleidoscope import file_name_reader
 from ..labels.label_rows import NOT_CHECKED
-from ..tables.table import Table, as_number
+from ..tables.numbers import as_number
+from ..tables.table import Table
 from .cells import checked_band, checked_span, frequency_reader, time_reader, unit_of
 from .mark import Mark, MarkFile, unqualified
 
@@ -19,78 +20,108 @@ _VERDICTS = {
     **dict.fromkeys(("", "unverified", "na"), None),
 }
 _LOWEST_IN_HZ = 250
+"""If a table gives no unit and its high edges are all under this, they are in kHz."""
 _SAMPLED_ROWS = 2000
+_BLANK = -1
+"""The column of a role that the table lacks: an empty cell that is put at the end of each row."""
+MarkRow = tuple[Mark, list[str]]
+"""A mark, and the cells of the row that it was read from."""
 
 
-def table_marks(table: Table, found: MarkFile) -> Iterator[tuple[Mark, list[str]]]:
-    """Each row's mark with its cells. ``found`` gives the columns, and takes the warnings."""
-    path, at = table.path, found.columns
+def read_mark_rows(table: Table, found: MarkFile) -> Iterator[MarkRow]:
+    """Yield each row's mark with its cells.
+
+    ``found`` gives the columns and the detector. It takes the warnings, and the rows that name only a file.
+    """
     _drop_false_confidence(table, found)
-    start, end, duration = (
-        time_reader(table, at.get(role), f"the {role}") for role in ("start", "end", "duration")
-    )
-    low, high = (frequency_reader(table, at.get(role), f"the {role} frequency") for role in ("low", "high"))
-    name = file_namer(table, at["file"]) if "file" in at else None
-    label, confidence, verdict, detector, note, rule, concept = (
-        at.get(role, -1) for role in ("label", "confidence", "verdict", "detector", "note", "rule", "concept")
-    )
-    hz, width = _hertz_per_unit(table, found), max(at.values()) + 1
-    percent = confidence >= 0 and "%" in table.heading(confidence)
-    for row, cells in table.body(width):
+    path, columns = table.path, found.columns
+    read_start = time_reader(table, columns.get("start"), "the start")
+    read_end = time_reader(table, columns.get("end"), "the end")
+    read_duration = time_reader(table, columns.get("duration"), "the duration")
+    read_low = frequency_reader(table, columns.get("low"), "the low frequency")
+    read_high = frequency_reader(table, columns.get("high"), "the high frequency")
+    file_of = file_name_reader(table, columns["file"]) if "file" in columns else None
+    label_column = columns.get("label", _BLANK)
+    confidence_column = columns.get("confidence", _BLANK)
+    verdict_column = columns.get("verdict", _BLANK)
+    detector_column = columns.get("detector", _BLANK)
+    note_column = columns.get("note", _BLANK)
+    rule_column = columns.get("rule", _BLANK)
+    concept_column = columns.get("concept", _BLANK)
+    hertz_per_unit = _guess_hertz_per_unit(table, found)
+    is_percent = "confidence" in columns and "%" in table.heading(confidence_column)
+
+    for row, cells in table.body(max(columns.values()) + 1):
         if table.header:
             table.check_width(row, cells)
-        cells = [*cells, ""]  # What a role with no column reads.
-        start_s = start(row, cells) if "start" in at else 0.0
-        end_s, length_s = end(row, cells), duration(row, cells)
-        file = name(cells) if name else None
+        cells = [*cells, ""]
+        start_s = read_start(row, cells) if "start" in columns else 0.0
+        end_s = read_end(row, cells)
+        duration_s = read_duration(row, cells)
+        file = file_of(cells) if file_of else None
         if file == "":
             raise InputError(path, "has no file name", row=row)
-        if file and start_s is None and end_s is None and length_s is None and not cells[label]:
+        if file and start_s is None and end_s is None and duration_s is None and not cells[label_column]:
             found.quiet.append((row, file))
             continue
-        if length_s is not None and start_s is not None:
-            end_s = round(start_s + length_s, 9)
-        if (word := cells[verdict].casefold()) not in _VERDICTS:
-            raise InputError(
-                path, f"the verdict should be yes, no or unsure, not {cells[verdict]!r}", row=row
-            )
-        if "\n" in cells[label]:
+        if duration_s is not None and start_s is not None:
+            end_s = round(start_s + duration_s, 9)
+        verdict = _read_verdict(table, row, cells[verdict_column]) if cells[verdict_column] else None
+        if "\n" in cells[label_column]:
             raise InputError(path, "a stray quotation mark joins it to the next row", row=row)
-        low_hz, high_hz = low(row, cells), high(row, cells)
-        text, said = unqualified(cells[label], _VERDICTS[word])
-        score = _confidence(table, row, cells[confidence], percent)
+        label, verdict = unqualified(cells[label_column], verdict)
+        low_hz, high_hz = read_low(row, cells), read_high(row, cells)
+        if hertz_per_unit != 1:
+            low_hz, high_hz = (None if edge is None else hertz_per_unit * edge for edge in (low_hz, high_hz))
+        confidence = _read_confidence(table, row, cells[confidence_column], is_percent)
+        start_s, end_s = checked_span(path, row, start_s, end_s)
+        low_hz, high_hz = checked_band(path, row, low_hz, high_hz)
         mark = Mark(
-            row,
-            file,
-            *checked_span(path, row, start_s, end_s),
-            *checked_band(path, row, low_hz and hz * low_hz, high_hz and hz * high_hz),
-            text,
-            score,
-            cells[detector] or found.detector or ("" if score is None else "detector"),
-            said,
-            cells[note] and tidy_name(cells[note]),
-            cells[rule],
-            cells[concept],
+            row=row,
+            file=file,
+            start_s=start_s,
+            end_s=end_s,
+            low_hz=low_hz,
+            high_hz=high_hz,
+            label=label,
+            confidence=confidence,
+            detector=cells[detector_column] or found.detector or ("" if confidence is None else "detector"),
+            verdict=verdict,
+            note=tidy_name(cells[note_column]) if cells[note_column] else "",
+            rule=cells[rule_column],
+            concept=cells[concept_column],
         )
         yield mark, cells
 
 
-def _confidence(table: Table, row: int, text: str, percent: bool) -> float | None:
+def _read_verdict(table: Table, row: int, text: str) -> Verdict | None:
+    word = text.casefold()
+    if word not in _VERDICTS:
+        raise InputError(table.path, f"the verdict should be yes, no or unsure, not {text!r}", row=row)
+    return _VERDICTS[word]
+
+
+def _read_confidence(table: Table, row: int, text: str, is_percent: bool) -> float | None:
     if not text or text.casefold() in NOT_CHECKED:
         return None
     value = table.number(row, text.removesuffix("%").strip(), "the confidence")
-    value = round(value / 100, 12) if percent or text.endswith("%") else value
+    if is_percent or text.endswith("%"):
+        value = round(value / 100, 12)
     if not 0 <= value <= 1:
         raise InputError(table.path, f"the confidence should be from 0 to 1, not {text}", row=row)
     return value
 
 
 def _sample(table: Table, column: int) -> list[str]:
+    """Return the filled cells of one column, from the table's first rows."""
     return [cells[column] for _, cells in islice(table.body(column + 1), _SAMPLED_ROWS) if cells[column]]
 
 
 def _drop_false_confidence(table: Table, found: MarkFile) -> None:
-    """People grade their own marks in words, or from 1 to 5. That does not make them a detector's."""
+    """Take the confidence column out of ``found`` if its values are not from 0 to 1.
+
+    People grade their own marks in words, or from 1 to 5. That does not make them a detector's.
+    """
     if (column := found.columns.get("confidence")) is None or found.detector or "confidence" in table.picks:
         return
     given = (text for text in _sample(table, column) if text.casefold() not in NOT_CHECKED)
@@ -103,7 +134,8 @@ def _drop_false_confidence(table: Table, found: MarkFile) -> None:
         )
 
 
-def _hertz_per_unit(table: Table, found: MarkFile) -> float:
+def _guess_hertz_per_unit(table: Table, found: MarkFile) -> float:
+    """Return 1000 if the frequencies have no unit in their heading and are too low for Hz, or else 1."""
     if (column := found.columns.get("high")) is None or unit_of(table.heading(column)):
         return 1.0
     read = frequency_reader(table, column, "the high frequency")

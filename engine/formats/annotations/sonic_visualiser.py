@@ -7,14 +7,14 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from ...core.errors import InputError
 from ...runtime import limits
-from ..tables.table import as_number
+from ..tables.numbers import as_number
 from ..tables.text import decode, read_bytes
 from .cells import checked_band, checked_span
 from .mark import Mark, MarkFile, unqualified
 
 
 def read_sonic_visualiser(path: Path) -> MarkFile:
-    """Boxes, regions and instants. A mark's row is the number of its point."""
+    """Read the boxes, regions and instants in a file of layers. A mark's row is the number of its point."""
     text = decode(path, read_bytes(path, limits.MARKUP_BYTES, "an XML file"))
     try:
         root = ElementTree.fromstring(text.lstrip())
@@ -29,26 +29,40 @@ def read_sonic_visualiser(path: Path) -> MarkFile:
     for dataset in root.iter("dataset"):
         if (model := models.get(dataset.get("id"))) is None:
             raise InputError(path, "has points that belong to no layer")
-        if (rate := _number(path, None, model, "sampleRate")) < 1 or found.sample_rate not in (
-            0,
-            round(rate),
-        ):
+        rate = _number(path, None, model, "sampleRate")
+        if rate < 1 or found.sample_rate not in (0, round(rate)):
             raise InputError(path, "its layers do not agree on one sample rate")
         found.sample_rate = round(rate)
         for row, point in enumerate(dataset.iter("point"), len(found.marks) + 1):
-            first = _number(path, row, point, "frame")
-            frames = _number(path, row, point, "duration") if "duration" in point.attrib else 0
-            band = (None, None)
-            if "extent" in point.attrib:
-                low_hz = _number(path, row, point, "value")
-                band = checked_band(path, row, low_hz, round(low_hz + _number(path, row, point, "extent"), 6))
-            span = checked_span(path, row, first / rate, (first + frames) / rate)
-            label, verdict = unqualified(point.get("label", ""))
-            found.marks.append(Mark(row, None, *span, *band, label, verdict=verdict))
+            found.marks.append(_read_point(path, row, point, rate))
     return found
 
 
+def _read_point(path: Path, row: int, point: Element, sample_rate: float) -> Mark:
+    """Read one point, which is a region if it has a duration, and a box if it has an extent too."""
+    first_frame = _number(path, row, point, "frame")
+    frames = _number(path, row, point, "duration") if "duration" in point.attrib else 0
+    low_hz = high_hz = None
+    if "extent" in point.attrib:
+        bottom_hz = _number(path, row, point, "value")
+        top_hz = round(bottom_hz + _number(path, row, point, "extent"), 6)
+        low_hz, high_hz = checked_band(path, row, bottom_hz, top_hz)
+    start_s, end_s = checked_span(path, row, first_frame / sample_rate, (first_frame + frames) / sample_rate)
+    label, verdict = unqualified(point.get("label", ""))
+    return Mark(
+        row=row,
+        file=None,
+        start_s=start_s,
+        end_s=end_s,
+        low_hz=low_hz,
+        high_hz=high_hz,
+        label=label,
+        verdict=verdict,
+    )
+
+
 def _number(path: Path, row: int | None, element: Element, name: str) -> float:
+    """Return the number in one of an element's attributes, or refuse the file."""
     if (value := as_number(element.get(name, ""))) is None:
         raise InputError(path, f"{name} should be a number, not {element.get(name, '')!r}", row=row)
     return value

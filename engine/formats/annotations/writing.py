@@ -13,12 +13,20 @@ from ...core.annotation import Verdict
 from ...core.origin import later
 from ...runtime.atomic_files import printable, replacing
 from ..tables.csv_out import WriteRow, csv_rows
-from .bare import scored
+from .headerless import BAND_LINE, detection_label
 from .mark import Mark, qualified
 
-_RAVEN = ("Selection", "View", "Channel", "Begin Time (s)", "End Time (s)", "Low Freq (Hz)", "High Freq (Hz)")
-_RAVEN_FILES = ("Begin File", "Begin Path", "File Offset (s)")
-_RAVEN_WORDS = ("Annotation", "Verdict", "Confidence", "Detector", "Rule", "Concept", "Notes")
+_RAVEN_BOX = (
+    "Selection",
+    "View",
+    "Channel",
+    "Begin Time (s)",
+    "End Time (s)",
+    "Low Freq (Hz)",
+    "High Freq (Hz)",
+)
+_RAVEN_FILE = ("Begin File", "Begin Path", "File Offset (s)")
+_RAVEN_DESCRIPTION = ("Annotation", "Verdict", "Confidence", "Detector", "Rule", "Concept", "Notes")
 CSV_COLUMNS = (
     *("file", "start", "end", "low_hz", "high_hz", "label", "verdict", "confidence", "detector", "rule"),
     *("concept", "note", "site", "clock_time"),
@@ -27,10 +35,12 @@ CSV_COLUMNS = (
 
 @dataclass(frozen=True)
 class MarkedRecording:
-    """One recording's marks, in order of time."""
+    """One recording's marks, in order of time, with what the writers need to know of the recording."""
 
     path: str
+    """As the project lists it."""
     file: Path
+    """Where it lies on disk."""
     seconds: float
     sample_rate: int
     channel: int
@@ -40,56 +50,64 @@ class MarkedRecording:
 
 
 def write_raven(path: Path, recordings: Iterable[MarkedRecording], *, several: bool) -> None:
-    """Raven plays the files that a table names end to end, and places each row by its time along them all."""
+    """Write a Raven selection table, for one recording or for ``several``.
+
+    Raven plays the files that a table names end to end, and places each row by its time along them all.
+    """
     with _tab_rows(path) as write:
-        write((*_RAVEN, *_RAVEN_FILES, *_RAVEN_WORDS))
-        number, before_s = 0, 0.0
-        for each in recordings:
-            for mark in each.marks:
-                number += 1
+        write((*_RAVEN_BOX, *_RAVEN_FILE, *_RAVEN_DESCRIPTION))
+        selection = 0
+        elapsed_s = 0.0
+        for recording in recordings:
+            for mark in recording.marks:
+                selection += 1
                 # Raven has no selection without a band, so those get the whole of it.
-                band = (mark.low_hz or 0, mark.high_hz or each.sample_rate / 2)
-                place = map(_decimal, (before_s + mark.start_s, before_s + mark.end_s, *band))
-                file = (each.file.name, str(each.file), _decimal(mark.start_s))
-                write((number, "Spectrogram 1", each.channel or 1, *place, *file, *_words(mark)))
-            before_s += each.seconds if several and each.marks else 0
+                band = (mark.low_hz or 0, mark.high_hz or recording.sample_rate / 2)
+                box = map(_decimal, (elapsed_s + mark.start_s, elapsed_s + mark.end_s, *band))
+                file = (recording.file.name, str(recording.file), _decimal(mark.start_s))
+                write((selection, "Spectrogram 1", recording.channel or 1, *box, *file, *_description(mark)))
+            if several and recording.marks:
+                elapsed_s += recording.seconds
 
 
 def write_audacity(path: Path, recording: MarkedRecording) -> None:
+    """Write an Audacity label track, with a line of frequencies under each mark that has a band."""
     with _tab_rows(path) as write:
         for mark in recording.marks:
             label = qualified(mark.label, mark.verdict)
-            write(
-                (
-                    _decimal(mark.start_s),
-                    _decimal(mark.end_s),
-                    scored(label, mark) if mark.detector else label,
-                )
-            )
+            if mark.detector:
+                label = detection_label(label, mark)
+            write((_decimal(mark.start_s), _decimal(mark.end_s), label))
             if mark.high_hz:
-                write(("\\", _decimal(mark.low_hz or 0), _decimal(mark.high_hz)))
+                write((BAND_LINE, _decimal(mark.low_hz or 0), _decimal(mark.high_hz)))
 
 
 def write_csv(path: Path, recordings: Iterable[MarkedRecording]) -> None:
+    """Write the marks of all the recordings as one table, under `CSV_COLUMNS`."""
     with csv_rows(path, CSV_COLUMNS) as write:
-        for each in recordings:
-            for mark in each.marks:
-                write(csv_row(each, mark))
+        for recording in recordings:
+            for mark in recording.marks:
+                write(csv_row(recording, mark))
 
 
 def csv_row(recording: MarkedRecording, mark: Mark) -> tuple[object, ...]:
-    place = map(_decimal, (mark.start_s, mark.end_s, mark.low_hz, mark.high_hz))
-    clock = recording.start and later(recording.start, mark.start_s).isoformat(" ", "milliseconds")
-    return (recording.path, *place, *_words(mark), recording.site, clock or "")
+    """Return one mark's cells, in the order of `CSV_COLUMNS`."""
+    box = map(_decimal, (mark.start_s, mark.end_s, mark.low_hz, mark.high_hz))
+    clock_time = (
+        later(recording.start, mark.start_s).isoformat(" ", "milliseconds") if recording.start else ""
+    )
+    return (recording.path, *box, *_description(mark), recording.site, clock_time)
 
 
-def _words(mark: Mark) -> tuple[str, ...]:
+def _description(mark: Mark) -> tuple[str, ...]:
+    """Return the cells that say what a mark is and who says so, in the order of `_RAVEN_DESCRIPTION`."""
     verdict = mark.verdict or ("unverified" if mark.detector else Verdict.YES)
     label = qualified(mark.label, mark.verdict)
     return label, str(verdict), _decimal(mark.confidence), mark.detector, mark.rule, mark.concept, mark.note
 
 
 def _decimal(value: float | None) -> str:
+    """Return a number to at most nine decimals and never with an exponent, or ``""`` for None."""
     if value is None:
         return ""
     text = repr(round(float(value), 9))
@@ -98,7 +116,10 @@ def _decimal(value: float | None) -> str:
 
 @contextmanager
 def _tab_rows(path: Path) -> Iterator[WriteRow]:
-    """With no byte-order mark, which both programs would take for part of the first cell."""
+    """Yield a function that writes one tab-separated row.
+
+    The file has no byte-order mark, which Raven and Audacity would take for part of the first cell.
+    """
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         yield lambda row: writer.writerow(

@@ -1,1 +1,1 @@
-"""Files of feature bags: ARFF, CSV, MATLAB and the HJA layout."""
+"""Files of feature bags: ARFF, CSV, MATLAB and the HJA layout. `bag_file.read_bag_file` reads them all."""

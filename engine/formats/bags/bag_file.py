@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..tables.text import read_start, read_text
+from ..tables.text import ZIP_SIGNATURE, read_start, read_text
 from .arff import read_arff
 from .bag_rows import BagFile
 from .csv_bags import read_csv_bags
@@ -12,40 +12,48 @@ from .hja import read_hja
 from .matlab import read_mat
 
 BAG_FILES = "*.arff *.csv *.tsv *.txt *.data *.mat *.xlsx"
-_HJA = re.compile(r'\s*(sep=.\s*)?"?bag_?id\b[^\w\[]*(\[|(segment )?features\W*[\r\n])', re.IGNORECASE)
-_ARFF = re.compile(r"(^|[\r\n])[ \t]*@relation\b", re.IGNORECASE)
+"""The patterns for a file dialog."""
+_HJA_HEADER = re.compile(r'\s*(sep=.\s*)?"?bag_?id\b[^\w\[]*(\[|(segment )?features\W*[\r\n])', re.IGNORECASE)
+_ARFF_HEADER = re.compile(r"(^|[\r\n])[ \t]*@relation\b", re.IGNORECASE)
 _NOT_FEATURES = re.compile(
     r"begin time|in file|primary_label|common.name|^\s*[\[<]|^\\\t", re.IGNORECASE | re.MULTILINE
 )
-_NUMBERS = re.compile(
+"""Signs of an annotation file or a label table."""
+_NUMERIC_CELL = re.compile(
     r'[,;\t|][ "]*[-+]?\d*[.,]?\d+(e[-+]?\d+)?[ "]*([,;\t|]|\r|$)', re.IGNORECASE | re.MULTILINE
 )
 
 
 def read_bag_file(path: Path, labels: Path | None = None) -> BagFile:
-    """``labels`` is an HJA label file that does not lie beside its features."""
+    """Read feature bags in whichever layout the file has.
+
+    ``labels`` is an HJA label file that does not lie beside its features.
+    """
     start = read_start(path)
-    matlab = start.startswith(b"MATLAB") or path.suffix.lower() == ".mat"
-    text = "" if matlab or start.startswith(b"PK\x03\x04") else read_text(path)
-    if _HJA.match(text):
+    is_matlab = start.startswith(b"MATLAB") or path.suffix.lower() == ".mat"
+    text = "" if is_matlab or start.startswith(ZIP_SIGNATURE) else read_text(path)
+    if _HJA_HEADER.match(text):
         return read_hja(path, labels)
     if labels:
         raise InputError(labels, f"has the HJA layout, and {path.name} has not; head it with bag and labels")
-    if _ARFF.search(text):
+    if _ARFF_HEADER.search(text):
         return read_arff(path, text)
-    return read_mat(path) if matlab else read_csv_bags(path)
+    return read_mat(path) if is_matlab else read_csv_bags(path)
 
 
 def looks_like_bags(path: Path) -> bool | None:
-    """From its first lines. None for a table with numbers in it that could be features."""
+    """Return whether a file holds feature bags, going by its start, or None if that cannot tell.
+
+    A workbook, or a table with numbers in it that could be features, has to be read in full.
+    """
     start = read_start(path, 1 << 16)
     if start.startswith(b"MATLAB") or path.suffix.lower() in (".mat", ".arff"):
         return True
-    if start.startswith(b"PK\x03\x04"):
+    if start.startswith(ZIP_SIGNATURE):
         return None
     text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
-    if _HJA.match(text) or _ARFF.search(text):
+    if _HJA_HEADER.match(text) or _ARFF_HEADER.search(text):
         return "[labels]" not in text[:80]
     if _NOT_FEATURES.search(text[:2000]):
         return False
-    return None if _NUMBERS.search(text) else False
+    return None if _NUMERIC_CELL.search(text) else False

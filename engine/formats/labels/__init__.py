@@ -1,1 +1,1 @@
-"""Tables about whole recordings: species lists, species names, sites and folds."""
+"""Tables about whole recordings (their labels, sites and folds), species lists, and events to score by."""

@@ -9,9 +9,10 @@ from ..reading import read_any
 
 
 def read_events(path: Path) -> list[tuple[int, str, Annotation]]:
-    """(row, file, event) for each row that is not rejected or in doubt."""
-    found, events = read_any(path, "annotations").content, []
+    """Return (row, file, event) for each row of an annotation table that is not rejected or in doubt."""
+    found = read_any(path, "annotations").content
     assert isinstance(found, MarkFile)
+    events = []
     for mark in found.marks:
         if mark.file is None:
             raise InputError(path, "has no column called 'file'")

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..tables.table import read_table
+from ..tables.headers import read_table
 
 
 def read_folds(path: Path) -> list[tuple[int, str, int]]:
-    """(row, file, fold) for each row."""
+    """Return (row, file, fold) for each row of a table with the columns ``file`` and ``fold``."""
     table = read_table(path)
     column = table.require(["fold", "folds"])
     folds = []

@@ -1,4 +1,4 @@
-"""Species lists as a 0/1 column for each species."""
+"""Label tables with a 0/1 column for each species."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from ...core.errors import InputError
 from ...runtime.phrases import some
-from ..tables.table import AmbiguousTable, Table, as_number
+from ..tables.numbers import as_number
+from ..tables.table import AmbiguousTable, Table
 from .label_rows import LabelRow
 
 _NOT_SPECIES = frozenset(
@@ -16,56 +17,99 @@ _NOT_SPECIES = frozenset(
         *("nspecies", "numberofspecies", "speciescount", "richness", "sum"),
     )
 )
-_WORDS = {"true": True, "yes": True, "y": True, "x": True, "false": False, "no": False, "n": False, "": False}
+_FLAG_WORDS = {
+    **dict.fromkeys(("true", "yes", "y", "x"), True),
+    **dict.fromkeys(("false", "no", "n", ""), False),
+}
+_FLAG_NUMBERS = {0.0: False, 1.0: True}
+_NOT_A_FLAG = "?"
+"""Stands for every other value, in the counts of a column's values."""
 
 
 def matrix_rows(table: Table, warnings: list[str]) -> Iterator[LabelRow]:
-    values: list[Counter[str]] = [Counter() for _ in table.header]
-    for _, _, cells in table.records():
-        for seen, cell in zip(values, cells, strict=False):
-            seen[cell if as_flag(cell) is not None else "?"] += 1
-    if not any(values):
+    """Yield each file's labels: present where it has a 1, and absent where it has a 0."""
+    value_counts = _count_values(table)
+    if not any(value_counts):
         return
-    names, species, unused = _names(table), [], []
-    for at in (at for at, name in enumerate(names) if name and at != table.file_column):
-        filled = values[at].total() - values[at][""]
-        # A column with zeros is meant as a species, so its other values are refused rather than dropped.
-        like_flags = (
-            any(cell and as_flag(cell) is False for cell in values[at]) or 2 * values[at]["?"] <= filled
-        )
-        (species if like_flags and table.keys[at] not in _NOT_SPECIES else unused).append(at)
+    names = _column_names(table)
+    species_columns = _species_columns(table, names, value_counts, warnings)
+    for row, file, cells in table.records():
+        table.check_width(row, cells)
+        present, absent = [], []
+        for column in species_columns:
+            if not cells[column]:
+                continue
+            if read_flag(table, row, column, cells):
+                present.append(names[column])
+            else:
+                absent.append(names[column])
+        yield LabelRow(row, file, tuple(present), tuple(absent))
+
+
+def _count_values(table: Table) -> list[Counter[str]]:
+    """Count, in each column, each way of writing yes or no, and all other values together."""
+    value_counts: list[Counter[str]] = [Counter() for _ in table.header]
+    for _, _, cells in table.records():
+        for counts, cell in zip(value_counts, cells, strict=False):
+            counts[_NOT_A_FLAG if as_flag(cell) is None else cell] += 1
+    return value_counts
+
+
+def _species_columns(
+    table: Table, names: list[str], value_counts: list[Counter[str]], warnings: list[str]
+) -> list[int]:
+    """Return the columns that stand for species, or refuse a table that does not look like a matrix."""
+    species, unused = [], []
+    for column, name in enumerate(names):
+        if not name or column == table.file_column:
+            continue
+        if _holds_flags(value_counts[column]) and table.keys[column] not in _NOT_SPECIES:
+            species.append(column)
+        else:
+            unused.append(column)
     # In a table of other things, such as a recorder's log, a column or two of ones is a coincidence.
-    marked = [at for at in species if any(map(as_flag, values[at]))]
-    if not marked or sum(table.keys[at] not in _NOT_SPECIES for at in unused) > len(marked):
+    with_ones = [column for column in species if any(map(as_flag, value_counts[column]))]
+    unexplained = [column for column in unused if table.keys[column] not in _NOT_SPECIES]
+    if not with_ones or len(unexplained) > len(with_ones):
         raise AmbiguousTable(
             table.path, "needs a column called 'labels' or 'species', or a 0/1 column for each species"
         )
-    if all(names[at].isdigit() for at in species[-2:]) and (unused or len(species) > 9):
+    if all(names[column].isdigit() for column in species[-2:]) and (unused or len(species) > 9):
         raise InputError(
             table.path, "its species columns are headed by numbers; head each with the species' name"
         )
     if unused:
-        warnings.append(f"columns not taken as species: {some([table.header[at] for at in unused])}")
-    for row, file, cells in table.records():
-        table.check_width(row, cells)
-        flags = [(names[at], flag(table, row, at, cells)) for at in species if cells[at]]
-        yield LabelRow(
-            row, file, tuple(n for n, yes in flags if yes), tuple(n for n, yes in flags if not yes)
-        )
+        warnings.append(f"columns not taken as species: {some([table.header[column] for column in unused])}")
+    return species
 
 
-def _names(table: Table) -> list[str]:
-    """Columns that are headed by numbers take their names from the row above, as in the NIPS4B challenge."""
+def _holds_flags(counts: Counter[str]) -> bool:
+    """Return whether a column has a written no, or at least half of its filled cells are a yes or a no.
+
+    A column with zeros is meant as a species, so its other values are refused rather than dropped.
+    """
+    has_zeros = any(cell and as_flag(cell) is False for cell in counts)
+    filled = counts.total() - counts[""]
+    return has_zeros or 2 * counts[_NOT_A_FLAG] <= filled
+
+
+def _column_names(table: Table) -> list[str]:
+    """Return the name of each column, which is usually its heading.
+
+    Columns that are headed by numbers take their names from the row above, as in the NIPS4B challenge.
+    """
     above = table.sheet.head[table.skipped - 2][1] if table.skipped > 1 else []
-    numbered = [at for at, heading in enumerate(table.header) if as_number(heading) is not None]
+    numbered = [column for column, heading in enumerate(table.header) if as_number(heading) is not None]
+    named_above = all(column < len(above) and any(map(str.isalpha, above[column])) for column in numbered)
     names = list(table.header)
-    if len(numbered) > 1 and all(at < len(above) and any(map(str.isalpha, above[at])) for at in numbered):
-        for at in numbered:
-            names[at] = above[at]
+    if len(numbered) > 1 and named_above:
+        for column in numbered:
+            names[column] = above[column]
     return [" ".join(name.split()) for name in names]
 
 
-def flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
+def read_flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
+    """Return the yes or no in one of the cells of a row, or refuse the row."""
     if (value := as_flag(cells[column])) is None:
         raise InputError(
             table.path, f"{table.header[column]!r} should be 0 or 1, not {cells[column]!r}", row=row
@@ -75,5 +119,6 @@ def flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
 
 @lru_cache(1024)
 def as_flag(text: str) -> bool | None:
+    """Return whether a cell says yes (1, true, x) or no (0, false, blank), or None if it says neither."""
     number = as_number(text)
-    return _WORDS.get(text.casefold()) if number is None else {0.0: False, 1.0: True}.get(number)
+    return _FLAG_WORDS.get(text.casefold()) if number is None else _FLAG_NUMBERS.get(number)

@@ -1,4 +1,4 @@
-"""Species lists as read from a table, and the words that tables use in place of species."""
+"""Recordings' labels as read from a table, and the words that tables use in place of species."""
 
 import re
 from collections import Counter
@@ -9,32 +9,44 @@ from typing import NamedTuple
 from ...runtime.phrases import counted, some
 
 NO_SPECIES = frozenset({"none", "nocall", "no call", "-", "–", "—"})
+"""What tables write for a file that was checked and has no species."""
 NOT_CHECKED = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "unchecked"})
+"""What tables write for a missing value."""
 LABEL_HEADINGS = (
     *("labels", "label", "primarylabel", "species", "specieslist", "speciescode", "speciesname", "birds"),
     *("bird", "ebirdcode", "commonname", "scientificname", "taxon", "classes", "class", "tags", "manualid"),
 )
+"""The heading keys of a column of labels, best first."""
 
 
 class LabelRow(NamedTuple):
+    """What one row of a table says is present in one file, and what absent."""
+
     row: int
     file: str
     labels: tuple[str, ...] | None
     """Empty if the file was checked and has no species; None if it is marked as not checked."""
     absent: tuple[str, ...] = ()
-    """Those that the row has a 0 for."""
+    """The labels that the row has a 0 for."""
 
 
 @dataclass(frozen=True)
 class LabelTable:
+    """The rows of a table of labels, with how it was read and any doubts about that."""
+
     rows: list[LabelRow]
     warnings: list[str]
     format: str = "list"
+    """``list``, ``matrix``, ``birdclef``, ``kaleidoscope`` or ``mlsp``."""
     columns: dict[str, int] = field(default_factory=dict)
-    """By role."""
+    """The columns that were read, by role: ``file`` and ``label``."""
 
 
-def split_list(text: str, commas: bool) -> list[str]:
+def split_list(text: str, *, commas: bool) -> list[str]:
+    """Return the names in a cell: split at commas, or else at semicolons, bars and line ends.
+
+    A list in square brackets, as Python writes one, is understood either way.
+    """
     if text.startswith("[") and text.endswith("]"):
         quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", text)
         parts = [single or double for single, double in quoted] or re.split(r"[;,]", text[1:-1])
@@ -43,12 +55,12 @@ def split_list(text: str, commas: bool) -> list[str]:
     return [" ".join(part.split()) for part in parts if part.strip()]
 
 
-def spellings(labels: Iterable[str], warnings: list[str]) -> dict[str, str]:
-    """Labels that differ only in case are one label, spelt the commonest way."""
+def commonest_spellings(labels: Iterable[str], warnings: list[str]) -> dict[str, str]:
+    """Map each label to the commonest of the spellings that differ from it only in case, and warn of any."""
     commonest: dict[str, str] = {}
-    spelling = {
-        label: commonest.setdefault(label.casefold(), label) for label, _ in Counter(labels).most_common()
-    }
+    spelling = {}
+    for label, _ in Counter(labels).most_common():
+        spelling[label] = commonest.setdefault(label.casefold(), label)
     if merged := [f"{label!r} as {chosen!r}" for label, chosen in spelling.items() if label != chosen]:
         warnings.append(f"{counted(len(merged), 'spelling')} differed only in case: read {some(merged)}")
     return spelling

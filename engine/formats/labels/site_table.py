@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import InputError
+from ..tables.headers import find_table, has_any
 from ..tables.sheets import Sheet
-from ..tables.table import FILE_HEADINGS, Table, find_table
+from ..tables.table import FILE_HEADINGS, Table
 
 SITE_HEADINGS = ("site", "siteid", "sitename", "location", "locality", "place", "station", "plot", "point")
-_KEYS = {
+"""The heading keys of a column of sites, best first."""
+_NAME_HEADINGS = {
     "file": FILE_HEADINGS,
     "recorder": ("recorder", "recorderid", "device", "deviceid", "serial", "serialno", "serialnumber", "aru"),
     "folder": ("folder", "directory", "card"),
@@ -18,30 +20,36 @@ _KEYS = {
 
 @dataclass(frozen=True)
 class SiteTable:
+    """The site of each file, recorder or folder that a table lists."""
+
     by: str
-    """``file``, ``recorder`` or ``folder``."""
+    """What the rows name: ``file``, ``recorder`` or ``folder``."""
     rows: list[tuple[int, str, str]]
-    """(row, that name, site)."""
+    """(row, name of the file, recorder or folder, site)."""
 
 
 def find_site_table(path: Path, sheets: Sequence[Sheet]) -> Table | None:
-    named = {key for keys in _KEYS.values() for key in keys}
-    return find_table(path, sheets, lambda keys: set(keys) & set(SITE_HEADINGS) and set(keys) & named)
+    """Return the table that has a column of sites and one of files, recorders or folders, if there is one."""
+    name_keys = {key for keys in _NAME_HEADINGS.values() for key in keys}
+    return find_table(path, sheets, lambda keys: has_any(keys, SITE_HEADINGS) and has_any(keys, name_keys))
 
 
 def read_sites(path: Path, sheets: Sequence[Sheet]) -> SiteTable:
+    """Read a table of sites. Rows with no site are left out, and a name with two sites is refused."""
     if (table := find_site_table(path, sheets)) is None:
         raise InputError(path, "needs a column called 'site', and one called 'file', 'recorder' or 'folder'")
-    by = next(by for by, keys in _KEYS.items() if table.column(keys) is not None)
-    name, site, first = table.require(_KEYS[by]), table.require(SITE_HEADINGS), {}
+    by = next(by for by, keys in _NAME_HEADINGS.items() if table.column(keys) is not None)
+    name_column, site_column = table.require(_NAME_HEADINGS[by]), table.require(SITE_HEADINGS)
+    first_mentions: dict[str, tuple[int, str, str]] = {}
     for row, cells in table.body():
         table.check_width(row, cells)
-        if not cells[name]:
+        name, site = cells[name_column], cells[site_column]
+        if not name:
             raise InputError(path, f"names no {by}", row=row)
-        if cells[site]:
-            earlier, _, place = first.setdefault(cells[name].casefold(), (row, cells[name], cells[site]))
-            if place.casefold() != cells[site].casefold():
-                raise InputError(path, f"puts {cells[name]} at another site than row {earlier} does", row=row)
-    if not first:
+        if site:
+            first_row, _, first_site = first_mentions.setdefault(name.casefold(), (row, name, site))
+            if first_site.casefold() != site.casefold():
+                raise InputError(path, f"puts {name} at another site than row {first_row} does", row=row)
+    if not first_mentions:
         raise InputError(path, "gives no sites")
-    return SiteTable(by, list(first.values()))
+    return SiteTable(by, list(first_mentions.values()))

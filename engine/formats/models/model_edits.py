@@ -8,11 +8,13 @@ from ...core.ids import id_number
 
 Edits = Mapping[tuple[str, str], str | None]
 """By (part, id): the JSON that takes the place of that part of the description, or None to remove it."""
-_LISTS = ("concepts", "rules")
+_LISTS_WITH_IDS = ("concepts", "rules")
 _LABELS = ("labels", "")
+"""The key of the list of labels, which is replaced as a whole."""
 
 
 def edits_between(old: dict[str, Any], new: dict[str, Any]) -> Edits:
+    """Return the edits that turn one description of a model into another."""
     before, after = _parts(old), _parts(new)
     return {
         key: json.dumps(after[key], ensure_ascii=False) if key in after else None
@@ -22,13 +24,17 @@ def edits_between(old: dict[str, Any], new: dict[str, Any]) -> Edits:
 
 
 def with_edits(description: dict[str, Any], edits: Edits) -> dict[str, Any]:
+    """Return a model's description with edits applied. New concepts and rules come last, in order of id."""
     parts = _parts(description)
     for key in sorted(edits, key=lambda key: id_number(key[1])):
         parts[key] = json.loads(edits[key] or "null")
-    lists = {name: [its for (part, _), its in parts.items() if part == name and its] for name in _LISTS}
-    return {**description, **lists, "labels": parts[_LABELS]}
+    edited = {**description, "labels": parts[_LABELS]}
+    for name in _LISTS_WITH_IDS:
+        edited[name] = [entry for (part, _), entry in parts.items() if part == name and entry]
+    return edited
 
 
 def _parts(description: dict[str, Any]) -> dict[tuple[str, str], Any]:
-    parts = {(name, str(each["id"])): each for name in _LISTS for each in description[name]}
+    """Return each concept, each rule and the list of labels, by the key that `Edits` uses for it."""
+    parts = {(name, str(entry["id"])): entry for name in _LISTS_WITH_IDS for entry in description[name]}
     return {**parts, _LABELS: description["labels"]}

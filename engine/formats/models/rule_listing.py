@@ -26,26 +26,31 @@ _MEASURED_ON = "training"
 
 
 def rules_as_json(model: Model) -> dict[str, Any]:
+    """Return each label's rules, the rules that are switched off, and the concepts that any of them use."""
     used = {concept for rule in model.rules for concept in rule.concepts}
     return {
-        "labels": {label: [_as_json(rule) for rule in model.rules.in_force(label)] for label in model.labels},
-        "switched_off": [{"label": rule.label, **_as_json(rule)} for rule in model.rules if not rule.enabled],
+        "labels": {
+            label: [_rule_as_json(rule) for rule in model.rules.in_force(label)] for label in model.labels
+        },
+        "switched_off": [
+            {"label": rule.label, **_rule_as_json(rule)} for rule in model.rules if not rule.enabled
+        ],
         "concepts": {
-            c.id: {
-                "description": c.description,
-                "label": c.label,
-                "name": c.name,
-                "note": c.note,
-                "marks": c.marks,
+            concept.id: {
+                "description": concept.description,
+                "label": concept.label,
+                "name": concept.name,
+                "note": concept.note,
+                "marks": concept.marks,
             }
-            for c in model.concepts.values()
-            if c.id in used
+            for concept in model.concepts.values()
+            if concept.id in used
         },
     }
 
 
-def _as_json(rule: Rule) -> dict[str, Any]:
-    conditions = [_condition(condition) for condition in rule.conditions]
+def _rule_as_json(rule: Rule) -> dict[str, Any]:
+    conditions = [_condition_as_json(condition) for condition in rule.conditions]
     return {
         "id": rule.id,
         "text": rule.text,
@@ -57,36 +62,41 @@ def _as_json(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _condition(condition: Condition) -> dict[str, Any]:
-    """Beyond the concept and whether it is present, only the keys that apply."""
-    plain = asdict(Condition(condition.concept))
-    extras = {key: value for key, value in asdict(condition).items() if value != plain[key]}
+def _condition_as_json(condition: Condition) -> dict[str, Any]:
+    """Return a condition's concept and whether it is present, and any other field that is not the default."""
+    defaults = asdict(Condition(condition.concept))
+    extras = {key: value for key, value in asdict(condition).items() if value != defaults[key]}
     return {"concept": condition.concept, "present": condition.present, **extras}
 
 
 def write_rules_csv(model: Model, path: Path, labels: Sequence[str] | None = None) -> None:
-    """The rules that are switched on, for some labels or all."""
+    """Write a row for each rule that is switched on, for some labels or for all."""
     for label in labels or ():
         model.check_label(label)
     with csv_rows(path, _COLUMNS) as write:
-        for rule in (r for r in model.rules if r.enabled and (labels is None or r.label in labels)):
-            label = str(rule.label)
-            required, forbidden = (
-                ";".join(dict.fromkeys(n for c in rule.conditions if c.present == wanted for n in c.concepts))
-                for wanted in (True, False)
-            )
-            described = "; ".join(model.concepts[concept].title for concept in rule.concepts)
-            figures = (rule.support, round(rule.precision, 4), model.examples[label])
-            write(
-                (
-                    label,
-                    rule.id,
-                    rule.text,
-                    required,
-                    forbidden,
-                    *figures,
-                    described,
-                    _MEASURED_ON,
-                    ";".join(rule.marks),
-                )
-            )
+        for rule in model.rules:
+            if rule.enabled and (labels is None or rule.label in labels):
+                write(_csv_row(model, rule))
+
+
+def _csv_row(model: Model, rule: Rule) -> tuple[object, ...]:
+    label = str(rule.label)
+    return (
+        label,
+        rule.id,
+        rule.text,
+        _concept_ids(rule, present=True),
+        _concept_ids(rule, present=False),
+        rule.support,
+        round(rule.precision, 4),
+        model.examples[label],
+        "; ".join(model.concepts[concept].title for concept in rule.concepts),
+        _MEASURED_ON,
+        ";".join(rule.marks),
+    )
+
+
+def _concept_ids(rule: Rule, *, present: bool) -> str:
+    """Return the ids of the concepts that a rule requires, or that it forbids, between semicolons."""
+    conditions = [condition for condition in rule.conditions if condition.present == present]
+    return ";".join(dict.fromkeys(id_ for condition in conditions for id_ in condition.concepts))

@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens with its accents intact and without running anything."""
+"""Writing CSV that a spreadsheet opens with its accents intact and without running anything."""
 
 import csv
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...runtime.atomic_files import printable, replacing
 
-_FORMULAS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 WriteRow = Callable[[Sequence[object]], object]
 
 
@@ -17,14 +17,16 @@ def csv_rows(path: Path, header: Sequence[str]) -> Iterator[WriteRow]:
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)
-        yield lambda row: writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
+        yield lambda row: writer.writerow(
+            [_escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
+        )
 
 
 def as_given(cell: str) -> str:
-    """What a cell of text was before it was written."""
-    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULAS, 1) else cell
+    """Return a cell without the apostrophe that `csv_rows` puts before text that starts like a formula."""
+    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_STARTS, 1) else cell
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return printable(f"'{text}" if text.startswith(_FORMULAS) else text)
+def _escape_formula(text: str) -> str:
+    """Put an apostrophe before text that starts like a formula, so that a spreadsheet does not run it."""
+    return printable(f"'{text}" if text.startswith(_FORMULA_STARTS) else text)

@@ -13,6 +13,7 @@ from .table import is_media_name
 
 Value = TypeVar("Value")
 _Parts = tuple[str, ...]
+"""The folders and the name of a path, in the form in which they are compared."""
 
 
 def match_rows(
@@ -29,48 +30,44 @@ def match_rows(
 
 
 class NoMatch(InputError):
-    """None of a file's rows is about the project's recordings."""
+    """An error for a file none of whose rows is about the project's recordings."""
 
 
 class FileIndex:
+    """The paths of a project's recordings, for looking up the names that tables give them.
+
+    Case, the direction of slashes and the suffix of a recording or an image make no difference.
+    """
+
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths = dict.fromkeys(paths)
-        self._whole: dict[_Parts, list[str]] = defaultdict(list)
-        self._ending: dict[_Parts, list[str]] = defaultdict(list)
-        self._folders: set[str] = set()
+        self._by_whole_path: dict[_Parts, list[str]] = defaultdict(list)
+        self._by_ending: dict[_Parts, list[str]] = defaultdict(list)
+        self._parent_folders: set[str] = set()
         for path in self.paths:
-            own = _parts(path)
-            self._folders.update(own[-2:-1])
-            unpadded = (path.lstrip("0") or "0",) if path.isdecimal() else own  # Spreadsheets drop the zeros.
-            for parts in {own, _without_suffix(own), unpadded}:
-                self._whole[parts].append(path)
-                for ending in _endings(parts):
-                    self._ending[ending].append(path)
+            parts = _parts(path)
+            self._parent_folders.update(parts[-2:-1])
+            variants = {parts, _without_suffix(parts)}
+            if path.isdecimal():  # Spreadsheets drop the leading zeros.
+                variants.add((path.lstrip("0") or "0",))
+            for variant in variants:
+                self._by_whole_path[variant].append(path)
+                for ending in _endings(variant):
+                    self._by_ending[ending].append(path)
 
     def match(self, table: Path, rows: Iterable[tuple[int, str]], progress: Progress) -> dict[str, str]:
-        """The recording of each name that has one: by path, then by name, then by stem.
+        """Return the recording of each name in (row, name) that has one: by path, then by name, then by stem.
 
-        Raises `InputError` if a name fits several recordings, or if none fits any.
+        The names that have none are warned of. Raises `InputError` if a name fits several recordings, and
+        `NoMatch` if no name fits any.
         """
         first_rows: dict[str, int] = {}
-        counts: Counter[str] = Counter()
+        row_counts: Counter[str] = Counter()
         for row, file in rows:
             first_rows.setdefault(file, row)
-            counts[file] += 1
-        found: dict[str, str] = {}
-        longer: dict[str, str] = {}
-        for file, row in first_rows.items():
-            if path := self._only(table, row, file, self.by_path(file)):
-                found[file] = path
-                if file != path and len(_parts(file)) > len(_parts(path)):
-                    first = longer.setdefault(path, file)
-                    if _parts(first)[:-1] != _parts(file)[:-1]:
-                        raise InputError(
-                            table,
-                            f"{file!r} and {first!r} (row {first_rows[first]}) both match {path}",
-                            row=row,
-                        )
-        if moved := self._moved(table, {f: row for f, row in first_rows.items() if f not in found}, found):
+            row_counts[file] += 1
+        found = self._match_paths(table, first_rows)
+        if moved := self._match_moved(table, first_rows, found):
             example = next(iter(moved))
             progress.warn(
                 f"{table}: {counted(len(moved), 'file')} in another folder matched by name alone, "
@@ -83,45 +80,76 @@ class FileIndex:
                 table, f"none of its files is among the recordings: {some(unmatched, 3) or 'it lists none'}"
             )
         if unmatched:
-            count = sum(count for file, count in counts.items() if file not in found)
+            count = sum(count for file, count in row_counts.items() if file not in found)
             progress.warn(f"{table}: {counted(count, 'row')} matched no recording: {some(unmatched, 50)}")
         return found
 
     def by_path(self, name: str) -> list[str]:
-        """Folders may be left off either side, but never contradict: north/a.wav is not south/a.wav."""
+        """Return the recordings whose paths agree with a name.
+
+        Folders may be left off either side, but never contradict: north/a.wav is not south/a.wav.
+        """
         if name in self.paths:
             return [name]
-        for parts in dict.fromkeys((own := _parts(name), _without_suffix(own))):
-            longer = (self._whole[ending] for ending in _endings(parts) if ending in self._whole)
-            if found := self._whole.get(parts) or self._ending.get(parts) or next(longer, None):
+        parts = _parts(name)
+        for variant in (parts, _without_suffix(parts)):
+            if found := self._by_whole_path.get(variant) or self._by_ending.get(variant):
                 return found
+            for ending in _endings(variant):  # The name has folders that the recording's path has not.
+                if ending in self._by_whole_path:
+                    return self._by_whole_path[ending]
         return []
 
     def by_name(self, name: str) -> list[str]:
-        """By as much of the end of the path as fits. A file in a known folder is in no other."""
-        for parts in (own := _parts(name), _without_suffix(own)):
-            for ending in _endings(parts):
-                if ending in self._ending and (len(ending) > 1 or not self._folders.intersection(own[-2:-1])):
-                    return self._ending[ending]
+        """Return the recordings whose paths share the longest ending with a name, whatever comes before.
+
+        A file that is said to be in one of the project's folders is not looked for in another.
+        """
+        parts = _parts(name)
+        in_known_folder = not self._parent_folders.isdisjoint(parts[-2:-1])
+        for variant in (parts, _without_suffix(parts)):
+            for ending in _endings(variant):
+                if ending in self._by_ending and (len(ending) > 1 or not in_known_folder):
+                    return self._by_ending[ending]
         return []
 
-    def _moved(self, table: Path, rows: Mapping[str, int], found: Mapping[str, str]) -> dict[str, str]:
-        """Recorders at two sites use the same names, so a name counts only if the table has it once."""
-        moved = {
-            file: path
-            for file, row in rows.items()
-            if (path := self._only(table, row, file, self.by_name(file)))
-        }
-        claims = Counter([*moved.values(), *found.values()])
-        return {file: path for file, path in moved.items() if claims[path] == 1}
+    def _match_paths(self, table: Path, first_rows: Mapping[str, int]) -> dict[str, str]:
+        """Match names by path. Two names in different folders may not both end in one recording's path."""
+        found: dict[str, str] = {}
+        first_longer_name: dict[str, str] = {}
+        for file, row in first_rows.items():
+            path = _at_most_one(table, row, file, self.by_path(file))
+            if not path:
+                continue
+            found[file] = path
+            if file != path and len(_parts(file)) > len(_parts(path)):
+                first = first_longer_name.setdefault(path, file)
+                if _parts(first)[:-1] != _parts(file)[:-1]:
+                    raise InputError(
+                        table, f"{file!r} and {first!r} (row {first_rows[first]}) both match {path}", row=row
+                    )
+        return found
 
-    @staticmethod
-    def _only(table: Path, row: int, file: str, candidates: Sequence[str]) -> str | None:
-        if len(candidates) > 1:
-            raise InputError(
-                table, f"{file!r} could be any of {some(candidates)}; give its whole path", row=row
-            )
-        return candidates[0] if candidates else None
+    def _match_moved(
+        self, table: Path, first_rows: Mapping[str, int], found: Mapping[str, str]
+    ) -> dict[str, str]:
+        """Match by name alone the files that were not found by path.
+
+        Recorders at two sites use the same names, so a name counts only if the table has it once.
+        """
+        moved = {}
+        for file, row in first_rows.items():
+            if file not in found and (path := _at_most_one(table, row, file, self.by_name(file))):
+                moved[file] = path
+        names_per_recording = Counter([*moved.values(), *found.values()])
+        return {file: path for file, path in moved.items() if names_per_recording[path] == 1}
+
+
+def _at_most_one(table: Path, row: int, file: str, candidates: Sequence[str]) -> str | None:
+    """Return the one recording that a name fits, or None. A name that fits several is refused."""
+    if len(candidates) > 1:
+        raise InputError(table, f"{file!r} could be any of {some(candidates)}; give its whole path", row=row)
+    return candidates[0] if candidates else None
 
 
 def _parts(name: str) -> _Parts:
@@ -135,4 +163,5 @@ def _without_suffix(parts: _Parts) -> _Parts:
 
 
 def _endings(parts: _Parts) -> Iterator[_Parts]:
+    """Yield a path, and then what is left as each folder is taken off its start."""
     return (parts[start:] for start in range(len(parts)))

@@ -1,9 +1,8 @@
-"""A table under a header, which may itself be under title rows."""
+"""A table of text cells: finding its columns by their headings, and going through its rows."""
 
-import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -12,7 +11,8 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES
 from ...runtime.phrases import some
-from .sheets import Row, Sheet, read_sheets
+from .numbers import as_number
+from .sheets import Row, Sheet, trimmed
 
 FILE_HEADINGS = (
     *("file", "filename", "filepath", "path", "audiofile", "soundfile", "wavfile", "infile", "files"),
@@ -20,32 +20,42 @@ FILE_HEADINGS = (
     *("recording", "recordingname", "recordingid", "clip", "audio", "bag", "bagid"),
     *("image", "imagefile", "imagename", "imageid", "imagepath"),
 )
+"""The heading keys of a column of file names, best first."""
 ROLES = ("file", "label", "start", "end", "duration", "low", "high", "confidence")
-DEEPEST_HEADER = 30
+"""The roles that a user may pick a column for. A role is what a column holds."""
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
+"""The title of a row of totals."""
 Picks = Mapping[str, str]
 """By role: the heading of the column that the user has picked, or its number from 1, or empty for none."""
 
 
 class AmbiguousTable(InputError):
-    """Picking the columns would settle it."""
+    """An error for a table that could be read if the user picked its columns."""
 
     def __str__(self) -> str:
         return f"{super().__str__()}. Pick the columns in the app, or with --column"
 
 
 def heading_key(heading: str) -> str:
-    """``File name``, ``file_name`` and ``FILENAME`` are one heading. A unit in brackets is dropped."""
+    """Return the form in which headings are compared: only their letters and digits, in lower case.
+
+    ``File name``, ``file_name`` and ``FILENAME`` have one key. A unit in brackets is dropped.
+    """
     return re.sub(r"\([^()]*\)|\[(?:m?s|sec|k?hz)\]|[\W_]", "", folded(heading))
 
 
 def folded(heading: str) -> str:
-    """In lower case, with the full-width letters and brackets of East Asian keyboards as plain ones."""
+    """Return a heading in lower case, with East Asian full-width characters as plain ones."""
     return unicodedata.normalize("NFKC", heading).casefold()
 
 
 @dataclass(frozen=True)
 class Table:
+    """One sheet of a file, with its header and the user's picks of columns.
+
+    Columns are counted from 0. Rows have the numbers that an editor shows, for use in messages.
+    """
+
     path: Path
     sheet: Sheet
     header: list[str]
@@ -54,24 +64,42 @@ class Table:
     """How many of the sheet's rows come before the first of the table's."""
     picks: Picks = field(default_factory=dict)
 
+    @classmethod
+    def under_header(cls, path: Path, sheet: Sheet, index: int, picks: Picks | None = None) -> "Table":
+        """Return the table whose header is ``sheet.head[index]``."""
+        _, cells = sheet.head[index]
+        return cls(path, sheet, header=trimmed(cells), skipped=index + 1, picks=picks or {})
+
+    @classmethod
+    def without_header(cls, path: Path, sheet: Sheet, index: int, picks: Picks | None = None) -> "Table":
+        """Return the table that has no header, and whose first row is ``sheet.head[index]``."""
+        return cls(path, sheet, header=[], skipped=index, picks=picks or {})
+
     @property
     def rows(self) -> Iterator[Row]:
+        """All the rows under the header, as they stand in the file."""
         return islice(self.sheet, self.skipped, None)
 
     @property
     def head(self) -> list[Row]:
+        """The first rows under the header: enough to tell the layout by."""
         return self.sheet.head[self.skipped :]
 
     @cached_property
     def keys(self) -> list[str]:
+        """The `heading_key` of each column."""
         return [heading_key(heading) for heading in self.header]
 
     @cached_property
     def file_column(self) -> int:
+        """The column of file names, which is the first if none is picked or headed as such."""
         return self.role("file", FILE_HEADINGS, repeats=True) or 0
 
     def column(self, keys: Sequence[str], *, repeats: bool = False) -> int | None:
-        """The column under the first of ``keys`` that the header has."""
+        """Return the column under the first of ``keys`` that the header has, or None.
+
+        A heading that appears twice is refused, unless ``repeats`` allows the first to be taken.
+        """
         for key in keys:
             if self.keys.count(key) > 1 and not repeats:
                 heading = self.header[self.keys.index(key)]
@@ -81,13 +109,17 @@ class Table:
         return None
 
     def role(self, role: str, keys: Sequence[str], *, repeats: bool = False) -> int | None:
-        """The column that was picked for a role, or else the one that is headed like it."""
+        """Return the column that was picked for a role, or else the one under the first of ``keys``.
+
+        A column that was picked for another role is not taken by its heading.
+        """
         if role in self.picks:
             return self.picked(role)
         found = self.column(keys, repeats=repeats)
         return None if found in map(self.picked, self.picks) else found
 
     def picked(self, role: str) -> int | None:
+        """Return the column that the user picked for a role, or None. A pick that fits none is refused."""
         if not (pick := self.picks.get(role)):
             return None
         if pick in self.header:
@@ -101,135 +133,76 @@ class Table:
         return column
 
     def heading(self, column: int) -> str:
+        """Return what to call a column: its heading, or its number if it lies beyond the header."""
         return self.header[column] if column < len(self.header) else f"column {column + 1}"
 
     def require(self, keys: Sequence[str]) -> int:
+        """Return the column under the first of ``keys`` that the header has, or refuse the table."""
         column = self.column(keys)
         if column is None:
             raise InputError(self.path, f"has no column called {keys[0]!r}")
         return column
 
     def body(self, width: int = 0) -> Iterator[Row]:
-        """The rows, padded to the header's width. Totals, comments and repeats of the header are left out."""
-        header, width = self.header, max(width, len(self.header))
-        for number, cells in self.rows:
+        """Yield the rows of data, each padded to the header's width and to at least ``width`` cells.
+
+        Totals, comments, ruled lines and repeats of the header are left out.
+        """
+        header = self.header
+        width = max(width, len(header))
+        for row, cells in self.rows:
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
             first = cells[0] or next(filter(None, cells))
-            if first[0] in "#tTsSgG" and (first[0] == "#" or TOTAL.fullmatch(first)):
-                if not any(map(is_media_name, cells)):
-                    continue
-            elif first[0] in "-=_`" and not any(character.isalnum() for character in "".join(cells)):
+            # Few rows start as a comment, a total or a ruled line does, so the rest are spared the full test.
+            if first[0] in "#tTsSgG-=_`" and _is_decoration(first, cells):
                 continue
-            if not (header and cells[0] == header[0] and cells[: len(header)] == header):
-                yield number, cells
+            repeats_header = header and cells[0] == header[0] and cells[: len(header)] == header
+            if not repeats_header:
+                yield row, cells
 
     def records(self) -> Iterator[tuple[int, str, list[str]]]:
-        """(row number, file name, cells)."""
+        """Yield (row number, file name, cells) for each row of data. A row with no file name is refused."""
         file_column = self.file_column
-        for number, cells in self.body(file_column + 1):
-            if not cells[file_column] or TOTAL.fullmatch(cells[file_column]):
+        for row, cells in self.body(file_column + 1):
+            file = cells[file_column]
+            if not file or TOTAL.fullmatch(file):
                 if any(map(TOTAL.fullmatch, cells)):
                     continue
-                raise InputError(self.path, "has no file name", row=number)
-            if "\n" in "".join(cells) and any(
-                "\n" in cell and any(map(is_media_name, re.split(r"[\n,;\t]", cell)[1:])) for cell in cells
-            ):
-                raise InputError(self.path, "a stray quotation mark joins it to the next row", row=number)
-            yield number, cells[file_column], cells
+                raise InputError(self.path, "has no file name", row=row)
+            if "\n" in "".join(cells) and any(map(_holds_another_row, cells)):
+                raise InputError(self.path, "a stray quotation mark joins it to the next row", row=row)
+            yield row, file, cells
 
     def check_width(self, row: int, cells: list[str]) -> None:
+        """Refuse a row that has a filled cell beyond the last heading."""
         if len(cells) > len(self.header) and any(cells[len(self.header) :]):
             raise InputError(self.path, "has more cells than the header", row=row)
 
     def number(self, row: int, text: str, what: str) -> float:
+        """Return the number in a cell, or refuse its row, calling the cell ``what``."""
         if (value := as_number(text)) is None:
             raise InputError(self.path, f"{what} should be a number, not {text!r}", row=row)
         return value
 
 
-def as_number(text: str) -> float | None:
-    """With a decimal point or a decimal comma, and perhaps with its thousands set off."""
-    try:
-        value = float(text)
-    except ValueError:
-        if grouped := re.fullmatch(
-            r"(-?\d{1,3})((?:([,. '’\u202f])\d{3})(?:\3\d{3})*)(?:(?!\3)[.,](\d+))?", text
-        ):
-            whole, thousands, mark, fraction = grouped.groups()
-            if fraction or mark not in ".," or len(thousands) > 4:
-                return float(f"{whole}{thousands.replace(mark, '')}.{fraction or 0}")
-        try:
-            value = float(text.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            return None
-    return value if math.isfinite(value) and "_" not in text else None
-
-
 def is_media_name(text: str) -> bool:
+    """Return whether text is the name of a recording or an image, going by its suffix."""
     return text.strip().lower().endswith(AUDIO_SUFFIXES + IMAGE_SUFFIXES)
 
 
 def is_audio_name(text: str) -> bool:
+    """Return whether text is the name of a recording, going by its suffix."""
     return text.strip().lower().endswith(AUDIO_SUFFIXES)
 
 
-def find_table(
-    path: Path, sheets: Sequence[Sheet], is_header: Callable[[list[str]], object], picks: Picks | None = None
-) -> Table | None:
-    """Take the separator, or the worksheet, under which a header appears. ``is_header`` is given its keys."""
-    tables = []
-    for sheet in sheets:
-        for index, (_, cells) in enumerate(sheet.head[:DEEPEST_HEADER]):
-            # A heading that ends in a colon would be a title, such as "File:,survey.xlsx".
-            keys = ["" if cell.endswith(":") else heading_key(cell) for cell in cells]
-            if sum(map(bool, cells)) > 1 and is_header(keys) and not any(map(is_media_name, cells)):
-                tables.append(Table(path, sheet, trimmed(cells), index + 1, picks or {}))
-                break
-    if len(tables) > 1 and not tables[0].sheet.separator:
-        raise InputError(
-            path, "has several worksheets that could be meant; save the one that you want on its own"
-        )
-    return max(tables, key=lambda table: len(table.header), default=None)
+def _is_decoration(first: str, cells: list[str]) -> bool:
+    """Return whether a row is a comment, a total or a ruled line. ``first`` is its first filled cell."""
+    if first[0] == "#" or TOTAL.fullmatch(first):
+        return not any(map(is_media_name, cells))
+    return first[0] in "-=_`" and not any(map(str.isalnum, "".join(cells)))
 
 
-def any_table(path: Path, sheets: Sequence[Sheet], picks: Picks | None = None) -> Table:
-    """For the user to pick columns from: the reading with the most, from its first full row on."""
-
-    def width(sheet: Sheet) -> int:
-        widths = sorted(len(trimmed(cells)) for _, cells in sheet.head)
-        return widths[len(widths) // 2] if widths else 0
-
-    # Any of the others is more likely to be a separator than a comma is, which may be a decimal one.
-    sheet = max(sheets, key=lambda its: (width(its) > 1, its.separator == "\t", width(its)), default=None)
-    if sheet is None or not sheet.head:
-        raise (sheet and sheet.error) or InputError(path, "is empty")
-    at = next(at for at, (_, cells) in enumerate(sheet.head) if len(trimmed(cells)) >= width(sheet))
-    cells = sheet.head[at][1]
-    if any(is_media_name(cell) or as_number(cell) is not None for cell in cells):
-        return Table(path, sheet, [], at, picks or {})
-    return Table(path, sheet, trimmed(cells), at + 1, picks or {})
-
-
-def read_table(path: Path, picks: Picks | None = None, sheets: Sequence[Sheet] | None = None) -> Table:
-    """A table with one column of file names."""
-    sheets = read_sheets(path) if sheets is None else sheets
-    if table := find_table(path, sheets, lambda keys: set(keys) & set(FILE_HEADINGS), picks):
-        return table
-    if picks and picks.get("file"):
-        return any_table(path, sheets, picks)
-    # With no header, the separator is whichever one follows the first file name.
-    for sheet in sheets:
-        if (
-            sheet.head
-            and is_media_name(sheet.head[0][1][0])
-            and any(len(cells) > 1 for _, cells in sheet.head)
-        ):
-            return Table(path, sheet, [], 0, picks or {})
-    raise next((sheet.error for sheet in sheets if sheet.error), None) or AmbiguousTable(
-        path, "needs a header row with a column called 'file' and at least one more column"
-    )
-
-
-def trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(at for at, cell in enumerate(cells) if cell) + 1]
+def _holds_another_row(cell: str) -> bool:
+    """Return whether a cell runs over several lines and takes in a file name, as an open quote makes it."""
+    return "\n" in cell and any(map(is_media_name, re.split(r"[\n,;\t]", cell)[1:]))

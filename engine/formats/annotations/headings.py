@@ -1,0 +1,72 @@
+"""The headings that other programs give the columns of timed tables, each as its `heading_key`.
+
+In a tuple, an earlier heading is preferred to a later one.
+"""
+
+from collections.abc import Sequence
+
+from ..labels.label_rows import LABEL_HEADINGS
+from ..tables.table import FILE_HEADINGS
+
+_TIME_UNITS = ("s", "sec", "secs", "seconds", "ms", "msec", "min")
+_FREQUENCY_UNITS = ("hz", "khz")
+
+
+def _with_units(*stems: str, units: Sequence[str]) -> tuple[str, ...]:
+    """Return each stem by itself and with each unit after it, as in ``start_ms``."""
+    return tuple(stem + unit for stem in stems for unit in ("", *units))
+
+
+ROLE_HEADINGS = {
+    "file": ("beginpath", "beginfile", *FILE_HEADINGS),
+    "start": _with_units(
+        *("begintime", "start", "starttime", "begin", "onset", "onsettime", "tstart", "from", "tmin", "mint"),
+        units=_TIME_UNITS,
+    ),
+    "end": _with_units(
+        "endtime", "end", "stop", "stoptime", "tend", "to", "tmax", "maxt", "finish", units=_TIME_UNITS
+    ),
+    "duration": _with_units("deltatime", "duration", "dur", "length", units=_TIME_UNITS),
+    "low": _with_units(
+        *("lowfreq", "low", "lowfrequency", "fmin", "flow", "minfreq", "minf", "freqmin", "bottomfreq"),
+        *("minfrequency", "freqlow"),
+        units=_FREQUENCY_UNITS,
+    ),
+    "high": _with_units(
+        *("highfreq", "high", "highfrequency", "fmax", "fhigh", "maxfreq", "maxf", "freqmax", "topfreq"),
+        *("maxfrequency", "freqhigh"),
+        units=_FREQUENCY_UNITS,
+    ),
+    "confidence": ("confidence", "score", "probability", "conf", "prob"),
+    "verdict": ("verdict", "valid", "correct"),
+    "detector": ("detector",),
+    "note": ("note", "notes", "comment", "comments", "remarks"),
+    "rule": ("rule",),
+    "concept": ("concept",),
+}
+"""The headings of every role but the label."""
+
+OFFSET_HEADINGS = _with_units("offset", "offsettime", units=_TIME_UNITS)
+"""The end of a sound in a table that has a start, and otherwise its start."""
+
+_BEST_LABEL_HEADINGS = ("label", "species", "annotation", "commonname")
+MARK_LABEL_HEADINGS = (
+    *_BEST_LABEL_HEADINGS,
+    *(key for key in LABEL_HEADINGS if key not in _BEST_LABEL_HEADINGS),
+    *("speciesebirdcode", "speciesid", "annotations", "tag", "eventlabel", "code", "name"),
+    *("calltype", "soundtype", "type"),
+)
+"""The headings of the label."""
+
+NOT_LABEL_HEADINGS = frozenset(
+    (
+        *("view", "beginfile", "beginpath", "endfile", "endpath", "begindate", "enddate"),
+        *("beginclocktime", "endclocktime", "begindatetime", "date", "time", "clocktime", "made"),
+        *("site", "recorder", "author", "clip", "channel", "selection", "observer", "annotator"),
+        *("indir", "folder", "scientificname", "model"),
+    )
+)
+"""Columns that may hold words, but are never taken for labels."""
+
+KALEIDOSCOPE_SOUND_HEADINGS = frozenset({"top1match", "confidence", "fmin"})
+"""Columns that show a table in Kaleidoscope's layout to have a row for each sound, and not for each file."""

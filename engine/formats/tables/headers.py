@@ -1,0 +1,91 @@
+"""Finding the table in a file: which of its sheets is meant, and which row is the header."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from ...core.errors import InputError
+from .numbers import as_number
+from .sheets import Sheet, count_filled, first_error, read_sheets, trimmed
+from .table import FILE_HEADINGS, AmbiguousTable, Picks, Table, heading_key, is_media_name
+
+DEEPEST_HEADER = 30
+"""How many rows are searched for a header, which may lie under titles and notes."""
+
+
+def has_any(keys: Collection[str], wanted: Collection[str]) -> bool:
+    """Return whether a header, given as its heading keys, has any of the wanted ones."""
+    return not set(keys).isdisjoint(wanted)
+
+
+def find_table(
+    path: Path, sheets: Sequence[Sheet], is_header: Callable[[list[str]], bool], picks: Picks | None = None
+) -> Table | None:
+    """Return the table under the first row that ``is_header`` accepts, given that row's heading keys.
+
+    If several separators show a header, the one that gives the most columns is taken. If several worksheets
+    do, the file is refused.
+    """
+    tables = []
+    for sheet in sheets:
+        for index, (_, cells) in enumerate(sheet.head[:DEEPEST_HEADER]):
+            # A heading that ends in a colon would be a title, such as "File:,survey.xlsx".
+            keys = ["" if cell.endswith(":") else heading_key(cell) for cell in cells]
+            if count_filled(cells) > 1 and is_header(keys) and not any(map(is_media_name, cells)):
+                tables.append(Table.under_header(path, sheet, index, picks))
+                break
+    if len(tables) > 1 and not tables[0].sheet.separator:
+        raise InputError(
+            path, "has several worksheets that could be meant; save the one that you want on its own"
+        )
+    return max(tables, key=lambda table: len(table.header), default=None)
+
+
+def find_file_table(path: Path, sheets: Sequence[Sheet], picks: Picks | None = None) -> Table | None:
+    """Return the table whose header has a column of file names, if there is one."""
+    return find_table(path, sheets, lambda keys: has_any(keys, FILE_HEADINGS), picks)
+
+
+def read_table(path: Path, picks: Picks | None = None, sheets: Sequence[Sheet] | None = None) -> Table:
+    """Return a table that has a column of file names: by its heading, by the user's pick, or as the first."""
+    sheets = read_sheets(path) if sheets is None else sheets
+    if table := find_file_table(path, sheets, picks):
+        return table
+    if picks and picks.get("file"):
+        return widest_table(path, sheets, picks)
+    # With no header, the separator is whichever one follows the first file name.
+    for sheet in sheets:
+        rows = [cells for _, cells in sheet.head]
+        if rows and is_media_name(rows[0][0]) and any(len(cells) > 1 for cells in rows):
+            return Table.without_header(path, sheet, 0, picks)
+    raise first_error(sheets) or AmbiguousTable(
+        path, "needs a header row with a column called 'file' and at least one more column"
+    )
+
+
+def widest_table(path: Path, sheets: Sequence[Sheet], picks: Picks | None = None) -> Table:
+    """Return the sheet with the most columns as a table, for the user to pick columns from.
+
+    It starts at the first full row, which is the header unless it holds a number or a file name.
+    """
+
+    def preference(sheet: Sheet) -> tuple[bool, bool, int]:
+        # Tabs that split the rows are trusted over commas, which may be decimal ones.
+        width = _median_width(sheet)
+        return width > 1, sheet.separator == "\t", width
+
+    sheet = max(sheets, key=preference, default=None)
+    if sheet is None:
+        raise InputError(path, "is empty")
+    if not sheet.head:
+        raise sheet.error or InputError(path, "is empty")
+    width = _median_width(sheet)
+    index = next(index for index, (_, cells) in enumerate(sheet.head) if len(trimmed(cells)) >= width)
+    _, cells = sheet.head[index]
+    if any(is_media_name(cell) or as_number(cell) is not None for cell in cells):
+        return Table.without_header(path, sheet, index, picks)
+    return Table.under_header(path, sheet, index, picks)
+
+
+def _median_width(sheet: Sheet) -> int:
+    widths = sorted(len(trimmed(cells)) for _, cells in sheet.head)
+    return widths[len(widths) // 2] if widths else 0
