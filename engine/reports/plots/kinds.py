@@ -21,22 +21,28 @@ class Item:
 
     @property
     def leads_somewhere(self) -> bool:
+        """Whether it names a part of the project, which a click can then open."""
         return self != Item(self.text)
 
 
 @dataclass(frozen=True)
 class Detail:
+    """What lies behind one part of a plot, to be listed when that part is clicked."""
+
     title: str
     items: Sequence[Item] = ()
     method: Method | None = None
-    """One that the user may adopt."""
+    """The method that this part was measured with, which the user may adopt."""
 
 
 Values = Sequence[float | None]
+"""The values of one series, with None for a gap."""
 
 
 @dataclass(frozen=True, eq=False)
 class Lines:
+    """A line plot of series that share their x values. ``detail`` is given an index into ``x``."""
+
     title: str
     x_title: str
     x: Sequence[float]
@@ -47,6 +53,8 @@ class Lines:
 
 @dataclass(frozen=True, eq=False)
 class Bars:
+    """A plot of horizontal bars, grouped by name. ``detail`` is given the index of a name."""
+
     title: str
     names: Sequence[str]
     series: Mapping[str, Values]
@@ -55,7 +63,7 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """Stacked, from the first series up."""
+    """A plot of a column for each name, stacked from the first series up."""
 
     title: str
     names: Sequence[str]
@@ -66,6 +74,8 @@ class Columns:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """A heat map with named rows and columns. ``detail`` is given the indices of a row and a column."""
+
     title: str
     rows: Sequence[str]
     columns: Sequence[str]
@@ -76,6 +86,8 @@ class Grid:
 
 @dataclass(frozen=True)
 class Ring:
+    """A named ellipse on a scatter plot, such as the reach of a concept."""
+
     name: str
     centre: tuple[float, float]
     half_widths: tuple[float, float]
@@ -83,9 +95,16 @@ class Ring:
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
+    """A scatter plot of points in coloured groups, with rings over them.
+
+    ``detail`` is given the index of a point, and ``ring_detail`` that of a ring.
+    """
+
     title: str
     axes: tuple[str, str]
+    """The titles of the x and y axes."""
     points: np.ndarray
+    """Of shape (points, 2)."""
     groups: Mapping[str, np.ndarray]
     """By name, the rows of ``points`` that share a colour."""
     rings: Sequence[Ring] = ()
@@ -95,6 +114,8 @@ class Scatter:
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
+    """A sheet of small pictures, each with a caption."""
+
     title: str
     pictures: Mapping[str, np.ndarray]
     """Grey squares of one size, from 0 to 255, by caption."""
