@@ -1,3 +1,5 @@
+"""Timed rows from each program, however they were saved, and the faults in them."""
+
 import json
 
 import openpyxl
@@ -240,11 +242,6 @@ def test_a_mark_among_digits_is_read_as_the_rest_of_the_table_uses_it(read, text
 def test_a_fault_in_the_first_row_of_a_headerless_file_is_named(read):
     with pytest.raises(InputError, match="row 1: the start should be a number, not 'O"):
         read("O.5\t1\tWren\n2\t3\tOwl\n")
-
-
-def test_a_total_row_is_left_out_wherever_its_title_stands(read):
-    found = read("Wren,Owl,file\n1,0,a.wav\n0,1,b.wav\n1,1,Total\n")
-    assert [row[1:3] for row in found.rows] == [("a.wav", ("Wren",)), ("b.wav", ("Owl",))]
 
 
 def test_frequencies_with_no_label_before_them_are_named(read):

@@ -1,3 +1,5 @@
+"""ARFF and HJA bags."""
+
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+"""Saving, packing and loading models, and refusing damaged ones."""
+
 import json
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from earmark.engine.formats.models.model_file import load_model, pack_model, sav
 from support.pictures import photograph
 from support.planted import counted_bags
 from support.tasks import Log
+
+SAVED = Path(__file__).parents[1] / "saved"
 
 
 @pytest.mark.parametrize("default", [False, True])
@@ -59,7 +63,7 @@ def test_pickled_arrays_are_refused(analysis, tmp_path):
 
 def test_a_version_2_model_still_gives_the_same_scores():
     """The file is never regenerated. Version 1 is in the saved project of format 1."""
-    model = load_model(Path(__file__).parent / "saved" / "version-2.earmark-model")
+    model = load_model(SAVED / "version-2.earmark-model")
     assert [rule.text for rule in model.rules] == ["at least 3 of C3 above 0.55"]
     scores = model.classifier.scores([Bag(bag) for bag in counted_bags(1, 4)[0]], Log())
     assert scores[:, 0] == pytest.approx([0.8106, 0.8138, 0.8117, 0.8142], abs=1e-3)
@@ -67,7 +71,7 @@ def test_a_version_2_model_still_gives_the_same_scores():
 
 def test_a_version_4_model_for_images_still_gives_the_same_scores():
     """The file is never regenerated. Version 3 is in the saved project of format 2."""
-    model = load_model(Path(__file__).parent / "saved" / "version-4.earmark-model")
+    model = load_model(SAVED / "version-4.earmark-model")
     assert (model.method.concepts, model.method.operator, model.labels) == (
         "miles",
         "faria",

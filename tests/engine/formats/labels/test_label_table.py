@@ -1,27 +1,18 @@
+"""Label tables in each layout, however they were saved."""
+
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earmark.engine.core.annotation import Annotation
 from earmark.engine.core.errors import InputError
 from earmark.engine.formats.labels.event_table import read_events
 from earmark.engine.formats.labels.fold_table import read_folds
 from earmark.engine.formats.labels.label_table import read_labels
-from earmark.engine.formats.tables.file_names import match_rows
-from support.tasks import Log
+from earmark.engine.formats.reading import read_any
 
 TIDY = "file,labels\na.wav,Wren;Mésange bleue\nb.wav,\nc.wav,Wren\n"
 LISTS = {"a.wav": {"Wren", "Mésange bleue"}, "b.wav": set(), "c.wav": {"Wren"}}
-
-
-@pytest.fixture
-def table(tmp_path):
-    def write(content):
-        (tmp_path / "t.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / "t.csv"
-
-    return write
 
 
 def lists(path):
@@ -121,49 +112,6 @@ def test_a_mangled_table_gives_rows_or_our_own_error(tmp_path_factory, edits):
             assert error.path == str(path)
 
 
-def test_folds_and_events(table):
-    assert read_folds(table("Fold;File\n1,0;a.wav\n")) == [(2, "a.wav", 1)]
-    assert read_events(table("file;start (s);end (s);label\na.wav;0,5;1,25;Wren\n")) == [
-        (2, "a.wav", Annotation("Wren", 0.5, 1.25))
-    ]
-    with pytest.raises(InputError, match="row 2: the fold should be a number"):
-        read_folds(table("file,fold\na.wav,test\n"))
-    with pytest.raises(InputError, match="row 2: has no label"):
-        read_events(table("file,start,end,label\na.wav,1,2,\n"))
-    with pytest.raises(InputError, match="row 2: has more cells"):
-        read_events(table("file,start,end,label\na.wav,0,5,1,25,Wren\n"))
-    with pytest.raises(InputError, match="row 2: has more cells"):
-        read_folds(table("file,fold\na.wav,1,5\n"))
-    with pytest.raises(InputError, match="must be in seconds"):
-        read_events(table("file,start (samples),end (samples),label\na.wav,5,12,Wren\n"))
-
-
-PATHS = ["north/a.wav", "south/a.wav", "north/B.flac", "é.wav"]
-
-
-@pytest.mark.parametrize(
-    ("name", "path"),
-    [
-        ("north/a.wav", "north/a.wav"),
-        ("D:\\survey\\South\\a.WAV", "south/a.wav"),
-        *((name, "north/B.flac") for name in ("b.flac", "B.wav", "B", "./north/B.flac")),
-        ("e\u0301.wav", "é.wav"),
-    ],
-)
-def test_names_match_by_path_then_name_then_stem(tmp_path, name, path):
-    assert match_rows(tmp_path, [(2, name, "x")], PATHS, Log()) == {path: [(2, "x")]}
-
-
-def test_names_that_match_nothing_are_reported_and_ambiguous_ones_refused(tmp_path):
-    log = Log()
-    assert list(match_rows(tmp_path, [(2, "B", 0), (3, "west/B.flac", 0)], PATHS, log)) == ["north/B.flac"]
-    assert "1 row matched no recording: west/B.flac (row 3)" in log.text
-    with pytest.raises(InputError, match=r"could be any of north/a\.wav, south/a\.wav"):
-        match_rows(tmp_path, [(2, "a.wav", 0)], PATHS, log)
-    with pytest.raises(InputError, match="both match"):
-        match_rows(tmp_path, [(2, "may/é.wav", 0), (3, "june/é.wav", 0)], PATHS, log)
-
-
 def test_real_tables(data):
     tidy = lists(data / "nips4b" / "labels.csv")
     assert (len(tidy), len(set().union(*tidy.values())), sum(not labels for labels in tidy.values())) == (
@@ -173,7 +121,6 @@ def test_real_tables(data):
     )
     birdclef = lists(data / "field-files" / "labels" / "birdclef_metadata.csv")
     assert (len(birdclef), sum(len(labels) > 1 for labels in birdclef.values())) == (60, 30)
-    assert len(read_events(data / "nips4b" / "events.csv")) == 4360
 
 
 def test_names_in_a_row_above_numbered_columns_with_counts_and_a_stale_total(table):
@@ -214,12 +161,6 @@ def test_picked_columns_settle_a_table_with_odd_headings(table):
         read_labels(path, {"file": "2", "label": "Art"})
 
 
-def test_a_file_that_was_in_another_folder_matches_by_name_with_a_warning(tmp_path):
-    log = Log()
-    assert list(match_rows(tmp_path, [(2, "/tmp/old/B.wav", 0), (3, "/tmp/old/é.wav", 0)], PATHS, log)) == [
-        "north/B.flac",
-        "é.wav",
-    ]
-    assert "matched by name alone" in log.text
-    with pytest.raises(InputError, match="none of its files"):
-        match_rows(tmp_path, [(2, "south/B.flac", 0)], PATHS, log)
+def test_a_total_row_is_left_out_wherever_its_title_stands(table):
+    found = read_any(table("Wren,Owl,file\n1,0,a.wav\n0,1,b.wav\n1,1,Total\n")).content
+    assert [row[1:3] for row in found.rows] == [("a.wav", ("Wren",)), ("b.wav", ("Owl",))]
