@@ -14,8 +14,8 @@ from earmark.engine.evaluation.metrics import summarise
 from earmark.engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure
 from earmark.engine.formats.labels.fold_table import read_folds
 from earmark.engine.workflows.evaluating.baselines import chosen_baselines, score_baselines
-from earmark.engine.workflows.evaluating.evaluate import evaluate
-from earmark.engine.workflows.learning.extract import load_dataset, suited_method
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
+from earmark.engine.workflows.learning.find_instances import load_dataset, suited_method
 from earmark.engine.workflows.setup.create import create_project
 
 SEEDS = range(3)

@@ -24,10 +24,10 @@ from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.workflows.editing.annotate import give_verdict, set_state
 from earmark.engine.workflows.evaluating.held_out import held_out_scores
 from earmark.engine.workflows.learning.analysis import Analysis, analyse
-from earmark.engine.workflows.learning.extract import load_dataset
-from earmark.engine.workflows.learning.learn import learn
-from earmark.engine.workflows.review.doubtful_labels import doubtful_labels
+from earmark.engine.workflows.learning.find_instances import load_dataset
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.review.item import ReviewItem
+from earmark.engine.workflows.review.label_doubts import doubtful_labels
 from earmark.engine.workflows.review.queue import QueueOrder, review_queue
 from earmark.engine.workflows.setup.create import create_project
 

@@ -16,7 +16,7 @@ from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.rules.concept_matrix import ConceptMatrix
 from earmark.engine.runtime.threads import available_cores
 from earmark.engine.workflows.learning.analysis import analyse
-from earmark.engine.workflows.learning.learn import relearn_label
+from earmark.engine.workflows.learning.learn_rules import relearn_label
 
 
 def new_and_learn(project: Path, audio: Path, labels: Path) -> tuple[float, float]:

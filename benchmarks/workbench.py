@@ -19,7 +19,7 @@ from earmark.engine.core.rule import Condition
 from earmark.engine.workflows.editing.concept_edits import move_boundary
 from earmark.engine.workflows.editing.rule_edits import set_conditions
 from earmark.engine.workflows.exporting.report import export_report
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.shell.main_window import MainWindow
 from earmark.gui.shell.responsiveness import keep_responsive

@@ -25,7 +25,7 @@ from .instances.images.extractor import ImageExtractor
 from .instances.images.texture import TextureExtractor
 from .instances.pattern_extractor import PatternExtractor
 from .instances.shape_extractor import ShapeExtractor
-from .parameters.setting import Setting, Value, spell
+from .parameters.setting import Setting, Value, setting_text
 from .rules.learner import RuleLearner
 from .rules.prism import Prism
 from .rules.pruned import PrunedRules
@@ -191,7 +191,7 @@ class Method:
         ]
         for step in self.steps:
             changed = {k: v for k, v in self.settings_of(step).items() if v != self.entry(step).default(k)}
-            options += [f"--set {key}={shlex.quote(spell(value))}" for key, value in changed.items()]
+            options += [f"--set {key}={shlex.quote(setting_text(value))}" for key, value in changed.items()]
         return " ".join([*options, f"--seed {self.seed}"])
 
     def _build(self, step: str) -> Any:

@@ -12,7 +12,7 @@ from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
 from .core.rule import Condition, Rule, RuleSet
 from .core.species import label_order
-from .runtime.phrases import counted, some
+from .runtime.phrases import counted, first_few
 
 EDITED, IMPORTED = "edited", "imported"
 
@@ -112,16 +112,18 @@ class Model:
 
     def check_label(self, label: str) -> None:
         if label not in self.labels:
-            raise SettingError(f"there is no label {label!r}; choose from: {some(self.labels)}")
+            raise SettingError(f"there is no label {label!r}; choose from: {first_few(self.labels)}")
 
     def concept(self, id_: str) -> Concept:
         if id_ not in self.concepts:
-            raise SettingError(f"there is no concept {id_!r}; choose from: {some(list(self.concepts))}")
+            raise SettingError(f"there is no concept {id_!r}; choose from: {first_few(list(self.concepts))}")
         return self.concepts[id_]
 
     def rule(self, id_: str) -> Rule:
         if (rule := self.rules.get(id_)) is None:
-            raise SettingError(f"there is no rule {id_!r}; choose from: {some([r.id for r in self.rules])}")
+            raise SettingError(
+                f"there is no rule {id_!r}; choose from: {first_few([r.id for r in self.rules])}"
+            )
         return rule
 
     def wording(self, rule: Rule) -> str:

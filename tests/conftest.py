@@ -10,7 +10,7 @@ from hypothesis import settings
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.project.project_folder import ProjectFolder
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
 from support.sounds import write_survey
 from support.tasks import Log

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from earmark.engine.catalogue import CATALOGUE
-from earmark.engine.parameters.setting import spell
+from earmark.engine.parameters.setting import setting_text
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -18,4 +18,4 @@ def test_every_setting_is_documented_with_its_default():
     for entry in (entry for entries in CATALOGUE.values() for entry in entries.values()):
         for key in (setting.key for setting in entry.settings):
             (row,) = (row for row in rows if row.startswith("|") and f"`{key}`" in row.split("|")[1])
-            assert (spell(entry.default(key)) or "none") in re.split(r"[ ,()]+", row.split("|")[2])
+            assert (setting_text(entry.default(key)) or "none") in re.split(r"[ ,()]+", row.split("|")[2])

@@ -50,9 +50,7 @@ def command(
     from ...engine.charts.chart import check_chart_path
     from ...engine.core.errors import DataError
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.season.activity.survey import project_survey
-    from ...engine.workflows.season.activity.table import activity_table
-    from ...engine.workflows.season.browsing import DetectionFilter
+    from ...engine.workflows.season import DetectionFilter, activity_table, project_survey
 
     suffixes, opened = set(map(check_chart_path, paths)), ProjectFolder.open(project)
     if run and run not in (runs := {each.id: f"{each.id} ({each.name})" for each in opened.runs()}):

@@ -44,7 +44,7 @@ def command(
     from ...engine.charts.chart import check_chart_path, rounded
     from ...engine.charts.listing import VIEWS, make_view, plain_request
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.learning.extract import method_for
+    from ...engine.workflows.learning import method_for
 
     for path in paths:
         check_chart_path(path)

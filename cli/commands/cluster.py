@@ -15,8 +15,7 @@ from ..terminal import TerminalProgress
 def command(project: Path, choices: dict[str, Any]) -> None:
     """Group the sounds that belong to no concept. It needs no labels."""
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.learning.cluster import cluster
-    from ...engine.workflows.learning.extract import method_for
+    from ...engine.workflows.learning import cluster, method_for
 
     opened = ProjectFolder.open(project)
     method = method_for(opened, **choices)

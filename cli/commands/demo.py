@@ -20,14 +20,13 @@ from .rules import print_rules
 def command(images: bool, toy: str | None, no_window: bool, out: Path | None) -> None:
     """Learn rules from a built-in example: synthetic birds, unless you say otherwise."""
     from ...engine.synthetic.toys import TOYS
-    from ...engine.workflows.setup.example import BIRDS, DIGITS, create_named_example
+    from ...engine.workflows.setup import BIRDS, DIGITS, create_named_example
 
     if toy is not None and (images or toy not in TOYS):
         raise click.UsageError(f"--toy cannot go with --images, and must be one of: {', '.join(TOYS)}")
     name = DIGITS if images else toy or BIRDS
     if no_window or out:
-        from ...engine.workflows.learning.learn import learn
-        from ...engine.workflows.learning.next_method import next_method
+        from ...engine.workflows.learning import learn, next_method
 
         with TemporaryDirectory() as scratch, TerminalProgress() as progress:
             project = create_named_example(out or Path(scratch, "example.earmark"), name, progress)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ...engine.runtime.phrases import counted, some
+from ...engine.runtime.phrases import counted, first_few
 from ..options import PATH, baseline_option, json_option, method_options, project_argument
 from ..terminal import TerminalProgress
 
@@ -59,8 +59,8 @@ def command(
     from ...engine.formats.models.evaluation_json import evaluation_as_json
     from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.evaluating.evaluate import evaluate
-    from ...engine.workflows.learning.extract import method_for
+    from ...engine.workflows.evaluating import evaluate
+    from ...engine.workflows.learning import method_for
 
     opened = ProjectFolder.open(project)
     method, thresholds, altered = method_for(opened, **choices), {}, {}
@@ -70,7 +70,7 @@ def command(
     with TerminalProgress() as progress:
         if altered:
             progress.warn(
-                f"edits and imports are not scored, so these are not the rules of: {some(list(altered))}"
+                f"edits and imports are not scored, so these are not the rules of: {first_few(list(altered))}"
             )
         evaluation = evaluate(
             opened, method, progress, folds, test_fold, events, group_by, thresholds, baselines

@@ -50,10 +50,8 @@ def command(
     from ...engine.formats.models.model_file import pack_model
     from ...engine.project.models import current_model, model_if_any
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.exporting.fragments import concept_sounds, export_fragments, label_sounds
-    from ...engine.workflows.exporting.plain_bags import export_arff
-    from ...engine.workflows.learning.analysis import analyse
-    from ...engine.workflows.learning.next_method import next_method
+    from ...engine.workflows.exporting import concept_sounds, export_arff, export_fragments, label_sounds
+    from ...engine.workflows.learning import analyse, next_method
 
     opened = ProjectFolder.open(project)
     if kind == "arff":
@@ -83,8 +81,8 @@ def _export_marks(
 ) -> None:
     from ...engine.core.species import resolve_label
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.exporting.marks import MarkSelection, export_marks
-    from ...engine.workflows.season.detections import stored_detections
+    from ...engine.project.stored_detections import stored_detections
+    from ...engine.workflows.exporting import MarkSelection, export_marks
 
     opened, found = ProjectFolder.open(project), None
     runs, has_rules = opened.runs(), opened.current_model() is not None
@@ -94,7 +92,7 @@ def _export_marks(
     with TerminalProgress() as progress:
         if what == "rules" or (what == "detections" and has_rules and not runs):
             from ...engine.findings.rule_detections import rule_detections
-            from ...engine.workflows.learning.analysis import analyse_current
+            from ...engine.workflows.learning import analyse_current
 
             found = rule_detections(analyse_current(opened, progress).findings, progress)
         elif what == "detections":

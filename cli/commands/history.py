@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ...engine.runtime.phrases import moment
+from ...engine.runtime.phrases import utc_minute
 from ..options import json_option, project_argument
 
 
@@ -22,8 +22,8 @@ def command(project: Path, as_json: bool) -> None:
         click.echo(json.dumps({"edits": [asdict(entry) for entry in entries]}, indent=2))
         return
     for entry in entries:
-        undone = entry.undone and f"  [undone {moment(entry.undone)} by {entry.undone_by}]"
-        click.echo(f"{moment(entry.made)}  {entry.author}  {entry.summary}{undone}")
+        undone = entry.undone and f"  [undone {utc_minute(entry.undone)} by {entry.undone_by}]"
+        click.echo(f"{utc_minute(entry.made)}  {entry.author}  {entry.summary}{undone}")
 
 
 @click.command("undo")

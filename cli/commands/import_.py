@@ -48,10 +48,8 @@ def command(
     from ...engine.formats.reading import is_model_file, tables_in
     from ...engine.formats.scans.reading import scan_folder_of
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.importing.options import ImportOptions
-    from ...engine.workflows.importing.plan import import_files
-    from ...engine.workflows.importing.scans import import_scan
-    from ...engine.workflows.setup.create import reload_recordings
+    from ...engine.workflows.importing import ImportOptions, import_files, import_scan
+    from ...engine.workflows.setup import reload_recordings
 
     model = kind == "model" or (kind is None and any(map(is_model_file, files)))
     if model and len(files) != 1:
@@ -64,7 +62,7 @@ def command(
         if reload:
             click.echo(f"Found {counted(reload_recordings(opened, progress), 'new recording')}.")
         if model:
-            from ...engine.workflows.learning.import_model import import_model
+            from ...engine.workflows.learning import import_model
 
             click.echo(f"Imported {import_model(opened, files[0], progress).model.summary()}.")
         elif scan := next(iter(scans), None):

@@ -18,7 +18,7 @@ from ..terminal import TerminalProgress
 @json_option
 def command(file: Path, kind: str | None, picks: dict[str, str], as_json: bool) -> None:
     """Say how a file is understood: audio, labels, annotations, bags or a model. It needs no project."""
-    from ...engine.workflows.importing.inspection import describe, inspect_file
+    from ...engine.workflows.importing import describe_facts, inspect_file
 
     facts = inspect_file(file, None if kind == "model" else kind, picks)
     with TerminalProgress() as progress:
@@ -27,4 +27,4 @@ def command(file: Path, kind: str | None, picks: dict[str, str], as_json: bool) 
     if as_json:
         sys.stdout.write(json.dumps(facts) + "\n")  # With an indent, a million rows take ten times as long.
     else:
-        click.echo(printable("\n".join(describe(facts))))
+        click.echo(printable("\n".join(describe_facts(facts))))

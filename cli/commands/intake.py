@@ -16,7 +16,7 @@ from ..terminal import TerminalProgress
 def command(project: Path, as_json: bool) -> None:
     """Sum up the recordings: hours by site, sample rates, and the files that need a look."""
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.setup.recording_summary import summarise_project
+    from ...engine.workflows.setup import summarise_project
 
     with TerminalProgress() as progress:
         intake = summarise_project(ProjectFolder.open(project), progress)

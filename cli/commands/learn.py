@@ -17,10 +17,13 @@ from .rules import print_label
 def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
     """Learn rules from a project's labelled recordings."""
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.learning.analysis import analyse_current
-    from ...engine.workflows.learning.extract import method_for
-    from ...engine.workflows.learning.learn import learn, relearn_label
-    from ...engine.workflows.learning.removed_instances import removed_instances
+    from ...engine.workflows.learning import (
+        analyse_current,
+        learn,
+        method_for,
+        relearn_label,
+        removed_instances,
+    )
 
     if label is not None and choices:
         raise click.UsageError("--label keeps the method of the current rules, so it takes no method options")

@@ -24,11 +24,11 @@ def command() -> None:
 
 
 def _print(heading: str, entry: "CatalogueEntry", prefix: str) -> None:
-    from ...engine.parameters.setting import ChoiceSetting, NumberSetting, spell
+    from ...engine.parameters.setting import ChoiceSetting, NumberSetting, setting_text
 
     click.echo(heading)
     for setting in entry.settings:
-        option = f"{prefix}{setting.key}={spell(entry.default(setting.key))}"
+        option = f"{prefix}{setting.key}={setting_text(entry.default(setting.key))}"
         unit = f", in {setting.unit}" if isinstance(setting, NumberSetting) and setting.unit else ""
         options = f": {', '.join(setting.options)}" if isinstance(setting, ChoiceSetting) else ""
         click.echo(f"    {option:<28}{setting.title}{unit}{options}. {setting.help}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ...engine.runtime.phrases import counted, moment
+from ...engine.runtime.phrases import counted, utc_minute
 from ..options import project_argument
 from ..terminal import TerminalProgress
 
@@ -19,8 +19,8 @@ def command(project: Path, other: int | None, restore: int | None) -> None:
         raise click.UsageError("--compare and --restore cannot be used together")
     from ...engine.project.models import model_record, restore_model, saved_model
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.evaluating.model_comparison import compare
-    from ...engine.workflows.learning.analysis import analyse, analyse_current
+    from ...engine.workflows.evaluating import compare_models
+    from ...engine.workflows.learning import analyse, analyse_current
 
     opened = ProjectFolder.open(project)
     if other is None:
@@ -29,12 +29,12 @@ def command(project: Path, other: int | None, restore: int | None) -> None:
         current = opened.current_model()
         for record in opened.models():
             mark = "*" if record == current else " "
-            click.echo(f"{mark} {record.id}  {moment(record.created)}  {record.author}  {record.summary}")
+            click.echo(f"{mark} {record.id}  {utc_minute(record.created)}  {record.author}  {record.summary}")
         return
     earlier = saved_model(opened, model_record(opened, other))
     with TerminalProgress() as progress:
         now = analyse_current(opened, progress)
-        changes = compare(analyse(opened, earlier, progress, now).findings, now.findings, now.dataset)
+        changes = compare_models(analyse(opened, earlier, progress, now).findings, now.findings, now.dataset)
     for change in changes:
         click.echo(
             f"{change.label}: {len(change.gained)} gained, {len(change.lost)} lost; {change.figures()}"

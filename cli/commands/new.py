@@ -37,9 +37,13 @@ def command(
     Bags may be relational ARFF, CSV, UCI MUSK, .mat, or HJA's features file with its label files beside it.
     With no --labels, a folder that has one subfolder per species is labelled by those names.
     """
-    from ...engine.workflows.importing.options import ImportOptions
-    from ...engine.workflows.setup.create import ProjectSetup, create_project
-    from ...engine.workflows.setup.recording_summary import summarise_project, summarise_recordings
+    from ...engine.workflows.importing import ImportOptions
+    from ...engine.workflows.setup import (
+        ProjectSetup,
+        create_project,
+        summarise_project,
+        summarise_recordings,
+    )
 
     setup = ProjectSetup(
         ImportOptions(None, picks, unlisted == "absent"), folders == "labels", channel, time_zone

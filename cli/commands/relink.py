@@ -14,7 +14,7 @@ from ..terminal import TerminalProgress
 def command(project: Path, folder: Path) -> None:
     """Tell a project where its recordings are now. They are known by fingerprint, whatever their names."""
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.setup.relink import relink
+    from ...engine.workflows.setup import relink
 
     with TerminalProgress() as progress:
         result = relink(ProjectFolder.open(project), folder, progress)

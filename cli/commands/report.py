@@ -26,8 +26,8 @@ def command(project: Path, out: Path, labels: tuple[str, ...]) -> None:
     from ...engine.formats.models.rule_listing import write_rules_csv
     from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.exporting.report import export_report
-    from ...engine.workflows.learning.analysis import analyse
+    from ...engine.workflows.exporting import export_report
+    from ...engine.workflows.learning import analyse
 
     opened = ProjectFolder.open(project)
     model = current_model(opened)

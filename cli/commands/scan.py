@@ -32,7 +32,7 @@ def command(
     add new files. `earmark import PROJECT DIR` brings the detections into a project.
     """
     from ...engine.project.models import channel_of, open_model
-    from ...engine.workflows.season.scanning.run import scan
+    from ...engine.workflows.season import scan
 
     with TerminalProgress() as progress:
         rules, channel = open_model(model), channel_of(model) if channel is None else channel

@@ -15,7 +15,7 @@ def command(project: Path, channel: int | None, time_zone: str | None) -> None:
     """Show or change a project's channel and time zone."""
     from ...engine.project import settings
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.setup.recording_settings import set_recording_settings
+    from ...engine.workflows.setup import set_recording_settings
 
     opened = ProjectFolder.open(project)
     if (channel, time_zone) != (None, None):

@@ -20,8 +20,8 @@ def command(project: Path, label: str, value: float) -> None:
     higher gives fewer false alarms.
     """
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.editing.rule_edits import set_threshold
-    from ...engine.workflows.learning.analysis import analyse_current
+    from ...engine.workflows.editing import set_threshold
+    from ...engine.workflows.learning import analyse_current
 
     opened = ProjectFolder.open(project)
     with TerminalProgress() as progress:

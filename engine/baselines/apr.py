@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 
 from ..concepts.detector import Training
 from ..concepts.scaling import Scaling, fit_scaling, sample_instances
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
@@ -56,7 +56,7 @@ class APR(LabelByLabel):
         self.random_state = random_state
 
     def _prepare(self, training: Training) -> None:
-        self._values, self._scaling = parsed(self), fit_scaling(training.bags, "standard")
+        self._values, self._scaling = parsed_settings(self), fit_scaling(training.bags, "standard")
 
     def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
         random = np.random.default_rng(seed)

@@ -8,7 +8,7 @@ import numpy as np
 from ..concepts.detector import Training
 from ..concepts.scaling import SCALING, fit_scaling
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 from .hausdorff import bag_distances, citing_limits, votes
@@ -44,7 +44,7 @@ class CitationKNN(Baseline):
         self, whole: Training, tests: Iterable[np.ndarray], progress: Progress
     ) -> Iterator[np.ndarray]:
         """Unscaled distances owe nothing to the fold, so they are measured once."""
-        settings = parsed(self)
+        settings = parsed_settings(self)
         if settings["scaling"] != "none":
             yield from super().held_out(whole, tests, progress)
             return
@@ -57,7 +57,7 @@ class CitationKNN(Baseline):
             yield _share(cast, whole.states[train])
 
     def _learn(self, training: Training, progress: Progress) -> None:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         scaling = fit_scaling(training.bags, settings["scaling"], training.layout.comparable)
         self._training, self._embed = training, _raw if settings["scaling"] == "none" else scaling
         among = bag_distances(training.bags, training.bags, self._embed, progress, average=False)

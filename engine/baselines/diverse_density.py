@@ -9,7 +9,7 @@ from ..concepts.detector import Training
 from ..concepts.distances import best_cut
 from ..concepts.published.density_peaks import Peak, find_peaks
 from ..concepts.scaling import Scaling, fit_scaling
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
@@ -37,7 +37,7 @@ class DiverseDensity(LabelByLabel):
         self.random_state = random_state
 
     def _prepare(self, training: Training) -> None:
-        self._climbs, self._scaling = parsed(self)["climbs"], fit_scaling(training.bags, "standard")
+        self._climbs, self._scaling = parsed_settings(self)["climbs"], fit_scaling(training.bags, "standard")
 
     def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
         peak = find_peaks(bags, positive, self._scaling, self._climbs, seed, progress, em=self._em)[0]

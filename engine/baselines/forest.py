@@ -10,7 +10,7 @@ from ..concepts.detector import Training
 from ..concepts.scaling import sample_instances
 from ..core.grading import graded
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 from .baseline import Bags, Baseline
@@ -33,7 +33,7 @@ class BagForest(Baseline):
         self.random_state = random_state
 
     def _learn(self, training: Training, progress: Progress) -> None:
-        trees, random = parsed(self)["trees"], np.random.default_rng(training.seed)
+        trees, random = parsed_settings(self)["trees"], np.random.default_rng(training.seed)
         sample = sample_instances(training.bags, random, _MOST_SAMPLED).astype(np.float32)
         self._space = fit_space(sample, training.layout)
         self._templates = self._space.as_queries(self._space.embed(random.permutation(sample)[:_TEMPLATES]))

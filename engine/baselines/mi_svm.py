@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from ..concepts.detector import Training
 from ..concepts.distances import slices, squared_distances
 from ..concepts.scaling import SCALING, Scaling, fit_scaling, sample_instances
-from ..parameters.setting import ChoiceSetting, NumberSetting, parsed
+from ..parameters.setting import ChoiceSetting, NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
@@ -86,7 +86,7 @@ class _AlternatingSVM(LabelByLabel):
         """Which instances of the positive bags to train on, and whether each of those is positive."""
 
     def _prepare(self, training: Training) -> None:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         scaling = fit_scaling(training.bags, settings["scaling"], training.layout.comparable)
         sample = scaling(sample_instances(training.bags, np.random.default_rng(training.seed), 10_000))
         gamma = 1 / max(float(sample.var(axis=0).sum()), 1e-12)

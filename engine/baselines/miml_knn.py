@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from ..concepts.detector import Training
 from ..concepts.scaling import fit_scaling
 from ..core.recording import PRESENT, UNCHECKED
-from ..parameters.setting import parsed
+from ..parameters.setting import parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 from .citation_knn import NEIGHBOURS
@@ -30,7 +30,7 @@ class MIMLKNN(Baseline):
         self.scaling = scaling
 
     def _learn(self, training: Training, progress: Progress) -> None:
-        settings, bags = parsed(self), training.bags
+        settings, bags = parsed_settings(self), training.bags
         self._training, self._embed = (
             training,
             fit_scaling(bags, settings["scaling"], training.layout.comparable),

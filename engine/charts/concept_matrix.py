@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.errors import DataError
 from ..core.species import label_order
-from ..reports.plots.kinds import Detail, Grid, Item
+from ..reports.plots.kinds import Detail, DetailItem, HeatMap
 from ..runtime.progress import Progress
 from .chart import Chart
 from .request import ChartRequest, instance_items
@@ -40,8 +40,8 @@ def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
         numbers = findings.members[id_].numbers
         own = numbers[store.clip_of_instance[numbers] == bag]
         items = [
-            Item(f"{name(bag)}: {listed(bag) or 'no label'}", recordings[bag].id),
-            Item(model.concepts[id_].title, concept=id_),
+            DetailItem(f"{name(bag)}: {listed(bag) or 'no label'}", recordings[bag].id),
+            DetailItem(model.concepts[id_].title, concept=id_),
         ]
         return Detail(
             f"{name(bag)} has {len(own)} × {id_}", items + instance_items(analysis.findings, own, id_)
@@ -50,7 +50,7 @@ def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
     rows = [f"{listed(bag) or '–'} · {name(bag)}" for bag in order]
     return Chart(
         "The bag-by-concept matrix",
-        [Grid("Filled where the bag has the concept", rows, ids, present[order], detail)],
+        [HeatMap("Filled where the bag has the concept", rows, ids, present[order], detail)],
         ["bag", "start", "labels", *ids],
         lambda: ([recordings[bag].path, start_s(bag), listed(bag), *present[bag].tolist()] for bag in order),
         [

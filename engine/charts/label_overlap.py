@@ -7,7 +7,7 @@ from ..core.grading import fires
 from ..core.recording import PRESENT
 from ..evaluation.rule_shape import co_occurrence, rule_overlap, shares
 from ..findings.findings import Findings
-from ..reports.plots.kinds import Detail, Grid, Item
+from ..reports.plots.kinds import Detail, DetailItem, HeatMap
 from ..runtime.progress import Progress
 from .chart import Chart
 from .request import ChartRequest, instance_items
@@ -28,13 +28,13 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
         ]
         with_label = (truth[:, row] == PRESENT).sum()
         title = f"{len(both):,} of the {with_label:,} with {labels[row]} have {labels[column]}"
-        return Detail(title, [Item(recording.path, recording.id) for recording in both])
+        return Detail(title, [DetailItem(recording.path, recording.id) for recording in both])
 
     def same_rules(row: int, column: int) -> Detail:
         theirs = {frozenset(rule.conditions) for rule in model.rules.in_force(labels[column])}
         own = model.rules.in_force(labels[row])
         same = [rule for rule in own if frozenset(rule.conditions) in theirs]
-        items = [Item(f"{rule.id}: {rule.text}", label=labels[row], rule=rule.id) for rule in same]
+        items = [DetailItem(f"{rule.id}: {rule.text}", label=labels[row], rule=rule.id) for rule in same]
         return Detail(
             f"{len(same)} of the {len(own)} rules of {labels[row]} are also {labels[column]}'s", items
         )
@@ -50,7 +50,7 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
     return Chart(
         "Label co-occurrence beside rule overlap",
         [
-            Grid(title, labels, labels, table, detail)
+            HeatMap(title, labels, labels, table, detail)
             for title, table, detail in zip(
                 titles, tables, (together, same_rules, same_evidence), strict=True
             )

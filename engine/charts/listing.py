@@ -10,7 +10,7 @@ from ..core.errors import SettingError
 from ..project.models import model_if_any
 from ..project.project_folder import ProjectFolder
 from ..runtime.progress import Progress
-from ..workflows.learning.next_method import next_method
+from ..workflows.learning.method_choice import next_method
 from .chart import Chart
 from .concept_matrix import concept_matrix
 from .instance_map import instance_map

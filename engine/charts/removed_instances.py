@@ -8,7 +8,7 @@ from ..core.errors import DataError
 from ..core.recording import PRESENT
 from ..reports.plots.kinds import Bars, Detail
 from ..runtime.progress import Progress
-from ..workflows.learning.removed_instances import removed_instances
+from ..workflows.learning.operator_removals import removed_instances
 from .chart import Chart
 from .request import ChartRequest, instance_items
 

@@ -13,12 +13,12 @@ from ..core.recording import ABSENT, PRESENT
 from ..findings.findings import Findings
 from ..project import settings
 from ..project.project_folder import ProjectFolder
-from ..reports.plots.kinds import Item
+from ..reports.plots.kinds import DetailItem
 from ..runtime.progress import Progress
-from ..workflows.evaluating.evaluate import project_folds
+from ..workflows.evaluating.cross_validation import project_folds
 from ..workflows.learning.analysis import Analysis, analyse_current
-from ..workflows.learning.extract import load_dataset
-from ..workflows.learning.learn import training_set
+from ..workflows.learning.find_instances import load_dataset
+from ..workflows.learning.learn_rules import learnable_recordings
 
 MOST_ITEMS = 500
 
@@ -44,31 +44,33 @@ class ChartRequest:
         """The checked recordings, the fold of each, and how they were split, in words."""
         project, known = self.project, self.analysis
         if known and known.model.method.finds_like(self.method):
-            dataset = training_set(project, known.dataset)
+            dataset = learnable_recordings(project, known.dataset)
         else:
-            dataset = training_set(project, load_dataset(project, self.method, progress, checked_only=True))
+            dataset = learnable_recordings(
+                project, load_dataset(project, self.method, progress, checked_only=True)
+            )
         group_by = project.setting(settings.GROUP_BY)
         return dataset, *project_folds(project, dataset, self.folds, group_by, self.method.seed, progress)
 
 
-def mistakes(dataset: Dataset, scores: np.ndarray) -> list[Item]:
+def mistakes(dataset: Dataset, scores: np.ndarray) -> list[DetailItem]:
     """A count, then a line for each recording on which some held-out prediction is wrong."""
     items, labels = [], np.array(dataset.labels)
     for recording, truth, predicted in zip(dataset.recordings, dataset.truth(), fires(scores), strict=True):
         wrong = {"missed": (truth == PRESENT) & ~predicted, "wrongly found": (truth == ABSENT) & predicted}
         if parts := [f"{how} {', '.join(labels[which])}" for how, which in wrong.items() if which.any()]:
-            items.append(Item(f"{recording.path}: {'; '.join(parts)}", recording.id))
-    return [Item(f"Held-out mistakes: {len(items):,}"), *items]
+            items.append(DetailItem(f"{recording.path}: {'; '.join(parts)}", recording.id))
+    return [DetailItem(f"Held-out mistakes: {len(items):,}"), *items]
 
 
-def instance_items(findings: Findings, numbers: np.ndarray, concept: str | None = None) -> list[Item]:
+def instance_items(findings: Findings, numbers: np.ndarray, concept: str | None = None) -> list[DetailItem]:
     """List some of the store's instances, with their matches to a concept if one is given."""
     store, items = findings.store, []
     for number in numbers[:MOST_ITEMS].tolist():
         row, instance = store.locate(number)
         match = f", match {findings.matches[concept][number]:.2f}" if concept else ""
         text = store.whereabouts(number) + match
-        items.append(Item(text, store.recording_ids[row], concept=concept, instance=instance))
+        items.append(DetailItem(text, store.recording_ids[row], concept=concept, instance=instance))
     if len(numbers) > MOST_ITEMS:
-        items.append(Item(f"and {len(numbers) - MOST_ITEMS:,} more"))
+        items.append(DetailItem(f"and {len(numbers) - MOST_ITEMS:,} more"))
     return items

@@ -15,9 +15,9 @@ from ..evaluation.cross_validation import cross_validate
 from ..evaluation.metrics import summarise
 from ..evaluation.rule_shape import rule_shape
 from ..evaluation.scores import figure
-from ..reports.plots.kinds import Detail, Item, Lines
+from ..reports.plots.kinds import Detail, DetailItem, Lines
 from ..runtime.progress import Progress
-from ..workflows.learning.learn import as_examples
+from ..workflows.learning.learn_rules import as_examples
 from .chart import Chart
 from .request import MOST_ITEMS, ChartRequest, mistakes
 
@@ -61,12 +61,12 @@ def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
         except DataError as error:
             failures.append(f"{name} = {value:g}: {error}.")
             figures.append({"always_absent_accuracy": absent})
-            details.append(Detail(f"{name} = {value:g}", [Item(str(error))]))
+            details.append(Detail(f"{name} = {value:g}", [DetailItem(str(error))]))
         else:
             scores = summarise(held_out.truth, held_out.scores)[0]
             figures.append({**scores, **rule_shape(model), "always_absent_accuracy": absent})
-            rules = [Item(f"{rule.label} if {rule.text}") for rule in model.rules][:MOST_ITEMS]
-            items = [*mistakes(dataset, held_out.scores), Item(f"Rules: {len(model.rules):,}"), *rules]
+            rules = [DetailItem(f"{rule.label} if {rule.text}") for rule in model.rules][:MOST_ITEMS]
+            items = [*mistakes(dataset, held_out.scores), DetailItem(f"Rules: {len(model.rules):,}"), *rules]
             details.append(
                 Detail(f"{name} = {value:g}: macro F1 {figure(scores['macro_f1'], 3)}", items, method)
             )

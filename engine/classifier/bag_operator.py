@@ -7,7 +7,7 @@ import numpy as np
 
 from ..concepts.distances import slices
 from ..core.recording import ABSENT, PRESENT
-from ..parameters.setting import NumberSetting, SwitchSetting, parsed
+from ..parameters.setting import NumberSetting, SwitchSetting, parsed_settings
 from ..parameters.step import Step
 from ..runtime.progress import Progress
 from .inputs import check_bags, read_target
@@ -51,7 +51,7 @@ class BagOperator(Step):
 
     def choose(self, bags: Sequence[np.ndarray], states: np.ndarray, progress: Progress) -> list[np.ndarray]:
         """The same from (bags, labels) states."""
-        settings, sizes = parsed(self), np.array([len(bag) for bag in bags])
+        settings, sizes = parsed_settings(self), np.array([len(bag) for bag in bags])
         present, absent = states == PRESENT, states == ABSENT
         positives, negatives = (np.flatnonzero(its.any(axis=1) & (sizes > 0)) for its in (present, absent))
         removed = [np.zeros(size, bool) for size in sizes]

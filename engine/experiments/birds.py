@@ -9,8 +9,8 @@ from ..core.errors import InputError
 from ..core.grading import fires
 from ..evaluation.rule_shape import co_occurrence, rule_overlap
 from ..formats.labels.fold_table import read_folds
-from ..reports.plots.kinds import Bars, Grid, Lines
-from ..runtime.phrases import some
+from ..reports.plots.kinds import Bars, HeatMap, Lines
+from ..runtime.phrases import first_few
 from .result import Claim, Figure, Reproduction
 from .trials import Bench, Figures, Sample, column, published
 
@@ -88,9 +88,9 @@ def rules(bench: Bench) -> Reproduction:
             ),
         ],
         [
-            Grid("Co-occurrence", labels, labels, together),
-            Grid("The same rules", labels, labels, same),
-            Grid(
+            HeatMap("Co-occurrence", labels, labels, together),
+            HeatMap("The same rules", labels, labels, same),
+            HeatMap(
                 f"The segments of one bag with {labels[label]}",
                 [f"Segment {n + 1}" for n in range(len(bag))],
                 model.concept_ids,
@@ -143,7 +143,7 @@ def _split(bench: Bench) -> tuple[Sample, Sample]:
     )
     folds = {name: fold for _, name, fold in read_folds(table)}
     if missing := [name for name in names if name not in folds]:
-        raise InputError(table, f"lacks the bags {some(missing)}")
+        raise InputError(table, f"lacks the bags {first_few(missing)}")
     tested = np.array([folds[name] == 1 for name in names])
     return whole.only(np.flatnonzero(~tested)), whole.only(np.flatnonzero(tested))
 

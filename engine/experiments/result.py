@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..charts.chart import Chart
-from ..reports.plots.kinds import Bars, Grid, Lines, Plot, Scatter
+from ..reports.plots.kinds import Bars, HeatMap, Lines, Plot, Scatter
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Reproduction:
                 places = plot.x if isinstance(plot, Lines) else plot.names
                 for name, values in plot.series.items():
                     yield from ((plot.title, name, *pair) for pair in zip(places, values, strict=True))
-            elif isinstance(plot, Grid):
+            elif isinstance(plot, HeatMap):
                 for (row, column), value in np.ndenumerate(plot.values):
                     yield plot.title, plot.rows[row], plot.columns[column], value
             elif isinstance(plot, Scatter):

@@ -24,7 +24,7 @@ from .labels.species_table import is_species_table, read_species
 from .tables.headers import read_table, widest_table
 from .tables.numbers import as_number
 from .tables.sheets import Sheet, read_sheets
-from .tables.table import AmbiguousTable, Picks, Table, is_media_name
+from .tables.table import AmbiguousTable, ColumnPicks, Table, is_media_name
 from .tables.text import first_character, read_start
 
 KINDS = ("labels", "annotations", "detections", "species", "sites")
@@ -49,7 +49,7 @@ class FileReading:
     """Kept if the file is a table, so that its other columns can be read without opening it again."""
 
 
-def read_any(path: Path, kind: str | None = None, picks: Picks | None = None) -> FileReading:
+def read_any(path: Path, kind: str | None = None, picks: ColumnPicks | None = None) -> FileReading:
     """Read a table or an annotation file as one of `KINDS`.
 
     Unless the user has given ``kind``, the first of these that fits is taken: Sonic Visualiser's XML,
@@ -104,7 +104,7 @@ def tables_in(paths: Sequence[Path], progress: Progress) -> list[Path]:
     return files
 
 
-def is_timed(path: Path) -> bool:
+def is_timed_table(path: Path) -> bool:
     """Return whether a table's first rows are annotations.
 
     With no header, rows of nothing but numbers are not, since they may be features.
@@ -120,7 +120,7 @@ def is_timed(path: Path) -> bool:
     )
 
 
-def table_to_show(path: Path, picks: Picks) -> Table | None:
+def table_to_show(path: Path, picks: ColumnPicks) -> Table | None:
     """Return the table as it is split, for the user to pick columns from, or None if the file is no table."""
     with suppress(InputError):
         if _is_xml(path) or _is_json_list(path):
@@ -133,7 +133,7 @@ def table_to_show(path: Path, picks: Picks) -> Table | None:
     return None
 
 
-def _read_untimed(path: Path, sheets: Sequence[Sheet], kind: str | None, picks: Picks) -> Content:
+def _read_untimed(path: Path, sheets: Sequence[Sheet], kind: str | None, picks: ColumnPicks) -> Content:
     """Read a table that has no times as a species list, a label table or a table of sites."""
     guessing = not kind and not picks
     if kind == "species" or (guessing and is_species_table(path, sheets)):
@@ -158,7 +158,7 @@ def _is_json_list(path: Path) -> bool:
     return re.match(rb"[^\x21-\x7e]*\[[\s\0]*[\[\]{]", read_start(path, 256)) is not None
 
 
-def _timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, *, insist: bool) -> Table | None:
+def _timed_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks, *, insist: bool) -> Table | None:
     """Return the file's table of timed rows, with a header or without, or None if it has no such table."""
     if picks.get("start") == "":  # The user has said that no column holds a start.
         return None
@@ -175,7 +175,7 @@ def _timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, *, insist: b
     return replace(table, picks={**usual, **picks})
 
 
-def _picks_beyond_second_time(picks: Picks) -> bool:
+def _picks_beyond_second_time(picks: ColumnPicks) -> bool:
     """Return whether the user has said more than whether the second time is an end or a duration."""
     return bool(picks.keys() - _SECOND_TIME_ROLES)
 

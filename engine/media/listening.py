@@ -23,7 +23,7 @@ _BAND_EDGE_HZ = 100
 
 
 @dataclass(frozen=True)
-class Listening:
+class ListeningOptions:
     """The user's choices for how sounds are played."""
 
     slowdown: float = 1
@@ -64,7 +64,9 @@ class Playback:
         return index, span.start_s + elapsed / OUTPUT_RATE / self.slowdown
 
 
-def prepare(fragments: Sequence[Fragment], listening: Listening, *, pause_after: bool = False) -> Playback:
+def prepare_playback(
+    fragments: Sequence[Fragment], listening: ListeningOptions, *, pause_after: bool = False
+) -> Playback:
     """Read the fragments and join them for playback, with a pause between them."""
     gap = np.zeros(round(_GAP_S * OUTPUT_RATE), np.float32)
     pieces, spans = [], []
@@ -87,7 +89,7 @@ def as_mp3(sound: Playback) -> bytes:
     return encoded.getvalue()
 
 
-def _prepare_one(fragment: Fragment, start_s: float, listening: Listening) -> np.ndarray:
+def _prepare_one(fragment: Fragment, start_s: float, listening: ListeningOptions) -> np.ndarray:
     """Return one fragment's samples from ``start_s`` on, levelled and at `OUTPUT_RATE`."""
     box = fragment.box
     samples, rate = read_span(fragment.path, start_s, box.end_s + listening.context_s)

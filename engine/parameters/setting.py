@@ -93,12 +93,12 @@ class FileSetting(Setting):
         return str(Path(value).expanduser().absolute()) if value else ""
 
 
-def parsed(method: Any) -> dict[str, Any]:
+def parsed_settings(method: Any) -> dict[str, Any]:
     """Return the checked value of each of a method's ``settings``, from its attribute of the same name."""
     return {setting.key: setting.parse(getattr(method, setting.key)) for setting in method.settings}
 
 
-def spell(value: Value) -> str:
+def setting_text(value: Value) -> str:
     """Return a setting's value as the user would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"

@@ -10,7 +10,7 @@ from ..core.species import Species, label_order
 from ..formats.models.model_edits import edits_between
 from ..formats.models.model_file import describe_model, load_model, save_model
 from ..model import Model
-from ..runtime.phrases import some
+from ..runtime.phrases import first_few
 from . import settings
 from .edit import Edit
 from .project_folder import DATABASE, ModelRecord, ProjectFolder
@@ -59,7 +59,9 @@ def _is_project(path: Path) -> bool:
 def model_record(project: ProjectFolder, number: int) -> ModelRecord:
     records = {record.id: record for record in project.models()}
     if number not in records:
-        raise SettingError(f"there is no model {number}; choose from: {some([str(n) for n in records], 30)}")
+        raise SettingError(
+            f"there is no model {number}; choose from: {first_few([str(n) for n in records], 30)}"
+        )
     return records[number]
 
 

@@ -9,10 +9,9 @@ from ..core.recording import STATE_NAMES, STATE_OF, Recording
 from ..core.rule import Rule
 from ..core.species import Species
 from ..evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
-from ..media.images.patches import Patch
-from ..media.spectrograms.fragments import Fragment
+from ..media.specimen import BoxedSpecimen
 from ..model import Model
-from ..runtime.phrases import counted, moment
+from ..runtime.phrases import counted, utc_minute
 
 SCORE_HEADINGS = ("Recordings", "Hits", "False alarms", "Misses", *LABEL_FIGURES.values())
 VERDICT_HEADINGS = ("Recording", "About", "Verdict", "Note", "By", "When")
@@ -23,18 +22,13 @@ EDIT_HEADINGS = ("When", "By", "Edit")
 class Exhibit:
     """Some sounds to hear in turn, or some patches, and a picture of the first."""
 
-    fragments: Sequence[Fragment | Patch]
+    fragments: Sequence[BoxedSpecimen]
     sources: Sequence[str]
     """The recording of each fragment."""
 
     @property
     def places(self) -> list[str]:
-        return [
-            f"{source} at\xa0{f.box.start_s:.2f}\xa0s"
-            if isinstance(f, Fragment)
-            else f"{source}, {f.box.describe()}"
-            for source, f in zip(self.sources, self.fragments, strict=True)
-        ]
+        return [shown.place_in(path) for path, shown in zip(self.sources, self.fragments, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,7 @@ class Change:
 
     @property
     def cells(self) -> list[str]:
-        return [moment(self.made), self.author, self.summary]
+        return [utc_minute(self.made), self.author, self.summary]
 
 
 @dataclass(frozen=True)
@@ -97,7 +91,7 @@ class Judgement:
             Scope.SOUND: f"A sound {sound}",
         }[a.scope]
         verdict = str(a.verdict) if a.is_boxed else STATE_NAMES[STATE_OF[a.verdict]]
-        return [self.path, about, verdict, a.note, a.author, moment(a.made)]
+        return [self.path, about, verdict, a.note, a.author, utc_minute(a.made)]
 
 
 @dataclass(frozen=True)

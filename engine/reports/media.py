@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ..media.images.patches import Patch, patch_png
-from ..media.listening import Listening, as_mp3, prepare
-from ..media.spectrograms.fragments import fragment_png
+from ..media.listening import ListeningOptions, as_mp3, prepare_playback
+from ..media.spectrograms.fragments import Fragment
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 from .content import Exhibit
@@ -38,12 +37,11 @@ def render_all(
 
 
 def picture(exhibit: Exhibit) -> bytes:
-    first = exhibit.fragments[0]
-    return patch_png(first, *PICTURE_SIZE) if isinstance(first, Patch) else fragment_png(first, *PICTURE_SIZE)
+    return exhibit.fragments[0].png(*PICTURE_SIZE)
 
 
 def audio(exhibit: Exhibit) -> Audio | None:
-    if not (sounds := [its for its in exhibit.fragments if not isinstance(its, Patch)]):
+    if not (sounds := [its for its in exhibit.fragments if isinstance(its, Fragment)]):
         return None
     top_hz = max(fragment.box.high_hz for fragment in sounds)
     slowdown = math.ceil(top_hz / 8000) if top_hz > _HIGHEST_AUDIBLE_HZ else 1
@@ -51,5 +49,5 @@ def audio(exhibit: Exhibit) -> Audio | None:
     heard = [
         replace(f, box=replace(f.box, end_s=min(f.box.end_s, f.box.start_s + longest_s))) for f in sounds
     ]
-    listening = Listening(slowdown, gain_db=3, context_s=_CONTEXT_S[len(heard) > 1] / slowdown)
-    return Audio(as_mp3(prepare(heard, listening)), slowdown)
+    listening = ListeningOptions(slowdown, gain_db=3, context_s=_CONTEXT_S[len(heard) > 1] / slowdown)
+    return Audio(as_mp3(prepare_playback(heard, listening)), slowdown)

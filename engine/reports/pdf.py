@@ -9,7 +9,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.platypus import CondPageBreak, Flowable, Image, SimpleDocTemplate, Table
 
 from ..evaluation.scores import figure
-from ..runtime.phrases import some
+from ..runtime.phrases import first_few
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Exhibit, Report, Section
 from .media import PICTURE_SIZE, picture, render_all
@@ -36,7 +36,7 @@ def render_pdf(report: Report, progress: Progress) -> bytes:
     ]
     if pages.text.unprintable:
         progress.warn(
-            f"the PDF's fonts lack {some(sorted(pages.text.unprintable))}, so they appear as code points"
+            f"the PDF's fonts lack {first_few(sorted(pages.text.unprintable))}, so they appear as code points"
         )
 
     def number_page(canvas: Any, document: Any) -> None:
@@ -109,7 +109,7 @@ class _Pages:
                         c.exhibit,
                         [
                             *(c.exhibit.places or [c.recording.path]),
-                            f"Listed: {some(c.recording.labels or ['no species'])}",
+                            f"Listed: {first_few(c.recording.labels or ['no species'])}",
                         ],
                     )
                     for c in section.cases

@@ -11,7 +11,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from ..core.box import Box, PixelBox
 from ..evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
-from ..runtime.phrases import moment
+from ..runtime.phrases import utc_minute
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, Exhibit, Report
 from .media import PICTURE_SIZE, picture, render_all
@@ -120,7 +120,7 @@ def _verdicts(report: Report) -> Iterator[Row]:
     for judgement in (each for section in report.sections for each in section.judgements):
         a = judgement.annotation
         row: Row = {"Label": a.label, "Recording": judgement.path, "About": str(a.scope), **_place(a.box)}
-        yield {**row, "Verdict": str(a.verdict), "Note": a.note, "By": a.author, "When": moment(a.made)}
+        yield {**row, "Verdict": str(a.verdict), "Note": a.note, "By": a.author, "When": utc_minute(a.made)}
 
 
 def _edits(report: Report) -> Iterator[Row]:

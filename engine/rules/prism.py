@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..parameters.setting import SwitchSetting, parsed
+from ..parameters.setting import SwitchSetting, parsed_settings
 from ..runtime.progress import Progress
 from .concept_matrix import ConceptMatrix
 from .coverage import Coverage
@@ -33,7 +33,7 @@ class Prism(RuleLearner):
     def learn(
         self, sightings: ConceptMatrix, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
-        zero_bag = parsed(self)["zero_bag"]
+        zero_bag = parsed_settings(self)["zero_bag"]
         presence = np.vstack([sightings.counts > 0, np.zeros(sightings.counts.shape[1], bool)])
         coverage = Coverage(presence, np.append(owners, owners.max() + 1))
         # A positive bag with no concept equals the all-zero bag: its only rule would fire on silence.

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..parameters.setting import NumberSetting, SwitchSetting, parsed
+from ..parameters.setting import NumberSetting, SwitchSetting, parsed_settings
 from ..runtime.progress import Progress
 from .concept_matrix import ConceptMatrix
 from .learner import Conjunction, Literal, RuleLearner
@@ -66,7 +66,7 @@ class PrunedRules(RuleLearner):
     def learn(
         self, sightings: ConceptMatrix, states: np.ndarray, owners: np.ndarray, seed: int, progress: Progress
     ) -> Iterator[list[Conjunction]]:
-        most_rules, most_conditions, absent, counts, order = parsed(self).values()
+        most_rules, most_conditions, absent, counts, order = parsed_settings(self).values()
         for label, column in enumerate(states.T):
             positive, negative = column == PRESENT, column == ABSENT
             truth = np.full(owners.max() + 1, UNCHECKED, np.int8)

@@ -10,13 +10,13 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun}"
 
 
-def some(names: Sequence[str], most: int = 8) -> str:
+def first_few(names: Sequence[str], most: int = 8) -> str:
     """List the first ``most`` names, and say how many more there are: ``a, b and 3 more``."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 
 
-def moment(iso: str) -> str:
+def utc_minute(iso: str) -> str:
     """Format a stored ISO time, which is in UTC, to the minute: ``2024-05-01 06:00 UTC``."""
     return f"{iso[:10]} {iso[11:16]} UTC"
 

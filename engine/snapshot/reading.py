@@ -14,15 +14,15 @@ from ..project.journal import HistoryEntry
 from ..project.models import known_species, saved_model
 from ..project.project_folder import ProjectFolder
 from ..project.sites import Sites, bears_on_sites, compared_sites
+from ..project.stored_detections import StoredDetections, stored_detections
 from ..runtime.progress import Progress
 from ..workflows.evaluating.grouping import groupings
 from ..workflows.evaluating.held_out import latest_scores
-from ..workflows.evaluating.model_comparison import compare
+from ..workflows.evaluating.model_comparison import compare_models
 from ..workflows.learning.analysis import Analysis, reanalyse
-from ..workflows.learning.learn import is_outdated
-from ..workflows.learning.next_method import next_method
-from ..workflows.learning.removed_instances import removed_instances
-from ..workflows.season.detections import StoredDetections, stored_detections
+from ..workflows.learning.learn_rules import is_outdated
+from ..workflows.learning.method_choice import next_method
+from ..workflows.learning.operator_removals import removed_instances
 from .snapshot import ModelEffect, Snapshot
 
 _SITE_SETTINGS = {settings.COLUMNS.key, settings.GROUP_BY.key}
@@ -115,7 +115,7 @@ def _with_analysis(snapshot: Snapshot, analysis: Analysis, before: Snapshot | No
     evaluation, stale = latest_scores(project, model, analysis.dataset, before.evaluation if before else None)
     effect = before.effect if before else None
     if before and before.findings and before.model is not model:
-        changes = compare(before.findings, analysis.findings, analysis.dataset)
+        changes = compare_models(before.findings, analysis.findings, analysis.dataset)
         new_model = _model_id(before) != _model_id(snapshot)
         effect = ModelEffect(before.findings, changes, new_model)
     return replace(

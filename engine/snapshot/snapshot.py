@@ -18,12 +18,12 @@ from ..project.changes import Revision
 from ..project.journal import HistoryEntry
 from ..project.project_folder import ModelRecord, ProjectFolder
 from ..project.sites import Sites
+from ..project.stored_detections import StoredDetections
 from ..sources import Source
 from ..workflows.evaluating.model_comparison import LabelChange
 from ..workflows.evaluating.outcomes import Outcome, rule_outcomes
 from ..workflows.learning.analysis import Analysis
 from ..workflows.review.cautions import rule_cautions
-from ..workflows.season.detections import StoredDetections
 from ..workflows.setup.recording_summary import summarise_recordings
 
 

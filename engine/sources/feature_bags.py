@@ -19,7 +19,7 @@ from ..formats.bags.bag_file import read_bag_file
 from ..formats.bags.hja import is_hja_labels
 from ..media.images.patches import Profile
 from ..media.library import Library
-from ..runtime.phrases import some
+from ..runtime.phrases import first_few
 from ..runtime.progress import Progress
 from .instance_cache import InstanceCache
 from .source import FeatureRange, FirstLook, Loaded, Source
@@ -83,7 +83,7 @@ class FeatureBagSource(Source):
     ) -> list[Loaded]:
         bags = self.read_features(progress)
         if missing := [recording.path for recording in recordings if recording.path not in bags]:
-            raise InputError(self.place, f"no longer has these bags of the project: {some(missing)}")
+            raise InputError(self.place, f"no longer has these bags of the project: {first_few(missing)}")
         return [
             Loaded(recording.info, _fingerprint(bags[recording.path]), Bags.of_features(bags[recording.path]))
             for recording in recordings

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..core.errors import InputError
 from ..core.recording import FileInfo, ReadStatus
 from ..runtime.atomic_files import printable
-from ..runtime.phrases import counted, some
+from ..runtime.phrases import counted, first_few
 from ..runtime.progress import Progress
 
 
@@ -26,4 +26,4 @@ def report_problem(path: str, info: FileInfo, progress: Progress) -> None:
 def changed_warning(paths: Sequence[str]) -> str:
     """Return the warning for files that are no longer as they were when they joined the project."""
     count = counted(len(paths), "file")
-    return f"{count} changed since being added, so labels and boxes may not fit: {some(paths)}."
+    return f"{count} changed since being added, so labels and boxes may not fit: {first_few(paths)}."

@@ -9,7 +9,8 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import Signal
 
-from ...engine.reports.plots.drawing import Hit, Inks, draw_plots, styled
+from ...engine.reports.plots.axes import ClickHandler
+from ...engine.reports.plots.drawing import FigureColours, draw_plots, styled
 from ...engine.reports.plots.kinds import Detail, Plot
 from ..widgets.theme import colours
 
@@ -26,7 +27,7 @@ class ChartCanvas(FigureCanvasQTAgg):
         super().__init__(Figure(layout="constrained"))
         self.setAccessibleName("Chart")
         self._plots: Sequence[Plot] = ()
-        self._hits: dict[Axes, Hit] = {}
+        self._hits: dict[Axes, ClickHandler] = {}
         self._pressed: Any = None
         self._dragged = False
         self.mpl_connect("button_press_event", self._press)
@@ -76,6 +77,6 @@ class ChartCanvas(FigureCanvasQTAgg):
             self.draw_idle()
 
 
-def _inks() -> Inks:
+def _inks() -> FigureColours:
     palette = colours()
-    return Inks(palette.base, palette.text, palette.faint)
+    return FigureColours(palette.base, palette.text, palette.faint)

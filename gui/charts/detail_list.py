@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from ...engine.catalogue import Method
 from ...engine.charts.chart import Chart
-from ...engine.reports.plots.kinds import Detail, Item
+from ...engine.reports.plots.kinds import Detail, DetailItem
 from ..widgets.building_blocks import choice, column, text_label
 from ..widgets.theme import colours
 
@@ -14,7 +14,7 @@ _MOST_LISTED = 1500
 
 
 class DetailList(QWidget):
-    followed = Signal(Item)
+    followed = Signal(DetailItem)
     adopted = Signal(Method)
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ class DetailList(QWidget):
         if self._chart and at:
             self.show_detail(list(self._chart.choices.values())[at - 1]())
         else:
-            self.show_detail(Detail("", [*map(Item, self._chart.notes if self._chart else ())]))
+            self.show_detail(Detail("", [*map(DetailItem, self._chart.notes if self._chart else ())]))
         self.chooser.setCurrentIndex(at)
 
     def _follow(self, line: QListWidgetItem) -> None:

@@ -13,9 +13,9 @@ from ...engine.charts.request import ChartRequest
 from ...engine.core.errors import EarmarkError
 from ...engine.evaluation.scores import ALWAYS_ABSENT
 from ...engine.experiments.listing import EXPERIMENTS, run_experiment
-from ...engine.reports.plots.kinds import Item
+from ...engine.reports.plots.kinds import DetailItem
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.learning.next_method import set_next_method
+from ...engine.workflows.learning import set_next_method
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.controller import Controller
@@ -200,7 +200,7 @@ class ChartWindow(QWidget):
             progress,
         )
 
-    def _follow(self, item: Item) -> None:
+    def _follow(self, item: DetailItem) -> None:
         """The main window shows it."""
         changes = {key: value for key, value in vars(item).items() if value is not None and key != "text"}
         self._state.select(**{"instance": None, **changes} if item.recording is not None else changes)

@@ -9,9 +9,8 @@ from ...engine.core.concept import Concept
 from ...engine.core.recording_list import RecordingList
 from ...engine.findings.findings import Findings
 from ...engine.runtime.phrases import counted
-from ...engine.workflows.editing.concept_edits import boundary_of, move_boundary, set_members
-from ...engine.workflows.review.cautions import concept_cautions
-from ...engine.workflows.review.concept_gallery import GalleryView, concept_view
+from ...engine.workflows.editing import boundary_of, move_boundary, set_members
+from ...engine.workflows.review import GalleryView, concept_cautions, concept_view
 from ..playback.player import Player
 from ..shell.menus import concept_menu
 from ..state.actions import Actions

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QPushButton, QSpinBox
 
-from ...engine.workflows.editing.concept_edits import concept_from
-from ...engine.workflows.review.similar_sounds import SimilarSounds, find_similar
+from ...engine.workflows.editing import concept_from
+from ...engine.workflows.review import SimilarSounds, find_similar
 from ..playback.player import Player
 from ..state.actions import Actions
 from ..state.app_state import AppState

@@ -8,7 +8,7 @@ from ...engine.core.concept import MEMBERSHIP
 from ...engine.evaluation.curves import precision_recall
 from ...engine.evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure
 from ...engine.runtime.phrases import counted
-from ...engine.workflows.evaluating.outcomes import Outcome
+from ...engine.workflows.evaluating import Outcome
 from ..rules.threshold_control import ThresholdControl
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
@@ -28,7 +28,7 @@ from ..widgets.building_blocks import (
     text_label,
 )
 from .curve import CurvePlot
-from .label_table import LabelTable, fit_columns, number_item
+from .scores_table import ScoresTable, fit_columns, number_item
 
 _OVERALL = {"macro_f1": "F1", "macro_auc": "AUC", "cmap": "AP", "accuracy": "Accuracy"}
 _METHODS = {RULES: "Rules", ALWAYS_ABSENT: "Always absent"}
@@ -55,7 +55,7 @@ class EvaluationPanel(Panel):
         self._overall_table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self._overall_table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         fit_columns(self._overall_table, "0.00000")
-        self.table, self.plot = LabelTable(), CurvePlot()
+        self.table, self.plot = ScoresTable(), CurvePlot()
         self.title, self.caution = ElidedLabel("heading"), text_label(role="quiet", wrap=True)
         self.figures = {key: text_label() for key in LABEL_FIGURES}
         self._figure_titles: list[QLabel] = []

@@ -18,11 +18,16 @@ from ...engine.model import Model
 from ...engine.runtime.atomic_files import safe_name
 from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.exporting.fragments import concept_sounds, export_fragments, label_sounds
-from ...engine.workflows.exporting.marks import MarkSelection, export_marks
-from ...engine.workflows.exporting.plain_bags import export_arff
-from ...engine.workflows.exporting.report import export_report
-from ...engine.workflows.season.browsing import listing
+from ...engine.workflows.exporting import (
+    MarkSelection,
+    concept_sounds,
+    export_arff,
+    export_fragments,
+    export_marks,
+    export_report,
+    label_sounds,
+)
+from ...engine.workflows.season import list_detections
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.controller import Controller
@@ -101,7 +106,7 @@ class ExportCommands(QObject):
                     rule_detections(self._controller.analysis.findings, progress) if what == RULES else None
                 )
                 if what == DETECTIONS:
-                    found = listing(snapshot.detections.found, snapshot.statuses, listed).found
+                    found = list_detections(snapshot.detections.found, snapshot.statuses, listed).found
                 return export_marks(project, replace(wanted, detections=found), format_, out, progress)
 
             def start(out: Path) -> None:

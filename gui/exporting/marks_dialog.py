@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine.snapshot import Snapshot
-from ...engine.workflows.exporting.marks import FORMATS
+from ...engine.workflows.exporting import MARK_FORMATS
 from ..widgets.building_blocks import choice
 from ..widgets.form import FormDialog
 
@@ -20,7 +20,7 @@ class ExportMarksDialog(FormDialog):
         if snapshot.findings and snapshot.findings.model.labels:
             sources["What the rules find in the project's recordings"] = RULES
         self.what = choice("What to export", sources, first)
-        self.format = choice("Format", {title: name for name, title in FORMATS.items()}, None)
+        self.format = choice("Format", {title: name for name, title in MARK_FORMATS.items()}, None)
         self.label = choice(
             "Label", {"All labels": None, **{s.title: s.label for s in snapshot.species}}, None
         )

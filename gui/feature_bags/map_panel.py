@@ -16,7 +16,7 @@ from ...engine.reports.plots.palette import GROUP_COLOURS
 from ...engine.runtime.progress import Progress
 from ...engine.sources.feature_bags import FeatureBagSource
 from ...engine.store.instance_store import InstanceStore
-from ...engine.workflows.learning.extract import load_dataset, method_for
+from ...engine.workflows.learning import load_dataset, method_for
 from ..spectrogram.captions import species_list, view_caption
 from ..spectrogram.found_boxes import found_boxes
 from ..spectrogram.layers.found_sounds import LINE_STYLES, role_colour

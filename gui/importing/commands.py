@@ -13,10 +13,14 @@ from ...engine.formats.scans.reading import scan_folder_of
 from ...engine.formats.tables.table import is_media_name
 from ...engine.project.project_folder import DATABASE, ProjectFolder
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.importing.inspection import describe, inspect_file
-from ...engine.workflows.importing.options import ImportOptions
-from ...engine.workflows.importing.plan import apply_import, import_files
-from ...engine.workflows.importing.scans import import_scan
+from ...engine.workflows.importing import (
+    ImportOptions,
+    apply_import,
+    describe_facts,
+    import_files,
+    import_scan,
+    inspect_file,
+)
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.controller import Controller
@@ -134,7 +138,7 @@ class ImportCommands(QObject):
         def task(_: Progress) -> str:
             facts = inspect_file(file)
             return "\n".join(
-                [file.name, "", *describe(facts), *(f"\nWarning: {w}" for w in facts["warnings"][:9])]
+                [file.name, "", *describe_facts(facts), *(f"\nWarning: {w}" for w in facts["warnings"][:9])]
             )
 
         self._worker.start(

@@ -23,10 +23,9 @@ from ...engine.formats.reading import KINDS, read_any, table_to_show, tables_in
 from ...engine.formats.tables.table import Table
 from ...engine.project.project_folder import ProjectFolder
 from ...engine.runtime.atomic_files import printable
-from ...engine.runtime.phrases import some
+from ...engine.runtime.phrases import first_few
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.importing.options import ImportOptions
-from ...engine.workflows.importing.plan import ImportPlan, plan_import
+from ...engine.workflows.importing import ImportOptions, ImportPlan, plan_import
 from ..state.worker import Worker
 from ..widgets.building_blocks import MARGIN, STRETCH, choice, column, holding, row, text_label
 from ..widgets.messages import show_error
@@ -59,7 +58,9 @@ class ImportDialog(QDialog):
         self._project, self._files, self.worker = project, files, Worker(self)
         self.plan: ImportPlan | None = None
         self.warnings: list[str] = []
-        self.heading = text_label(printable(some([file.name for file in files], 3)), "heading", wrap=True)
+        self.heading = text_label(
+            printable(first_few([file.name for file in files], 3)), "heading", wrap=True
+        )
         self.understood, self.preview = text_label(role="quiet", wrap=True), TablePreview()
         self.kind = choice(
             "What the files hold", {"whatever they seem to be": None, **{k: k for k in KINDS}}, None

@@ -9,7 +9,7 @@ from ...engine.core.concept import MEMBERSHIP
 from ...engine.core.recording import ABSENT, PRESENT, STATE_NAMES, STATE_OF, UNCHECKED, Recording
 from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.editing.annotate import give_verdict, set_complete, set_state
+from ...engine.workflows.editing import give_verdict, set_complete, set_state
 from ..playback.player import Player
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.core.species import Species
-from ...engine.workflows.editing.species_list import name_species, rename_label
+from ...engine.workflows.editing import name_species, rename_label
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.editor import Editor

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from ...engine.workflows.review.why import ConditionAccount, RuleAccount, why
+from ...engine.workflows.review import ConditionAccount, RuleAccount, why
 from ..playback.player import Player
 from ..state.app_state import AppState
 from ..widgets.building_blocks import ElidedLabel, column

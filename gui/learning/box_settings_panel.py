@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton
 from ...engine.catalogue import Method, choose_method
 from ...engine.core.errors import SettingError
 from ...engine.parameters.setting import NumberSetting
-from ...engine.workflows.learning.next_method import set_next_method
+from ...engine.workflows.learning import set_next_method
 from ..state.app_state import AppState
 from ..state.editor import Editor
 from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, column, plain_tip, row, text_label

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from ...engine.core.recording import STATE_NAMES, UNCHECKED
-from ...engine.workflows.evaluating.model_comparison import LabelChange
+from ...engine.workflows.evaluating import LabelChange
 from ..state.app_state import AppState
 from ..widgets.building_blocks import plain_tip
 from ..widgets.theme import colours

@@ -8,8 +8,8 @@ from ...engine.project.models import restore_model, saved_model
 from ...engine.project.project_folder import ModelRecord
 from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.evaluating.model_comparison import LabelChange, compare
-from ...engine.workflows.learning.analysis import analyse
+from ...engine.workflows.evaluating import LabelChange, compare_models
+from ...engine.workflows.learning import analyse
 from ..projects.history_panel import local_time
 from ..state.actions import Actions
 from ..state.app_state import AppState
@@ -108,7 +108,7 @@ class ModelsPanel(Panel):
         def task(progress: Progress) -> list[LabelChange]:
             now = self._controller.analysis
             then = analyse(project, saved_model(project, record), progress, now)
-            return compare(then.findings, now.findings, now.dataset)
+            return compare_models(then.findings, now.findings, now.dataset)
 
         self._worker.start(
             "Comparing", task, lambda changes: self._show_changes(f"since model {record.id}", changes)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ...engine.core.errors import EarmarkError
-from ...engine.media.listening import Listening, Playback, prepare
+from ...engine.media.listening import ListeningOptions, Playback, prepare_playback
 from ...engine.media.spectrograms.fragments import Fragment
 from .output import Output
 
@@ -22,7 +22,7 @@ class Player(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.listening = Listening()
+        self.listening = ListeningOptions()
         self.looping = False
         self.fragments: Sequence[Fragment] = ()
         """What is playing; empty when nothing is."""
@@ -56,7 +56,7 @@ class Player(QObject):
                 previous.join()
             try:
                 if not stop.is_set():
-                    sound = prepare(fragments, listening, pause_after=pause_after)
+                    sound = prepare_playback(fragments, listening, pause_after=pause_after)
                     output = Output(sound.samples, lambda: self.looping, stop)
                     self._current = (request, sound, output)
                     if len(sound.samples) and not stop.is_set():

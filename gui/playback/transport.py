@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from ...engine.media.listening import Listening
+from ...engine.media.listening import ListeningOptions
 from ..state.actions import Actions
 from ..state.preferences import Preferences
 from ..widgets.building_blocks import STRETCH, choice, column, row, text_label, tool_button
@@ -43,7 +43,7 @@ class Transport(QWidget):
 
     def _apply(self) -> None:
         gain_db, context_ms = self.gain.currentData(), self.context.currentData()
-        self._player.listening = Listening(self.speed.currentData(), gain_db, context_ms / 1000)
+        self._player.listening = ListeningOptions(self.speed.currentData(), gain_db, context_ms / 1000)
         self._player.looping = self._actions.loop.isChecked()
         self._preferences.set("gain_db", gain_db)
         self._preferences.set("context_ms", context_ms)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from ...engine.runtime.version import earmark_version
-from ...engine.workflows.learning.next_method import set_next_method
+from ...engine.workflows.learning import set_next_method
 from ..learning.settings_dialog import LearningSettingsDialog
 from ..shell.shortcuts import ShortcutsDialog
 from ..state.actions import Actions

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.formats.bags.bag_file import BAG_FILES
-from ...engine.workflows.importing.options import ImportOptions
-from ...engine.workflows.setup.create import ProjectSetup
+from ...engine.workflows.importing import ImportOptions
+from ...engine.workflows.setup import ProjectSetup
 from ..importing.dialog import UNLISTED
 from ..widgets.building_blocks import MARGIN, choice, column, row, text_label
 from ..widgets.file_chooser import Then, choose_file, choose_folder, choose_table, typed_path

@@ -6,8 +6,12 @@ from zoneinfo import available_timezones
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QSpinBox, QWidget
 
-from ...engine.workflows.setup.recording_settings import MOST_CHANNELS, set_recording_settings
-from ...engine.workflows.setup.recording_summary import RecordingSummary, summarise_project
+from ...engine.workflows.setup import (
+    MOST_CHANNELS,
+    RecordingSummary,
+    set_recording_settings,
+    summarise_project,
+)
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.controller import Controller

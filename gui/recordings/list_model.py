@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from ...engine.core.recording import ReadStatus, Recording
 from ...engine.core.recording_list import RecordingList
-from ...engine.workflows.evaluating.outcomes import Outcome
+from ...engine.workflows.evaluating import Outcome
 from ..spectrogram.captions import species_list
 from ..widgets.building_blocks import MARGIN, ROOT, Index, plain_tip
 from ..widgets.theme import colours

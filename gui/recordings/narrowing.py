@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...engine.core.recording import Recording
 from ...engine.core.recording_list import RecordingList
-from ...engine.workflows.evaluating.outcomes import Outcome
+from ...engine.workflows.evaluating import Outcome
 
 GROUPS: dict[str, Callable[[Recording], object]] = {
     "All recordings": lambda _: True,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QButtonGroup, QComboBox, QSizeP
 
 from ...engine.core.recording_list import RecordingList
 from ...engine.runtime.phrases import counted
-from ...engine.workflows.evaluating.outcomes import Outcome, held_out_outcomes
+from ...engine.workflows.evaluating import Outcome, held_out_outcomes
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
 from ..widgets.building_blocks import (

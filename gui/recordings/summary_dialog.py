@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidgetItem, QWidget
 
-from ...engine.runtime.phrases import some
-from ...engine.workflows.setup.recording_summary import RecordingSummary
+from ...engine.runtime.phrases import first_few
+from ...engine.workflows.setup import RecordingSummary
 from ..widgets.building_blocks import MARGIN, column, flat_tree, text_label
 
 _MOST_LISTED = 2000
@@ -25,7 +25,7 @@ class RecordingSummaryDialog(QDialog):
                 f"{each.hours:,.2f}",
                 each.first,
                 each.last,
-                some(each.recorders, 3),
+                first_few(each.recorders, 3),
             )
             QTreeWidgetItem(self.sites, [str(cell or "–") for cell in cells])
         self.problems = flat_tree("Files that need a look", ("File", ""))

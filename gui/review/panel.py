@@ -11,11 +11,9 @@ from ...engine.core.box import Box
 from ...engine.evaluation.scores import Evaluation
 from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.editing.annotate import give_verdict
-from ...engine.workflows.evaluating.held_out import held_out_scores
-from ...engine.workflows.review.doubtful_labels import doubtful_labels
-from ...engine.workflows.review.item import ReviewItem
-from ...engine.workflows.review.queue import review_queue
+from ...engine.workflows.editing import give_verdict
+from ...engine.workflows.evaluating import held_out_scores
+from ...engine.workflows.review import ReviewItem, doubtful_labels, review_queue
 from ..playback.player import Player
 from ..spectrogram.captions import species_list
 from ..state.actions import Actions

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from ...engine.workflows.review.queue import QueueOrder
+from ...engine.workflows.review import QueueOrder
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
 from ..widgets.building_blocks import choice, column, push_button, row

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QScrollArea, QSpinBox, 
 
 from ...engine.core.rule import Condition, Rule
 from ...engine.model import Model
-from ...engine.workflows.editing.rule_edits import pin_rule, set_conditions, switch_rule
+from ...engine.workflows.editing import pin_rule, set_conditions, switch_rule
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.editor import Editor

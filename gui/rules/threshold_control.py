@@ -1,6 +1,6 @@
 """The slider that trades a label's precision against its recall."""
 
-from ...engine.workflows.editing.rule_edits import set_threshold
+from ...engine.workflows.editing import set_threshold
 from ..state.app_state import AppState
 from ..state.editor import Editor
 from ..widgets.threshold_slider import ThresholdSlider

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from ...engine.workflows.season.activity.table import ActivityTable, Presence
+from ...engine.workflows.season import ActivityTable, Presence
 from ..widgets.building_blocks import ROOT, Index
 from ..widgets.theme import colours
 

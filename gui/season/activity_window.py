@@ -13,9 +13,16 @@ from ...engine.core.errors import EarmarkError
 from ...engine.project.sites import sites_of
 from ...engine.runtime.phrases import counted
 from ...engine.snapshot import Snapshot
-from ...engine.workflows.season.activity.survey import Survey, survey
-from ...engine.workflows.season.activity.table import ActivityTable, By, Presence, activity_table
-from ...engine.workflows.season.browsing import DetectionFilter, queue_of
+from ...engine.workflows.season import (
+    ActivityTable,
+    By,
+    DetectionFilter,
+    Presence,
+    Survey,
+    activity_table,
+    make_survey,
+    queue_of,
+)
 from ..charts.canvas import ChartCanvas
 from ..charts.saving import save_chart
 from ..state.app_state import AppState
@@ -40,7 +47,7 @@ class _Request:
 def _survey(snapshot: Snapshot, chosen: DetectionFilter) -> Survey:
     recordings = list(snapshot.recordings.values())
     sites = sites_of(snapshot.project, recordings)
-    return survey(recordings, sites, snapshot.zone, snapshot.detections, snapshot.statuses, chosen)
+    return make_survey(recordings, sites, snapshot.zone, snapshot.detections, snapshot.statuses, chosen)
 
 
 def _count(request: _Request) -> tuple[ActivityTable, Chart]:

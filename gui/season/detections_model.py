@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from ...engine.core.detections import REJECTED, STATUS_NAMES, VERIFIED
 from ...engine.core.origin import later
 from ...engine.snapshot import Snapshot
-from ...engine.workflows.season.browsing import DetectionListing
+from ...engine.workflows.season import DetectionListing
 from ..spectrogram.time_axis import elapsed
 from ..widgets.building_blocks import ROOT, Index
 from ..widgets.theme import colours

@@ -7,16 +7,17 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox
 
 from ...engine.core.detections import STATUS_NAMES
+from ...engine.project.stored_detections import StoredDetections
 from ...engine.runtime.phrases import counted
 from ...engine.snapshot import Snapshot
-from ...engine.workflows.season.browsing import (
+from ...engine.workflows.season import (
     DetectionFilter,
     DetectionListing,
     DetectionOrder,
     detection_queue,
-    listing,
+    discard_run,
+    list_detections,
 )
-from ...engine.workflows.season.detections import StoredDetections, discard_run
 from ..playback.player import Player
 from ..state.actions import Actions
 from ..state.app_state import AppState
@@ -38,7 +39,7 @@ class _ListRequest(NamedTuple):
 
 
 def _list(request: _ListRequest) -> DetectionListing:
-    return listing(request.snapshot.detections.found, request.snapshot.statuses, request.choice)
+    return list_detections(request.snapshot.detections.found, request.snapshot.statuses, request.choice)
 
 
 class DetectionsPanel(Panel):

@@ -19,7 +19,7 @@ from ...engine.runtime.atomic_files import printable
 from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
 from ...engine.runtime.threads import available_cores
-from ...engine.workflows.season.scanning.run import ScanSummary, scan
+from ...engine.workflows.season import ScanSummary, scan
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.worker import Worker

@@ -6,7 +6,16 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ...engine.core.ids import id_number
 from ...engine.core.rule import Condition
 from ...engine.core.species import tidy_name
-from ...engine.workflows.editing import concept_edits, rule_edits
+from ...engine.workflows.editing import (
+    add_rule,
+    delete_rule,
+    mark_noise,
+    merge_concepts,
+    name_concept,
+    nearest_concept,
+    pin_concept,
+    split_concept,
+)
 from ..labels.species_dialog import SpeciesDialog
 from ..state.actions import Actions
 from ..state.app_state import AppState
@@ -31,13 +40,13 @@ class EditCommands(QObject):
             (actions.name_concept, self._name_concept),
             (actions.merge_concept, self._merge_concept),
             (actions.split_concept, self._split_concept),
-            (actions.noise, lambda on: editor.correct(concept_edits.mark_noise, state.selection.concept, on)),
+            (actions.noise, lambda on: editor.correct(mark_noise, state.selection.concept, on)),
             (
                 actions.pin_concept,
-                lambda on: editor.correct(concept_edits.pin_concept, state.selection.concept, on),
+                lambda on: editor.correct(pin_concept, state.selection.concept, on),
             ),
             (actions.new_rule, self._new_rule),
-            (actions.delete_rule, lambda: editor.correct(rule_edits.delete_rule, state.selection.rule)),
+            (actions.delete_rule, lambda: editor.correct(delete_rule, state.selection.rule)),
         ):
             action.triggered.connect(slot)
 
@@ -57,7 +66,7 @@ class EditCommands(QObject):
             name, note = QLineEdit(concept.name), QLineEdit(concept.note)
 
             def save() -> None:
-                self._editor.correct(concept_edits.name_concept, concept.id, name.text(), note.text())
+                self._editor.correct(name_concept, concept.id, name.text(), note.text())
 
             advice = "Both follow these sounds when you learn again."
             FormDialog(self._window, f"Name {concept.id}", advice, {"Name": name, "Note": note}, save).open()
@@ -65,10 +74,10 @@ class EditCommands(QObject):
     def _merge_concept(self) -> None:
         if (findings := self._state.findings) and (concept := self._state.concept):
             other = ConceptChooser()
-            other.show_concepts(findings.model, concept_edits.nearest_concept(findings, concept.id))
+            other.show_concepts(findings.model, nearest_concept(findings, concept.id))
 
             def save() -> None:
-                self._editor.correct(concept_edits.merge_concepts, concept.id, other.currentData())
+                self._editor.correct(merge_concepts, concept.id, other.currentData())
 
             advice = (
                 f"{concept.id} takes its sounds, and its place in every rule. The most alike is suggested."
@@ -80,7 +89,7 @@ class EditCommands(QObject):
             assert self._state.model
             self._state.select(concept=list(self._state.model.concepts)[-1])
 
-        self._editor.correct(concept_edits.split_concept, self._state.selection.concept, then=show)
+        self._editor.correct(split_concept, self._state.selection.concept, then=show)
 
     def _new_rule(self) -> None:
         model, concept = self._state.model, self._state.concept
@@ -97,9 +106,7 @@ class EditCommands(QObject):
             self._state.panel_wanted.emit("Rules")
 
         def save() -> None:
-            self._editor.correct(
-                rule_edits.add_rule, label.text(), [Condition(chooser.currentData())], then=show
-            )
+            self._editor.correct(add_rule, label.text(), [Condition(chooser.currentData())], then=show)
 
         advice = "The label is reported wherever the concept is present. You can add conditions next."
         dialog = FormDialog(self._window, "New rule", advice, {"Label": label, "Concept": chooser}, save)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.core.annotation import Annotation, Scope, Verdict
 from ...engine.core.box import Box
-from ...engine.workflows.editing.annotate import add_box, delete_annotation, give_verdict, label_box, move_box
+from ...engine.workflows.editing import add_box, delete_annotation, give_verdict, label_box, move_box
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.editor import Editor

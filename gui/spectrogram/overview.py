@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.media.library import Track
 from ...engine.media.spectrograms.colour_maps import colour_table
-from ...engine.media.spectrograms.overview import OverviewPart, draw_part
+from ...engine.media.spectrograms.overview import OverviewPart, draw_overview_part
 from ..state.loader import Loader
 from ..widgets.theme import colours
 from .time_axis import TimeAxis, ticks
@@ -27,7 +27,7 @@ class Overview(QWidget):
         self.setAccessibleName("Overview of the recording")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFixedHeight(_PICTURE_PX + _MARKS_PX + self.fontMetrics().height())
-        self.loader = Loader(draw_part, 4 * _PARTS, self)
+        self.loader = Loader(draw_overview_part, 4 * _PARTS, self)
         self.loader.ready.connect(self._redraw)
         self._axis, self._colours = axis, colour_table("Ink")
         self._parts: list[OverviewPart] = []

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from ...engine.core.box import Box
 from ...engine.findings.highlights import EvidenceRole
 from ...engine.instances.clips import clip_around
-from ...engine.workflows.learning.box_preview import preview_boxes
+from ...engine.workflows.learning import preview_boxes
 from ..state.app_state import AppState
 from ..state.loader import Loader
 from .layers.found_sounds import ShownBox

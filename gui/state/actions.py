@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.charts.listing import VIEWS
 from ...engine.core.grading import fires
 from ...engine.synthetic.toys import TOYS
-from ...engine.workflows.setup.example import DIGITS
+from ...engine.workflows.setup import DIGITS
 from ..widgets.building_blocks import plain_tip
 from ..widgets.theme import icon
 from .app_state import AppState

@@ -21,8 +21,8 @@ from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.model import Model
 from ...engine.snapshot import Snapshot
 from ...engine.sources import Source
-from ...engine.workflows.evaluating.outcomes import Outcome
-from ...engine.workflows.season.browsing import DetectionFilter
+from ...engine.workflows.evaluating import Outcome
+from ...engine.workflows.season import DetectionFilter
 
 
 @dataclass(frozen=True)

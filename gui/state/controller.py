@@ -19,14 +19,16 @@ from ...engine.runtime.lock import locked
 from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
 from ...engine.snapshot import Snapshot, read_snapshot, with_scores
-from ...engine.workflows.evaluating.held_out import held_out_scores
-from ...engine.workflows.learning.analysis import Analysis, analyse
-from ...engine.workflows.learning.cluster import cluster
-from ...engine.workflows.learning.import_model import import_model
-from ...engine.workflows.learning.learn import learn, relearn_label
-from ...engine.workflows.setup.create import ProjectSetup, create_project, reload_recordings
-from ...engine.workflows.setup.example import BIRDS, create_named_example
-from ...engine.workflows.setup.relink import relink
+from ...engine.workflows.evaluating import held_out_scores
+from ...engine.workflows.learning import Analysis, analyse, cluster, import_model, learn, relearn_label
+from ...engine.workflows.setup import (
+    BIRDS,
+    ProjectSetup,
+    create_named_example,
+    create_project,
+    relink,
+    reload_recordings,
+)
 from .app_state import AppState, Selection
 from .preferences import Preferences
 from .worker import Worker

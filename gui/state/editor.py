@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from ...engine.project.project_folder import ProjectFolder
 from ...engine.runtime.progress import Progress
 from ...engine.snapshot import Snapshot, read_snapshot, snapshot_after_edit
-from ...engine.workflows.learning.analysis import Analysis
+from ...engine.workflows.learning import Analysis
 from .app_state import AppState
 from .controller import Controller
 from .worker import Worker

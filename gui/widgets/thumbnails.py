@@ -3,23 +3,15 @@
 from PySide6.QtCore import QObject, QRect
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from ...engine.media.images.patches import Patch, draw_patch, draw_profile
 from ...engine.media.specimen import Specimen
 from ...engine.media.spectrograms.colour_maps import COLOUR_MAPS
-from ...engine.media.spectrograms.fragments import Fragment, draw_fragment
 from ..state.loader import Loader
 from ..state.preferences import Preferences
 
 
 def _image(key: tuple[Specimen, int, int, str]) -> QImage:
-    what, width, height, colour_map = key
-    if isinstance(what, Fragment):
-        pixels = draw_fragment(what, width, height, colour_map)
-    else:
-        pixels = (
-            draw_patch(what, width, height) if isinstance(what, Patch) else draw_profile(what, width, height)
-        )
-
+    specimen, width, height, colour_map = key
+    pixels = specimen.draw(width, height, colour_map)
     return QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
 
 

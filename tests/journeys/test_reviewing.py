@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.workflows.editing.annotate import set_state
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.gui.exporting.report_dialog import ReportDialog
 from earmark.gui.shell.shortcuts import ShortcutsDialog
 from support.tasks import Log

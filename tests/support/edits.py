@@ -13,9 +13,9 @@ from earmark.engine.workflows.editing import annotate, concept_edits, rule_edits
 from earmark.engine.workflows.editing import species_list as species
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse_current
-from earmark.engine.workflows.learning.learn import relearn_label
+from earmark.engine.workflows.learning.learn_rules import relearn_label
 from earmark.engine.workflows.review.similar_sounds import find_similar
-from earmark.engine.workflows.season.detections import discard_run
+from earmark.engine.workflows.season.runs import discard_run
 from support.tasks import Log
 
 _TABLES = (

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.recording import PRESENT
-from ...parameters.setting import NumberSetting, parsed
+from ...parameters.setting import NumberSetting, parsed_settings
 from ...runtime.progress import Progress
 from ..detector import JUST_OUTSIDE, Origins, Training
 from ..distances import squared_distances
@@ -45,7 +45,7 @@ class ClassKMeansConcepts(BallConcepts):
         self.scaling = scaling
 
     def fit(self, training: Training, progress: Progress) -> Origins:
-        asked, labels = parsed(self)["k_per_label"], training.learnable("Per-class k-means")
+        asked, labels = parsed_settings(self)["k_per_label"], training.learnable("Per-class k-means")
         progress.stage("Grouping each label's instances", len(labels))
         self.scaling_ = fit_scaling(training.bags, self.scaling, training.layout.comparable)
         random, centres, radii, short = np.random.default_rng(training.seed), [], [], False

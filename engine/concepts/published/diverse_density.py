@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.recording import PRESENT, UNCHECKED
-from ...parameters.setting import NumberSetting, parsed
+from ...parameters.setting import NumberSetting, parsed_settings
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
 from ..detector import Origins, Training
@@ -39,7 +39,7 @@ class DiverseDensityConcepts(BallConcepts):
         self.peaks = peaks
 
     def fit(self, training: Training, progress: Progress) -> Origins:
-        most, labels = parsed(self)["peaks"], training.learnable("Diverse Density")
+        most, labels = parsed_settings(self)["peaks"], training.learnable("Diverse Density")
         bags, truth = training.examples()
         progress.stage("Climbing Diverse Density", len(labels))
         self.scaling_ = fit_scaling(bags, "standard")

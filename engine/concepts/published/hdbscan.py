@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
-from ...parameters.setting import NumberSetting, parsed
+from ...parameters.setting import NumberSetting, parsed_settings
 from ...runtime.progress import Progress
 from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, Training, member_match
 from ..distances import slices, squared_distances
@@ -44,7 +44,7 @@ class HdbscanConcepts(ConceptDetector):
         self.scaling = scaling
 
     def fit(self, training: Training, progress: Progress) -> Origins:
-        smallest = parsed(self)["smallest_cluster"]
+        smallest = parsed_settings(self)["smallest_cluster"]
         progress.stage("Finding dense regions")
         from sklearn.cluster import HDBSCAN
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.concept import ANY_LABEL
 from ...core.recording import PRESENT, UNCHECKED
-from ...parameters.setting import NumberSetting, SwitchSetting, parsed
+from ...parameters.setting import NumberSetting, SwitchSetting, parsed_settings
 from ...runtime.progress import Progress
 from ..detector import Origins, Training
 from ..distances import best_cut, nearest_in_bags
@@ -77,7 +77,7 @@ class MilesConcepts(BallConcepts):
         self.fit_radius = fit_radius
 
     def fit(self, training: Training, progress: Progress) -> Origins:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         selected = select_instances(training, settings, progress)
         chosen = selected.embedding
         self.scaling_, self.centres_ = chosen.scaling, chosen.centres

@@ -11,7 +11,7 @@ from ...core.species import tidy_name
 from ...runtime import limits
 from ..tables.text import decode, read_bytes
 from .cells import checked_band, checked_span
-from .mark import Mark, MarkFile, is_unnamed, unqualified
+from .mark import Mark, MarkFile, is_unnamed, split_verdict
 
 _DETECTOR = "AviaNZ"
 _MANUAL = "M"
@@ -54,7 +54,7 @@ def _mark_per_label(segment: Mark, labels: Any) -> Iterator[Mark]:
         labels = [labels]
     for entry in labels or [""]:
         if isinstance(entry, str):
-            label, verdict = unqualified(entry)
+            label, verdict = split_verdict(entry)
             yield segment._replace(label="" if is_unnamed(label) else label, verdict=verdict)
             continue
         label = tidy_name(entry["species"])

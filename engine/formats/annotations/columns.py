@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from ..labels.kaleidoscope import is_kaleidoscope
 from ..tables.headers import find_file_table, find_table, has_any, widest_table
 from ..tables.numbers import as_number
 from ..tables.sheets import Sheet
-from ..tables.table import FILE_HEADINGS, AmbiguousTable, Picks, Table, is_media_name
+from ..tables.table import FILE_HEADINGS, AmbiguousTable, ColumnPicks, Table, is_media_name
 from .cells import as_seconds
 from .headings import (
     KALEIDOSCOPE_SOUND_HEADINGS,
@@ -20,7 +20,9 @@ from .headings import (
 )
 
 
-def find_timed_table(path: Path, sheets: Sequence[Sheet], picks: Picks, *, insist: bool) -> Table | None:
+def find_timed_table(
+    path: Path, sheets: Sequence[Sheet], picks: ColumnPicks, *, insist: bool
+) -> Table | None:
     """Return the table that has columns for the times of sounds, by their headings or by the user's picks.
 
     Unless told to ``insist``, a table of files is not timed just because it says when each began and how long
@@ -81,9 +83,11 @@ def find_label_column(table: Table, taken: dict[str, int], warnings: list[str]) 
     if rest:
         headings = [repr(table.header[column]) for column in candidates]
         if best not in headed or table.keys[best] == table.keys[rest[0]]:
-            raise AmbiguousTable(table.path, f"its labels could be in any of {some(headings)}")
+            raise AmbiguousTable(table.path, f"its labels could be in any of {first_few(headings)}")
         if "commonname" not in table.keys:
-            warnings.append(f"labels were taken from {headings[0]}; not used as labels: {some(headings[1:])}")
+            warnings.append(
+                f"labels were taken from {headings[0]}; not used as labels: {first_few(headings[1:])}"
+            )
     return best
 
 

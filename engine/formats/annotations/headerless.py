@@ -10,9 +10,9 @@ from ...core.errors import InputError
 from ..tables.headers import DEEPEST_HEADER
 from ..tables.numbers import as_number
 from ..tables.sheets import Sheet, count_filled
-from ..tables.table import AmbiguousTable, Picks, Table
+from ..tables.table import AmbiguousTable, ColumnPicks, Table
 from .cells import checked_band, checked_span
-from .mark import Mark, MarkFile, unqualified
+from .mark import Mark, MarkFile, split_verdict
 from .timed_table import BIRDNET, read_timed_table
 
 NIPS4BPLUS = re.compile(r"annotation_(train|test)(\d+)", re.IGNORECASE)
@@ -28,7 +28,7 @@ _BOX_COLUMNS = {"start": "1", "end": "2", "low": "3", "high": "4", "label": "5"}
 _MOST_COLUMNS = len(_BOX_COLUMNS)
 
 
-def find_headerless_table(path: Path, sheets: Sequence[Sheet], picks: Picks) -> Table | None:
+def find_headerless_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks) -> Table | None:
     """Return the table whose first row, below any titles, starts with two numbers, if there is one.
 
     A comma is the last separator to be tried, since it may be a decimal one.
@@ -110,17 +110,17 @@ def _read_mark(table: Table, found: MarkFile, row: int, cells: list[str]) -> Mar
     if found.detector:
         names = _BIRDNET_NAMES.fullmatch(text)
         label = names["common"] if names else text
-        found.scientific[label] = names["scientific"] if names else ""
+        found.scientific_names[label] = names["scientific"] if names else ""
         verdict = None
         confidence = as_number(cells[3])
         detector = found.detector
     elif detection := _DETECTION_LABEL.fullmatch(text):
         verified = detection["status"] == "verified"
-        label, verdict = unqualified(detection["label"], Verdict.YES if verified else None)
+        label, verdict = split_verdict(detection["label"], Verdict.YES if verified else None)
         confidence = as_number(detection["confidence"] or "")
         detector = detection["detector"]
     else:
-        label, verdict = unqualified(text)
+        label, verdict = split_verdict(text)
         confidence = None
         detector = ""
     return Mark(

@@ -44,9 +44,9 @@ class MarkFile:
     warnings: list[str] = field(default_factory=list)
     detector: str = ""
     """Set if the whole file is a detector's, so that having no marks does not make it a person's check."""
-    quiet: list[tuple[int, str]] = field(default_factory=list)
+    empty_recordings: list[tuple[int, str]] = field(default_factory=list)
     """(row, file) for the recordings in which it says that nothing was found."""
-    scientific: dict[str, str] = field(default_factory=dict)
+    scientific_names: dict[str, str] = field(default_factory=dict)
     """The scientific name of each label, where the file gives it."""
     columns: dict[str, int] = field(default_factory=dict)
     """The column that was read for each role, if the file is a table."""
@@ -62,7 +62,7 @@ def is_unnamed(label: str) -> bool:
     return not label or label.casefold() in _UNNAMED
 
 
-def qualified(label: str, verdict: Verdict | None) -> str:
+def label_with_verdict(label: str, verdict: Verdict | None) -> str:
     """Return a label with its verdict in words: ``not Wren`` if it was rejected, or ``Wren?`` if in doubt.
 
     In programs that show only the label, a rejected sound must not pass for the bird.
@@ -75,8 +75,8 @@ def qualified(label: str, verdict: Verdict | None) -> str:
 
 
 @lru_cache(4096)
-def unqualified(text: str, verdict: Verdict | None = None) -> tuple[str, Verdict | None]:
-    """Return the label and the verdict in text such as `qualified` writes.
+def split_verdict(text: str, verdict: Verdict | None = None) -> tuple[str, Verdict | None]:
+    """Return the label and the verdict in text such as `label_with_verdict` writes.
 
     If the verdict is given, only its own wording is taken off.
     """

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import InputError
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from ...runtime.progress import Progress
 from ..tables.file_names import FileIndex, NoMatch
 from .headerless import NIPS4BPLUS
@@ -29,7 +29,8 @@ def recording_for(table: Path, index: FileIndex, progress: Progress) -> str:
         if found := index.by_path(f"{folder}/{stem}") or index.by_name(f"{folder}/{stem}"):
             if len(found) > 1:
                 raise InputError(
-                    table, f"could be about any of {some(found)}; put it beside its recording, or {_CHOOSE}"
+                    table,
+                    f"could be about any of {first_few(found)}; put it beside its recording, or {_CHOOSE}",
                 )
             return found[0]
     # A part that was cut from a recording, or a cleaned copy, often has a word added to its name.

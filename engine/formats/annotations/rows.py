@@ -11,7 +11,7 @@ from ..labels.label_rows import NOT_CHECKED
 from ..tables.numbers import as_number
 from ..tables.table import Table
 from .cells import checked_band, checked_span, frequency_reader, time_reader, unit_of
-from .mark import Mark, MarkFile, unqualified
+from .mark import Mark, MarkFile, split_verdict
 
 _VERDICTS = {
     **dict.fromkeys(("yes", "y", "1", "true", "verified", "confirmed"), Verdict.YES),
@@ -62,14 +62,14 @@ def read_mark_rows(table: Table, found: MarkFile) -> Iterator[MarkRow]:
         if file == "":
             raise InputError(path, "has no file name", row=row)
         if file and start_s is None and end_s is None and duration_s is None and not cells[label_column]:
-            found.quiet.append((row, file))
+            found.empty_recordings.append((row, file))
             continue
         if duration_s is not None and start_s is not None:
             end_s = round(start_s + duration_s, 9)
         verdict = _read_verdict(table, row, cells[verdict_column]) if cells[verdict_column] else None
         if "\n" in cells[label_column]:
             raise InputError(path, "a stray quotation mark joins it to the next row", row=row)
-        label, verdict = unqualified(cells[label_column], verdict)
+        label, verdict = split_verdict(cells[label_column], verdict)
         low_hz, high_hz = read_low(row, cells), read_high(row, cells)
         if hertz_per_unit != 1:
             low_hz, high_hz = (None if edge is None else hertz_per_unit * edge for edge in (low_hz, high_hz))

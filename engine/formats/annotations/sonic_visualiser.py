@@ -10,7 +10,7 @@ from ...runtime import limits
 from ..tables.numbers import as_number
 from ..tables.text import decode, read_bytes
 from .cells import checked_band, checked_span
-from .mark import Mark, MarkFile, unqualified
+from .mark import Mark, MarkFile, split_verdict
 
 
 def read_sonic_visualiser(path: Path) -> MarkFile:
@@ -48,7 +48,7 @@ def _read_point(path: Path, row: int, point: Element, sample_rate: float) -> Mar
         top_hz = round(bottom_hz + _number(path, row, point, "extent"), 6)
         low_hz, high_hz = checked_band(path, row, bottom_hz, top_hz)
     start_s, end_s = checked_span(path, row, first_frame / sample_rate, (first_frame + frames) / sample_rate)
-    label, verdict = unqualified(point.get("label", ""))
+    label, verdict = split_verdict(point.get("label", ""))
     return Mark(
         row=row,
         file=None,

@@ -7,7 +7,7 @@ from ..labels.kaleidoscope import NOISE, UNNAMED, is_kaleidoscope
 from ..labels.label_rows import split_list
 from ..tables.table import Table
 from .columns import find_label_column, timed_columns
-from .mark import MarkFile, unqualified
+from .mark import MarkFile, split_verdict
 from .raven import is_raven, raven_marks
 from .rows import MarkRow, read_mark_rows
 
@@ -61,10 +61,10 @@ def _birdnet_rows(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> Ite
     for mark, cells in rows:
         if mark.label.casefold() == "nocall":
             if mark.file:
-                found.quiet.append((mark.row, mark.file))
+                found.empty_recordings.append((mark.row, mark.file))
             continue
         if scientific_column is not None:
-            found.scientific[mark.label] = cells[scientific_column]
+            found.scientific_names[mark.label] = cells[scientific_column]
         yield mark, cells
 
 
@@ -80,5 +80,5 @@ def _kaleidoscope_rows(table: Table, rows: Iterable[MarkRow]) -> Iterator[MarkRo
         if not manual_ids:
             yield mark._replace(label="" if matched.casefold() in UNNAMED | NOISE else matched), cells
         for name in manual_ids:
-            label, verdict = (matched, Verdict.NO) if name.casefold() in NOISE else unqualified(name)
+            label, verdict = (matched, Verdict.NO) if name.casefold() in NOISE else split_verdict(name)
             yield mark._replace(label=label, verdict=verdict, detector="", confidence=None), cells

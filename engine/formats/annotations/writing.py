@@ -14,7 +14,7 @@ from ...core.origin import later
 from ...runtime.atomic_files import printable, replacing
 from ..tables.csv_out import WriteRow, csv_rows
 from .headerless import BAND_LINE, detection_label
-from .mark import Mark, qualified
+from .mark import Mark, label_with_verdict
 
 _RAVEN_BOX = (
     "Selection",
@@ -74,7 +74,7 @@ def write_audacity(path: Path, recording: MarkedRecording) -> None:
     """Write an Audacity label track, with a line of frequencies under each mark that has a band."""
     with _tab_rows(path) as write:
         for mark in recording.marks:
-            label = qualified(mark.label, mark.verdict)
+            label = label_with_verdict(mark.label, mark.verdict)
             if mark.detector:
                 label = detection_label(label, mark)
             write((_decimal(mark.start_s), _decimal(mark.end_s), label))
@@ -102,7 +102,7 @@ def csv_row(recording: MarkedRecording, mark: Mark) -> tuple[object, ...]:
 def _description(mark: Mark) -> tuple[str, ...]:
     """Return the cells that say what a mark is and who says so, in the order of `_RAVEN_DESCRIPTION`."""
     verdict = mark.verdict or ("unverified" if mark.detector else Verdict.YES)
-    label = qualified(mark.label, mark.verdict)
+    label = label_with_verdict(mark.label, mark.verdict)
     return label, str(verdict), _decimal(mark.confidence), mark.detector, mark.rule, mark.concept, mark.note
 
 

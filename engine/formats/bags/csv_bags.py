@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...core.errors import InputError
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ..tables.table import TOTAL
 from .bag_rows import BagFile, binary_class_labels, read_instance
 from .csv_columns import FRACTIONAL, BagColumns, read_instance_table
@@ -44,10 +44,10 @@ def read_csv_bags(path: Path) -> BagFile:
     bags = {name: np.array(bag, np.float32).reshape(-1, width) for name, bag in instances.items()}
     labels = collector.labels_of(bags, warnings) if columns.flags or columns.label is not None else {}
     if empty := [name for name, bag in bags.items() if not len(bag)]:
-        warnings.append(f"{counted(len(empty), 'bag')} with no instances: {some(empty)}")
+        warnings.append(f"{counted(len(empty), 'bag')} with no instances: {first_few(empty)}")
     if suspects := _features_like_labels(bags, columns):
         warnings.append(
-            f"these features look like labels: {some(suspects)}; if so, head them like label_{suspects[0]}"
+            f"these features look like labels: {first_few(suspects)}; if so, head them like label_{suspects[0]}"
         )
     return BagFile(bags, labels, [f"{path}: {warning}" for warning in warnings])
 
@@ -97,13 +97,13 @@ class _LabelCollector:
             mixed = [bag for bag, values in classes.items() if len(set(map(meaning.get, values))) > 1]
             if mixed:
                 warnings.append(
-                    f"{counted(len(mixed), 'bag')} with both classes, and so positive: {some(mixed)}"
+                    f"{counted(len(mixed), 'bag')} with both classes, and so positive: {first_few(mixed)}"
                 )
             if all_values:  # Beside a 0 that means no, a blank means not known.
                 unchecked |= {bag for bag, values in classes.items() if not values}
         if unchecked:
             warnings.append(
-                f"{counted(len(unchecked), 'bag')} with no label, and so unchecked: {some(sorted(unchecked))}"
+                f"{counted(len(unchecked), 'bag')} with no label, and so unchecked: {first_few(sorted(unchecked))}"
             )
         labels = {}
         for bag in bags:

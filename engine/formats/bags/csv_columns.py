@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from ..tables.headers import DEEPEST_HEADER
 from ..tables.sheets import Row, count_filled, rows_of_each_sheet, trimmed
 from ..tables.table import heading_key
@@ -104,7 +104,7 @@ def _columns_by_header(path: Path, row: int, header: list[str], warnings: list[s
     if not features:
         raise InputError(path, "has no column of features; a table of labels goes with --labels", row=row)
     if unused:
-        warnings.append(f"these columns are not used as features: {some(unused)}")
+        warnings.append(f"these columns are not used as features: {first_few(unused)}")
     return BagColumns(
         bag=keys.index(bag_key),
         label=keys.index(label_key) if label_key else None,

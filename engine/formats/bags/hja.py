@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...core.errors import InputError
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ..tables.sheets import Row, rows_of_each_sheet, trimmed
 from ..tables.table import heading_key
 from .bag_rows import BagFile, read_instance
@@ -40,10 +40,10 @@ def read_hja(path: Path, labels: Path | None) -> BagFile:
     if empty := [name for name in lists if name not in bags]:
         if len(empty) == len(lists):
             raise InputError(labels, f"names none of the bags in {path.name}")
-        warnings.append(f"{labels}: {counted(len(empty), 'bag')} with no instances: {some(empty)}")
+        warnings.append(f"{labels}: {counted(len(empty), 'bag')} with no instances: {first_few(empty)}")
     if unlisted := [name for name in bags if name not in lists]:
         warnings.append(
-            f"{labels}: {counted(len(unlisted), 'bag')} not listed, and so left unchecked: {some(unlisted)}"
+            f"{labels}: {counted(len(unlisted), 'bag')} not listed, and so left unchecked: {first_few(unlisted)}"
         )
     return BagFile(bags | {name: np.zeros((0, width), np.float32) for name in empty}, lists, warnings)
 

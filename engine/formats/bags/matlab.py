@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from ...core.errors import InputError
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from .bag_rows import LARGEST_FEATURE, BagFile, binary_class_labels
 
 _MOST_CELLS = 500_000_000
@@ -23,7 +23,7 @@ def read_mat(path: Path) -> BagFile:
         bags = {str(number): _as_matrix(path, f"bag {number}", cell) for number, cell in cells}
         bag_of_instance = None
     else:
-        found = some(list(variables)) or "nothing"
+        found = first_few(list(variables)) or "nothing"
         raise InputError(
             path, f"needs the variables features and bag_ids, or a cell array bags; it has {found}"
         )

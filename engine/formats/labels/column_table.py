@@ -5,14 +5,14 @@ from pathlib import Path
 
 from ..tables.headers import read_table
 from ..tables.sheets import Sheet
-from ..tables.table import Picks
+from ..tables.table import ColumnPicks
 from .kaleidoscope import file_name_reader
 from .label_rows import LabelTable
 from .label_table import is_label_heading
 
 
 def read_columns(
-    path: Path, labels: LabelTable, picks: Picks, sheets: Sequence[Sheet]
+    path: Path, labels: LabelTable, picks: ColumnPicks, sheets: Sequence[Sheet]
 ) -> Iterator[tuple[str, str, str]]:
     """Yield (file, heading, value) for each filled cell that holds neither a file name nor a label."""
     if "file" not in labels.columns:

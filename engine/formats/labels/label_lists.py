@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from ...core.errors import InputError
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from ..tables.table import AmbiguousTable, Table
 from .label_matrix import read_flag
 from .label_rows import LABEL_HEADINGS, NO_SPECIES, NOT_CHECKED, LabelRow, split_list
@@ -35,7 +35,7 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
     used = (*columns, presence_column, table.file_column)
     if unused := [heading for column, heading in enumerate(table.header) if heading and column not in used]:
         warnings.append(
-            f"labels were taken from {table.heading(label_column)!r}; not used as labels: {some(unused)}"
+            f"labels were taken from {table.heading(label_column)!r}; not used as labels: {first_few(unused)}"
         )
 
     # What a comma means depends on the whole table, so no list is split until every row has been seen.

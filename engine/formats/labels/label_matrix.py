@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ...core.errors import InputError
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from ..tables.numbers import as_number
 from ..tables.table import AmbiguousTable, Table
 from .label_rows import LabelRow
@@ -79,7 +79,9 @@ def _species_columns(
             table.path, "its species columns are headed by numbers; head each with the species' name"
         )
     if unused:
-        warnings.append(f"columns not taken as species: {some([table.header[column] for column in unused])}")
+        warnings.append(
+            f"columns not taken as species: {first_few([table.header[column] for column in unused])}"
+        )
     return species
 
 

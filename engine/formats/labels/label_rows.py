@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 
 NO_SPECIES = frozenset({"none", "nocall", "no call", "-", "–", "—"})
 """What tables write for a file that was checked and has no species."""
@@ -62,5 +62,5 @@ def commonest_spellings(labels: Iterable[str], warnings: list[str]) -> dict[str,
     for label, _ in Counter(labels).most_common():
         spelling[label] = commonest.setdefault(label.casefold(), label)
     if merged := [f"{label!r} as {chosen!r}" for label, chosen in spelling.items() if label != chosen]:
-        warnings.append(f"{counted(len(merged), 'spelling')} differed only in case: read {some(merged)}")
+        warnings.append(f"{counted(len(merged), 'spelling')} differed only in case: read {first_few(merged)}")
     return spelling

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from ..tables.headers import read_table
 from ..tables.sheets import Sheet, read_sheets
-from ..tables.table import Picks, Table, heading_key
+from ..tables.table import ColumnPicks, Table, heading_key
 from .kaleidoscope import is_kaleidoscope, manual_id_rows
 from .label_lists import list_rows, numbered_label_columns
 from .label_matrix import as_flag, matrix_rows
@@ -15,7 +15,9 @@ from .label_rows import LABEL_HEADINGS, LabelRow, LabelTable, commonest_spelling
 from .mlsp_labels import find_mlsp_table, mlsp_rows
 
 
-def read_labels(path: Path, picks: Picks | None = None, sheets: Sequence[Sheet] | None = None) -> LabelTable:
+def read_labels(
+    path: Path, picks: ColumnPicks | None = None, sheets: Sequence[Sheet] | None = None
+) -> LabelTable:
     """Read a label table in any of the layouts of `LabelTable.format`.
 
     Raises `InputError` rather than guess at a layout that it does not know.

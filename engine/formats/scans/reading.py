@@ -17,7 +17,7 @@ from ...core.origin import Origin
 from ...core.recording import FileHeader, FileInfo, ReadStatus
 from ...runtime import limits
 from ...runtime.progress import Progress
-from ..tables.csv_out import as_given
+from ..tables.csv_out import unescape_formula
 from ..tables.text import read_bytes
 from .writing import ABOUT, COLUMNS, DETECTIONS, FILES, FORMAT, VERSION, ScanInfo, table_digest
 
@@ -98,13 +98,13 @@ def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[l
 def _file(
     name: str, status: str, seconds: str, message: str, start: str, recorder: str, rate: str, mark: str
 ) -> FileHeader:
-    path, origin = as_given(name), Origin(start, as_given(recorder))
+    path, origin = unescape_formula(name), Origin(start, unescape_formula(recorder))
     if path.startswith("/") or PureWindowsPath(path).is_absolute() or ".." in path.split("/"):
         raise ValueError(f"{path} lies outside the scanned folder")
     if not 0 <= float(seconds) < 1e8:
         raise ValueError(f"{path} cannot last {seconds} s")
     origin.start(None)
-    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), as_given(message))
+    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), unescape_formula(message))
     return FileHeader(path, mark or None, info, origin)
 
 
@@ -114,11 +114,13 @@ def _detections(rows: Iterator[list[str]], files: list[FileHeader], about: ScanI
     reasons: dict[tuple[str, str], int] = defaultdict(lambda: len(reasons))
     numbers = (
         (
-            *(places[as_given(file)], labels[as_given(label)], reasons[rule, concept]),
+            *(places[unescape_formula(file)], labels[unescape_formula(label)], reasons[rule, concept]),
             *(float(start), float(end), float(low), float(high), float(score)),
         )
         for file, start, end, low, high, label, score, rule, concept in rows
     )
     found = np.fromiter(numbers, ROW)
-    why = tuple(Provenance(EARMARK, as_given(rule), as_given(concept)) for rule, concept in reasons)
+    why = tuple(
+        Provenance(EARMARK, unescape_formula(rule), unescape_formula(concept)) for rule, concept in reasons
+    )
     return Detections(found, about.labels, why)

@@ -22,7 +22,7 @@ def csv_rows(path: Path, header: Sequence[str]) -> Iterator[WriteRow]:
         )
 
 
-def as_given(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     """Return a cell without the apostrophe that `csv_rows` puts before text that starts like a formula."""
     return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_STARTS, 1) else cell
 

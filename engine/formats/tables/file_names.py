@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...core.errors import InputError
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .table import is_media_name
 
@@ -77,11 +77,14 @@ class FileIndex:
         unmatched = [f"{file} (row {row})" for file, row in first_rows.items() if file not in found]
         if not found:
             raise NoMatch(
-                table, f"none of its files is among the recordings: {some(unmatched, 3) or 'it lists none'}"
+                table,
+                f"none of its files is among the recordings: {first_few(unmatched, 3) or 'it lists none'}",
             )
         if unmatched:
             count = sum(count for file, count in row_counts.items() if file not in found)
-            progress.warn(f"{table}: {counted(count, 'row')} matched no recording: {some(unmatched, 50)}")
+            progress.warn(
+                f"{table}: {counted(count, 'row')} matched no recording: {first_few(unmatched, 50)}"
+            )
         return found
 
     def by_path(self, name: str) -> list[str]:
@@ -148,7 +151,9 @@ class FileIndex:
 def _at_most_one(table: Path, row: int, file: str, candidates: Sequence[str]) -> str | None:
     """Return the one recording that a name fits, or None. A name that fits several is refused."""
     if len(candidates) > 1:
-        raise InputError(table, f"{file!r} could be any of {some(candidates)}; give its whole path", row=row)
+        raise InputError(
+            table, f"{file!r} could be any of {first_few(candidates)}; give its whole path", row=row
+        )
     return candidates[0] if candidates else None
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from .numbers import as_number
 from .sheets import Sheet, count_filled, first_error, read_sheets, trimmed
-from .table import FILE_HEADINGS, AmbiguousTable, Picks, Table, heading_key, is_media_name
+from .table import FILE_HEADINGS, AmbiguousTable, ColumnPicks, Table, heading_key, is_media_name
 
 DEEPEST_HEADER = 30
 """How many rows are searched for a header, which may lie under titles and notes."""
@@ -18,7 +18,10 @@ def has_any(keys: Collection[str], wanted: Collection[str]) -> bool:
 
 
 def find_table(
-    path: Path, sheets: Sequence[Sheet], is_header: Callable[[list[str]], bool], picks: Picks | None = None
+    path: Path,
+    sheets: Sequence[Sheet],
+    is_header: Callable[[list[str]], bool],
+    picks: ColumnPicks | None = None,
 ) -> Table | None:
     """Return the table under the first row that ``is_header`` accepts, given that row's heading keys.
 
@@ -40,12 +43,12 @@ def find_table(
     return max(tables, key=lambda table: len(table.header), default=None)
 
 
-def find_file_table(path: Path, sheets: Sequence[Sheet], picks: Picks | None = None) -> Table | None:
+def find_file_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks | None = None) -> Table | None:
     """Return the table whose header has a column of file names, if there is one."""
     return find_table(path, sheets, lambda keys: has_any(keys, FILE_HEADINGS), picks)
 
 
-def read_table(path: Path, picks: Picks | None = None, sheets: Sequence[Sheet] | None = None) -> Table:
+def read_table(path: Path, picks: ColumnPicks | None = None, sheets: Sequence[Sheet] | None = None) -> Table:
     """Return a table that has a column of file names: by its heading, by the user's pick, or as the first."""
     sheets = read_sheets(path) if sheets is None else sheets
     if table := find_file_table(path, sheets, picks):
@@ -62,7 +65,7 @@ def read_table(path: Path, picks: Picks | None = None, sheets: Sequence[Sheet] |
     )
 
 
-def widest_table(path: Path, sheets: Sequence[Sheet], picks: Picks | None = None) -> Table:
+def widest_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks | None = None) -> Table:
     """Return the sheet with the most columns as a table, for the user to pick columns from.
 
     It starts at the first full row, which is the header unless it holds a number or a file name.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from .numbers import as_number
 from .sheets import Row, Sheet, trimmed
 
@@ -25,7 +25,7 @@ ROLES = ("file", "label", "start", "end", "duration", "low", "high", "confidence
 """The roles that a user may pick a column for. A role is what a column holds."""
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
 """The title of a row of totals."""
-Picks = Mapping[str, str]
+ColumnPicks = Mapping[str, str]
 """By role: the heading of the column that the user has picked, or its number from 1, or empty for none."""
 
 
@@ -62,16 +62,18 @@ class Table:
     """Empty if the table starts straight away with its rows."""
     skipped: int
     """How many of the sheet's rows come before the first of the table's."""
-    picks: Picks = field(default_factory=dict)
+    picks: ColumnPicks = field(default_factory=dict)
 
     @classmethod
-    def under_header(cls, path: Path, sheet: Sheet, index: int, picks: Picks | None = None) -> "Table":
+    def under_header(cls, path: Path, sheet: Sheet, index: int, picks: ColumnPicks | None = None) -> "Table":
         """Return the table whose header is ``sheet.head[index]``."""
         _, cells = sheet.head[index]
         return cls(path, sheet, header=trimmed(cells), skipped=index + 1, picks=picks or {})
 
     @classmethod
-    def without_header(cls, path: Path, sheet: Sheet, index: int, picks: Picks | None = None) -> "Table":
+    def without_header(
+        cls, path: Path, sheet: Sheet, index: int, picks: ColumnPicks | None = None
+    ) -> "Table":
         """Return the table that has no header, and whose first row is ``sheet.head[index]``."""
         return cls(path, sheet, header=[], skipped=index, picks=picks or {})
 
@@ -128,7 +130,7 @@ class Table:
             return int(pick) - 1
         if (column := self.column([heading_key(pick)])) is None:
             raise InputError(
-                self.path, f"has no column {pick!r}; it has: {some(self.header, 30) or 'no header'}"
+                self.path, f"has no column {pick!r}; it has: {first_few(self.header, 30) or 'no header'}"
             )
         return column
 

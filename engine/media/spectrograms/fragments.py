@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ...core.box import Box
 from ..decoding.audio import read_span
 from ..library import Track
+from ..specimen import BoxedSpecimen
 from .colour_maps import colour_table
 from .spectrogram import decibels, fast_size, frame_power
 
@@ -17,11 +18,68 @@ _AXIS_MARGINS = (34, 18)  # Left and bottom, in pixels.
 
 
 @dataclass(frozen=True)
-class Fragment:
+class Fragment(BoxedSpecimen):
     """A box in a recording: all that is needed to draw or play one sound."""
 
     path: Track
     box: Box
+
+    def draw(self, width: int, height: int, colour_map: str = "Ink") -> np.ndarray:
+        """Draw the spectrogram of `surroundings` with the box outlined, as (height, width, 3) uint8."""
+        box = self.box
+        view = surroundings(box)
+        samples, rate = read_span(self.path, view.start_s, view.end_s)
+        shade = np.zeros((height, width))
+        left, right = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1]).astype(
+            int
+        )
+        top, bottom = np.interp(
+            [box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0]
+        ).astype(int)
+        if len(samples):
+            # The window that blurs time and frequency by about the same number of pixels.
+            pixel_s, pixel_hz = view.duration_s / width, (view.high_hz - view.low_hz) / height
+            window = max(16, round(1.3 * rate * np.sqrt(pixel_s / pixel_hz)))
+            size = fast_size(2 * window)
+            centres = ((np.arange(width) + 0.5) * pixel_s * rate).astype(np.intp)
+            bins = np.rint(np.linspace(view.high_hz, view.low_hz, height) * size / rate).astype(np.intp)
+            power = frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip").T
+            level = decibels(
+                scipy.ndimage.gaussian_filter(power, 0.6)
+            )  # Calms the speckle of the background.
+            recorded = (bins <= size // 2)[:, None] & (centres < len(samples))
+            peak = level[top : bottom + 1, left : right + 1].max()
+            background = np.median(level[recorded]) if recorded.any() else peak
+            floor = np.clip(background, peak - 45, peak - 18)
+            shade = np.clip((level - floor) / (peak - floor), 0, 1) ** 1.3 * recorded
+        picture = Image.fromarray(colour_table(colour_map)[(shade * 255).astype(np.uint8)])
+        ImageDraw.Draw(picture).rectangle([left, top, right, bottom], outline="#3d9bd9")
+        return np.asarray(picture)
+
+    def png(self, width: int, height: int) -> bytes:
+        """Return the same picture as a PNG, with its frequency and time limits along the edges."""
+        left, bottom = _AXIS_MARGINS
+        view = surroundings(self.box)
+        canvas = Image.new("RGB", (width, height), "white")
+        canvas.paste(Image.fromarray(self.draw(width - left, height - bottom)), (left, 0))
+        draw = ImageDraw.Draw(canvas)
+        font = ImageFont.load_default(11)
+        base = height - bottom
+        draw.rectangle([left, 0, width - 1, base], outline="#999999")
+        for position, text, anchor in (
+            ((left - 4, 1), f"{view.high_hz / 1000:.1f}", "rt"),
+            ((left - 4, base / 2), "kHz", "rm"),
+            ((left - 4, base), f"{view.low_hz / 1000:.1f}", "rb"),
+            ((left, base + 4), f"{view.start_s:.2f} s", "lt"),
+            ((width - 1, base + 4), f"{view.end_s:.2f} s", "rt"),
+        ):
+            draw.text(position, text, fill="#555555", font=font, anchor=anchor)
+        encoded = io.BytesIO()
+        canvas.quantize(32, Image.Quantize.MAXCOVERAGE).save(encoded, "PNG")
+        return encoded.getvalue()
+
+    def place_in(self, path: str) -> str:
+        return f"{path} at\xa0{self.box.start_s:.2f}\xa0s"
 
 
 def surroundings(box: Box) -> Box:
@@ -34,55 +92,3 @@ def surroundings(box: Box) -> Box:
     low_hz = max(0.0, (box.low_hz + box.high_hz) / 2 - half_hz)
     start_s = max(0.0, box.middle_s - half_s)
     return Box(start_s, start_s + 2 * half_s, low_hz, low_hz + 2 * half_hz)
-
-
-def draw_fragment(fragment: Fragment, width: int, height: int, colours: str = "Ink") -> np.ndarray:
-    """Draw the spectrogram of `surroundings` with the box outlined, as (height, width, 3) uint8."""
-    box = fragment.box
-    view = surroundings(box)
-    samples, rate = read_span(fragment.path, view.start_s, view.end_s)
-    shade = np.zeros((height, width))
-    left, right = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1]).astype(int)
-    top, bottom = np.interp([box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0]).astype(
-        int
-    )
-    if len(samples):
-        # The window that blurs time and frequency by about the same number of pixels.
-        pixel_s, pixel_hz = view.duration_s / width, (view.high_hz - view.low_hz) / height
-        window = max(16, round(1.3 * rate * np.sqrt(pixel_s / pixel_hz)))
-        size = fast_size(2 * window)
-        centres = ((np.arange(width) + 0.5) * pixel_s * rate).astype(np.intp)
-        bins = np.rint(np.linspace(view.high_hz, view.low_hz, height) * size / rate).astype(np.intp)
-        power = frame_power(samples, centres, window, size).take(bins, axis=1, mode="clip").T
-        level = decibels(scipy.ndimage.gaussian_filter(power, 0.6))  # Calms the speckle of the background.
-        recorded = (bins <= size // 2)[:, None] & (centres < len(samples))
-        peak = level[top : bottom + 1, left : right + 1].max()
-        background = np.median(level[recorded]) if recorded.any() else peak
-        floor = np.clip(background, peak - 45, peak - 18)
-        shade = np.clip((level - floor) / (peak - floor), 0, 1) ** 1.3 * recorded
-    picture = Image.fromarray(colour_table(colours)[(shade * 255).astype(np.uint8)])
-    ImageDraw.Draw(picture).rectangle([left, top, right, bottom], outline="#3d9bd9")
-    return np.asarray(picture)
-
-
-def fragment_png(fragment: Fragment, width: int, height: int) -> bytes:
-    """Return `draw_fragment`'s picture as a PNG, with its frequency and time limits along the edges."""
-    left, bottom = _AXIS_MARGINS
-    view = surroundings(fragment.box)
-    canvas = Image.new("RGB", (width, height), "white")
-    canvas.paste(Image.fromarray(draw_fragment(fragment, width - left, height - bottom)), (left, 0))
-    draw = ImageDraw.Draw(canvas)
-    font = ImageFont.load_default(11)
-    base = height - bottom
-    draw.rectangle([left, 0, width - 1, base], outline="#999999")
-    for position, text, anchor in (
-        ((left - 4, 1), f"{view.high_hz / 1000:.1f}", "rt"),
-        ((left - 4, base / 2), "kHz", "rm"),
-        ((left - 4, base), f"{view.low_hz / 1000:.1f}", "rb"),
-        ((left, base + 4), f"{view.start_s:.2f} s", "lt"),
-        ((width - 1, base + 4), f"{view.end_s:.2f} s", "rt"),
-    ):
-        draw.text(position, text, fill="#555555", font=font, anchor=anchor)
-    encoded = io.BytesIO()
-    canvas.quantize(32, Image.Quantize.MAXCOVERAGE).save(encoded, "PNG")
-    return encoded.getvalue()

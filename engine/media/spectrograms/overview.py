@@ -30,7 +30,7 @@ class OverviewPart:
     """How many columns the whole overview has."""
 
 
-def draw_part(part: OverviewPart) -> np.ndarray:
+def draw_overview_part(part: OverviewPart) -> np.ndarray:
     """Return the part's levels in dB, as (frequency, columns).
 
     A column has the loudest levels in its middle half second, or NaN if that cannot be read.

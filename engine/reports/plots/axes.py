@@ -9,10 +9,10 @@ import numpy as np
 from matplotlib import colors, patches, ticker
 from matplotlib.axes import Axes
 
-from .kinds import Bars, Columns, Detail, Grid, Lines, Plot, Scatter, Tiles
+from .kinds import Bars, Columns, Detail, HeatMap, Lines, Plot, Scatter, Tiles
 from .palette import GREY, GROUP_COLOURS, HIGHLIGHT
 
-Hit = Callable[[float, float], Detail | None]
+ClickHandler = Callable[[float, float], Detail | None]
 """A function from a click, in a plot's own units, to what lies there. It may also highlight the place."""
 
 NAMES_PER_INCH = 9.5
@@ -29,7 +29,7 @@ _REFERENCE_SERIES = ("Always absent", "Published")
 """How the names start of series that are shown only for comparison."""
 
 
-def draw_plot(axes: Axes, plot: Plot) -> Hit:
+def draw_plot(axes: Axes, plot: Plot) -> ClickHandler:
     """Draw a plot of any kind, and return the function that answers clicks on it."""
     return _DRAWERS[type(plot)](axes, plot)
 
@@ -38,7 +38,7 @@ def _group_colour(index: int) -> str:
     return GROUP_COLOURS[index % len(GROUP_COLOURS)]
 
 
-def _draw_lines(axes: Axes, plot: Lines) -> Hit:
+def _draw_lines(axes: Axes, plot: Lines) -> ClickHandler:
     for index, (name, values) in enumerate(plot.series.items()):
         style: Any = {"color": _group_colour(index), "marker": "o", "markersize": 3.5}
         if name.startswith(_REFERENCE_SERIES):
@@ -64,7 +64,7 @@ def _draw_lines(axes: Axes, plot: Lines) -> Hit:
     return hit
 
 
-def _draw_bars(axes: Axes, plot: Bars) -> Hit:
+def _draw_bars(axes: Axes, plot: Bars) -> ClickHandler:
     positions = np.arange(len(plot.names))
     height = 0.8 / len(plot.series)
     for index, (name, values) in enumerate(plot.series.items()):
@@ -85,7 +85,7 @@ def _draw_bars(axes: Axes, plot: Bars) -> Hit:
     return hit
 
 
-def _draw_columns(axes: Axes, plot: Columns) -> Hit:
+def _draw_columns(axes: Axes, plot: Columns) -> ClickHandler:
     positions = np.arange(len(plot.names))
     base = np.zeros(len(plot.names))
     edges = (positions[:, None] + (-0.42, 0.42)).ravel()  # One outline is far quicker than a patch a column.
@@ -110,7 +110,7 @@ def _draw_columns(axes: Axes, plot: Columns) -> Hit:
     return lambda x, y: None
 
 
-def _draw_grid(axes: Axes, plot: Grid) -> Hit:
+def _draw_grid(axes: Axes, plot: HeatMap) -> ClickHandler:
     shades = colors.LinearSegmentedColormap.from_list("", [axes.get_facecolor(), GROUP_COLOURS[0]])
     shades = shades.with_extremes(bad=(0.5, 0.5, 0.5, 0.15))
     image = axes.imshow(plot.values, cmap=shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
@@ -134,7 +134,7 @@ def _draw_grid(axes: Axes, plot: Grid) -> Hit:
     return hit
 
 
-def _draw_scatter(axes: Axes, plot: Scatter) -> Hit:
+def _draw_scatter(axes: Axes, plot: Scatter) -> ClickHandler:
     size = 4.5 if len(plot.points) < 4000 else 2.5
     for index, (name, rows) in enumerate(plot.groups.items()):
         colour = _group_colour(index)
@@ -172,7 +172,7 @@ def _draw_scatter(axes: Axes, plot: Scatter) -> Hit:
     return hit
 
 
-def _draw_tiles(axes: Axes, plot: Tiles) -> Hit:
+def _draw_tiles(axes: Axes, plot: Tiles) -> ClickHandler:
     columns = math.ceil(math.sqrt(len(plot.pictures)))
     for index, (caption, picture) in enumerate(plot.pictures.items()):
         row, column = divmod(index, columns)
@@ -205,11 +205,11 @@ def _name_ticks(axis: Any, names: Sequence[str], per_inch: float = NAMES_PER_INC
     axis.set_major_formatter(ticker.FuncFormatter(name))
 
 
-_DRAWERS: dict[type, Callable[[Axes, Any], Hit]] = {
+_DRAWERS: dict[type, Callable[[Axes, Any], ClickHandler]] = {
     Lines: _draw_lines,
     Bars: _draw_bars,
     Columns: _draw_columns,
-    Grid: _draw_grid,
+    HeatMap: _draw_grid,
     Scatter: _draw_scatter,
     Tiles: _draw_tiles,
 }

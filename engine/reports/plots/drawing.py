@@ -13,14 +13,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...runtime.atomic_files import replacing
-from .axes import NAMES_PER_INCH, Hit, draw_plot
-from .kinds import Grid, Plot
+from .axes import NAMES_PER_INCH, ClickHandler, draw_plot
+from .kinds import HeatMap, Plot
 
 _MOST_INCHES = 28
 _GRID_MARGIN_INCHES = (2.5, 1.8)
 
 
-class Inks(NamedTuple):
+class FigureColours(NamedTuple):
     """The colours of a figure's background, text and axes. The defaults suit paper."""
 
     ground: str = "#ffffff"
@@ -29,7 +29,7 @@ class Inks(NamedTuple):
 
 
 @contextmanager
-def styled(inks: Inks) -> Iterator[None]:
+def styled(inks: FigureColours) -> Iterator[None]:
     """Apply Earmark's style to whatever Matplotlib does in the block.
 
     Ticks are made as a figure is rendered, so rendering belongs in here too.
@@ -50,7 +50,7 @@ def styled(inks: Inks) -> Iterator[None]:
         yield
 
 
-def draw_plots(figure: Figure, plots: Sequence[Plot], inks: Inks) -> dict[Axes, Hit]:
+def draw_plots(figure: Figure, plots: Sequence[Plot], inks: FigureColours) -> dict[Axes, ClickHandler]:
     """Replace a figure's contents with the plots, and return the function that answers clicks on each."""
     figure.clear()
     figure.set_facecolor(inks.ground)
@@ -67,13 +67,13 @@ def save_picture(title: str, plots: Sequence[Plot], path: Path) -> None:
     """Write the plots under one title to a picture file, in the format that its suffix names."""
     rows, columns = _arrangement(len(plots))
     # Large enough to name every row and column of a grid, within reason.
-    grid_sizes = [(len(plot.columns), len(plot.rows)) for plot in plots if isinstance(plot, Grid)]
+    grid_sizes = [(len(plot.columns), len(plot.rows)) for plot in plots if isinstance(plot, HeatMap)]
     needed_inches = np.max(grid_sizes or [(0, 0)], axis=0) / NAMES_PER_INCH + _GRID_MARGIN_INCHES
     least_inches = (10, 7.5) if len(plots) == 1 else (5, 3.8)
     width, height = np.clip(needed_inches, least_inches, _MOST_INCHES / columns)
     figure = Figure((width * columns, height * rows), layout="constrained")
-    draw_plots(figure, plots, Inks())
-    with styled(Inks()), replacing(path) as temporary:
+    draw_plots(figure, plots, FigureColours())
+    with styled(FigureColours()), replacing(path) as temporary:
         figure.suptitle(title, fontsize=11, fontweight="bold", wrap=True)
         figure.savefig(temporary, format=path.suffix[1:].lower(), dpi=130)
 

@@ -9,7 +9,7 @@ from ...catalogue import Method
 
 
 @dataclass(frozen=True)
-class Item:
+class DetailItem:
     """A line of text, and the part of the project that it is about."""
 
     text: str
@@ -22,7 +22,7 @@ class Item:
     @property
     def leads_somewhere(self) -> bool:
         """Whether it names a part of the project, which a click can then open."""
-        return self != Item(self.text)
+        return self != DetailItem(self.text)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Detail:
     """What lies behind one part of a plot, to be listed when that part is clicked."""
 
     title: str
-    items: Sequence[Item] = ()
+    items: Sequence[DetailItem] = ()
     method: Method | None = None
     """The method that this part was measured with, which the user may adopt."""
 
@@ -73,7 +73,7 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class HeatMap:
     """A heat map with named rows and columns. ``detail`` is given the indices of a row and a column."""
 
     title: str
@@ -121,4 +121,4 @@ class Tiles:
     """Grey squares of one size, from 0 to 255, by caption."""
 
 
-Plot = Lines | Bars | Columns | Grid | Scatter | Tiles
+Plot = Lines | Bars | Columns | HeatMap | Scatter | Tiles

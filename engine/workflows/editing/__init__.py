@@ -1,1 +1,48 @@
-"""A person's changes to boxes, labels, species, concepts and rules."""
+"""A person's changes to boxes, labels, species, concepts and rules.
+
+The window and the command line call only the names that are listed here.
+"""
+
+from .annotate import add_box, delete_annotation, give_verdict, label_box, move_box, set_complete, set_state
+from .concept_edits import (
+    boundary_of,
+    concept_from,
+    mark_noise,
+    merge_concepts,
+    move_boundary,
+    name_concept,
+    nearest_concept,
+    pin_concept,
+    set_members,
+    split_concept,
+)
+from .rule_edits import add_rule, delete_rule, pin_rule, set_conditions, set_threshold, switch_rule
+from .species_list import name_species, rename_label
+
+__all__ = [
+    "add_box",
+    "add_rule",
+    "boundary_of",
+    "concept_from",
+    "delete_annotation",
+    "delete_rule",
+    "give_verdict",
+    "label_box",
+    "mark_noise",
+    "merge_concepts",
+    "move_boundary",
+    "move_box",
+    "name_concept",
+    "name_species",
+    "nearest_concept",
+    "pin_concept",
+    "pin_rule",
+    "rename_label",
+    "set_complete",
+    "set_conditions",
+    "set_members",
+    "set_state",
+    "set_threshold",
+    "split_concept",
+    "switch_rule",
+]

@@ -10,7 +10,7 @@ from ...core.errors import DataError
 from ...core.recording import PRESENT, STATE_NAMES, STATE_OF, Recording
 from ...core.species import resolve_label, tidy_name
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 
 VERDICT = "Verdict on"
 """How the history's summary of a verdict starts."""
@@ -117,7 +117,7 @@ def _check_unheard(recordings: Sequence[Recording], label: str, clip: Box | None
     ]
     if heard:
         raise DataError(
-            f"{label} has been confirmed in {some(heard, 4)}; delete or relabel those boxes first"
+            f"{label} has been confirmed in {first_few(heard, 4)}; delete or relabel those boxes first"
         )
 
 

@@ -13,7 +13,7 @@ from ...model import EDITED, Model, with_threshold
 from ...project.edit import Edit
 from ...project.models import known_species, saved_model, write_changes
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 
 
 def name_species(project: ProjectFolder, label: str, common: str, scientific: str) -> None:
@@ -34,7 +34,7 @@ def rename_label(project: ProjectFolder, old: str, new: str, dataset: Dataset | 
             models[record] = saved_model(project, record)
     species = {each.label: each for each in known_species(project, models.get(project.current_model()))}
     if old not in species:
-        raise SettingError(f"there is no label {old!r}; choose from: {some(list(species))}")
+        raise SettingError(f"there is no label {old!r}; choose from: {first_few(list(species))}")
     if not (new := tidy_name(new)):
         raise SettingError("a label needs a name")
     if new == old:

@@ -1,1 +1,11 @@
-"""Scoring rules: cross-validation, baselines, and what differs between two models."""
+"""Scoring rules: cross-validation, baselines, and what differs between two models.
+
+The window and the command line call only the names that are listed here.
+"""
+
+from .cross_validation import evaluate
+from .held_out import held_out_scores
+from .model_comparison import LabelChange, compare_models
+from .outcomes import Outcome, held_out_outcomes
+
+__all__ = ["LabelChange", "Outcome", "compare_models", "evaluate", "held_out_outcomes", "held_out_scores"]

@@ -9,7 +9,7 @@ from ...core.dataset import Dataset
 from ...core.errors import DataError, SettingError
 from ...project import settings
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 
 RECORDING, FOLDER = "recording", "folder"
@@ -25,7 +25,7 @@ def check_grouping(project: ProjectFolder, name: str) -> str:
     for candidate in known:
         if candidate.casefold() == name.casefold():
             return candidate
-    raise SettingError(f"folds cannot be grouped by {name!r}; choose from: {some(known, 30)}")
+    raise SettingError(f"folds cannot be grouped by {name!r}; choose from: {first_few(known, 30)}")
 
 
 def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progress: Progress) -> np.ndarray:
@@ -35,7 +35,9 @@ def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progr
     if column is not None:
         if blank := [path for path in paths if path not in column]:
             count = counted(len(blank), "recording")
-            progress.warn(f"{count} with no {grouping}, and so kept together as one group: {some(blank)}")
+            progress.warn(
+                f"{count} with no {grouping}, and so kept together as one group: {first_few(blank)}"
+            )
         keys.append([column.get(path, "").casefold() for path in paths])
     elif grouping == FOLDER:
         keys.append([PurePosixPath(path).parent.as_posix() for path in paths])

@@ -12,8 +12,8 @@ from ...project import settings
 from ...project.held_out_cache import keep_held_out, recall_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ..learning.learn import training_set
-from .evaluate import project_folds
+from ..learning.learn_rules import learnable_recordings
+from .cross_validation import project_folds
 
 
 def held_out_scores(
@@ -28,7 +28,7 @@ def held_out_scores(
         if saved and not stale:
             return saved
     group_by = group_by or project.setting(settings.GROUP_BY)
-    training, method = training_set(project, dataset), model.method
+    training, method = learnable_recordings(project, dataset), model.method
     folds, scheme = project_folds(project, training, None, group_by, method.seed, progress)
     held_out = cross_validate(training, method, folds, scheme, progress)
     if path := _scores_path(project):

@@ -43,7 +43,7 @@ class LabelChange:
         return " → ".join(figure(getattr(side.scores, key)) for side in (self.before, self.after))
 
 
-def compare(before: Findings, after: Findings, dataset: Dataset) -> list[LabelChange]:
+def compare_models(before: Findings, after: Findings, dataset: Dataset) -> list[LabelChange]:
     """Return the labels whose rules or predictions differ, those with the most recordings changed first.
 
     ``dataset`` has the recordings of ``after``, and both models are scored against it.

@@ -13,7 +13,7 @@ from ...core.annotation import Verdict
 from ...core.detections import VERDICTS, Detections
 from ...core.errors import DataError, InputError
 from ...core.recording import Recording
-from ...formats.annotations.mark import Mark, qualified
+from ...formats.annotations.mark import Mark, label_with_verdict
 from ...formats.annotations.writing import (
     CSV_COLUMNS,
     MarkedRecording,
@@ -31,7 +31,7 @@ from ...runtime.atomic_files import new_folder, safe_name
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
 
-FORMATS = {
+MARK_FORMATS = {
     "raven": "Raven: a table for each recording",
     "raven-multi": "Raven: one table over all the files",
     "audacity": "Audacity: labels for each recording",
@@ -169,7 +169,9 @@ def _write_clips(
     with new_folder(out) as draft, csv_rows(draft / "clips.csv", (*CSV_COLUMNS, "clip")) as write:
         for number, (each, mark) in enumerate(((its, m) for its in marked for m in its.marks), 1):
             progress.check()
-            folder = safe_name(qualified(mark.label, mark.verdict).replace("?", " unsure") or "no label")
+            folder = safe_name(
+                label_with_verdict(mark.label, mark.verdict).replace("?", " unsure") or "no label"
+            )
             name = f"{folder}/{number:04}_{safe_name(PurePosixPath(each.path).stem)}_{mark.start_s:.2f}s.wav"
             (draft / folder).mkdir(exist_ok=True)
             (draft / name).write_bytes(wav_bytes(track(each.path), mark.start_s, mark.end_s))

@@ -16,7 +16,7 @@ from ...core.recording import UNCHECKED
 from ...formats.bags.arff_out import write_arff_bags
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ..learning.extract import load_dataset, method_for
+from ..learning.find_instances import load_dataset, method_for
 from ..setup.create import create_project
 
 

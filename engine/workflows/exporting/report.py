@@ -7,19 +7,19 @@ from pathlib import Path
 from ...core.errors import DataError, SettingError
 from ...evaluation.scores import Evaluation
 from ...instances.birdnet_model import LICENCE
-from ...parameters.setting import spell
+from ...parameters.setting import setting_text
 from ...project import settings
 from ...project.models import current_record, known_species
 from ...project.project_folder import ProjectFolder
 from ...project.sites import compared_sites
 from ...reports.content import Change, Report
 from ...runtime.atomic_files import write_file
-from ...runtime.phrases import moment, some
+from ...runtime.phrases import first_few, utc_minute
 from ...runtime.progress import Progress
 from ...runtime.version import earmark_version
 from ..evaluating.held_out import held_out_scores
 from ..learning.analysis import Analysis
-from ..learning.learn import is_outdated
+from ..learning.learn_rules import is_outdated
 from ..setup.recording_summary import summarise_recordings
 from .report_sections import concept_cards, species_section
 
@@ -99,10 +99,12 @@ def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str])
     if model.method.features == "birdnet":
         cautions.append(f"{LICENCE}.")
     if moved := [label for label in model.thresholds if label in labels]:
-        cautions.append(f"Thresholds were moved by hand, which can flatter the scores of: {some(moved)}.")
+        cautions.append(
+            f"Thresholds were moved by hand, which can flatter the scores of: {first_few(moved)}."
+        )
     if altered := [label for label in labels if label in model.altered]:
         cautions.append(
-            f"Edited or imported rules have no held-out figures. That applies to: {some(altered)}."
+            f"Edited or imported rules have no held-out figures. That applies to: {first_few(altered)}."
         )
     return cautions
 
@@ -111,14 +113,14 @@ def _facts(project: ProjectFolder, analysis: Analysis, recordings: str) -> list[
     method, record = analysis.model.method, current_record(project)
     by = record.author and f" by {record.author}"
     return [
-        ("Written", f"{moment(datetime.now(UTC).isoformat())} by {project.author}"),
+        ("Written", f"{utc_minute(datetime.now(UTC).isoformat())} by {project.author}"),
         ("Software", f"Earmark {earmark_version()}"),
         ("Data", f"{recordings}, in “{project.source().place.name}”"),
         ("Data digest", f"{analysis.dataset.digest}, of the files, labels and verdicts"),
         (
             "Model",
-            f"Number {record.id}, of {moment(record.created)}{by}. {record.summary}",
+            f"Number {record.id}, of {utc_minute(record.created)}{by}. {record.summary}",
         ),
         ("Method", f"Concept rule induction (van der Wal 2022): {method.describe()}"),
-        ("Settings", ", ".join(f"{key} = {spell(value)}" for key, value in method.settings.items())),
+        ("Settings", ", ".join(f"{key} = {setting_text(value)}" for key, value in method.settings.items())),
     ]

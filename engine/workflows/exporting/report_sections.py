@@ -9,7 +9,7 @@ from ...core.recording import ABSENT, PRESENT
 from ...core.species import Species
 from ...evaluation.scores import Evaluation
 from ...findings.findings import Findings
-from ...media.images.patches import Profile
+from ...media.specimen import BoxedSpecimen
 from ...project.journal import HistoryEntry
 from ...project.sites import Sites
 from ...reports.content import Case, Change, ConceptCard, Exhibit, Judgement, ScoreRow, Section
@@ -20,7 +20,7 @@ from ..evaluating.model_comparison import training_scores
 from ..evaluating.outcomes import Outcome
 from ..learning.analysis import Analysis
 from ..review.cautions import rule_cautions
-from ..review.why import why
+from ..review.explanations import why
 
 _SOUNDS_PER_CONCEPT = 3
 _MOST_CONCEPT_SOUNDS = 900  # Beyond this each concept gets fewer, which keeps the file small enough to send.
@@ -119,5 +119,5 @@ def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Ite
 
 def _exhibit(store: InstanceStore, numbers: Sequence[int]) -> Exhibit:
     """Return some instances for the report to show. Those of feature bags have nothing worth printing."""
-    shown = [specimen for specimen in map(store.specimen, numbers) if not isinstance(specimen, Profile)]
+    shown = [specimen for specimen in map(store.specimen, numbers) if isinstance(specimen, BoxedSpecimen)]
     return Exhibit(shown, [store.paths[store.row_of_instance[number]] for number in numbers[: len(shown)]])

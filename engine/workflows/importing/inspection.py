@@ -13,23 +13,23 @@ from ...formats.bags.bag_file import looks_like_bags, read_bag_file
 from ...formats.bags.bag_rows import BagFile
 from ...formats.labels.label_rows import LabelTable
 from ...formats.labels.site_table import SiteTable
-from ...formats.reading import is_model_file, is_timed, read_any
+from ...formats.reading import is_model_file, is_timed_table, read_any
 from ...formats.scans.reading import read_scan, scan_folder_of
 from ...formats.scans.writing import DETECTIONS
-from ...formats.tables.table import Picks, is_audio_name, is_media_name
+from ...formats.tables.table import ColumnPicks, is_audio_name, is_media_name
 from ...formats.tables.text import read_start
 from ...media.decoding.audio import AudioFile
 from ...media.decoding.recorder_tags import read_origin
 from ...media.images.idx import idx_dimensions, read_idx
 from ...media.images.reading import read_image
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 
 Facts = dict[str, Any]
 _AUDIO_STARTS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3\x03", b"ID3\x04")
 
 
-def inspect_file(path: Path, kind: str | None = None, picks: Picks | None = None) -> Facts:
+def inspect_file(path: Path, kind: str | None = None, picks: ColumnPicks | None = None) -> Facts:
     """As JSON would hold it. Audio is decoded from end to end, so that its length is the real one."""
     if path.name != DETECTIONS and (folder := scan_folder_of(path)):
         scan = read_scan(folder, Progress())
@@ -71,7 +71,7 @@ def inspect_file(path: Path, kind: str | None = None, picks: Picks | None = None
     return _facts("species", [], species=[vars(each) for each in content])
 
 
-def describe(facts: Facts) -> list[str]:
+def describe_facts(facts: Facts) -> list[str]:
     """The same in a few lines, without the warnings."""
     kind = facts["kind"]
     if kind == "annotations":
@@ -97,7 +97,7 @@ def describe(facts: Facts) -> list[str]:
         ]
     if kind == "species":
         return [
-            f"A list of {counted(len(facts[kind]), kind, kind)}: {some([s['label'] for s in facts[kind]])}."
+            f"A list of {counted(len(facts[kind]), kind, kind)}: {first_few([s['label'] for s in facts[kind]])}."
         ]
     return [
         f"{key.replace('_', ' ').capitalize()}: {_spelt(value)}"
@@ -132,7 +132,7 @@ def _as_bags(path: Path) -> BagFile | None:
     if (sure := looks_like_bags(path)) is not None:
         return read_bag_file(path) if sure else None
     with suppress(InputError):
-        if is_timed(path):
+        if is_timed_table(path):
             return None
     with suppress(InputError):
         found = read_bag_file(path)
@@ -163,10 +163,14 @@ def _line(row: Facts) -> str:
 
 
 def _tally(labels: Counter[str]) -> list[str]:
-    return [f"Labels: {some([f'{label} ({n:,})' for label, n in labels.most_common()], 12)}."] * bool(labels)
+    return [f"Labels: {first_few([f'{label} ({n:,})' for label, n in labels.most_common()], 12)}."] * bool(
+        labels
+    )
 
 
 def _spelt(value: Any) -> str:
     if isinstance(value, dict | list):
-        return some([f"{key} at {value[key]}" if isinstance(value, dict) else str(key) for key in value], 12)
+        return first_few(
+            [f"{key} at {value[key]}" if isinstance(value, dict) else str(key) for key in value], 12
+        )
     return "unknown" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)

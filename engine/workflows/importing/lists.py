@@ -12,10 +12,10 @@ from ...formats.labels.label_rows import LabelTable
 from ...formats.labels.site_table import SiteTable
 from ...formats.reading import FileReading
 from ...formats.tables.file_names import FileIndex
-from ...formats.tables.table import Picks
+from ...formats.tables.table import ColumnPicks
 from ...project import settings
 from ...project.edit import Edit
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .names import LabelNames
 
@@ -35,7 +35,7 @@ class NewLists:
         self,
         reading: FileReading,
         table: LabelTable,
-        picks: Picks,
+        picks: ColumnPicks,
         index: FileIndex,
         names: LabelNames,
         progress: Progress,
@@ -77,10 +77,12 @@ class NewLists:
             sites = {own: named[key] for own, key in keys.items() if key}
             if not sites:
                 raise InputError(
-                    path, f"none of its {table.by}s is among the recordings': {some(list(named), 3)}"
+                    path, f"none of its {table.by}s is among the recordings': {first_few(list(named), 3)}"
                 )
             if unused := sorted(named.keys() - set(keys.values())):
-                progress.warn(f"{path}: {counted(len(unused), table.by)} with no recording: {some(unused)}")
+                progress.warn(
+                    f"{path}: {counted(len(unused), table.by)} with no recording: {first_few(unused)}"
+                )
         heading = next((heading for heading in self.columns if heading.casefold() == "site"), "site")
         self.columns[heading] = self.columns.get(heading, {}) | sites
         self.sited += len(sites)
@@ -93,7 +95,7 @@ class NewLists:
         ]
         if lost:
             progress.warn(
-                f"{counted(len(lost), 'recording')} lost a label that the table lacks: {some(lost)}"
+                f"{counted(len(lost), 'recording')} lost a label that the table lacks: {first_few(lost)}"
             )
 
     def save(self, edit: Edit, ids: Mapping[str, int], names: LabelNames, *, complete: bool) -> None:

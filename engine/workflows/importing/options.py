@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from ...formats.tables.table import Picks
+from ...formats.tables.table import ColumnPicks
 
 
 @dataclass(frozen=True)
 class ImportOptions:
     kind: str | None = None
-    picks: Picks = field(default_factory=dict, hash=False)
+    picks: ColumnPicks = field(default_factory=dict, hash=False)
     unlisted_absent: bool = True
     """Whether a species that a file does not name is absent from its recordings, or unchecked."""
     weak: float | None = None

@@ -11,7 +11,7 @@ from ...core.recording import ReadStatus, Recording
 from ...formats.annotations.mark import Mark, MarkFile, is_unnamed
 from ...formats.annotations.naming import recording_for
 from ...formats.tables.file_names import FileIndex
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .names import LabelNames
 from .options import ImportOptions
@@ -70,7 +70,7 @@ class PlacedMarks:
             if not label or mark.verdict is Verdict.NO:
                 self.doubted.add(recording.id)
             if place := _place(mark, recording, scale, found.format, faults):
-                label = names.label(label, found.scientific.get(label, ""))
+                label = names.label(label, found.scientific_names.get(label, ""))
                 self.marks[recording.id].append(
                     Mark(mark.row, None, *place, label, *mark[7:10], note, *mark[11:])
                 )
@@ -83,7 +83,7 @@ class PlacedMarks:
             else ""
         )
         for fault, rows in faults.items():
-            listed = some([str(row) for row in rows], 12)
+            listed = first_few([str(row) for row in rows], 12)
             progress.warn(f"{path}: {len(rows):,} of its rows {_FAULTS[fault]}{where}: row {listed}")
 
     def _scale(
@@ -110,7 +110,7 @@ class PlacedMarks:
 def _recordings(
     path: Path, found: MarkFile, index: FileIndex, options: ImportOptions, progress: Progress
 ) -> Mapping[str | None, str]:
-    named = [*((mark.row, mark.file) for mark in found.marks if mark.file), *found.quiet]
+    named = [*((mark.row, mark.file) for mark in found.marks if mark.file), *found.empty_recordings]
     if options.recording is not None:
         files = {file for _, file in named} or {None}
         if len(files) > 1:
@@ -118,7 +118,7 @@ def _recordings(
                 path, f"is about {counted(len(files), 'file')}, so one recording cannot be chosen for it"
             )
         if len(candidates := index.by_path(options.recording)) != 1:
-            fits = f"could be any of {some(candidates)}" if candidates else "is not among the recordings"
+            fits = f"could be any of {first_few(candidates)}" if candidates else "is not among the recordings"
             raise InputError(path, f"{options.recording!r} {fits}")
         return dict.fromkeys(files, candidates[0])
     return {**index.match(path, named, progress)} if named else {None: recording_for(path, index, progress)}

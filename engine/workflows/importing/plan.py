@@ -15,10 +15,10 @@ from ...project import settings
 from ...project.detection_store import add_run
 from ...project.edit import Edit
 from ...project.project_folder import ProjectFolder
+from ...project.stored_detections import stored_detections
 from ...runtime.atomic_files import printable
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
-from ..season.detections import stored_detections
 from .lists import NewLists
 from .marks import NewMarks, new_marks
 from .names import LabelNames
@@ -137,7 +137,7 @@ def plan_import(
         options.weak,
         complete=options.unlisted_absent,
     )
-    title = some([printable(file.name) for file in files], 3)
+    title = first_few([printable(file.name) for file in files], 3)
     ids = {path: recording.id for path, recording in by_path.items()}
     return ImportPlan(
         title, options, ids, species, names, lists, placed, marks, replace(readings[0], sheets=())

@@ -16,7 +16,7 @@ from ...project.models import current_record, saved_model
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
 from ...store.instance_store import InstanceStore
-from .extract import load_dataset
+from .find_instances import load_dataset
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from ...core.rule import renamed
 from ...findings.findings import Findings
 from ...model import Model
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import some
+from ...runtime.phrases import first_few
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse
 
@@ -42,7 +42,7 @@ def what_stays(earlier: Model | None, method: Method, label: str | None = None) 
             raise DataError(
                 "these concepts are pinned, in a pinned rule or marked as noise, and cannot stay as they "
                 f"are under other features or another {' or '.join(method.rescaling) or 'scale'}: "
-                f"{some(sorted(settled, key=id_number))}; "
+                f"{first_few(sorted(settled, key=id_number))}; "
                 "keep those settings, or release the concepts first"
             )
         return CarriedOver(taken=taken)

@@ -1,1 +1,36 @@
-"""A whole season: scanning it, browsing its detections, and activity by site and date."""
+"""A whole season: scanning it, browsing its detections, and activity by site and date.
+
+The window and the command line call only the names that are listed here.
+"""
+
+from .activity.survey import Survey, make_survey, project_survey
+from .activity.table import ActivityTable, By, Presence, activity_table
+from .browsing import (
+    DetectionFilter,
+    DetectionListing,
+    DetectionOrder,
+    detection_queue,
+    list_detections,
+    queue_of,
+)
+from .runs import discard_run
+from .scanning.run import ScanSummary, scan
+
+__all__ = [
+    "ActivityTable",
+    "By",
+    "DetectionFilter",
+    "DetectionListing",
+    "DetectionOrder",
+    "Presence",
+    "ScanSummary",
+    "Survey",
+    "activity_table",
+    "detection_queue",
+    "discard_run",
+    "list_detections",
+    "make_survey",
+    "project_survey",
+    "queue_of",
+    "scan",
+]

@@ -42,7 +42,7 @@ class DetectionListing:
     order: np.ndarray
 
 
-def listing(found: Detections, statuses: np.ndarray, choice: DetectionFilter) -> DetectionListing:
+def list_detections(found: Detections, statuses: np.ndarray, choice: DetectionFilter) -> DetectionListing:
     rows = found.rows
     wanted = ~(rows["score"] < choice.least_score)
     if choice.run is not None:

@@ -7,7 +7,7 @@ from ...core.errors import InputError
 from ...formats.annotations.mark import MarkFile
 from ...formats.labels.label_rows import LabelTable
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from ..importing.options import ImportOptions
 from ..importing.plan import plan_import
@@ -25,7 +25,7 @@ def label_from_table(project: ProjectFolder, table: Path, options: ImportOptions
     ids = plan.placed.checked | plan.placed.searched.keys()
     if unlisted := [path for path, id_ in plan.ids.items() if path not in named and id_ not in ids]:
         count = counted(len(unlisted), "recording")
-        progress.warn(f"{table}: {count} not listed, and so left unchecked: {some(unlisted)}")
+        progress.warn(f"{table}: {count} not listed, and so left unchecked: {first_few(unlisted)}")
 
 
 def labels_from_folders(paths: Sequence[str], progress: Progress) -> dict[str, tuple[str, ...] | None]:
@@ -36,5 +36,5 @@ def labels_from_folders(paths: Sequence[str], progress: Progress) -> dict[str, t
     names = sorted({path.partition("/")[0] for path in lists})
     if len(names) < 2:
         return {}
-    progress.warn(f"with no label table, the subfolders' names became the labels: {some(names)}")
+    progress.warn(f"with no label table, the subfolders' names became the labels: {first_few(names)}")
     return lists

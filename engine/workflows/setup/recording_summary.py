@@ -11,7 +11,7 @@ from ...core.recording import ReadStatus, Recording
 from ...media.library import Library
 from ...project.project_folder import ProjectFolder
 from ...project.sites import NO_SITE, sites_of
-from ...runtime.phrases import counted, duration, some
+from ...runtime.phrases import counted, duration, first_few
 from ...runtime.progress import Progress
 from ...sources import Source
 
@@ -59,13 +59,13 @@ class RecordingSummary:
         lines = [
             f"{each.site}: {counted(each.files, 'file')}, {each.hours:,.2f} h"
             + f", {each.first} to {each.last}" * bool(each.first)
-            + f", by {some(each.recorders, 3)}" * bool(each.recorders)
+            + f", by {first_few(each.recorders, 3)}" * bool(each.recorders)
             for each in self.sites
         ]
         lines += [f"Sample rates: {self.rates()}"] * bool(self.sample_rates)
         for heading, found in self.problems().items():
             names = [f"{path} ({detail})" if detail else path for path, detail in found]
-            lines += [f"{heading} ({len(found):,}): {some(names, most)}"] * bool(found)
+            lines += [f"{heading} ({len(found):,}): {first_few(names, most)}"] * bool(found)
         return lines
 
 

@@ -6,9 +6,9 @@ from earmark.engine import EarmarkError, chart_project
 from earmark.engine.charts.listing import VIEWS, make_view
 from earmark.engine.charts.request import ChartRequest
 from earmark.engine.core.errors import Cancelled
-from earmark.engine.workflows.evaluating.evaluate import evaluate
-from earmark.engine.workflows.learning.learn import learn
-from earmark.engine.workflows.learning.next_method import next_method
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
+from earmark.engine.workflows.learning.learn_rules import learn
+from earmark.engine.workflows.learning.method_choice import next_method
 from earmark.engine.workflows.setup.example import create_toy_example
 from support.tasks import Log, read_csv
 

@@ -25,7 +25,7 @@ from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.workflows.editing.annotate import add_box, set_state
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse, analyse_current
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from support.edits import random_edit, snapshot
 from support.tasks import Log
 

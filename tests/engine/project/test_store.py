@@ -13,10 +13,10 @@ from earmark.engine.core.species import Species
 from earmark.engine.project import schema
 from earmark.engine.project.models import current_model
 from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.editing.concept_edits import split_concept
 from earmark.engine.workflows.evaluating.outcomes import rule_outcomes
 from earmark.engine.workflows.learning.analysis import analyse
-from earmark.engine.workflows.season.detections import stored_detections
 from earmark.engine.workflows.setup.create import create_project
 from support.tasks import Log
 

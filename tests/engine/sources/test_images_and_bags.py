@@ -6,13 +6,13 @@ from earmark.engine import EarmarkError, make_toy, write_arff
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.medium import Medium
 from earmark.engine.project.models import current_model
-from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
 from earmark.engine.workflows.exporting.report import export_report
 from earmark.engine.workflows.learning.analysis import analyse_current
-from earmark.engine.workflows.learning.extract import method_for
-from earmark.engine.workflows.learning.learn import learn
-from earmark.engine.workflows.learning.next_method import next_method
-from earmark.engine.workflows.learning.removed_instances import removed_instances
+from earmark.engine.workflows.learning.find_instances import method_for
+from earmark.engine.workflows.learning.learn_rules import learn
+from earmark.engine.workflows.learning.method_choice import next_method
+from earmark.engine.workflows.learning.operator_removals import removed_instances
 from earmark.engine.workflows.season.scanning.run import scan
 from earmark.engine.workflows.setup.create import create_project, reload_recordings
 from earmark.engine.workflows.setup.example import create_toy_example

@@ -8,8 +8,8 @@ from earmark.engine.catalogue import choose_method
 from earmark.engine.core.errors import Cancelled
 from earmark.engine.core.recording import ReadStatus
 from earmark.engine.sources.audio import AudioSource
-from earmark.engine.workflows.learning.extract import load_dataset
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.find_instances import load_dataset
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
 from support.tasks import Log
 

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.project.models import current_model
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.learning.settings_dialog import LearningSettingsDialog
 from support.planted import write_arff

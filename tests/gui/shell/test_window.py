@@ -12,7 +12,7 @@ from earmark.engine.core.rule import Condition
 from earmark.engine.workflows.editing.concept_edits import name_concept
 from earmark.engine.workflows.editing.rule_edits import set_conditions
 from earmark.engine.workflows.editing.species_list import rename_label
-from earmark.engine.workflows.learning.next_method import set_next_method
+from earmark.engine.workflows.learning.method_choice import set_next_method
 from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.widgets.theme import DARK, colours
 from support.tasks import Log
@@ -80,7 +80,7 @@ def test_a_result_that_arrives_after_the_project_closed_is_dropped(user, project
     user.press(Qt.Key.Key_W, CONTROL)
     user.window.worker.shut_down()
     user.settle()
-    assert user.window.state.contents is None and user.window.welcome.isVisible()
+    assert user.window.state.snapshot is None and user.window.welcome.isVisible()
 
 
 def test_opening_a_folder_that_is_no_project_says_so(user, tmp_path):

@@ -13,8 +13,8 @@ from ....core.errors import DataError
 from ....core.recording import ReadStatus, Recording
 from ....project.project_folder import ProjectFolder
 from ....project.sites import NO_SITE, Sites, sites_of
-from ..browsing import DetectionFilter, listing
-from ..detections import StoredDetections, stored_detections
+from ....project.stored_detections import StoredDetections, stored_detections
+from ..browsing import DetectionFilter, list_detections
 from .slots import slots_at, slots_of
 
 SIGHTING = np.dtype([*((name, "<i4") for name in ("slot", "label", "status", "row")), ("score", "<f8")])
@@ -42,10 +42,10 @@ class Survey:
 def project_survey(project: ProjectFolder, choice: DetectionFilter) -> Survey:
     recordings, stored = project.recordings(), stored_detections(project)
     sites, statuses = sites_of(project, recordings), stored.found.statuses(recordings)
-    return survey(recordings, sites, project.time_zone(), stored, statuses, choice)
+    return make_survey(recordings, sites, project.time_zone(), stored, statuses, choice)
 
 
-def survey(
+def make_survey(
     recordings: Iterable[Recording],
     sites: Sites,
     zone: tzinfo | None,
@@ -172,7 +172,7 @@ def _sightings(
     statuses = np.append(statuses, np.full(alone.sum(), VERIFIED, np.int8))
     order = np.lexsort((rows["start_s"], rows["recording"])) if alone.any() else slice(None)
     together = replace(found, rows=rows[order], labels=labels)
-    listed = listing(together, statuses[order], DetectionFilter(gap_s=choice.gap_s))
+    listed = list_detections(together, statuses[order], DetectionFilter(gap_s=choice.gap_s))
     sightings = np.zeros(len(listed.found), SIGHTING)
     sightings["label"], sightings["score"] = listed.found.rows["label"], listed.found.rows["score"]
     sightings["status"], sightings["row"] = listed.statuses, counted[order][listed.best]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ....core.detections import REJECTED, UNSURE, UNVERIFIED, VERIFIED
 from ....core.errors import SettingError
-from ....runtime.phrases import some
+from ....runtime.phrases import first_few
 from .slots import UNDATED
 from .survey import Survey
 
@@ -83,7 +83,7 @@ def chosen(survey: Survey, site: str | None, label: str | None) -> tuple[np.ndar
     """Which slots and which labels are meant. None stands for all."""
     for what, name, names in (("site", site, survey.sites), ("label", label, survey.labels)):
         if name is not None and name not in names:
-            raise SettingError(f"no {what} {name!r} was searched; choose from: {some(names, 30)}")
+            raise SettingError(f"no {what} {name!r} was searched; choose from: {first_few(names, 30)}")
     slots = np.ones(len(survey.slots), bool) if site is None else survey.site == survey.sites.index(site)
     return slots, np.array([label in (None, each) for each in survey.labels], bool)
 

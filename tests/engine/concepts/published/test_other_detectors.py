@@ -14,7 +14,7 @@ from earmark.engine.catalogue import CATALOGUE, GIVEN, choose_method
 from earmark.engine.concepts.published.density_peaks import _Landscape
 from earmark.engine.concepts.scaling import fit_scaling
 from earmark.engine.formats.models.model_file import load_model, pack_model
-from earmark.engine.workflows.learning.learn import learn, relearn_label
+from earmark.engine.workflows.learning.learn_rules import learn, relearn_label
 from earmark.engine.workflows.setup.example import create_toy_example
 from support.tasks import Log
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from earmark.engine.core.errors import InputError
 from earmark.engine.formats.reading import read_any
-from earmark.engine.workflows.importing.inspection import describe, inspect_file
+from earmark.engine.workflows.importing.inspection import describe_facts, inspect_file
 from support.mutations import MUTATIONS, mutated
 
 HEAD = "Selection\tView\tChannel\tBegin Time (s)\tEnd Time (s)\tLow Freq (Hz)\tHigh Freq (Hz)"
@@ -222,7 +222,7 @@ def test_a_mangled_file_gives_a_result_or_our_own_error(tmp_path_factory, text, 
     except InputError as error:
         assert error.path == str(path)
     else:
-        assert json.dumps(facts, allow_nan=False) and describe(facts)
+        assert json.dumps(facts, allow_nan=False) and describe_facts(facts)
         assert all(0 <= row["start"] <= row["end"] for row in facts.get("annotations", ()))
 
 

@@ -3,7 +3,7 @@ import pytest
 import soundfile
 
 from earmark.engine.core.box import Box
-from earmark.engine.media.spectrograms.fragments import Fragment, draw_fragment, surroundings
+from earmark.engine.media.spectrograms.fragments import Fragment, surroundings
 from earmark.engine.media.spectrograms.tiles import Tile, draw_tile
 from support.sounds import write
 
@@ -22,12 +22,12 @@ def test_silence_draws_without_infinities(tmp_path):
     soundfile.write(tmp_path / "a.wav", np.zeros(8000), 8000)
     level, background = draw_tile(Tile(tmp_path / "a.wav", 8000, 512, 64, 0))
     assert np.isfinite([level.min(), background]).all()
-    assert draw_fragment(Fragment(tmp_path / "a.wav", Box(0, 0.1, 3000, 4000)), 40, 30).shape == (30, 40, 3)
+    assert Fragment(tmp_path / "a.wav", Box(0, 0.1, 3000, 4000)).draw(40, 30).shape == (30, 40, 3)
 
 
 def test_a_thumbnail_has_higher_sounds_nearer_the_top(tmp_path):
     box = Box(0.9, 1.1, 3000, 5000)
-    picture = draw_fragment(Fragment(write(tmp_path / "a.wav", [(0.9, 1.1, 4500)]), box), 100, 80)
+    picture = Fragment(write(tmp_path / "a.wav", [(0.9, 1.1, 4500)]), box).draw(100, 80)
     view = surroundings(box)
     darkest = picture[:, 50].sum(axis=1).argmin()
     assert view.high_hz - darkest / 79 * (view.high_hz - view.low_hz) == pytest.approx(4500, abs=100)

@@ -17,12 +17,12 @@ from earmark.engine.workflows.editing.annotate import (
     set_state,
 )
 from earmark.engine.workflows.editing.species_list import rename_label
-from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
 from earmark.engine.workflows.importing.options import ImportOptions
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse_current
-from earmark.engine.workflows.learning.extract import load_dataset
-from earmark.engine.workflows.learning.learn import as_examples, is_outdated, learn
+from earmark.engine.workflows.learning.find_instances import load_dataset
+from earmark.engine.workflows.learning.learn_rules import as_examples, is_outdated, learn
 from earmark.engine.workflows.setup.create import create_project
 from support.sounds import write
 from support.tasks import Log

@@ -16,12 +16,12 @@ from earmark.engine.project.models import current_model, restore_model
 from earmark.engine.workflows.editing import concept_edits as concepts
 from earmark.engine.workflows.editing import rule_edits as rules
 from earmark.engine.workflows.editing.annotate import set_complete, set_state
-from earmark.engine.workflows.evaluating.model_comparison import compare
+from earmark.engine.workflows.evaluating.model_comparison import compare_models
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse_current
-from earmark.engine.workflows.learning.cluster import cluster
-from earmark.engine.workflows.learning.import_model import import_model
-from earmark.engine.workflows.learning.learn import learn, relearn_label
+from earmark.engine.workflows.learning.cluster_sounds import cluster
+from earmark.engine.workflows.learning.learn_rules import learn, relearn_label
+from earmark.engine.workflows.learning.model_import import import_model
 from earmark.engine.workflows.review.similar_sounds import find_similar
 from earmark.engine.workflows.season.scanning.run import scan
 from earmark.engine.workflows.setup.create import create_project
@@ -70,7 +70,7 @@ def bench(request, project):
 def test_an_edited_rule_is_marked_measured_and_used_by_a_scan(bench, survey, tmp_path):
     before, rule = bench.analysis, bench.rule("Low")
     bench.do(rules.set_conditions, rule.id, [Condition(bench.concept("Middle"), False), *rule.conditions])
-    (change,) = compare(before.findings, bench.analysis.findings, bench.analysis.dataset)
+    (change,) = compare_models(before.findings, bench.analysis.findings, bench.analysis.dataset)
     assert (change.label, change.gained, len(change.lost)) == ("Low", (), 6)
     assert change.figures() == "precision 1.00 → 1.00, recall 1.00 → 0.50"
     edited = current_model(bench.project).rules.get(rule.id)
@@ -159,7 +159,7 @@ def test_learning_the_same_thing_twice_changes_nothing(bench):
     before = bench.analysis
     bench.learn()
     assert (bench.model.rules, bench.model.concepts) == (before.model.rules, before.model.concepts)
-    assert compare(before.findings, bench.analysis.findings, bench.analysis.dataset) == []
+    assert compare_models(before.findings, bench.analysis.findings, bench.analysis.dataset) == []
 
 
 def test_merging_joins_the_members_and_splitting_parts_them_again(bench):
@@ -174,7 +174,7 @@ def test_merging_joins_the_members_and_splitting_parts_them_again(bench):
     assert sorted([bench.found(low), bench.found(new)]) == [LOW, MIDDLE]
     assert all(
         not change.gained and not change.lost
-        for change in compare(merged.findings, bench.analysis.findings, bench.analysis.dataset)
+        for change in compare_models(merged.findings, bench.analysis.findings, bench.analysis.dataset)
     )
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from earmark.engine.core.errors import InputError
-from earmark.engine.workflows.evaluating import evaluate as evaluate_module
-from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating import cross_validation as evaluate_module
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
 from earmark.engine.workflows.evaluating.grouping import groupings
 from earmark.engine.workflows.setup.create import create_project
 from support.tasks import Log

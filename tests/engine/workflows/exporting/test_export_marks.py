@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from earmark.engine.core.annotation import Annotation, Scope, Verdict
 from earmark.engine.core.box import Box
 from earmark.engine.project.project_folder import ProjectFolder
+from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.editing.annotate import add_box, give_verdict
 from earmark.engine.workflows.exporting.marks import MarkSelection, export_marks
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.season.detections import stored_detections
 from earmark.engine.workflows.setup.create import ProjectSetup, create_project
 from support.commands import run
 from support.sounds import pitch, write

@@ -10,7 +10,7 @@ from earmark.engine.core.errors import Cancelled
 from earmark.engine.formats.models.rule_listing import write_rules_csv
 from earmark.engine.workflows.exporting.fragments import concept_sounds, export_fragments, label_sounds
 from earmark.engine.workflows.exporting.report import export_report
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from support.sounds import PITCHES, pitch
 from support.tasks import Log, read_csv
 

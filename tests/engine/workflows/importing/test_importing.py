@@ -10,13 +10,13 @@ from earmark.engine.core.errors import InputError
 from earmark.engine.core.recording import ABSENT, PRESENT, UNCHECKED
 from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.project.sites import folder_sites, sites_of
+from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.editing.annotate import give_verdict
 from earmark.engine.workflows.editing.species_list import rename_label
 from earmark.engine.workflows.importing.options import ImportOptions
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse
-from earmark.engine.workflows.learning.learn import learn
-from earmark.engine.workflows.season.detections import stored_detections
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import ProjectSetup, create_project
 from support.commands import run
 from support.edits import snapshot

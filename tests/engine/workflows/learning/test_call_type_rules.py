@@ -8,10 +8,10 @@ from earmark.engine.core.errors import Cancelled
 from earmark.engine.evaluation.curves import precision_recall
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.editing.rule_edits import set_threshold
-from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
 from earmark.engine.workflows.evaluating.held_out import held_out_scores
 from earmark.engine.workflows.learning.analysis import analyse
-from earmark.engine.workflows.learning.learn import learn, relearn_label
+from earmark.engine.workflows.learning.learn_rules import learn, relearn_label
 from earmark.engine.workflows.season.scanning.run import scan
 from earmark.engine.workflows.setup.create import create_project
 from support.scores import fresh_scores

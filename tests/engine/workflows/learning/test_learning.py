@@ -9,12 +9,12 @@ from earmark.engine.findings.highlights import clip_to_show
 from earmark.engine.instances.shape_extractor import ShapeExtractor
 from earmark.engine.media.folders import fingerprint
 from earmark.engine.project.models import current_model
-from earmark.engine.workflows.evaluating.evaluate import evaluate
+from earmark.engine.workflows.evaluating.cross_validation import evaluate
 from earmark.engine.workflows.evaluating.held_out import held_out_scores
 from earmark.engine.workflows.evaluating.outcomes import rule_outcomes
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse
-from earmark.engine.workflows.learning.learn import is_outdated, learn
+from earmark.engine.workflows.learning.learn_rules import is_outdated, learn
 from earmark.engine.workflows.setup.create import create_project
 from support.scores import fresh_scores
 from support.sounds import PITCHES, write

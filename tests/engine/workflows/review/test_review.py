@@ -14,12 +14,12 @@ from earmark.engine.workflows.editing.species_list import rename_label
 from earmark.engine.workflows.evaluating.held_out import held_out_scores, latest_scores
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse_current
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.review.cautions import concept_cautions, rule_cautions
-from earmark.engine.workflows.review.doubtful_labels import doubtful_labels
+from earmark.engine.workflows.review.explanations import why
+from earmark.engine.workflows.review.label_doubts import doubtful_labels
 from earmark.engine.workflows.review.queue import QueueOrder, review_queue
 from earmark.engine.workflows.review.similar_sounds import find_similar
-from earmark.engine.workflows.review.why import why
 from support.scores import fresh_scores
 from support.sounds import PITCHES
 from support.tasks import Log

@@ -12,14 +12,14 @@ from earmark.engine.core.errors import DataError, InputError
 from earmark.engine.core.origin import Origin
 from earmark.engine.core.recording import FileInfo, ReadStatus, Recording, RecordingDetails
 from earmark.engine.formats.scans.writing import table_digest
+from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.importing.scans import import_scan
-from earmark.engine.workflows.learning.extract import load_dataset
+from earmark.engine.workflows.learning.find_instances import load_dataset
 from earmark.engine.workflows.season.activity.slots import slots_of
 from earmark.engine.workflows.season.activity.survey import project_survey
 from earmark.engine.workflows.season.activity.table import activity_table
 from earmark.engine.workflows.season.browsing import DetectionFilter
-from earmark.engine.workflows.season.detections import stored_detections
-from earmark.engine.workflows.setup.relink import relink
+from earmark.engine.workflows.setup.relinking import relink
 from support.commands import run
 from support.scans import calls
 from support.tasks import Log, read_csv

@@ -17,8 +17,8 @@ from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse_current, apply_model, remeasured
-from .extract import load_dataset, suited_method
-from .learn import nothing_found
+from .find_instances import load_dataset, suited_method
+from .learn_rules import nothing_found
 
 
 def cluster(

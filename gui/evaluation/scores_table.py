@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from ...engine.evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
 from ...engine.runtime.phrases import counted
-from ...engine.workflows.evaluating.outcomes import Outcome
+from ...engine.workflows.evaluating import Outcome
 from ..widgets.building_blocks import as_list, plain_tip
 from ..widgets.theme import colours, icon
 
@@ -18,7 +18,7 @@ _SHORT = {"precision": "Prec.", "recall": "Rec."}
 _TIPS = ("Label", "Hits", "False alarms", "Misses", "Precision", "Recall", "F1", "Area under the ROC curve")
 
 
-class LabelTable(QTableView):
+class ScoresTable(QTableView):
     chosen = Signal(str, object)
     """The label, and the `Outcome` if one of its counts was clicked."""
 

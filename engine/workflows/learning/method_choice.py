@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 from ...catalogue import Method
 from ...model import Model
-from ...parameters.setting import spell
+from ...parameters.setting import setting_text
 from ...project import settings
 from ...project.models import chosen_method
 from ...project.project_folder import ProjectFolder
 from ...project.settings import stored_method
-from .extract import method_for
+from .find_instances import method_for
 
 
 def next_method(project: ProjectFolder, model: Model | None) -> Method:
@@ -21,7 +21,7 @@ def set_next_method(project: ProjectFolder, model: Model | None, method: Method)
     old, new = (
         {**asdict(its), **its.settings, "settings": None} for its in (next_method(project, model), method)
     )
-    changed = [f"{key} = {spell(value)}" for key, value in new.items() if old.get(key, value) != value]
+    changed = [f"{key} = {setting_text(value)}" for key, value in new.items() if old.get(key, value) != value]
     if changed:
         saved = stored_method(method, after_model=project.setting(settings.CURRENT_MODEL))
         with project.editing(f"Changed the settings: {', '.join(changed)}") as edit:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.detections import DetectionRun, Detections
-from ...project.detection_store import remove_run
-from ...project.project_folder import ProjectFolder
+from ..core.detections import DetectionRun, Detections
+from .project_folder import ProjectFolder
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +22,3 @@ def stored_detections(project: ProjectFolder, runs: Sequence[DetectionRun] | Non
     results = {run.id: project.run_results(run) for run in runs}
     found = Detections.joined([found for found, _ in results.values()])
     return StoredDetections(tuple(runs), found, {id_: effort for id_, (_, effort) in results.items()})
-
-
-def discard_run(project: ProjectFolder, run: DetectionRun) -> None:
-    """The verdicts that were given on its detections stay."""
-    with project.editing(f"Removed the detections of {run.name}") as edit:
-        remove_run(edit, run.id)

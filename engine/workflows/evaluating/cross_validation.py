@@ -18,10 +18,10 @@ from ...formats.labels.event_table import read_events
 from ...formats.labels.fold_table import read_folds
 from ...formats.tables.file_names import match_rows
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
-from ..learning.extract import load_dataset, suited_method
-from ..learning.learn import training_set, warn_of_poor_labels
+from ..learning.find_instances import load_dataset, suited_method
+from ..learning.learn_rules import learnable_recordings, warn_of_poor_labels
 from .baselines import chosen_baselines, score_baselines
 from .grouping import RECORDING, check_grouping, group_numbers
 
@@ -49,12 +49,12 @@ def evaluate(
     # The tables are read first, so that a mistake in one does not cost the wait for extraction.
     fixed = _fixed_folds(folds, paths, progress) if isinstance(folds, Path) else {}
     timed = None if events is None else _events(events, paths, progress)
-    dataset = training_set(project, load_dataset(project, method, progress, checked_only=True))
+    dataset = learnable_recordings(project, load_dataset(project, method, progress, checked_only=True))
     if isinstance(folds, Path):
         if left_out := [r.path for r in dataset.recordings if r.path not in fixed]:
             count = counted(len(left_out), "recording")
-            progress.warn(f"{folds}: {count} in no fold, and so left out: {some(left_out)}")
-        dataset = training_set(
+            progress.warn(f"{folds}: {count} in no fold, and so left out: {first_few(left_out)}")
+        dataset = learnable_recordings(
             project, dataset.select(np.array([r.path in fixed for r in dataset.recordings]))
         )
         numbers = np.array([fixed[recording.path] for recording in dataset.recordings])
@@ -67,7 +67,7 @@ def evaluate(
     scheme = scheme_name("leave-one-out" if folds == LEAVE_ONE_OUT else f"{len(known)}-fold", group_by)
     if test_fold is not None:
         if str(test_fold) not in known:
-            raise SettingError(f"there is no fold {test_fold}; the folds are {some(known)}")
+            raise SettingError(f"there is no fold {test_fold}; the folds are {first_few(known)}")
         scheme = f"a test on fold {test_fold}"
     scheme += f" with the folds in {folds.name}" if isinstance(folds, Path) else ""
     warn_of_poor_labels(dataset, progress)
@@ -103,7 +103,7 @@ def own_folds(
         lone := [label for label, n in zip(dataset.labels, spread, strict=True) if n == 1]
     ):
         progress.warn(
-            f"these labels have only one {group_by}, so held-out rules cannot find them: {some(lone)}"
+            f"these labels have only one {group_by}, so held-out rules cannot find them: {first_few(lone)}"
         )
     if isinstance(folds, str):
         return groups

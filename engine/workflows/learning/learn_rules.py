@@ -17,12 +17,12 @@ from ...evaluation.scores import ENOUGH_EXAMPLES
 from ...model import EDITED, IMPORTED, Model, with_threshold
 from ...project.models import add_model, current_record, model_if_any
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse, analyse_current, apply_model, remeasured
 from .carry_over import inherit, what_stays
-from .extract import load_dataset, prune_cache, suited_method
-from .removed_instances import keep_removed
+from .find_instances import load_dataset, prune_cache, suited_method
+from .operator_removals import keep_removed
 
 _ENOUGH_NEGATIVE_CLIPS = 30
 _NO_LABELS = "no readable recording has a label yet; import a table of species lists, or cluster its sounds"
@@ -43,7 +43,7 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     if earlier and earlier.method.features == method.features and dataset.width != earlier.bank.features:
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
         earlier, kept = None, CarriedOver()
-    training = training_set(project, dataset)
+    training = learnable_recordings(project, dataset)
     examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
     classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
     warn_of_poor_labels(training, progress)
@@ -62,10 +62,10 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
     analysis = analyse_current(project, progress, analysis)
     if any(r.details.scanned and r.labels is not None for r in project.studied_recordings()):
         analysis = analyse(project, analysis.model, progress)  # New verdicts bring new clips with them.
-    earlier, training = analysis.model, training_set(project, analysis.dataset)
+    earlier, training = analysis.model, learnable_recordings(project, analysis.dataset)
     if label not in training.labels:
         raise SettingError(
-            f"no checked recording has the label {label!r}; choose from: {some(training.labels)}"
+            f"no checked recording has the label {label!r}; choose from: {first_few(training.labels)}"
         )
     method = earlier.method
     examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
@@ -152,7 +152,9 @@ def _warn_of_weak_labels(analysis: Analysis, examples: TrainingSet, progress: Pr
     model, audible = analysis.model, analysis.store.source.audible
     columns = dict(zip(map(str, examples.labels), examples.states.T, strict=True))
     if everywhere := [label for label, column in columns.items() if ABSENT not in column]:
-        progress.warn(f"no checked recording lacks {some(everywhere)}, so its rules may fire on any sound")
+        progress.warn(
+            f"no checked recording lacks {first_few(everywhere)}, so its rules may fire on any sound"
+        )
     if audible and (
         exposed := [
             label
@@ -161,11 +163,11 @@ def _warn_of_weak_labels(analysis: Analysis, examples: TrainingSet, progress: Pr
         ]
     ):
         progress.warn(
-            f"few clips lack {some(exposed)}, so other birds may fire the rules; add other recordings"
+            f"few clips lack {first_few(exposed)}, so other birds may fire the rules; add other recordings"
         )
     if unexplained := [label for label in columns if not model.rules.for_label(label)]:
         advice = "; more recordings, or a lower threshold_db, may help" if audible else ""
-        progress.warn(f"no rule was found for {some(unexplained)}{advice}")
+        progress.warn(f"no rule was found for {first_few(unexplained)}{advice}")
 
 
 def as_examples(training: Dataset, method: Method) -> TrainingSet:
@@ -176,12 +178,12 @@ def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
     if weak := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
         progress.warn(
             f"the labels of {counted(len(weak), 'recording')} are unverified, from "
-            f"{some(sorted(set(weak)))}: rules and scores can only show agreement with that"
+            f"{first_few(sorted(set(weak)))}: rules and scores can only show agreement with that"
         )
     counts = zip(training.labels, (training.truth() == PRESENT).sum(axis=0).tolist(), strict=True)
     if rare := [f"{label} ({count})" for label, count in counts if count < ENOUGH_EXAMPLES]:
         progress.warn(
-            f"too few examples to trust the rules or the scores (under {ENOUGH_EXAMPLES}): {some(rare)}"
+            f"too few examples to trust the rules or the scores (under {ENOUGH_EXAMPLES}): {first_few(rare)}"
         )
 
 
@@ -193,7 +195,7 @@ def _warn_of_ultrasound(training: Dataset, method: Method, progress: Progress) -
         progress.warn(f"{count} may hold ultrasound, but sounds above high_hz = {high_hz:g} were ignored")
 
 
-def training_set(project: ProjectFolder, dataset: Dataset) -> Dataset:
+def learnable_recordings(project: ProjectFolder, dataset: Dataset) -> Dataset:
     """The checked recordings, if there is anything in them to learn."""
     training = dataset.checked()
     if not training.labels:

@@ -8,7 +8,7 @@ from ...core.errors import InputError
 from ...project import settings
 from ...project.project_folder import ProjectFolder, stored_place
 from ...runtime.atomic_files import printable
-from ...runtime.phrases import counted, some
+from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from ...sources import Source
 from ...sources.problems import changed_warning
@@ -47,7 +47,7 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
     if changed := [path for path in lost if path in there and own[path]]:
         progress.warn(changed_warning(changed))
     if missing := [path for path in lost if path not in there]:
-        progress.warn(f"{folder}: {counted(len(missing), medium.unit)} not found: {some(missing)}")
+        progress.warn(f"{folder}: {counted(len(missing), medium.unit)} not found: {first_few(missing)}")
     ids, columns = {r.path: r.id for r in project.recordings()}, project.setting(settings.COLUMNS)
     with project.editing(f"Relinked to {printable(str(folder))}") as edit:
         place = stored_place(folder, project.folder)
