@@ -10,9 +10,9 @@ from ..core.concept import ANY_LABEL
 from ..core.grading import fires
 from ..core.recording import ABSENT, PRESENT
 from ..core.rule import Rule
+from ..core.training_set import TrainingSet
 from ..runtime.progress import Progress
 from .rule_model import match_batches
-from .training_set import TrainingSet
 
 _BARRED = ANY_LABEL - 1
 """Stands where a label's column would, for a concept that may veto a rule but not support one."""

@@ -10,6 +10,7 @@ from ..concepts.detector import ConceptDetector
 from ..core.evidence import Evidence
 from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
+from ..core.training_set import TrainingSet
 from ..rules.learner import RuleLearner
 from ..rules.pruned import PrunedRules
 from ..runtime.progress import Progress
@@ -17,7 +18,6 @@ from .bag_estimator import BagEstimator
 from .fitting import fit_rule_model
 from .inputs import Target, split_times
 from .rule_model import match_batches
-from .training_set import TrainingSet
 
 
 class CRIClassifier(BagEstimator):

@@ -13,6 +13,7 @@ from ..core.grading import fires
 from ..core.ids import fresh_ids
 from ..core.recording import ABSENT, PRESENT
 from ..core.rule import Condition, Rule, RuleSet, renamed
+from ..core.training_set import TrainingSet
 from ..rules.batch import MatchBatch
 from ..rules.concept_matrix import gather
 from ..rules.learner import Conjunction, RuleLearner
@@ -20,7 +21,6 @@ from ..rules.matching import Matcher
 from ..runtime.progress import Progress
 from .carried_over import CarriedOver
 from .rule_model import RuleModel, match_batches
-from .training_set import TrainingSet
 from .verdicts import refused_concepts, with_confirmed_sounds
 
 

@@ -8,7 +8,7 @@ from ..concepts.bank import ConceptBank
 from ..core.bags import Bag
 from ..core.grading import fires
 from ..core.recording import PRESENT, UNCHECKED
-from .training_set import TrainingSet
+from ..core.training_set import TrainingSet
 
 
 def with_confirmed_sounds(examples: TrainingSet) -> tuple[TrainingSet, np.ndarray]:

@@ -7,10 +7,10 @@ import numpy as np
 from ..catalogue import Method
 from ..classifier.fitting import fit_rule_model
 from ..classifier.rule_model import RuleModel, match_batches
-from ..classifier.training_set import TrainingSet
 from ..core.annotation import Annotation
 from ..core.dataset import Dataset
 from ..core.errors import DataError
+from ..core.training_set import TrainingSet
 from ..runtime.progress import Progress
 from .evidence_hits import evidence_hits
 from .metrics import mean

@@ -10,13 +10,13 @@ import numpy as np
 from ..catalogue import GIVEN, Method, choose_baseline, choose_method
 from ..classifier.fitting import fit_rule_model
 from ..classifier.rule_model import RuleModel
-from ..classifier.training_set import TrainingSet
 from ..concepts.detector import Training
 from ..core.bags import Bag
 from ..core.errors import InputError, NoConceptError
 from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
 from ..core.species import label_order
+from ..core.training_set import TrainingSet
 from ..evaluation.metrics import mean, summarise
 from ..evaluation.rule_shape import rule_shape
 from ..formats.bags.bag_file import read_bag_file

@@ -4,13 +4,13 @@ import numpy as np
 
 from ...catalogue import Method
 from ...classifier.fitting import fit_concepts
-from ...classifier.training_set import TrainingSet
 from ...concepts.clusters import find_clusters
 from ...concepts.shapes import Ball
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import DataError
 from ...core.ids import fresh_ids
+from ...core.training_set import TrainingSet
 from ...model import Model
 from ...project.models import add_model
 from ...project.project_folder import ProjectFolder

@@ -8,11 +8,11 @@ from ...catalogue import Method
 from ...classifier.carried_over import CarriedOver
 from ...classifier.fitting import fit_rule_model, refit_label
 from ...classifier.rule_model import RuleModel
-from ...classifier.training_set import TrainingSet
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
 from ...core.recording import ABSENT, PRESENT
+from ...core.training_set import TrainingSet
 from ...evaluation.scores import ENOUGH_EXAMPLES
 from ...model import EDITED, IMPORTED, Model, with_threshold
 from ...project.models import add_model, current_record, model_if_any

@@ -12,10 +12,10 @@ from earmark.engine import (
     Prism,
     make_toy,
 )
-from earmark.engine.classifier.training_set import TrainingSet
 from earmark.engine.concepts.detector import Training
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.feature_layout import FeatureLayout
+from earmark.engine.core.training_set import TrainingSet
 from earmark.engine.evaluation.baseline_scores import baseline_scores
 from support.tasks import Log
 

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from ..classifier.bag_operator import BagOperator
 from ..concepts.detector import Training
-from ..core.bags import Bag
-from ..core.concept import ANY_LABEL
-from ..core.errors import DataError
-from ..core.feature_layout import FeatureLayout
-from ..core.recording import UNCHECKED
 from ..runtime.progress import Progress
-from .bag_operator import BagOperator
+from .bags import Bag
+from .concept import ANY_LABEL
+from .errors import DataError
+from .feature_layout import FeatureLayout
+from .recording import UNCHECKED
 
 
 @dataclass(frozen=True, eq=False)
