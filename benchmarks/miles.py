@@ -16,28 +16,29 @@ import numpy as np
 from inputs import DATA, Quiet
 
 from earmark.engine import MILES, CitationKNN, read_bags
-from earmark.engine.concepts.detector import Training
-from earmark.engine.core.feature_layout import FeatureLayout
-from earmark.engine.evaluation.baseline_scores import baseline_scores
+from earmark.engine.core.training_set import TrainingSet
+from earmark.engine.evaluation.baseline_scores import BaselineFolds
 from earmark.engine.evaluation.folds import balanced_folds
 
 SEEDS = range(10)
 PEER = ("mil==1.0.5", "tensorflow-cpu==2.12.1", "scikit-learn")
 
 
-def problem(path: Path) -> Training:
+def problem(path: Path) -> TrainingSet:
     read = read_bags(path)
-    return Training.of(read.bags, read.y.astype(np.int8), FeatureLayout(), 0)
+    return TrainingSet.of_features(read.bags, read.y.astype(np.int8))
 
 
-def cross_validate(baseline: MILES | CitationKNN, whole: Training, folds: np.ndarray) -> tuple[float, float]:
+def cross_validate(
+    baseline: MILES | CitationKNN, whole: TrainingSet, folds: np.ndarray
+) -> tuple[float, float]:
     started = time.perf_counter()
-    scores = baseline_scores(baseline, whole, folds, np.unique(folds).tolist(), Quiet())
+    scores = BaselineFolds(whole, folds).scores(baseline, Quiet())
     return float(((scores > 0.5) == whole.states).mean()), time.perf_counter() - started
 
 
-def peer_runs(whole: Training, splits: list[np.ndarray]) -> dict[str, list[tuple[float, float]]]:
-    content = {"bags": whole.bags, "y": whole.states[:, 0], "folds": splits}
+def peer_runs(whole: TrainingSet, splits: list[np.ndarray]) -> dict[str, list[tuple[float, float]]]:
+    content = {"bags": whole.features, "y": whole.states[:, 0], "folds": splits}
     with TemporaryDirectory() as scratch:
         (path := Path(scratch, "problem.json")).write_text(json.dumps(content, default=np.ndarray.tolist))
         packages = [part for package in PEER for part in ("--with", package)]
@@ -59,7 +60,7 @@ def peer_runs(whole: Training, splits: list[np.ndarray]) -> dict[str, list[tuple
 
 def main() -> None:
     musk = problem(DATA / "musk1" / "clean1.data")
-    splits = [balanced_folds(musk.states, 10, seed, np.arange(len(musk.bags))) for seed in SEEDS]
+    splits = [balanced_folds(musk.states, 10, seed, np.arange(len(musk.features))) for seed in SEEDS]
     runs = {"Earmark": [cross_validate(MILES(), musk, folds) for folds in splits], **peer_runs(musk, splits)}
     ours_s = statistics.median(seconds for _, seconds in runs["Earmark"])
     print("| Ten-fold MILES on MUSK1 | Accuracy | Time | As a multiple of Earmark's |\n|---|---|---|---|")
@@ -70,9 +71,9 @@ def main() -> None:
         print(f"| {name} | {mean:.3f} ({spread}) | {seconds:.2f} s | {seconds / ours_s:.1f} |")
 
     elephant = problem(DATA / "andrews" / "elephant_100x100_matlab.mat")
-    _, all_s = cross_validate(CitationKNN(), elephant, np.arange(len(elephant.bags)))
+    _, all_s = cross_validate(CitationKNN(), elephant, np.arange(len(elephant.features)))
     started = time.perf_counter()
-    CitationKNN().fit(elephant.bags, elephant.states)
+    CitationKNN().fit(elephant.features, elephant.states)
     one_s = time.perf_counter() - started
     print(f"\nLeave-one-out Citation-kNN on Elephant: {all_s:.2f} s, or {all_s / one_s:.1f} times one fit.")
 

@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from ..concepts.detector import Training
 from ..concepts.scaling import Scaling, fit_scaling, sample_instances
-from ..parameters.setting import NumberSetting, parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import NumberSetting, parsed
 from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
@@ -55,8 +55,8 @@ class APR(LabelByLabel):
         self.epsilon = epsilon
         self.random_state = random_state
 
-    def _prepare(self, training: Training) -> None:
-        self._values, self._scaling = parsed_settings(self), fit_scaling(training.bags, "standard")
+    def _prepare(self, training: TrainingSet) -> None:
+        self._values, self._scaling = parsed(self), fit_scaling(training.features, "standard")
 
     def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
         random = np.random.default_rng(seed)

@@ -9,10 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from ..classifier.bag_estimator import BagEstimator
 from ..classifier.inputs import Target
-from ..concepts.detector import Training
 from ..core.errors import DataError
-from ..core.feature_layout import FeatureLayout
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
+from ..core.training_set import TrainingSet
 from ..parameters.setting import Setting
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
@@ -24,16 +23,18 @@ Scorer = Callable[[Bags], np.ndarray]
 class Baseline(BagEstimator):
     settings: ClassVar[tuple[Setting, ...]] = ()
 
-    def learn(self, training: Training, progress: Progress) -> None:
-        """A label that every checked bag has, or that none has, gets that answer every time."""
+    def learn(self, training: TrainingSet, progress: Progress) -> None:
+        """Learn from a set in which each bag is an example. Raises `DataError` if all are unchecked.
+
+        A label that every checked bag has, or that none has, gets that answer every time.
+        """
         self._constant = (training.states == PRESENT).any(axis=0).astype(np.float32)
         self._learnt = np.flatnonzero(self._constant * (training.states == ABSENT).any(axis=0))
-        if not (checked := (training.states != UNCHECKED).any(axis=1)).any():
+        checked = (training.states != UNCHECKED).any(axis=1)
+        if not checked.any():
             raise DataError("every bag is unchecked, so there is nothing to learn from")
         if len(self._learnt):
-            bags = [bag for bag, known in zip(training.bags, checked, strict=True) if known]
-            states = training.states[checked][:, self._learnt]
-            self._learn(Training.of(bags, states, training.layout, training.seed), progress)
+            self._learn(training.only(checked).of_columns(self._learnt.tolist()), progress)
 
     def label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
         """(bags, labels) in 0..1, above one half where the label is predicted."""
@@ -43,22 +44,22 @@ class Baseline(BagEstimator):
         return scores
 
     def held_out(
-        self, whole: Training, tests: Iterable[np.ndarray], progress: Progress
+        self, whole: TrainingSet, tests: Iterable[np.ndarray], progress: Progress
     ) -> Iterator[np.ndarray]:
         """For each mask of bags, their scores after learning from the rest."""
         for test in tests:
             self.learn(whole.only(~test), progress)
-            yield self.label_scores(whole.only(test).bags, progress)
+            yield self.label_scores(whole.only(test).features, progress)
 
     @abstractmethod
-    def _learn(self, training: Training, progress: Progress) -> None:
+    def _learn(self, training: TrainingSet, progress: Progress) -> None:
         """Each bag is an example, and each label has a positive and a negative one."""
 
     @abstractmethod
     def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray: ...
 
     def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
-        self.learn(Training.of(bags, target.truth, FeatureLayout(), seed), Progress())
+        self.learn(TrainingSet.of_features(bags, target.truth, seed=seed), Progress())
 
     def _scores(self, bags: list[np.ndarray]) -> np.ndarray:
         return self.label_scores(bags, Progress())
@@ -68,23 +69,23 @@ class LabelByLabel(Baseline):
     """A two-class method, run once for each label."""
 
     @abstractmethod
-    def _prepare(self, training: Training) -> None:
+    def _prepare(self, training: TrainingSet) -> None:
         """Check the settings, and fit whatever the labels share."""
 
     @abstractmethod
     def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
         """The bags are not empty, and some are positive. The scorer is never given an empty bag."""
 
-    def _learn(self, training: Training, progress: Progress) -> None:
+    def _learn(self, training: TrainingSet, progress: Progress) -> None:
         self._prepare(training)
-        filled = np.array([len(bag) > 0 for bag in training.bags])
+        filled = np.array([len(bag) > 0 for bag in training.features])
 
         def learn(states: np.ndarray) -> Scorer | float:
             rows = np.flatnonzero(filled & (states != UNCHECKED))
             if (positive := states[rows] == PRESENT).all() or not positive.any():
                 return float(positive.any())
             return self._learn_label(
-                [training.bags[row] for row in rows.tolist()], positive, training.seed, progress
+                [training.features[row] for row in rows.tolist()], positive, training.seed, progress
             )
 
         with threadpool_limits(1, "blas"):

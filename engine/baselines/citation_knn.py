@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..concepts.detector import Training
 from ..concepts.scaling import SCALING, fit_scaling
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..parameters.setting import NumberSetting, parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import NumberSetting, parsed
 from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 from .hausdorff import bag_distances, citing_limits, votes
@@ -41,14 +41,14 @@ class CitationKNN(Baseline):
         self.scaling = scaling
 
     def held_out(
-        self, whole: Training, tests: Iterable[np.ndarray], progress: Progress
+        self, whole: TrainingSet, tests: Iterable[np.ndarray], progress: Progress
     ) -> Iterator[np.ndarray]:
         """Unscaled distances owe nothing to the fold, so they are measured once."""
         settings = parsed_settings(self)
         if settings["scaling"] != "none":
             yield from super().held_out(whole, tests, progress)
             return
-        distances = bag_distances(whole.bags, whole.bags, _raw, progress, average=False)
+        distances = bag_distances(whole.features, whole.features, _raw, progress, average=False)
         for test in tests:
             progress.check()
             train = ~test & (whole.states != UNCHECKED).any(axis=1)
@@ -56,15 +56,15 @@ class CitationKNN(Baseline):
             cast = votes(distances[np.ix_(test, train)], settings["references"], limits)
             yield _share(cast, whole.states[train])
 
-    def _learn(self, training: Training, progress: Progress) -> None:
-        settings = parsed_settings(self)
-        scaling = fit_scaling(training.bags, settings["scaling"], training.layout.comparable)
+    def _learn(self, training: TrainingSet, progress: Progress) -> None:
+        settings = parsed(self)
+        scaling = fit_scaling(training.features, settings["scaling"], training.layout.comparable)
         self._training, self._embed = training, _raw if settings["scaling"] == "none" else scaling
-        among = bag_distances(training.bags, training.bags, self._embed, progress, average=False)
+        among = bag_distances(training.features, training.features, self._embed, progress, average=False)
         self._references, self._limits = settings["references"], citing_limits(among, settings["citers"])
 
     def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
-        distances = bag_distances(bags, self._training.bags, self._embed, progress, average=False)
+        distances = bag_distances(bags, self._training.features, self._embed, progress, average=False)
         return _share(votes(distances, self._references, self._limits), self._training.states)
 
 

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..concepts.detector import Training
 from ..concepts.distances import best_cut
 from ..concepts.published.density_peaks import Peak, find_peaks
 from ..concepts.scaling import Scaling, fit_scaling
-from ..parameters.setting import NumberSetting, parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import NumberSetting, parsed
 from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
@@ -36,8 +36,8 @@ class DiverseDensity(LabelByLabel):
         self.climbs = climbs
         self.random_state = random_state
 
-    def _prepare(self, training: Training) -> None:
-        self._climbs, self._scaling = parsed_settings(self)["climbs"], fit_scaling(training.bags, "standard")
+    def _prepare(self, training: TrainingSet) -> None:
+        self._climbs, self._scaling = parsed(self)["climbs"], fit_scaling(training.features, "standard")
 
     def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
         peak = find_peaks(bags, positive, self._scaling, self._climbs, seed, progress, em=self._em)[0]

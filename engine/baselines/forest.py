@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 
 from ..concepts.call_types.space import fit_space
-from ..concepts.detector import Training
 from ..concepts.scaling import sample_instances
 from ..core.grading import graded
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
-from ..parameters.setting import NumberSetting, parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import NumberSetting, parsed
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 from .baseline import Bags, Baseline
@@ -32,12 +32,12 @@ class BagForest(Baseline):
         self.trees = trees
         self.random_state = random_state
 
-    def _learn(self, training: Training, progress: Progress) -> None:
-        trees, random = parsed_settings(self)["trees"], np.random.default_rng(training.seed)
-        sample = sample_instances(training.bags, random, _MOST_SAMPLED).astype(np.float32)
+    def _learn(self, training: TrainingSet, progress: Progress) -> None:
+        trees, random = parsed(self)["trees"], np.random.default_rng(training.seed)
+        sample = sample_instances(training.features, random, _MOST_SAMPLED).astype(np.float32)
         self._space = fit_space(sample, training.layout)
         self._templates = self._space.as_queries(self._space.embed(random.permutation(sample)[:_TEMPLATES]))
-        matches = self._matches(training.bags, progress)
+        matches = self._matches(training.features, progress)
 
         def grow(states: np.ndarray) -> tuple[Any, np.ndarray]:
             table, positive = matches[states != UNCHECKED], states[states != UNCHECKED] == PRESENT

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import expit
 from sklearn.svm import SVC
 
-from ..concepts.detector import Training
 from ..concepts.distances import slices, squared_distances
 from ..concepts.scaling import SCALING, Scaling, fit_scaling, sample_instances
-from ..parameters.setting import ChoiceSetting, NumberSetting, parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import ChoiceSetting, NumberSetting, parsed
 from ..runtime.progress import Progress
 from .baseline import Bags, LabelByLabel, Scorer
 
@@ -85,10 +85,10 @@ class _AlternatingSVM(LabelByLabel):
     def _guess(self, margins: np.ndarray, witnesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which instances of the positive bags to train on, and whether each of those is positive."""
 
-    def _prepare(self, training: Training) -> None:
-        settings = parsed_settings(self)
-        scaling = fit_scaling(training.bags, settings["scaling"], training.layout.comparable)
-        sample = scaling(sample_instances(training.bags, np.random.default_rng(training.seed), 10_000))
+    def _prepare(self, training: TrainingSet) -> None:
+        settings = parsed(self)
+        scaling = fit_scaling(training.features, settings["scaling"], training.layout.comparable)
+        sample = scaling(sample_instances(training.features, np.random.default_rng(training.seed), 10_000))
         gamma = 1 / max(float(sample.var(axis=0).sum()), 1e-12)
         self._cost = settings["cost"]
         self._blank = _Machine(scaling, gamma, settings["kernel"] == "linear", sample[:0], np.zeros(0))

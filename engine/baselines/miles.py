@@ -5,9 +5,9 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import expit
 
-from ..concepts.detector import Training
 from ..concepts.published.instance_selection import SETTINGS, select_instances
-from ..parameters.setting import parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import parsed
 from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 
@@ -39,8 +39,8 @@ class MILES(Baseline):
         self.scaling = scaling
         self.random_state = random_state
 
-    def _learn(self, training: Training, progress: Progress) -> None:
-        self._selected = select_instances(training, parsed_settings(self), progress)
+    def _learn(self, training: TrainingSet, progress: Progress) -> None:
+        self._selected = select_instances(training, parsed(self), progress)
 
     def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
         selected = self._selected

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import Ridge
 
-from ..concepts.detector import Training
 from ..concepts.scaling import fit_scaling
 from ..core.recording import PRESENT, UNCHECKED
-from ..parameters.setting import parsed_settings
+from ..core.training_set import TrainingSet
+from ..parameters.setting import parsed
 from ..runtime.progress import Progress
 from .baseline import Bags, Baseline
 from .citation_knn import NEIGHBOURS
@@ -29,8 +29,8 @@ class MIMLKNN(Baseline):
         self.citers = citers
         self.scaling = scaling
 
-    def _learn(self, training: Training, progress: Progress) -> None:
-        settings, bags = parsed_settings(self), training.bags
+    def _learn(self, training: TrainingSet, progress: Progress) -> None:
+        settings, bags = parsed(self), training.features
         self._training, self._embed = (
             training,
             fit_scaling(bags, settings["scaling"], training.layout.comparable),
@@ -49,7 +49,7 @@ class MIMLKNN(Baseline):
         ]
 
     def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
-        distances = bag_distances(bags, self._training.bags, self._embed, progress, average=True)
+        distances = bag_distances(bags, self._training.features, self._embed, progress, average=True)
         counts = self._counts(distances, self._limits)
         return expit(2 * np.column_stack([fit.predict(counts) for fit in self._fits]))
 

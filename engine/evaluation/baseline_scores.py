@@ -1,4 +1,4 @@
-"""Baselines on the same folds as the rules."""
+"""Cross-validating baselines on the same folds as the rules."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -6,35 +6,54 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..classifier.bag_operator import BagOperator
-from ..concepts.detector import Training
+from ..core.training_set import TrainingSet
 from ..runtime.progress import Progress
 
 if TYPE_CHECKING:
     from ..baselines.baseline import Baseline
 
 
-def baseline_scores(
-    baseline: "Baseline",
-    whole: Training,
-    folds: np.ndarray,
-    tested: Sequence[int],
-    progress: Progress,
-    operator: BagOperator | None = None,
-) -> np.ndarray:
-    """(bags in the tested folds, labels). It advances ``progress`` once a fold."""
-    tests, quiet = [folds == fold for fold in tested], progress.quiet()
+class BaselineFolds:
+    """A set of bags in folds, on which any number of baselines can be scored.
 
-    def after_operator(operator: BagOperator) -> Iterator[np.ndarray]:
-        for test in tests:
-            train = whole.only(~test)
-            removed = operator.choose(train.bags, train.states, quiet)
-            left = [bag[~gone] for bag, gone in zip(train.bags, removed, strict=True)]
-            baseline.learn(Training.of(left, train.states, whole.layout, whole.seed), quiet)
-            yield baseline.label_scores(whole.only(test).bags, quiet)
+    ``folds`` has a number for each bag. The fold ``test_fold`` is tested, or else each in turn. The
+    ``operator`` thins each fold's training bags once, however many baselines learn from them.
+    """
 
-    scores = np.zeros(whole.states.shape, np.float32)
-    found = after_operator(operator) if operator else baseline.held_out(whole, tests, quiet)
-    for test, its in zip(tests, found, strict=True):
-        scores[test] = its
-        progress.advance()
-    return scores[np.isin(folds, tested)]
+    def __init__(
+        self,
+        training: TrainingSet,
+        folds: np.ndarray,
+        test_fold: int | None = None,
+        operator: BagOperator | None = None,
+    ) -> None:
+        self.tested: Sequence[int] = np.unique(folds).tolist() if test_fold is None else [test_fold]
+        self._training = training
+        self._folds = folds
+        self._operator = operator
+        # By fold. Masks, since a thinned copy of the features for every fold would fill the memory.
+        self._removed: dict[int, list[np.ndarray]] = {}
+
+    def scores(self, baseline: "Baseline", progress: Progress) -> np.ndarray:
+        """Return the held-out scores as (bags in the tested folds, labels), and advance once a fold."""
+        tests = [self._folds == fold for fold in self.tested]
+        if self._operator is None:
+            by_fold = baseline.held_out(self._training, tests, progress.quiet())
+        else:
+            by_fold = self._held_out_after_operator(baseline, progress.quiet())
+        scores = np.zeros(self._training.states.shape, np.float32)
+        for test, fold_scores in zip(tests, by_fold, strict=True):
+            scores[test] = fold_scores
+            progress.advance()
+        return scores[np.isin(self._folds, self.tested)]
+
+    def _held_out_after_operator(self, baseline: "Baseline", progress: Progress) -> Iterator[np.ndarray]:
+        for fold in self.tested:
+            test = self._folds == fold
+            train = self._training.only(~test)
+            if fold in self._removed:
+                train = train.without(self._removed[fold])
+            else:
+                train, self._removed[fold] = train.thinned(self._operator, progress)
+            baseline.learn(train, progress)
+            yield baseline.label_scores(self._training.only(test).features, progress)

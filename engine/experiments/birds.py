@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.bags import Bag
 from ..core.errors import InputError
 from ..core.grading import fires
+from ..core.training_set import TrainingSet
 from ..evaluation.rule_shape import co_occurrence, rule_overlap
 from ..formats.labels.fold_table import read_folds
 from ..reports.plots.kinds import Bars, HeatMap, Lines
 from ..runtime.phrases import first_few
 from .result import Claim, Figure, Reproduction
-from .trials import Bench, Figures, Sample, column, published
+from .trials import Bench, Figures, column, published
 
 _SETUP = "mlsp2013, with the competition's folds. Means over {seeds} seeds."
 
@@ -47,7 +47,7 @@ def accuracy(bench: Bench) -> Reproduction:
             _scores(counts, found),
             Bars(
                 "Accuracy by species, k = 100",
-                test.labels,
+                [*map(str, test.labels)],
                 {
                     "Rules": [hundred[f"accuracy {label}"] for label in test.labels],
                     "Always absent": (1 - test.truth.mean(axis=0)).tolist(),
@@ -60,13 +60,13 @@ def accuracy(bench: Bench) -> Reproduction:
 def rules(bench: Bench) -> Reproduction:
     train, test = _split(bench)
     bench.progress.stage("Learning")
-    model, labels = bench.learn(published("kmeans", k=10), train), train.labels
+    model, labels = bench.learn(published("kmeans", k=10), train), [*map(str, train.labels)]
     together, same = co_occurrence(np.vstack([train.truth, test.truth])), rule_overlap(model)
     known = np.isfinite(together * same)
     correlation = float(np.corrcoef(together[known], same[known])[0, 1]) if same[known].any() else 0.0
-    scores = model.scores([*map(Bag, train.bags)], bench.progress)
+    scores = model.scores(train.bags, bench.progress)
     row, label = divmod(int((scores * train.truth).argmax()), len(labels))
-    bag = Bag(train.bags[row])
+    bag = train.bags[row]
     (evidence,) = model.explain(bag, [labels[label]])
     fired = "; ".join(its.rule.text for its in evidence.rules if its.fired)
     members = fires(model.batch(bag).matches).astype(float)
@@ -111,7 +111,7 @@ def influence_of_k(bench: Bench) -> Reproduction:
     return Reproduction(
         _SETUP.format(seeds=len(bench.seeds(5))),
         [
-            Figure("Training instances", sum(map(len, train.bags)), 1003),
+            Figure("Training instances", sum(map(len, train.features)), 1003),
             Figure("Conditions a rule, k = 450", found[450]["conditions_per_rule"], 1),
             Figure("Present concepts a species, k = 200", found[200]["present"], 10),
             Figure("Absent concepts a species, k = 500", found[500]["absent"], 1),
@@ -136,7 +136,7 @@ def influence_of_k(bench: Bench) -> Reproduction:
     )
 
 
-def _split(bench: Bench) -> tuple[Sample, Sample]:
+def _split(bench: Bench) -> tuple[TrainingSet, TrainingSet]:
     (whole, names), table = (
         bench.bag_file("mlsp2013", "miml_birds.arff"),
         bench.file("mlsp2013", "competition_folds.csv"),
@@ -145,10 +145,10 @@ def _split(bench: Bench) -> tuple[Sample, Sample]:
     if missing := [name for name in names if name not in folds]:
         raise InputError(table, f"lacks the bags {first_few(missing)}")
     tested = np.array([folds[name] == 1 for name in names])
-    return whole.only(np.flatnonzero(~tested)), whole.only(np.flatnonzero(tested))
+    return whole.only(~tested), whole.only(tested)
 
 
-def _sweep(bench: Bench, counts: Sequence[int], train: Sample, test: Sample) -> list[Figures]:
+def _sweep(bench: Bench, counts: Sequence[int], train: TrainingSet, test: TrainingSet) -> list[Figures]:
     return bench.averages(
         "Trying values of k", [(published("kmeans", k=k), lambda _: (train, test)) for k in counts]
     )

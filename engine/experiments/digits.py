@@ -7,11 +7,12 @@ import numpy as np
 
 from ..catalogue import choose_method
 from ..classifier.rule_model import RuleModel
+from ..core.training_set import TrainingSet
 from ..media.images.idx import read_idx
 from ..reports.plots.kinds import Lines, Tiles
 from .result import Claim, Figure, Reproduction
 from .toy_problems import concept_plot
-from .trials import Bench, Sample, Split, column, published
+from .trials import Bench, Split, column, published
 
 _EACH = 50
 _SETUP = "mnist5k, deskewed, with 50 of each digit to learn from and 50 to test on. Means over {seeds} draws."
@@ -77,7 +78,8 @@ def zero_and_one(bench: Bench) -> Reproduction:
             Figure(f"Rules a digit, {features}, k = {k}", its["rules_per_label"], rules),
         ]
     cells, patches = (split(0)[0] for split in splits.values())
-    upright = cells._replace(bags=[bag * (1, -1) for bag in cells.bags])  # Rows count downwards.
+    # Rows count downwards in an image, and upwards in a plot.
+    upright = TrainingSet.of_features([bag * (1, -1) for bag in cells.features], cells.truth, cells.labels)
     model = bench.learn(published("kmeans", k=20), patches)
     zero, one = (model.rules.for_label(digit) for digit in "01")
     vetoes = [sum(not part.present for rule in rules for part in rule.conditions) for rules in (zero, one)]
@@ -110,11 +112,11 @@ def _digits(bench: Bench, features: str, digits: Sequence[int]) -> Split:
     def bag(number: int) -> np.ndarray:
         return extractor.extract(images / str(number), bench.progress)[0].features
 
-    def sample(rows: np.ndarray) -> Sample:
+    def sample(rows: np.ndarray) -> TrainingSet:
         truth = (classes[rows, None] == np.array(digits)).astype(np.int8)
-        return Sample([*map(bag, rows.tolist())], truth, [*map(str, digits)])
+        return TrainingSet.of_features([*map(bag, rows.tolist())], truth, [*map(str, digits)])
 
-    def split(seed: int) -> tuple[Sample, Sample]:
+    def split(seed: int) -> tuple[TrainingSet, TrainingSet]:
         random = np.random.default_rng(seed)
         drawn = np.array(
             [random.choice(np.flatnonzero(classes == digit), 2 * _EACH, replace=False) for digit in digits]

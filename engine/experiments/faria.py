@@ -6,10 +6,9 @@ from threadpoolctl import threadpool_limits
 
 from ..catalogue import BASELINES, choose_baseline
 from ..classifier.bag_operator import BagOperator
-from ..concepts.detector import Training
-from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
-from ..evaluation.baseline_scores import baseline_scores
+from ..core.training_set import TrainingSet
+from ..evaluation.baseline_scores import BaselineFolds
 from ..evaluation.folds import balanced_folds
 from ..reports.plots.kinds import Bars
 from ..runtime.threads import ordered_map
@@ -88,23 +87,15 @@ def operator(bench: Bench) -> Reproduction:
         "Test bag filtered too": [],
     }
     for at, (name, whole) in enumerate(sets.items()):
-        removed, printed = (
-            BagOperator(strict=strict).choose(whole.bags, whole.states, bench.progress.quiet())
-            for strict in (False, True)
-        )
-        bench.progress.stage(f"Leaving bags out of {name}", 3 * (10 if bench.quick else len(whole.bags)))
-        leaked = Training.of(
-            [bag[~gone] for bag, gone in zip(whole.bags, removed, strict=True)],
-            whole.states,
-            FeatureLayout(),
-            0,
-        )
+        leaked, removed = whole.thinned(BagOperator(), bench.progress.quiet())
+        _, removed_as_printed = whole.thinned(BagOperator(strict=True), bench.progress.quiet())
+        bench.progress.stage(f"Leaving bags out of {name}", 3 * (10 if bench.quick else len(whole.features)))
         cases = ((whole, _CITATION), (whole, _FILTERED), (leaked, _CITATION))
         plain, filtered, _ = right = [_right(bench, *case, bench.quick) for case in cases]
         reported = (_TABLE_2[_CITATION][at], _TABLE_2[_FILTERED][at], None)
         figures += [
             Figure(f"{name}, instances removed", int(sum(map(np.sum, removed)))),
-            Figure(f"{name}, removed by the printed <", int(sum(map(np.sum, printed)))),
+            Figure(f"{name}, removed by the printed <", int(sum(map(np.sum, removed_as_printed)))),
         ]
         for (title, values), its, theirs in zip(series.items(), right, reported, strict=True):
             values.append(float(its.mean()))
@@ -132,23 +123,22 @@ def operator(bench: Bench) -> Reproduction:
     )
 
 
-def _sets(bench: Bench) -> dict[str, Training]:
-    samples = {name: bench.bag_file(*place)[0] for name, place in _SETS.items()}
-    return {name: Training.of(its.bags, its.truth, FeatureLayout(), 0) for name, its in samples.items()}
+def _sets(bench: Bench) -> dict[str, TrainingSet]:
+    return {name: bench.bag_file(*place)[0] for name, place in _SETS.items()}
 
 
-def _absent(whole: Training) -> float:
+def _absent(whole: TrainingSet) -> float:
     return float(1 - whole.states.mean())
 
 
-def _right(bench: Bench, whole: Training, method: str, ten_folds: bool) -> np.ndarray:
+def _right(bench: Bench, whole: TrainingSet, method: str, ten_folds: bool) -> np.ndarray:
     """Whether each bag is rightly predicted when it is held out."""
-    folds = np.arange(len(whole.bags))
+    folds = np.arange(len(whole.features))
     folds = balanced_folds(whole.states, 10, 0, folds) if ten_folds else folds
     baseline, filter_ = (
         (choose_baseline(_CITATION), BagOperator())
         if method == _FILTERED
         else (choose_baseline(method), None)
     )
-    scores = baseline_scores(baseline, whole, folds, np.unique(folds).tolist(), bench.progress, filter_)
+    scores = BaselineFolds(whole, folds, operator=filter_).scores(baseline, bench.progress)
     return (fires(scores) == whole.states)[:, 0]

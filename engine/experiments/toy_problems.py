@@ -6,10 +6,11 @@ import numpy as np
 
 from ..catalogue import Method
 from ..classifier.rule_model import RuleModel
+from ..core.training_set import TrainingSet
 from ..reports.plots.kinds import Lines, Ring, Scatter
 from ..synthetic.toys import make_toy
 from .result import Claim, Figure, Reproduction
-from .trials import Bench, Figures, Sample, Split, column, published
+from .trials import Bench, Figures, Split, column, published
 
 KMEANS, MILES, PLAIN = "CRI with k-means", "CRI with MILES", "Plain MILES"
 SETUP = "Means over {seeds} seeds, each with 100 bags to learn from and 100 others to test on."
@@ -18,9 +19,9 @@ _SEEDS = 10
 
 
 def toy(name: str, **settings: float) -> Split:
-    def sample(seed: int) -> Sample:
+    def sample(seed: int) -> TrainingSet:
         bags, y = make_toy(name, seed, **settings)
-        return Sample(bags, y[:, None].astype(np.int8), ["positive"])
+        return TrainingSet.of_features(bags, y[:, None].astype(np.int8), ["positive"])
 
     return lambda seed: (sample(2 * seed), sample(2 * seed + 1))
 
@@ -33,11 +34,11 @@ def plain_miles(method: Method) -> str:
     )
 
 
-def concept_plot(title: str, sample: Sample, model: RuleModel) -> Scatter:
+def concept_plot(title: str, sample: TrainingSet, model: RuleModel) -> Scatter:
     """For bags with two features."""
     points, owner = (
-        np.concatenate(sample.bags),
-        np.repeat(sample.truth[:, 0], [len(bag) for bag in sample.bags]),
+        np.concatenate(sample.features),
+        np.repeat(sample.truth[:, 0], [len(bag) for bag in sample.features]),
     )
     outlines = model.bank.detectors[model.bank.newest].outlines()
     assert outlines

@@ -1,19 +1,16 @@
 """Learning on some bags and testing on others, once for each seed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..catalogue import GIVEN, Method, choose_baseline, choose_method
 from ..classifier.fitting import fit_rule_model
 from ..classifier.rule_model import RuleModel
-from ..concepts.detector import Training
-from ..core.bags import Bag
 from ..core.errors import InputError, NoConceptError
-from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
 from ..core.species import label_order
 from ..core.training_set import TrainingSet
@@ -25,16 +22,7 @@ from ..runtime.progress import Progress
 Figures = Mapping[str, float]
 
 
-class Sample(NamedTuple):
-    bags: Sequence[np.ndarray]
-    truth: np.ndarray
-    labels: Sequence[str]
-
-    def only(self, rows: np.ndarray) -> "Sample":
-        return Sample([self.bags[row] for row in rows.tolist()], self.truth[rows], self.labels)
-
-
-Split = Callable[[int], tuple[Sample, Sample]]
+Split = Callable[[int], tuple[TrainingSet, TrainingSet]]
 """From a seed to the bags to learn from, and those to test on."""
 
 
@@ -62,20 +50,18 @@ class Bench:
             self.data / folder / name, "is needed for this experiment; say where the data sets are"
         )
 
-    def bag_file(self, folder: str, name: str) -> tuple[Sample, list[str]]:
+    def bag_file(self, folder: str, name: str) -> tuple[TrainingSet, list[str]]:
         """With the bags' names."""
         content = read_bag_file(self.file(folder, name))
         labels = sorted({label for own in content.labels.values() for label in own}, key=label_order)
         truth = np.array([[label in own for label in labels] for own in content.labels.values()], np.int8)
-        return Sample([content.bags[bag] for bag in content.labels], truth, labels), list(content.labels)
+        return TrainingSet.of_features([content.bags[bag] for bag in content.labels], truth, labels), list(
+            content.labels
+        )
 
-    def learn(self, method: Method, train: Sample) -> RuleModel:
-        examples = TrainingSet(
-            [*map(Bag, train.bags)], np.arange(len(train.bags)), train.truth, train.labels, FeatureLayout()
-        )
-        return fit_rule_model(
-            method.detector(), method.learner(), examples, method.seed, self.progress.quiet()
-        )
+    def learn(self, method: Method, train: TrainingSet) -> RuleModel:
+
+        return fit_rule_model(method.detector(), method.learner(), train, method.seed, self.progress.quiet())
 
     def trial(self, method: Method | str, split: Split, seed: int) -> dict[str, float | None]:
         """A name is a baseline's. MILES with no concept says "absent" to every bag."""
@@ -84,11 +70,11 @@ class Bench:
         try:
             if isinstance(method, str):
                 baseline = choose_baseline(method)
-                baseline.learn(Training.of(train.bags, train.truth, FeatureLayout(), seed), quiet)
-                scores = baseline.label_scores(test.bags, quiet)
+                baseline.learn(replace(train, seed=seed), quiet)
+                scores = baseline.label_scores(test.features, quiet)
             else:
                 model = self.learn(replace(method, seed=seed), train)
-                scores, shape = model.scores([*map(Bag, test.bags)], quiet), rule_shape(model)
+                scores, shape = model.scores(test.bags, quiet), rule_shape(model)
         except NoConceptError:
             scores = np.zeros(test.truth.shape)
         right = zip(test.labels, (fires(scores) == test.truth).mean(axis=0).tolist(), strict=True)

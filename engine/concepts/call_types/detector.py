@@ -11,10 +11,11 @@ from threadpoolctl import threadpool_limits
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.recording import PRESENT
+from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
-from ..detector import ConceptDetector, Origins, Training
+from ..detector import ConceptDetector, Origins
 from .candidates import find_candidates
 from .common_sounds import common_sounds
 from .label_examples import LabelExamples
@@ -53,14 +54,14 @@ class CallTypeConcepts(ConceptDetector):
     def __init__(self, call_types: int = 5) -> None:
         self.call_types = call_types
 
-    def fit(self, training: Training, progress: Progress) -> Origins:
+    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
         progress.stage("Learning which differences matter")
-        total = sum(map(len, training.bags))
+        total = sum(map(len, training.features))
         if not total:
             raise DataError("every training bag is empty, so there is nothing to make call types from")
         random = np.random.default_rng(training.seed)
         share = _MOST_SAMPLED / total
-        sample = np.concatenate([bag[random.random(len(bag)) < share] for bag in training.bags])
+        sample = np.concatenate([bag[random.random(len(bag)) < share] for bag in training.features])
         self.space_ = fit_space(sample, training.layout)
         del sample
         self.space_ = learn_metric(self._pool(training), training, random, progress)
@@ -74,7 +75,7 @@ class CallTypeConcepts(ConceptDetector):
             np.pad(origins.held_out, ((0, 0), (0, len(common))), constant_values=np.nan),
         )
 
-    def extended(self, training: Training, progress: Progress) -> tuple[Self, Origins]:
+    def extended(self, training: TrainingSet, progress: Progress) -> tuple[Self, Origins]:
         call_types, origins = self._call_types(self._pool(training), training, progress)
         return self._with(Prototypes.joined([self.prototypes_, *call_types])), origins
 
@@ -119,12 +120,12 @@ class CallTypeConcepts(ConceptDetector):
         other.prototypes_ = prototypes
         return other
 
-    def _pool(self, training: Training) -> TrainingPoints:
-        sizes = np.array([len(bag) for bag in training.bags])
-        return TrainingPoints(self.space_, self.space_.embed_bags(training.bags), sizes, training.owners)
+    def _pool(self, training: TrainingSet) -> TrainingPoints:
+        sizes = np.array([len(bag) for bag in training.features])
+        return TrainingPoints(self.space_, self.space_.embed_bags(training.features), sizes, training.owners)
 
     def _call_types(
-        self, pool: TrainingPoints, training: Training, progress: Progress
+        self, pool: TrainingPoints, training: TrainingSet, progress: Progress
     ) -> tuple[list[Prototypes], Origins]:
         most = int(self.settings[0].parse(self.call_types) or 0)
         clues = [LabelExamples.of(training, label, pool) for label in range(training.states.shape[1])]
@@ -140,7 +141,7 @@ class CallTypeConcepts(ConceptDetector):
         with threadpool_limits(1, "blas"):
             chosen = list(ordered_map(choose, labels.tolist()))
         made_for = np.repeat(labels, [len(prototypes) for prototypes, _ in chosen])
-        held_out = np.zeros((len(training.bags), len(made_for)), np.float32)
+        held_out = np.zeros((len(training.features), len(made_for)), np.float32)
         if chosen:
             held_out[pool.bags] = np.hstack([matches for _, matches in chosen])
         return [prototypes for prototypes, _ in chosen], Origins(made_for, held_out)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.concept import ANY_LABEL
 from ...core.recording import PRESENT
-from ..detector import Training
+from ...core.training_set import TrainingSet
 from .training_points import TrainingPoints
 
 _ALIKE = 0.5  # Two sounds of one clip that are this similar are taken for one bird repeating itself.
@@ -28,7 +28,7 @@ class LabelExamples:
     """Sounds in the label's clips that cannot be its evidence: rejected, like those, or another label's."""
 
     @classmethod
-    def of(cls, training: Training, label: int, pool: TrainingPoints) -> "LabelExamples":
+    def of(cls, training: TrainingSet, label: int, pool: TrainingPoints) -> "LabelExamples":
         states, (point, column, yes) = training.states[pool.bags, label], training.verdicts.T
         confirmed = np.unique(point[(column == label) & (yes == 1)])
         rejected = np.setdiff1d(point[(column == label) & (yes == 0)], confirmed)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...core.recording import PRESENT
+from ...core.training_set import TrainingSet
 from ...runtime.progress import Progress
-from ..detector import Training
 from .space import Space
 from .training_points import NO_MATCH, TrainingPoints
 
@@ -22,7 +22,7 @@ _STRANGER_SHARE = 0.012  # A pair must beat all but this share of the bags that 
 
 
 def learn_metric(
-    pool: TrainingPoints, training: Training, random: np.random.Generator, progress: Progress
+    pool: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
 ) -> Space:
     """Shrink the ways in which two renditions of one call differ, and keep those that tell calls apart.
 
@@ -51,7 +51,7 @@ def learn_metric(
 
 
 def _confirmed_pairs(
-    pool: TrainingPoints, training: Training, random: np.random.Generator
+    pool: TrainingPoints, training: TrainingSet, random: np.random.Generator
 ) -> list[np.ndarray]:
     """For each label, (2, pairs): every confirmed sound with the nearest ones from other recordings."""
     point, column, _ = training.verdicts[(training.verdicts[:, 2] == 1) & (training.verdicts[:, 1] >= 0)].T
@@ -68,7 +68,7 @@ def _confirmed_pairs(
 
 
 def _pairs(
-    pool: TrainingPoints, training: Training, random: np.random.Generator, progress: Progress
+    pool: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
 ) -> np.ndarray:
     """(2, pairs) of points."""
     labels = (training.states[pool.bags] == PRESENT).astype(np.float32)

@@ -8,9 +8,10 @@ import numpy as np
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.recording import PRESENT
-from ...parameters.setting import NumberSetting, parsed_settings
+from ...core.training_set import TrainingSet
+from ...parameters.setting import NumberSetting, parsed
 from ...runtime.progress import Progress
-from ..detector import JUST_OUTSIDE, Origins, Training
+from ..detector import JUST_OUTSIDE, Origins
 from ..distances import squared_distances
 from ..scaling import SCALING, fit_scaling, sample_instances
 from .balls import BallConcepts
@@ -44,13 +45,13 @@ class ClassKMeansConcepts(BallConcepts):
         self.k_per_label = k_per_label
         self.scaling = scaling
 
-    def fit(self, training: Training, progress: Progress) -> Origins:
-        asked, labels = parsed_settings(self)["k_per_label"], training.learnable("Per-class k-means")
+    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+        asked, labels = parsed(self)["k_per_label"], training.learnable_columns("Per-class k-means")
         progress.stage("Grouping each label's instances", len(labels))
-        self.scaling_ = fit_scaling(training.bags, self.scaling, training.layout.comparable)
+        self.scaling_ = fit_scaling(training.features, self.scaling, training.layout.comparable)
         random, centres, radii, short = np.random.default_rng(training.seed), [], [], False
         for label in labels:
-            own = training.only(training.states[:, label] == PRESENT).bags
+            own = training.only(training.states[:, label] == PRESENT).features
             if any(map(len, own)):
                 points = self.embed(sample_instances(own, random, _MOST_INSTANCES))
                 k = min(asked, len(np.unique(points, axis=0)))

@@ -8,10 +8,11 @@ from threadpoolctl import threadpool_limits
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.recording import PRESENT, UNCHECKED
-from ...parameters.setting import NumberSetting, parsed_settings
+from ...core.training_set import TrainingSet
+from ...parameters.setting import NumberSetting, parsed
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
-from ..detector import Origins, Training
+from ..detector import Origins
 from ..distances import best_cut
 from ..scaling import fit_scaling
 from .balls import BallConcepts
@@ -38,9 +39,9 @@ class DiverseDensityConcepts(BallConcepts):
     def __init__(self, peaks: int = 3) -> None:
         self.peaks = peaks
 
-    def fit(self, training: Training, progress: Progress) -> Origins:
-        most, labels = parsed_settings(self)["peaks"], training.learnable("Diverse Density")
-        bags, truth = training.examples()
+    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+        most, labels = parsed(self)["peaks"], training.learnable_columns("Diverse Density")
+        bags, truth = training.example_features(), training.example_states
         progress.stage("Climbing Diverse Density", len(labels))
         self.scaling_ = fit_scaling(bags, "standard")
 

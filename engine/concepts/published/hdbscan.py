@@ -7,9 +7,10 @@ import numpy as np
 
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
-from ...parameters.setting import NumberSetting, parsed_settings
+from ...core.training_set import TrainingSet
+from ...parameters.setting import NumberSetting, parsed
 from ...runtime.progress import Progress
-from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, Training, member_match
+from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, member_match
 from ..distances import slices, squared_distances
 from ..scaling import SCALING, fit_scaling, sample_instances
 
@@ -43,13 +44,13 @@ class HdbscanConcepts(ConceptDetector):
         self.smallest_cluster = smallest_cluster
         self.scaling = scaling
 
-    def fit(self, training: Training, progress: Progress) -> Origins:
-        smallest = parsed_settings(self)["smallest_cluster"]
+    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+        smallest = parsed(self)["smallest_cluster"]
         progress.stage("Finding dense regions")
         from sklearn.cluster import HDBSCAN
 
-        scaling = fit_scaling(training.bags, self.scaling, training.layout.comparable)
-        sample = sample_instances(training.bags, np.random.default_rng(training.seed), _MOST_POINTS)
+        scaling = fit_scaling(training.features, self.scaling, training.layout.comparable)
+        sample = sample_instances(training.features, np.random.default_rng(training.seed), _MOST_POINTS)
         scaled = scaling(sample)
         axes = np.linalg.eigh(scaled.T @ scaled)[1][:, ::-1][:, :_DIMENSIONS]
         self.offset_, self.projection_ = scaling.offset, scaling.factor[:, None] * axes

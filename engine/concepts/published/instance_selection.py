@@ -9,10 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from ...core.errors import NoConceptError
 from ...core.recording import ABSENT, PRESENT
+from ...core.training_set import TrainingSet
 from ...parameters.setting import ChoiceSetting, NumberSetting, SwitchSetting
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
-from ..detector import Training
 from ..distances import nearest_in_bags, slices, squared_distances
 from ..scaling import SCALING, Scaling, fit_scaling, sample_instances
 from .sparse_weights import Weights, sparse_weights
@@ -78,10 +78,10 @@ def usual_sigma(points: np.ndarray) -> float:
     return max(float(np.sqrt(points.var(axis=0).sum() / 2)), 1e-6)
 
 
-def select_instances(training: Training, settings: Mapping[str, Any], progress: Progress) -> Selected:
+def select_instances(training: TrainingSet, settings: Mapping[str, Any], progress: Progress) -> Selected:
     """One problem a label. Raises `NoConceptError` if no label gets an instance."""
-    bags, truth = training.examples()
-    labels = training.learnable("MILES")
+    bags, truth = training.example_features(), training.example_states
+    labels = training.learnable_columns("MILES")
     progress.stage("Selecting instances", len(labels))
     random = np.random.default_rng(training.seed)
     scaling = fit_scaling(bags, settings["scaling"], training.layout.comparable)

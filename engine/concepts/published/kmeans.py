@@ -8,10 +8,11 @@ from threadpoolctl import threadpool_limits
 
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
+from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
-from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, Outlines, Training, member_match
+from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, Outlines, member_match
 from ..scaling import Scaling
 
 _CONCEPTS_PER_LABEL = 6
@@ -49,11 +50,11 @@ class KMeansConcepts(ConceptDetector):
         self.k = k
         self.starts = starts
 
-    def fit(self, training: Training, progress: Progress) -> Origins:
+    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
         k, starts = _K.parse(self.k), _STARTS.parse(self.starts)
         assert starts is not None
         progress.stage("Grouping sounds into concepts", int(starts))
-        instances = np.concatenate(training.bags)
+        instances = np.concatenate(training.features)
         if not len(instances):
             raise DataError("every training bag is empty, so there is nothing to group into concepts")
         self.minimum_ = instances.min(axis=0).astype(float)

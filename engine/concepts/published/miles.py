@@ -6,9 +6,10 @@ import numpy as np
 
 from ...core.concept import ANY_LABEL
 from ...core.recording import PRESENT, UNCHECKED
-from ...parameters.setting import NumberSetting, SwitchSetting, parsed_settings
+from ...core.training_set import TrainingSet
+from ...parameters.setting import NumberSetting, SwitchSetting, parsed
 from ...runtime.progress import Progress
-from ..detector import Origins, Training
+from ..detector import Origins
 from ..distances import best_cut, nearest_in_bags
 from .balls import BallConcepts
 from .instance_selection import SETTINGS, select_instances
@@ -76,14 +77,14 @@ class MilesConcepts(BallConcepts):
         self.radius = radius
         self.fit_radius = fit_radius
 
-    def fit(self, training: Training, progress: Progress) -> Origins:
-        settings = parsed_settings(self)
+    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+        settings = parsed(self)
         selected = select_instances(training, settings, progress)
         chosen = selected.embedding
         self.scaling_, self.centres_ = chosen.scaling, chosen.centres
         self.radii_ = np.full(len(chosen.sigmas), settings["radius"] or chosen.sigmas)
         if settings["fit_radius"]:
-            bags, truth = training.examples()
+            bags, truth = training.example_features(), training.example_states
             distances = np.sqrt(nearest_in_bags(bags, self.embed, self.centres_, progress))
             for at, weights in enumerate(selected.weights):
                 label = np.abs(weights).argmax()

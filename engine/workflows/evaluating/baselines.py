@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...catalogue import Method, choose_baseline
-from ...concepts.detector import Training
 from ...core.dataset import Dataset
 from ...core.errors import DataError
-from ...evaluation.baseline_scores import baseline_scores
+from ...core.training_set import TrainingSet
+from ...evaluation.baseline_scores import BaselineFolds
 from ...evaluation.scores import ALWAYS_ABSENT
 from ...runtime.progress import Progress
 
@@ -30,13 +30,14 @@ def score_baselines(
     progress: Progress,
 ) -> dict[str, np.ndarray | None]:
     """Each sees a recording as one bag, behind the method's operator. One that fails gets None."""
-    whole = Training.of([bags.features for bags in dataset.bags], dataset.truth(), method.layout, method.seed)
-    tested = np.unique(folds).tolist() if test_fold is None else [test_fold]
+    features = [bags.features for bags in dataset.bags]
+    training = TrainingSet.of_features(features, dataset.truth(), layout=method.layout, seed=method.seed)
+    baseline_folds = BaselineFolds(training, folds, test_fold, method.bag_operator())
     scores: dict[str, np.ndarray | None] = dict.fromkeys(baselines)
     for name, baseline in baselines.items():
-        progress.stage(f"Cross-validating {name}", len(tested))
+        progress.stage(f"Cross-validating {name}", len(baseline_folds.tested))
         try:
-            scores[name] = baseline_scores(baseline, whole, folds, tested, progress, method.bag_operator())
+            scores[name] = baseline_folds.scores(baseline, progress)
         except DataError as error:
             progress.warn(f"the baseline {name} has no figures: {error}")
     return scores

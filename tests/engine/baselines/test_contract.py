@@ -13,9 +13,8 @@ from sklearn.preprocessing import FunctionTransformer
 import earmark.engine
 from earmark.engine import CitationKNN, CRIClassifier, EarmarkError, FilteredClassifier, Prism
 from earmark.engine.catalogue import BASELINES, CATALOGUE
-from earmark.engine.concepts.detector import Training
 from earmark.engine.core.errors import Cancelled
-from earmark.engine.core.feature_layout import FeatureLayout
+from earmark.engine.core.training_set import TrainingSet
 from support.tasks import Log
 
 CENTRES = {"A": (-2, 0, 1), "B": (2, 0, 0), "C": (0, 3, 0)}
@@ -130,7 +129,7 @@ def test_a_baseline_can_be_cancelled_and_answers_a_label_with_one_class(entry):
     assert build(entry.factory).fit(bags, truth).predict(bags)[:, 1:].tolist() == [[0, 1]] * 20
     log.cancel()
     with pytest.raises(Cancelled):
-        build(entry.factory).learn(Training.of(bags, truth, FeatureLayout(), 0), log)
+        build(entry.factory).learn(TrainingSet.of_features(bags, truth), log)
 
 
 def test_whatever_the_catalogue_offers_for_bags_is_public_and_checks_its_settings():

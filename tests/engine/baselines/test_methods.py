@@ -6,8 +6,7 @@ from earmark.engine import APR, EMDD, MISVM, CitationKNN, DiverseDensity, Instan
 from earmark.engine.baselines import citation_knn
 from earmark.engine.baselines.baseline import Baseline
 from earmark.engine.baselines.hausdorff import bag_distances
-from earmark.engine.concepts.detector import Training
-from earmark.engine.core.feature_layout import FeatureLayout
+from earmark.engine.core.training_set import TrainingSet
 from support.tasks import Log
 
 
@@ -37,7 +36,7 @@ def test_citers_vote_and_a_tie_is_negative():
 
 def test_leave_one_out_measures_once_and_equals_learning_each_time(monkeypatch):
     truth = (np.random.default_rng(1).random((30, 2)) < 0.4).astype(np.int8)
-    whole, tests, calls = Training.of(random_bags(30), truth, FeatureLayout(), 0), np.eye(30, dtype=bool), []
+    whole, tests, calls = TrainingSet.of_features(random_bags(30), truth), np.eye(30, dtype=bool), []
     slow = np.vstack(list(Baseline.held_out(CitationKNN(), whole, tests, Log())))
     monkeypatch.setattr(
         citation_knn, "bag_distances", lambda *a, **k: calls.append(1) or bag_distances(*a, **k)

@@ -12,11 +12,10 @@ from earmark.engine import (
     Prism,
     make_toy,
 )
-from earmark.engine.concepts.detector import Training
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.feature_layout import FeatureLayout
 from earmark.engine.core.training_set import TrainingSet
-from earmark.engine.evaluation.baseline_scores import baseline_scores
+from earmark.engine.evaluation.baseline_scores import BaselineFolds
 from support.tasks import Log
 
 
@@ -61,13 +60,23 @@ def test_a_held_out_bag_is_never_filtered_so_its_label_cannot_move_its_score():
     folds = np.arange(30) % 2
 
     def scores(truth, operator):
-        return baseline_scores(
-            CitationKNN(), Training.of(bags, truth, FeatureLayout(), 0), folds, [1], Log(), operator
-        )
+        baseline_folds = BaselineFolds(TrainingSet.of_features(bags, truth), folds, 1, operator)
+        return baseline_folds.scores(CitationKNN(), Log())
 
     flipped = np.where(folds[:, None], 1 - truth, truth)
     assert np.array_equal(scores(truth, BagOperator()), scores(flipped, BagOperator()))
     assert scores(truth, BagOperator()) != pytest.approx(scores(truth, None))
+
+
+def test_the_operator_runs_once_a_fold_for_any_number_of_baselines(monkeypatch):
+    bags, y = make_toy("trivial", 0)
+    operator, calls = BagOperator(0.1), []
+    choose = operator.choose
+    monkeypatch.setattr(operator, "choose", lambda *arguments: calls.append(1) or choose(*arguments))
+    training = TrainingSet.of_features([bag + 5 for bag in bags], y[:, None])
+    folds = BaselineFolds(training, np.arange(len(bags)) % 3, operator=operator)
+    first, second = (folds.scores(CitationKNN(), Log()) for _ in range(2))
+    assert np.array_equal(first, second) and len(calls) == 3
 
 
 def test_a_confirmed_sound_stays_and_verdicts_follow_their_sounds():

@@ -52,7 +52,7 @@ def test_nothing_from_a_test_fold_is_fitted_and_a_recording_is_scored_once(monke
     fitted, fit = [], detector.fit
 
     def watched(self, training, progress):
-        fitted.append({int(bag[0, 0]) for bag in training.bags})
+        fitted.append({int(bag[0, 0]) for bag in training.features})
         return fit(self, training, progress)
 
     monkeypatch.setattr(detector, "fit", watched)

@@ -78,7 +78,7 @@ def test_citation_knn_and_the_operator_on_farias_sets(bench):
     sets = faria._sets(bench).values()
     assert [faria._right(bench, whole, "citation-knn", False).sum() for whole in sets] == [83, 165, 149, 112]
     for strict, counts in ((False, [7, 652, 379, 532]), (True, [7, 0, 0, 0])):
-        removed = (BagOperator(strict=strict).choose(whole.bags, whole.states, Log()) for whole in sets)
+        removed = (BagOperator(strict=strict).choose(whole.features, whole.states, Log()) for whole in sets)
         assert [np.concatenate(its).sum() for its in removed] == counts
 
 

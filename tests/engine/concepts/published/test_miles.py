@@ -6,9 +6,8 @@ from scipy.optimize import linprog
 from scipy.special import expit
 
 from earmark.engine import MILES, CRIClassifier, EarmarkError, KMeansConcepts, MilesConcepts, Prism, make_toy
-from earmark.engine.concepts.detector import Training
 from earmark.engine.concepts.published.sparse_weights import sparse_weights
-from earmark.engine.core.feature_layout import FeatureLayout
+from earmark.engine.core.training_set import TrainingSet
 from support.tasks import Log
 
 
@@ -21,7 +20,7 @@ def problem():
 
 
 def fitted(detector, bags, y):
-    detector.fit(Training.of(bags, np.asarray(y, np.int8)[:, None], FeatureLayout(), 0), Log())
+    detector.fit(TrainingSet.of_features(bags, np.asarray(y, np.int8)[:, None]), Log())
     return detector
 
 
