@@ -25,20 +25,23 @@ PEER = ("mil==1.0.5", "tensorflow-cpu==2.12.1", "scikit-learn")
 
 
 def problem(path: Path) -> TrainingSet:
+    """Read a file of feature bags as a training set."""
     read = read_bags(path)
     return TrainingSet.of_features(read.bags, read.y.astype(np.int8))
 
 
 def cross_validate(
-    baseline: MILES | CitationKNN, whole: TrainingSet, folds: np.ndarray
+    baseline: MILES | CitationKNN, training: TrainingSet, folds: np.ndarray
 ) -> tuple[float, float]:
+    """Return a baseline's held-out accuracy, and the seconds that it took."""
     started = time.perf_counter()
-    scores = BaselineFolds(whole, folds).scores(baseline, Quiet())
-    return float(((scores > 0.5) == whole.states).mean()), time.perf_counter() - started
+    scores = BaselineFolds(training, folds).scores(baseline, Quiet())
+    return float(((scores > 0.5) == training.states).mean()), time.perf_counter() - started
 
 
-def peer_runs(whole: TrainingSet, splits: list[np.ndarray]) -> dict[str, list[tuple[float, float]]]:
-    content = {"bags": whole.features, "y": whole.states[:, 0], "folds": splits}
+def peer_runs(training: TrainingSet, splits: list[np.ndarray]) -> dict[str, list[tuple[float, float]]]:
+    """Return the `mil` package's (accuracy, seconds) on each split, by method."""
+    content = {"bags": training.features, "y": training.states[:, 0], "folds": splits}
     with TemporaryDirectory() as scratch:
         (path := Path(scratch, "problem.json")).write_text(json.dumps(content, default=np.ndarray.tolist))
         packages = [part for package in PEER for part in ("--with", package)]
@@ -59,13 +62,14 @@ def peer_runs(whole: TrainingSet, splits: list[np.ndarray]) -> dict[str, list[tu
 
 
 def main() -> None:
+    """Run both comparisons, and print them."""
     musk = problem(DATA / "musk1" / "clean1.data")
     splits = [balanced_folds(musk.states, 10, seed, np.arange(len(musk.features))) for seed in SEEDS]
     runs = {"Earmark": [cross_validate(MILES(), musk, folds) for folds in splits], **peer_runs(musk, splits)}
     ours_s = statistics.median(seconds for _, seconds in runs["Earmark"])
     print("| Ten-fold MILES on MUSK1 | Accuracy | Time | As a multiple of Earmark's |\n|---|---|---|---|")
-    for name, its in runs.items():
-        accuracies, times = zip(*its, strict=True)
+    for name, results in runs.items():
+        accuracies, times = zip(*results, strict=True)
         seconds, spread = statistics.median(times), f"{min(accuracies):.3f}–{max(accuracies):.3f}"
         mean = statistics.mean(accuracies)
         print(f"| {name} | {mean:.3f} ({spread}) | {seconds:.2f} s | {seconds / ours_s:.1f} |")

@@ -16,11 +16,15 @@ from ..parameters.setting import Setting
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 
-Bags = Sequence[np.ndarray]
-Scorer = Callable[[Bags], np.ndarray]
+FeatureBags = Sequence[np.ndarray]
+"""One (instances, features) array a bag."""
+Scorer = Callable[[FeatureBags], np.ndarray]
+"""Gives each bag a score in 0..1 for one label."""
 
 
 class Baseline(BagEstimator):
+    """A classifier of bags that writes no rules, and can be cross-validated beside them."""
+
     settings: ClassVar[tuple[Setting, ...]] = ()
 
     def learn(self, training: TrainingSet, progress: Progress) -> None:
@@ -36,8 +40,8 @@ class Baseline(BagEstimator):
         if len(self._learnt):
             self._learn(training.only(checked).of_columns(self._learnt.tolist()), progress)
 
-    def label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
-        """(bags, labels) in 0..1, above one half where the label is predicted."""
+    def label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
+        """Return (bags, labels) scores in 0..1, above one half where the label is predicted."""
         scores = np.tile(self._constant, (len(bags), 1))
         if len(self._learnt) and len(bags):
             scores[:, self._learnt] = self._label_scores(bags, progress)
@@ -46,17 +50,18 @@ class Baseline(BagEstimator):
     def held_out(
         self, whole: TrainingSet, tests: Iterable[np.ndarray], progress: Progress
     ) -> Iterator[np.ndarray]:
-        """For each mask of bags, their scores after learning from the rest."""
+        """Yield, for each mask of bags, their scores after learning from the rest of ``whole``."""
         for test in tests:
             self.learn(whole.only(~test), progress)
             yield self.label_scores(whole.only(test).features, progress)
 
     @abstractmethod
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
-        """Each bag is an example, and each label has a positive and a negative one."""
+        """Learn from a set in which each label has a positive and a negative bag."""
 
     @abstractmethod
-    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray: ...
+    def _label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
+        """Return (bags, labels) scores for the labels that `_learn` was given."""
 
     def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
         self.learn(TrainingSet.of_features(bags, target.truth, seed=seed), Progress())
@@ -73,8 +78,11 @@ class LabelByLabel(Baseline):
         """Check the settings, and fit whatever the labels share."""
 
     @abstractmethod
-    def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
-        """The bags are not empty, and some are positive. The scorer is never given an empty bag."""
+    def _learn_label(self, bags: FeatureBags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
+        """Learn one label, and return its scorer.
+
+        The bags are not empty, and some are positive. The scorer is never given an empty bag.
+        """
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
         self._prepare(training)
@@ -82,7 +90,8 @@ class LabelByLabel(Baseline):
 
         def learn(states: np.ndarray) -> Scorer | float:
             rows = np.flatnonzero(filled & (states != UNCHECKED))
-            if (positive := states[rows] == PRESENT).all() or not positive.any():
+            positive = states[rows] == PRESENT
+            if positive.all() or not positive.any():
                 return float(positive.any())
             return self._learn_label(
                 [training.features[row] for row in rows.tolist()], positive, training.seed, progress
@@ -91,10 +100,13 @@ class LabelByLabel(Baseline):
         with threadpool_limits(1, "blas"):
             self._scorers = list(ordered_map(learn, training.states.T))
 
-    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
-        """These methods ask for a positive instance, so an empty bag is negative."""
-        scores, rows = np.zeros((len(bags), len(self._scorers))), np.flatnonzero([len(bag) for bag in bags])
-        for column, scorer in enumerate(self._scorers if len(rows) else ()):
+    def _label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
+        """Score an empty bag as negative, since these methods ask for a positive instance."""
+        scores = np.zeros((len(bags), len(self._scorers)))
+        rows = np.flatnonzero([len(bag) for bag in bags])
+        if not len(rows):
+            return scores
+        for column, scorer in enumerate(self._scorers):
             progress.check()
             scores[rows, column] = (
                 scorer([bags[row] for row in rows.tolist()]) if callable(scorer) else scorer

@@ -10,7 +10,7 @@ from ..core.recording import ABSENT, PRESENT, UNCHECKED
 from ..core.training_set import TrainingSet
 from ..parameters.setting import NumberSetting, parsed
 from ..runtime.progress import Progress
-from .baseline import Bags, Baseline
+from .baseline import Baseline, FeatureBags
 from .hausdorff import bag_distances, citing_limits, votes
 
 NEIGHBOURS = (
@@ -28,9 +28,24 @@ NEIGHBOURS = (
 
 
 class CitationKNN(Baseline):
-    """A bag's nearest bags vote on it, and so do those that it is near to. A tie is negative.
+    """A baseline in which a bag's nearest bags vote on it, and so do those that it is near to.
 
-    The distance between two bags is that between their closest instances.
+    The distance between two bags is that between their closest instances. A tie in the vote is negative.
+
+    Parameters
+    ----------
+    references
+        How many of the nearest training bags vote.
+    citers
+        A training bag votes too if the new one would be among so many of its nearest.
+    scaling
+        ``auto``, ``none``, ``range`` or ``standard``.
+
+    Examples
+    --------
+    >>> from earmark.engine import CitationKNN, make_toy
+    >>> CitationKNN().fit(*make_toy("xor", 0)).predict_proba([[[1, 0]]]).shape
+    (1, 2)
     """
 
     settings: ClassVar = NEIGHBOURS
@@ -43,35 +58,38 @@ class CitationKNN(Baseline):
     def held_out(
         self, whole: TrainingSet, tests: Iterable[np.ndarray], progress: Progress
     ) -> Iterator[np.ndarray]:
-        """Unscaled distances owe nothing to the fold, so they are measured once."""
-        settings = parsed_settings(self)
+        """Yield each mask's held-out scores. Unscaled distances suit every fold, so are measured once."""
+        settings = parsed(self)
         if settings["scaling"] != "none":
             yield from super().held_out(whole, tests, progress)
             return
-        distances = bag_distances(whole.features, whole.features, _raw, progress, average=False)
+        distances = bag_distances(whole.features, whole.features, _unscaled, progress, average=False)
         for test in tests:
             progress.check()
             train = ~test & (whole.states != UNCHECKED).any(axis=1)
             limits = citing_limits(distances[np.ix_(train, train)], settings["citers"])
-            cast = votes(distances[np.ix_(test, train)], settings["references"], limits)
-            yield _share(cast, whole.states[train])
+            cast_votes = votes(distances[np.ix_(test, train)], settings["references"], limits)
+            yield _positive_share(cast_votes, whole.states[train])
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
         settings = parsed(self)
         scaling = fit_scaling(training.features, settings["scaling"], training.layout.comparable)
-        self._training, self._embed = training, _raw if settings["scaling"] == "none" else scaling
+        self._training = training
+        self._embed = _unscaled if settings["scaling"] == "none" else scaling
         among = bag_distances(training.features, training.features, self._embed, progress, average=False)
-        self._references, self._limits = settings["references"], citing_limits(among, settings["citers"])
+        self._references = settings["references"]
+        self._limits = citing_limits(among, settings["citers"])
 
-    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+    def _label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
         distances = bag_distances(bags, self._training.features, self._embed, progress, average=False)
-        return _share(votes(distances, self._references, self._limits), self._training.states)
+        return _positive_share(votes(distances, self._references, self._limits), self._training.states)
 
 
-def _raw(instances: np.ndarray) -> np.ndarray:
+def _unscaled(instances: np.ndarray) -> np.ndarray:
     return instances.astype(float)
 
 
-def _share(cast: np.ndarray, states: np.ndarray) -> np.ndarray:
-    ayes, noes = cast @ (states == PRESENT), cast @ (states == ABSENT)
-    return ayes / np.maximum(ayes + noes, 1)
+def _positive_share(cast_votes: np.ndarray, states: np.ndarray) -> np.ndarray:
+    """Return (bags, labels): the share of the votes that come from bags with the label."""
+    votes_for, votes_against = cast_votes @ (states == PRESENT), cast_votes @ (states == ABSENT)
+    return votes_for / np.maximum(votes_for + votes_against, 1)

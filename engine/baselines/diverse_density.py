@@ -11,21 +11,39 @@ from ..concepts.scaling import Scaling, fit_scaling
 from ..core.training_set import TrainingSet
 from ..parameters.setting import NumberSetting, parsed
 from ..runtime.progress import Progress
-from .baseline import Bags, LabelByLabel, Scorer
+from .baseline import FeatureBags, LabelByLabel, Scorer
 
 
 @dataclass(frozen=True, eq=False)
-class _Near:
+class _PeakScorer:
+    """Scores a bag by its distance from a peak: 1 on it, and one half at the radius."""
+
     scaling: Scaling
     peak: Peak
     radius: float
 
-    def __call__(self, bags: Bags) -> np.ndarray:
+    def __call__(self, bags: FeatureBags) -> np.ndarray:
         return 1 / (1 + np.square(self.peak.distances(bags, self.scaling) / self.radius))
 
 
 class DiverseDensity(LabelByLabel):
-    """A bag is positive if it comes near the highest peak. The limit is the best on the training bags."""
+    """A baseline that calls a bag positive if it comes near the highest peak of Diverse Density.
+
+    How near is whatever best parts the training bags.
+
+    Parameters
+    ----------
+    climbs
+        How many instances to climb from.
+    random_state
+        The same seed and data give the same peak.
+
+    Examples
+    --------
+    >>> from earmark.engine import DiverseDensity, make_toy
+    >>> DiverseDensity(random_state=0).fit(*make_toy("trivial", 0)).predict([[[1, 0]], [[-1, 0]]]).tolist()
+    [1, 0]
+    """
 
     settings: ClassVar = (
         NumberSetting("climbs", "Climbs", "How many instances to climb from.", 1, 1000, whole=True),
@@ -37,14 +55,31 @@ class DiverseDensity(LabelByLabel):
         self.random_state = random_state
 
     def _prepare(self, training: TrainingSet) -> None:
-        self._climbs, self._scaling = parsed(self)["climbs"], fit_scaling(training.features, "standard")
+        self._climbs = parsed(self)["climbs"]
+        self._scaling = fit_scaling(training.features, "standard")
 
-    def _learn_label(self, bags: Bags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
-        peak = find_peaks(bags, positive, self._scaling, self._climbs, seed, progress, em=self._em)[0]
-        return _Near(self._scaling, peak, best_cut(peak.distances(bags, self._scaling), positive))
+    def _learn_label(self, bags: FeatureBags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:
+        peak, *_ = find_peaks(
+            bags, positive, self._scaling, starts=self._climbs, seed=seed, progress=progress, em=self._em
+        )
+        return _PeakScorer(self._scaling, peak, best_cut(peak.distances(bags, self._scaling), positive))
 
 
 class EMDD(DiverseDensity):
-    """The same, climbing on one instance of each bag at a time."""
+    """A baseline like `DiverseDensity`, which climbs on one instance of each bag at a time (EM-DD).
+
+    Parameters
+    ----------
+    climbs
+        How many instances to climb from.
+    random_state
+        The same seed and data give the same peak.
+
+    Examples
+    --------
+    >>> from earmark.engine import EMDD, make_toy
+    >>> EMDD(random_state=0).fit(*make_toy("trivial", 0)).predict([[[1, 0]], [[-1, 0]]]).tolist()
+    [1, 0]
+    """
 
     _em: ClassVar = True

@@ -9,11 +9,25 @@ from ..concepts.published.instance_selection import SETTINGS, select_instances
 from ..core.training_set import TrainingSet
 from ..parameters.setting import parsed
 from ..runtime.progress import Progress
-from .baseline import Bags, Baseline
+from .baseline import Baseline, FeatureBags
 
 
 class MILES(Baseline):
-    """A weighted sum of a bag's likeness to a few training instances. The settings are `MilesConcepts`'s."""
+    """A baseline that scores a bag by a weighted sum of its similarity to a few training instances.
+
+    Parameters
+    ----------
+    sigma, neighbours, penalty, solver, similarity, balanced, candidates, scaling
+        As for `MilesConcepts`.
+    random_state
+        Fixes which instances and bags are sampled where there are many.
+
+    Examples
+    --------
+    >>> from earmark.engine import MILES, make_toy
+    >>> MILES(sigma=0.5, random_state=0).fit(*make_toy("trivial", 0)).score(*make_toy("trivial", 1)) > 0.9
+    True
+    """
 
     settings: ClassVar = SETTINGS
 
@@ -42,7 +56,7 @@ class MILES(Baseline):
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
         self._selected = select_instances(training, parsed(self), progress)
 
-    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+    def _label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
         selected = self._selected
         # A label with no instance has nothing to go on, and under class weights its intercept is arbitrary.
         scores = expit(selected.embedding(bags, progress) @ selected.weights + selected.intercepts)

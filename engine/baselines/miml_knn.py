@@ -11,15 +11,28 @@ from ..core.recording import PRESENT, UNCHECKED
 from ..core.training_set import TrainingSet
 from ..parameters.setting import parsed
 from ..runtime.progress import Progress
-from .baseline import Bags, Baseline
+from .baseline import Baseline, FeatureBags
 from .citation_knn import NEIGHBOURS
 from .hausdorff import bag_distances, citing_limits, votes
 
 
 class MIMLKNN(Baseline):
-    """Predicts all labels from the share that each has among a bag's references and citers.
+    """A baseline that predicts all labels from the share that each has among a bag's references and citers.
 
     The distance is the average Hausdorff distance, and the last step is a least-squares fit.
+
+    Parameters
+    ----------
+    references, citers
+        As for `CitationKNN`, but each at most a quarter of the training bags.
+    scaling
+        ``auto``, ``none``, ``range`` or ``standard``.
+
+    Examples
+    --------
+    >>> from earmark.engine import MIMLKNN, make_toy
+    >>> MIMLKNN().fit(*make_toy("xor", 0)).score(*make_toy("xor", 1)) > 0.9
+    True
     """
 
     settings: ClassVar = NEIGHBOURS
@@ -30,30 +43,28 @@ class MIMLKNN(Baseline):
         self.scaling = scaling
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
-        settings, bags = parsed(self), training.features
-        self._training, self._embed = (
-            training,
-            fit_scaling(bags, settings["scaling"], training.layout.comparable),
-        )
+        settings = parsed(self)
+        bags = training.features
+        self._training = training
+        self._embed = fit_scaling(bags, settings["scaling"], training.layout.comparable)
         among = bag_distances(bags, bags, self._embed, progress, average=True)
         # If every bag were every other's neighbour, the counts would only mirror the bag that is left out.
-        self._references, citers = (
-            min(settings[key], max(1, len(bags) // 4)) for key in ("references", "citers")
-        )
-        self._limits = citing_limits(among, citers)
+        most = max(1, len(bags) // 4)
+        self._references = min(settings["references"], most)
+        self._limits = citing_limits(among, min(settings["citers"], most))
         np.fill_diagonal(among, np.inf)
-        counts = self._counts(among, np.nextafter(self._limits, np.inf))
+        shares = self._label_shares(among, np.nextafter(self._limits, np.inf))
         self._fits = [
-            Ridge(0.01).fit(counts[states != UNCHECKED], 2.0 * states[states != UNCHECKED] - 1)
+            Ridge(0.01).fit(shares[states != UNCHECKED], 2.0 * states[states != UNCHECKED] - 1)
             for states in training.states.T
         ]
 
-    def _label_scores(self, bags: Bags, progress: Progress) -> np.ndarray:
+    def _label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
         distances = bag_distances(bags, self._training.features, self._embed, progress, average=True)
-        counts = self._counts(distances, self._limits)
-        return expit(2 * np.column_stack([fit.predict(counts) for fit in self._fits]))
+        shares = self._label_shares(distances, self._limits)
+        return expit(2 * np.column_stack([fit.predict(shares) for fit in self._fits]))
 
-    def _counts(self, distances: np.ndarray, limits: np.ndarray) -> np.ndarray:
-        """Each label's share of the votes. Raw counts would mostly say how crowded the place is."""
+    def _label_shares(self, distances: np.ndarray, limits: np.ndarray) -> np.ndarray:
+        """Return each label's share of the votes. Raw counts would mostly say how crowded the place is."""
         cast = np.minimum(votes(distances, self._references, limits), 1)
         return cast @ (self._training.states == PRESENT) / np.maximum(cast.sum(axis=1, keepdims=True), 1)

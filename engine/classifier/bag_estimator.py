@@ -15,18 +15,26 @@ from .inputs import Target, check_bags, read_target
 
 
 class BagEstimator(ClassifierMixin, BaseEstimator, ABC):
-    """A bag is an (instances, features) array, and may be empty."""
+    """A scikit-learn classifier whose samples are bags.
+
+    A bag is an (instances, features) array, and may be empty.
+    """
 
     def fit(self, bags: Iterable[Any], y: Any) -> Self:
-        """Learn from ``y``: one class a bag, or a (bags, labels) 0/1 matrix with NaN for unchecked.
+        """Learn from bags and their labels.
 
-        With 0/1 or boolean classes only the positive class is learnt.
+        Parameters
+        ----------
+        bags
+            One (instances, features) array for each example.
+        y
+            One class a bag, or a (bags, labels) 0/1 matrix with NaN for unchecked. With 0/1 or boolean
+            classes only the positive class is learnt.
         """
         arrays = check_bags(bags)
         target = read_target(y, len(arrays))
-        self._fit(
-            arrays, target, int(check_random_state(getattr(self, "random_state", 0)).randint(2**31 - 1))
-        )
+        random = check_random_state(getattr(self, "random_state", 0))
+        self._fit(arrays, target, seed=int(random.randint(2**31 - 1)))
         self._kind = target.kind
         self._commonest_first = np.argsort(-(target.truth == PRESENT).sum(axis=0), kind="stable")
         self.classes_ = target.classes
@@ -34,7 +42,7 @@ class BagEstimator(ClassifierMixin, BaseEstimator, ABC):
         return self
 
     def predict(self, bags: Iterable[Any]) -> np.ndarray:
-        """Labels or classes in the form that `fit` was given.
+        """Return each bag's labels or class, in the form that `fit` was given.
 
         Among several classes the highest score wins, and the commoner class on a tie.
         """
@@ -46,7 +54,7 @@ class BagEstimator(ClassifierMixin, BaseEstimator, ABC):
         return self.classes_[self._commonest_first[scores[:, self._commonest_first].argmax(axis=1)]]
 
     def predict_proba(self, bags: Iterable[Any]) -> np.ndarray:
-        """(bags, classes) scores in 0..1. They rank bags, but are not calibrated probabilities.
+        """Return (bags, classes) scores in 0..1. They rank bags, but are not calibrated probabilities.
 
         Rows sum to 1 for classes. Labels are independent, and exceed 0.5 exactly when they are predicted.
         """
@@ -59,11 +67,12 @@ class BagEstimator(ClassifierMixin, BaseEstimator, ABC):
         return scores / scores.sum(axis=1, keepdims=True)
 
     @abstractmethod
-    def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None: ...
+    def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
+        """Learn from bags that have been checked."""
 
     @abstractmethod
     def _scores(self, bags: list[np.ndarray]) -> np.ndarray:
-        """(bags, the target's labels)."""
+        """Return (bags, the target's labels) scores in 0..1."""
 
     def _checked(self, bags: Iterable[Any]) -> list[np.ndarray]:
         check_is_fitted(self, "classes_")

@@ -1,4 +1,4 @@
-"""The public classifier."""
+"""Concept rule induction as a scikit-learn classifier."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,7 +8,6 @@ import numpy as np
 from ..concepts.call_types.detector import CallTypeConcepts
 from ..concepts.detector import ConceptDetector
 from ..core.evidence import Evidence
-from ..core.feature_layout import FeatureLayout
 from ..core.grading import fires
 from ..core.training_set import TrainingSet
 from ..rules.learner import RuleLearner
@@ -45,6 +44,16 @@ class CRIClassifier(BagEstimator):
         The classes, or the column numbers of a label matrix.
     concept_ids_ : tuple of str
         The names that the rules use, in the order of the columns of `concept_matrix`.
+
+    Examples
+    --------
+    >>> from earmark.engine import CRIClassifier, KMeansConcepts, Prism, make_toy
+    >>> bags, y = make_toy("xor", 0)
+    >>> model = CRIClassifier(KMeansConcepts(k=2), Prism(), random_state=0).fit(bags, y)
+    >>> sorted(rule.text for rule in model.rules_)
+    ['C1 is present, and C2 is absent', 'C2 is present, and C1 is absent']
+    >>> model.predict([[[1, 0]], [[1, 0], [-1, 0]]]).tolist()
+    [1, 0]
     """
 
     def __init__(
@@ -60,26 +69,25 @@ class CRIClassifier(BagEstimator):
         self.time_column = time_column
 
     def explain(self, bag: Any) -> tuple[Evidence, ...]:
-        """For each label, which rules fire on this bag and which instances meet or veto each condition."""
+        """Return, for each label, which rules fire on a bag, and the instances that meet or veto them."""
         (checked,) = split_times(self._checked([bag]), self.time_column)
         return self._model.explain(checked)
 
     def concept_matrix(self, bags: Iterable[Any]) -> np.ndarray:
-        """(bags, concepts) booleans: whether each bag holds an instance of each concept."""
+        """Return (bags, concepts) booleans: whether each bag holds an instance of each concept."""
         checked = split_times(self._checked(bags), self.time_column)
         batches = match_batches(self._model.bank, checked, Progress())
-        return fires(
-            np.concatenate([np.zeros((0, len(self.concept_ids_))), *(batch.best for batch in batches)])
-        )
+        no_bags = np.zeros((0, len(self.concept_ids_)))
+        return fires(np.concatenate([no_bags, *(batch.best for batch in batches)]))
 
     def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
         timed = split_times(bags, self.time_column)
         self._model = fit_rule_model(
-            CallTypeConcepts() if self.concepts is None else self.concepts,
-            PrunedRules() if self.rules is None else self.rules,
-            TrainingSet(timed, np.arange(len(bags)), target.truth, target.labels, FeatureLayout()),
-            seed,
-            Progress(),
+            detector=CallTypeConcepts() if self.concepts is None else self.concepts,
+            learner=PrunedRules() if self.rules is None else self.rules,
+            training=TrainingSet(timed, np.arange(len(bags)), target.truth, target.labels),
+            seed=seed,
+            progress=Progress(),
         )
         self.rules_ = self._model.rules
         self.concept_ids_ = self._model.concept_ids

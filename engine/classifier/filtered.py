@@ -12,7 +12,14 @@ from .inputs import check_bags
 
 
 class FilteredClassifier(ClassifierMixin, BaseEstimator):
-    """Trains ``estimator`` on what the operator leaves. Bags that are predicted are left whole.
+    """A classifier that learns from what a `BagOperator` leaves. Bags that are predicted are left whole.
+
+    Parameters
+    ----------
+    estimator
+        Any classifier of bags. It is cloned, not changed.
+    operator
+        None means ``BagOperator()``.
 
     Attributes
     ----------
@@ -20,6 +27,13 @@ class FilteredClassifier(ClassifierMixin, BaseEstimator):
         The fitted copy.
     removed_ : list of ndarray
         For each training bag, whether each of its instances was taken out.
+
+    Examples
+    --------
+    >>> from earmark.engine import CitationKNN, FilteredClassifier
+    >>> model = FilteredClassifier(CitationKNN()).fit([[[1.0], [10.0]], [[1.1]]], [1, 0])
+    >>> model.removed_[0].tolist()
+    [True, False]
     """
 
     def __init__(self, estimator: Any, operator: BagOperator | None = None) -> None:
@@ -27,7 +41,9 @@ class FilteredClassifier(ClassifierMixin, BaseEstimator):
         self.operator = operator
 
     def fit(self, bags: Iterable[Any], y: Any) -> Self:
-        arrays, time_column = check_bags(bags), getattr(self.estimator, "time_column", None)
+        """Thin the bags, and fit a copy of the estimator to them. The arguments are `CRIClassifier.fit`'s."""
+        arrays = check_bags(bags)
+        time_column = getattr(self.estimator, "time_column", None)
         features = arrays if time_column is None else [np.delete(bag, time_column, axis=1) for bag in arrays]
         self.removed_ = (self.operator or BagOperator()).removed(features, y)
         self.estimator_: Any = clone(self.estimator)
@@ -36,9 +52,11 @@ class FilteredClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, bags: Iterable[Any]) -> np.ndarray:
+        """Return the fitted estimator's labels or classes."""
         check_is_fitted(self)
         return self.estimator_.predict(bags)
 
     def predict_proba(self, bags: Iterable[Any]) -> np.ndarray:
+        """Return the fitted estimator's scores."""
         check_is_fitted(self)
         return self.estimator_.predict_proba(bags)

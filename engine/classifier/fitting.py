@@ -1,12 +1,12 @@
 """Learning a rule model, or one label of it afresh."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ..concepts.bank import ConceptBank
-from ..concepts.detector import ConceptDetector, Origins
+from ..concepts.detector import ConceptDetector, NewConcepts
 from ..concepts.shapes import Column
 from ..core.concept import ANY_LABEL, MEMBERSHIP
 from ..core.grading import fires
@@ -15,7 +15,7 @@ from ..core.recording import ABSENT, PRESENT
 from ..core.rule import Condition, Rule, RuleSet, renamed
 from ..core.training_set import TrainingSet
 from ..rules.batch import MatchBatch
-from ..rules.concept_matrix import gather
+from ..rules.concept_matrix import build_concept_matrix
 from ..rules.learner import Conjunction, RuleLearner
 from ..rules.matching import Matcher
 from ..runtime.progress import Progress
@@ -27,146 +27,173 @@ from .verdicts import refused_concepts, with_confirmed_sounds
 def fit_rule_model(
     detector: ConceptDetector,
     learner: RuleLearner,
-    examples: TrainingSet,
+    training: TrainingSet,
     seed: int,
     progress: Progress,
-    kept: CarriedOver | None = None,
+    carried: CarriedOver | None = None,
 ) -> RuleModel:
-    kept = kept or CarriedOver()
-    examples = kept.without_noise(examples.checked(), progress)
-    fitted = detector.unfitted()
-    assert isinstance(fitted, ConceptDetector)
-    origins = fitted.fit(examples.training(seed), progress)
-    bank = ConceptBank({kept.bank.unused_detector_id(): fitted, **kept.bank.detectors}, kept.bank.shapes)
-    return _complete(replace(kept, bank=bank), origins, learner, examples, seed, progress)
+    """Find concepts with a copy of ``detector``, and learn every label's rules over them.
+
+    Whatever is ``carried`` over from an earlier model is part of the result.
+    """
+    carried = carried or CarriedOver()
+    training = carried.without_noise(training.checked(), progress).training(seed)
+    bank, new = _with_new_detector(carried.bank, detector, training, progress)
+    return _learn_model(replace(carried, bank=bank), new, learner, training=training, progress=progress)
 
 
 def fit_concepts(
-    detector: ConceptDetector, examples: TrainingSet, seed: int, progress: Progress
+    detector: ConceptDetector, training: TrainingSet, seed: int, progress: Progress
 ) -> RuleModel:
-    """A model with no rules, from examples that have no labels."""
-    fitted = detector.unfitted()
-    assert isinstance(fitted, ConceptDetector)
-    fitted.fit(examples.training(seed), progress)
-    shapes = {f"C{column + 1}": Column("D1", column) for column in range(fitted.shape[0])}
-    return RuleModel(ConceptBank({"D1": fitted}, shapes), dict.fromkeys(shapes), (), RuleSet())
+    """Return a model with concepts but no rules, from a set that has no labels."""
+    bank, new = _with_new_detector(ConceptBank({}, {}), detector, training.training(seed), progress)
+    shapes = {f"C{column + 1}": Column(bank.newest, column) for column in range(len(new.made_for))}
+    return RuleModel(bank.with_shapes(shapes), dict.fromkeys(shapes), (), RuleSet())
 
 
 def refit_label(
-    kept: CarriedOver, learner: RuleLearner, examples: TrainingSet, seed: int, progress: Progress
+    carried: CarriedOver, learner: RuleLearner, training: TrainingSet, seed: int, progress: Progress
 ) -> RuleModel:
-    """New call types and rules for the one label of ``examples``, in the newest detector's space."""
-    examples, bank = kept.without_noise(examples.checked(), progress), kept.bank
-    detector, origins = bank.detectors[bank.newest].extended(examples.training(seed), progress)
+    """Learn new call types and rules for the one label of ``training``, in the newest detector's space."""
+    training = carried.without_noise(training.checked(), progress).training(seed)
+    bank = carried.bank
+    detector, new = bank.detectors[bank.newest].extended(training, progress)
     bank = ConceptBank({**bank.detectors, bank.newest: detector}, bank.shapes)
-    return _complete(replace(kept, bank=bank), origins, learner, examples, seed, progress)
+    return _learn_model(replace(carried, bank=bank), new, learner, training=training, progress=progress)
 
 
 def measured(rule: Rule, truth_where_fired: np.ndarray) -> Rule:
-    """The rule with its support and precision."""
+    """Return the rule with its support and precision, from the truth of the examples on which it fires."""
     hits, false_alarms = (int((truth_where_fired == state).sum()) for state in (PRESENT, ABSENT))
     return replace(rule, support=hits, precision=hits / max(hits + false_alarms, 1))
 
 
-def _complete(
-    kept: CarriedOver,
-    origins: Origins,
-    learner: RuleLearner,
-    examples: TrainingSet,
-    seed: int,
-    progress: Progress,
-) -> RuleModel:
-    """Learn rules, and drop the new call types that none uses. Those are the newest detector's last."""
-    progress.stage("Learning rules", len(examples.labels))
-    newest = kept.bank.newest
-    detector = kept.bank.detectors[newest]
-    first = detector.shape[0] - len(origins.made_for)
-    drafts = {f"?{column}": Column(newest, column) for column in range(first, detector.shape[0])}
-    draft = kept.bank.with_shapes({**kept.bank.shapes, **drafts})
+def _with_new_detector(
+    bank: ConceptBank, detector: ConceptDetector, training: TrainingSet, progress: Progress
+) -> tuple[ConceptBank, NewConcepts]:
+    """Fit a copy of ``detector``, and return the bank with that as its newest, and what it found."""
+    fitted = detector.unfitted()
+    new = fitted.fit(training, progress)
+    return ConceptBank({bank.unused_detector_id(): fitted, **bank.detectors}, bank.shapes), new
 
-    offered = np.append(kept.offered(examples), origins.made_for).astype(np.intp)
-    extended, parents = with_confirmed_sounds(examples)
-    batches = _held_out(draft, extended, parents, origins, progress)
-    refused = refused_concepts(draft, examples, offered == ANY_LABEL)
-    refused |= kept.refused(draft, origins.made_for, examples, progress)
-    sightings = replace(gather(batches, offered, instances=learner.needs_instances), refused=refused)
-    learnt: list[tuple[Hashable, Conjunction]] = []
-    by_label = learner.learn(sightings, extended.states, extended.owners, seed, progress)
-    for label, conjunctions in zip(examples.labels, by_label, strict=True):
-        learnt += [(label, conjunction) for conjunction in conjunctions]
-        progress.advance()
-    threshold = MEMBERSHIP if learner.prints_thresholds else None
-    rules = [
-        Rule(f"?{at}", label, _conditions(rule, list(draft.shapes), threshold), 0, 0)
-        for at, (label, rule) in enumerate(learnt)
-    ]
-    rules = _admitted(rules, kept, draft, examples, progress)
+
+def _learn_model(
+    carried: CarriedOver, new: NewConcepts, learner: RuleLearner, training: TrainingSet, progress: Progress
+) -> RuleModel:
+    """Learn rules, drop the new call types that none uses, and give ids to what is left.
+
+    The new concepts are the last of the newest detector's. Until they and the rules get their ids, each has
+    a draft id that starts with a question mark.
+    """
+    progress.stage("Learning rules", len(training.labels))
+    newest = carried.bank.newest
+    detector = carried.bank.detectors[newest]
+    first = detector.shape[0] - len(new.made_for)
+    drafts = {f"?{column}": Column(newest, column) for column in range(first, detector.shape[0])}
+    draft = carried.bank.with_shapes({**carried.bank.shapes, **drafts})
+    rules = _draft_rules(carried, draft, new, learner=learner, training=training, progress=progress)
+    rules = _admitted(rules, carried, draft, training=training, progress=progress)
 
     used = {concept for rule in rules for concept in rule.concepts}
-    wanted = [
-        (id_, shape.column, examples.labels[origin] if origin >= 0 else None)
-        for (id_, shape), origin in zip(drafts.items(), origins.made_for.tolist(), strict=True)
-        if id_ in used or origin == ANY_LABEL
-    ]
-    ids = dict(zip((id_ for id_, _, _ in wanted), fresh_ids("C", kept.taken), strict=False))
-    columns = np.array([*range(first), *(column for _, column, _ in wanted)], np.intp)
+    staying = {
+        draft_id: None if column == ANY_LABEL else training.labels[column]
+        for draft_id, column in zip(drafts, new.made_for.tolist(), strict=True)
+        if draft_id in used or column == ANY_LABEL
+    }
+    ids = dict(zip(staying, fresh_ids("C", carried.taken), strict=False))
+    columns = np.array([*range(first), *(drafts[draft_id].column for draft_id in staying)], np.intp)
     shapes = {id_: Column(newest, column) for column, id_ in enumerate(ids.values(), first)}
-    bank = ConceptBank({**draft.detectors, newest: detector.keeping(columns)}, {**kept.bank.shapes, **shapes})
-    made_for = {**kept.made_for, **{ids[id_]: label for id_, _, label in wanted}}
+    detectors = {**draft.detectors, newest: detector.keeping(columns)}
+    bank = ConceptBank(detectors, {**carried.bank.shapes, **shapes})
+    made_for = {**carried.made_for, **{ids[draft_id]: label for draft_id, label in staying.items()}}
 
-    labels = list(dict.fromkeys([*examples.labels, *(rule.label for rule in kept.rules)]))
-    rules.sort(key=lambda rule: (examples.columns[rule.label], -rule.support))
-    numbered = zip(rules, fresh_ids("R", kept.taken), strict=False)
-    rules = [*kept.rules, *(replace(renamed(rule, ids), id=id_) for rule, id_ in numbered)]
-    return RuleModel(bank, made_for, labels, RuleSet(sorted(rules, key=lambda r: labels.index(r.label))))
+    labels = list(dict.fromkeys([*training.labels, *(rule.label for rule in carried.rules)]))
+    rules.sort(key=lambda rule: (training.columns[rule.label], -rule.support))
+    numbered = zip(rules, fresh_ids("R", carried.taken), strict=False)
+    rules = [*carried.rules, *(replace(renamed(rule, ids), id=id_) for rule, id_ in numbered)]
+    rules.sort(key=lambda rule: labels.index(rule.label))
+    return RuleModel(bank, made_for, labels, RuleSet(rules))
+
+
+def _draft_rules(
+    carried: CarriedOver,
+    draft: ConceptBank,
+    new: NewConcepts,
+    learner: RuleLearner,
+    training: TrainingSet,
+    progress: Progress,
+) -> list[Rule]:
+    """Run the learner over the concepts of ``draft``, and return its rules, not yet measured."""
+    made_for = np.append(carried.label_columns(training), new.made_for).astype(np.intp)
+    extended, parents = with_confirmed_sounds(training)
+    refused = refused_concepts(draft, training, made_for == ANY_LABEL)
+    refused |= carried.refused(draft, new.made_for, training, progress)
+    batches = _held_out_batches(draft, extended, parents=parents, new=new, progress=progress)
+    matrix = build_concept_matrix(batches, made_for, instances=learner.needs_instances)
+    matrix = replace(matrix, refused=refused)
+
+    ids = list(draft.shapes)
+    threshold = MEMBERSHIP if learner.prints_thresholds else None
+    rules: list[Rule] = []
+    by_label = learner.learn(matrix, extended.states, extended.owners, seed=training.seed, progress=progress)
+    for label, conjunctions in zip(training.labels, by_label, strict=True):
+        for conjunction in conjunctions:
+            conditions = _conditions(conjunction, ids, threshold)
+            rules.append(Rule(f"?{len(rules)}", label, conditions, support=0, precision=0))
+        progress.advance()
+    return rules
 
 
 def _admitted(
-    rules: list[Rule], kept: CarriedOver, bank: ConceptBank, examples: TrainingSet, progress: Progress
+    rules: list[Rule], carried: CarriedOver, bank: ConceptBank, training: TrainingSet, progress: Progress
 ) -> list[Rule]:
-    """The new rules, measured on all the examples, less any that a kept rule overrules."""
-    everything = RuleSet([*kept.rules, *rules])
+    """Return the new rules, measured on all the examples, less any that a carried rule overrules."""
+    everything = RuleSet([*carried.rules, *rules])
     bank = bank.only(dict.fromkeys(concept for rule in everything for concept in rule.concepts))
     matcher = Matcher(everything, (), list(bank.shapes))
-    scores = [matcher.rule_scores(batch) for batch in match_batches(bank, examples.bags, progress)]
-    fired = np.zeros((len(examples.truth), len(everything)), bool)
+    scores = [matcher.rule_scores(batch) for batch in match_batches(bank, training.bags, progress)]
+    fired = np.zeros((len(training.truth), len(everything)), bool)
     bag, rule = np.nonzero(fires(np.concatenate(scores)))
-    fired[examples.owners[bag], rule] = True
-    kept_fired, fired = np.hsplit(fired, [len(kept.rules)])
-    truths = (examples.truth[:, examples.columns[rule.label]] for rule in rules)
+    fired[training.owners[bag], rule] = True
+    carried_fired, fired = np.hsplit(fired, [len(carried.rules)])
+    truths = (training.truth[:, training.columns[rule.label]] for rule in rules)
     return [
-        measured(rule, truth[its])
-        for rule, its, truth in zip(rules, fired.T, truths, strict=True)
-        if kept.admits(rule, its, kept_fired, truth)
+        measured(rule, truth[rule_fired])
+        for rule, rule_fired, truth in zip(rules, fired.T, truths, strict=True)
+        if carried.admits(rule, rule_fired, carried_fired, truth)
     ]
 
 
-def _conditions(rule: Conjunction, ids: list[str], threshold: float | None) -> tuple[Condition, ...]:
+def _conditions(conjunction: Conjunction, ids: list[str], threshold: float | None) -> tuple[Condition, ...]:
+    """Return a learner's conditions with concept ids in place of columns, and the absences last."""
     return tuple(
         Condition(
-            ids[column],
-            present,
-            threshold if present else None,
-            at_least,
-            None if then is None else ids[then],
-            within_s,
+            concept=ids[condition.column],
+            present=condition.present,
+            threshold=threshold if condition.present else None,
+            count=condition.at_least,
+            then=None if condition.then is None else ids[condition.then],
+            within_s=condition.within_s,
         )
-        for column, present, at_least, then, within_s in sorted(rule, key=lambda literal: not literal.present)
+        for condition in sorted(conjunction, key=lambda condition: not condition.present)
     )
 
 
-def _held_out(
-    bank: ConceptBank, examples: TrainingSet, parents: np.ndarray, origins: Origins, progress: Progress
+def _held_out_batches(
+    bank: ConceptBank, training: TrainingSet, parents: np.ndarray, new: NewConcepts, progress: Progress
 ) -> Iterator[MatchBatch]:
-    """Shift each bag's matches so that its best is what a concept that had not seen the bag would give."""
-    first, new = 0, slice(len(bank.shapes) - len(origins.made_for), None)
-    for batch in match_batches(bank, examples.bags, progress):
-        if origins.held_out is not None:
-            best = batch.per_bag(np.maximum, batch.matches[:, new])
-            rows = np.arange(first, first + len(batch.sizes))
-            shift = origins.held_out[parents[rows]] - best
-            alone = parents[rows] != rows  # One sound of a bag matches no better than the whole bag does.
-            shift[alone] = np.minimum(shift[alone], 0)
-            batch.matches[:, new] += np.nan_to_num(shift)[batch.bag]
-        first += len(batch.sizes)
+    """Yield the bags' matches, shifted so that each bag's best for a new call type is its held-out one.
+
+    ``parents`` is from `with_confirmed_sounds`.
+    """
+    first_new = len(bank.shapes) - len(new.made_for)
+    call_types = slice(first_new, first_new + new.held_out.shape[1])
+    first_bag = 0
+    for batch in match_batches(bank, training.bags, progress):
+        rows = np.arange(first_bag, first_bag + len(batch.sizes))
+        shift = new.held_out[parents[rows]] - batch.per_bag(np.maximum, batch.matches[:, call_types])
+        alone = parents[rows] != rows  # One sound of a bag matches no better than the whole bag does.
+        shift[alone] = np.minimum(shift[alone], 0)
+        batch.matches[:, call_types] += np.nan_to_num(shift)[batch.bag]
+        first_bag += len(batch.sizes)
         yield batch

@@ -15,6 +15,8 @@ TargetKind = Literal["binary", "classes", "labels"]
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    """The ``y`` that a classifier was given, as a truth matrix, and the form to give predictions in."""
+
     kind: TargetKind
     classes: np.ndarray
     labels: tuple[Hashable, ...]
@@ -45,7 +47,7 @@ def check_bags(bags: Iterable[Any], features: int | None = None) -> list[np.ndar
 
 
 def split_times(arrays: list[np.ndarray], time_column: int | None) -> list[Bag]:
-    """Take each instance's time, if there is one, out of its features."""
+    """Return the arrays as bags, with each instance's time, if there is one, taken out of its features."""
     if time_column is None:
         return [Bag(array) for array in arrays]
     columns = arrays[0].shape[1] if arrays else 0
@@ -60,7 +62,7 @@ def split_times(arrays: list[np.ndarray], time_column: int | None) -> list[Bag]:
 
 
 def read_target(y: Any, examples: int) -> Target:
-    """Tell 0/1 values, other classes and a label matrix apart."""
+    """Check ``y``, and tell whether it holds 0/1 values, other classes or a label matrix."""
     y = np.asarray(y.toarray() if hasattr(y, "toarray") else y)
     if y.ndim not in (1, 2) or len(y) != examples or not y.size:
         raise DataError(f"y has shape {y.shape}, but there are {examples} bags")
@@ -69,9 +71,8 @@ def read_target(y: Any, examples: int) -> Target:
         if not np.isin(y[~unchecked], (0, 1)).all():
             raise DataError("a label matrix may hold only 0, 1 and NaN (unchecked)")
         columns = np.arange(y.shape[1])
-        return Target(
-            "labels", columns, tuple(columns.tolist()), np.where(unchecked, UNCHECKED, y).astype(np.int8)
-        )
+        truth = np.where(unchecked, UNCHECKED, y).astype(np.int8)
+        return Target("labels", columns, tuple(columns.tolist()), truth)
     if any(value is None or value != value for value in y.tolist()):
         raise DataError("y has missing values; leave those bags out")
     classes = np.unique(y)

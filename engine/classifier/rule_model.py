@@ -17,7 +17,10 @@ _MOST_PER_BATCH = 8192
 
 
 class RuleModel:
-    """Multi-label throughout, and not changed once made, so threads may share it."""
+    """A bank of concepts and the rules over them, which together score and explain bags.
+
+    It is multi-label throughout, and is not changed once made, so threads may share it.
+    """
 
     def __init__(
         self,
@@ -35,20 +38,22 @@ class RuleModel:
         self.matcher = Matcher(rules, self.labels, self.concept_ids)
 
     def batch(self, bag: Bag) -> MatchBatch:
+        """Return one bag's concept matches, as a batch for the `matcher`."""
         return MatchBatch(self.bank.match(bag.features), [bag])
 
     def scores(self, bags: Sequence[Bag], progress: Progress) -> np.ndarray:
-        """(bags, labels) in 0..1."""
+        """Return (bags, labels) scores in 0..1, above one half where a rule fires."""
         batches = match_batches(self.bank, bags, progress)
         scores = [self.matcher.label_scores(self.matcher.rule_scores(batch)) for batch in batches]
         return np.concatenate([np.zeros((0, len(self.labels)), np.float32), *scores])
 
     def explain(self, bag: Bag, labels: Sequence[Hashable] | None = None) -> tuple[Evidence, ...]:
+        """Return the evidence in one bag for each of ``labels``, or for every label."""
         return self.matcher.explain(self.batch(bag), self.labels if labels is None else labels)
 
 
 def match_batches(bank: ConceptBank, bags: Sequence[Bag], progress: Progress) -> Iterator[MatchBatch]:
-    """One run of bags after another, so that memory does not grow with their number."""
+    """Yield the concept matches of one run of bags after another, so that memory stays bounded."""
     per_batch = int(np.clip(_CELLS_PER_BATCH // max(bank.width, 1), 1, _MOST_PER_BATCH))
     for part in runs([len(bag) + 1 for bag in bags], per_batch):
         progress.check()

@@ -12,7 +12,10 @@ from .shapes import Column, EmbeddedInstances, Shape
 
 @dataclass(frozen=True, eq=False)
 class ConceptBank:
-    """Learning changes the space in which sounds are compared, so a kept concept keeps its detector too."""
+    """The shape of each of a model's concepts, and the detectors that those shapes refer to.
+
+    Learning changes the space in which sounds are compared, so a kept concept keeps its detector too.
+    """
 
     detectors: Mapping[str, ConceptDetector]
     """Fitted, by id. The first is the one that was learnt last."""
@@ -21,10 +24,12 @@ class ConceptBank:
 
     @property
     def newest(self) -> str:
+        """The id of the detector that was learnt last."""
         return next(iter(self.detectors))
 
     @property
     def features(self) -> int:
+        """How many features an instance must have."""
         return self.detectors[self.newest].shape[1]
 
     @property
@@ -33,42 +38,52 @@ class ConceptBank:
         return max(len(self.shapes), *(detector.shape[0] for detector in self.detectors.values()))
 
     def unused_detector_id(self) -> str:
+        """Return an id that none of its detectors has."""
         return next(fresh_ids("D", self.detectors))
 
     def match(self, instances: np.ndarray) -> np.ndarray:
-        """(instances, concepts), as from a detector."""
-        view, shapes = EmbeddedInstances(self.detectors, instances), list(self.shapes.values())
-        own = {
+        """Return (instances, concepts) matches in 0..1, as `ConceptDetector.match` does."""
+        embedded = EmbeddedInstances(self.detectors, instances)
+        shapes = list(self.shapes.values())
+        newest_columns = {
             at: shape.column
             for at, shape in enumerate(shapes)
             if isinstance(shape, Column) and shape.detector == self.newest
         }
-        if own:
-            matches = view.matches(self.newest).take([own.get(at, 0) for at in range(len(shapes))], axis=1)
+        if newest_columns:
+            # One copy fills most of the columns. The loop below overwrites the rest.
+            columns = [newest_columns.get(at, 0) for at in range(len(shapes))]
+            matches = embedded.matches(self.newest).take(columns, axis=1)
         else:
             matches = np.zeros((len(instances), len(shapes)), np.float32)
         for at, shape in enumerate(shapes):
-            if at not in own:
-                matches[:, at] = shape.match(view)
+            if at not in newest_columns:
+                matches[:, at] = shape.match(embedded)
         return matches
 
     def with_shapes(self, shapes: Mapping[str, Shape]) -> "ConceptBank":
+        """Return a bank with the same detectors and other concepts."""
         return ConceptBank(self.detectors, shapes)
 
     def only(self, ids: Iterable[str]) -> "ConceptBank":
+        """Return a bank with only some of the concepts, in the order given."""
         return self.with_shapes({id_: self.shapes[id_] for id_ in ids})
 
     def shared_with(self, other: "ConceptBank") -> dict[str, str]:
-        """The concepts that match the same in both: each id here, and its id there."""
-        same = {id_ for id_, detector in self.detectors.items() if other.detectors.get(id_) is detector}
-        theirs = {shape: id_ for id_, shape in other.shapes.items()}
+        """Return the concepts that match the same in both banks, from the id here to the id there."""
+        same_detectors = {
+            id_ for id_, detector in self.detectors.items() if other.detectors.get(id_) is detector
+        }
+        other_ids = {shape: id_ for id_, shape in other.shapes.items()}
         return {
-            id_: theirs[shape]
+            id_: other_ids[shape]
             for id_, shape in self.shapes.items()
-            if shape in theirs and all(leaf.detector in same for leaf in shape.leaves())
+            if shape in other_ids and all(leaf.detector in same_detectors for leaf in shape.leaves())
         }
 
     def tidied(self) -> "ConceptBank":
-        """Without the older detectors that no concept needs."""
+        """Return the bank without the older detectors that no concept needs."""
         needed = {self.newest, *(leaf.detector for shape in self.shapes.values() for leaf in shape.leaves())}
-        return ConceptBank({id_: its for id_, its in self.detectors.items() if id_ in needed}, self.shapes)
+        return ConceptBank(
+            {id_: detector for id_, detector in self.detectors.items() if id_ in needed}, self.shapes
+        )

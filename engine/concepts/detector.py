@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from ..core.concept import MEMBERSHIP
+from ..core.concept import ANY_LABEL, MEMBERSHIP
 from ..core.training_set import TrainingSet
 from ..parameters.setting import Setting
 from ..parameters.step import Step
@@ -23,61 +23,74 @@ def member_match(closeness: np.ndarray) -> np.ndarray:
     return MEMBERSHIP + _MARGIN + (1 - MEMBERSHIP - _MARGIN) * closeness
 
 
-class Outlines(NamedTuple):
-    """Concepts as shapes in the features' own units. Both arrays are (concepts, features)."""
+class ConceptOutlines(NamedTuple):
+    """Concepts as points or ellipses to draw, in the features' own units. Both are (concepts, features)."""
 
     centres: np.ndarray
     half_widths: np.ndarray | None
 
 
 @dataclass(frozen=True, eq=False)
-class Origins:
-    """What a detector knows of the concepts that it has just made, beyond how to match them."""
+class NewConcepts:
+    """What a detector knows of the concepts that it has just made, beyond how to match them.
+
+    Call types come first, and then the concepts that any label may use.
+    """
 
     made_for: np.ndarray
-    """(concepts,): the column of the truth matrix that each was chosen for, or `ANY_LABEL`."""
-    held_out: np.ndarray | None = None
-    """(bags, concepts): each bag's best match had its own example not shaped the concept, where known."""
+    """(concepts,): the column of the truth matrix that each is a call type of, or `ANY_LABEL`."""
+    held_out: np.ndarray
+    """(bags, call types): each bag's best match, had its own example not shaped the call type."""
+
+    @classmethod
+    def shared(cls, count: int, training: TrainingSet) -> "NewConcepts":
+        """Return the record of ``count`` concepts that any label may use, and no call types."""
+        return cls(np.full(count, ANY_LABEL), np.zeros((len(training.bags), 0), np.float32))
 
 
 class ConceptDetector(Step, ABC):
+    """A method that finds concepts among training instances, and then matches any instance to them."""
+
     settings: ClassVar[tuple[Setting, ...]] = ()
 
     @abstractmethod
-    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
-        """Find concepts."""
+    def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
+        """Find concepts in ``training``, with its seed, and keep them for `match`."""
 
-    def extended(self, training: TrainingSet, progress: Progress) -> tuple[Self, Origins]:
-        """A copy with further concepts for the labels in ``training``, and the origins of those alone."""
-        return self, Origins(np.zeros(0, np.intp), np.zeros((len(training.features), 0), np.float32))
+    def extended(self, training: TrainingSet, progress: Progress) -> tuple[Self, NewConcepts]:
+        """Return a copy with more call types for the labels in ``training``, and a record of those.
+
+        A detector that makes no call types returns itself.
+        """
+        return self, NewConcepts.shared(0, training)
 
     def keeping(self, columns: np.ndarray) -> Self:
-        """A copy with only some concepts. None is ever left out unless it was made for a label."""
+        """Return a copy with only the concepts in ``columns``. Only call types are ever left out."""
         return self
 
     @property
     @abstractmethod
     def shape(self) -> tuple[int, int]:
-        """(concepts, features) once fitted."""
+        """The numbers of (concepts, features), once fitted."""
 
     @abstractmethod
     def match(self, instances: np.ndarray) -> np.ndarray:
-        """(instances, concepts) float32 in 0..1: above `MEMBERSHIP` for members, below it for the rest.
+        """Return (instances, concepts) float32 matches in 0..1, above `MEMBERSHIP` for members.
 
         Among a concept's members, a higher match means a more typical one.
         """
 
     @abstractmethod
     def embed(self, instances: np.ndarray) -> np.ndarray:
-        """(instances, dimensions): points that lie close together when the detector finds them alike."""
+        """Return (instances, dimensions) points that lie close when the detector finds them alike."""
 
-    def outlines(self) -> Outlines | None:
-        """For drawing, if its concepts have so simple a shape."""
+    def outlines(self) -> ConceptOutlines | None:
+        """Return the concepts' outlines for drawing, or None if they have no simple shape."""
         return None
 
     @abstractmethod
     def arrays(self) -> dict[str, np.ndarray]:
-        """Everything learnt, for saving."""
+        """Return everything learnt, under the names that it has in a model file."""
 
     @abstractmethod
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:

@@ -1,4 +1,4 @@
-"""Rules as data. Their text is a rendering."""
+"""Rules as data, and their rendering as text."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,18 +10,34 @@ from .concept import MEMBERSHIP
 
 @dataclass(frozen=True)
 class Condition:
-    """A concept must be present in the bag, perhaps several times or before another, or must be absent."""
+    """One demand of a rule: a concept is present, perhaps several times or before another, or is absent.
+
+    Parameters
+    ----------
+    concept
+        The concept's id.
+    present
+        False demands that the bag has no instance of it.
+    threshold
+        The match that an instance must exceed. None is the concept's own boundary, and is not printed.
+    count
+        How many instances there must be. Those that overlap in time count once.
+    then, within_s
+        A concept that must follow this one, and the longest pause between them in seconds.
+
+    Examples
+    --------
+    >>> from earmark.engine import Condition
+    >>> Condition("C1", then="C2", within_s=0.5).concepts
+    ('C1', 'C2')
+    """
 
     concept: str
     present: bool = True
     threshold: float | None = None
-    """The match that an instance must exceed. None is the concept's own boundary, and is not printed."""
     count: int = 1
-    """How many instances there must be. Those that overlap in time count once."""
     then: str | None = None
-    """A concept that must follow this one..."""
     within_s: float | None = None
-    """...after a pause of at most this."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.present, bool):
@@ -32,38 +48,64 @@ class Condition:
             raise ValueError("a condition's count must be a whole number from 1 up")
         if (self.then is None) != (self.within_s is None) or not (self.within_s or 0) >= 0:
             raise ValueError("an order needs both a second concept and a pause")
-        if (not self.present) + (self.count > 1) + (self.then is not None) > 1:
+        kinds = [not self.present, self.count > 1, self.then is not None]
+        if sum(kinds) > 1:
             raise ValueError("a condition is an absence, a count or an order, but only one of them")
 
     @property
     def boundary(self) -> float:
+        """The match that an instance must exceed, whether or not there is a ``threshold``."""
         return MEMBERSHIP if self.threshold is None else self.threshold
 
     @property
     def concepts(self) -> tuple[str, ...]:
+        """The concept, and then the one that must follow it, if any."""
         return (self.concept,) if self.then is None else (self.concept, self.then)
 
 
 @dataclass(frozen=True)
 class Rule:
-    """The label applies to a bag that meets all of the conditions."""
+    """A reason to give a label: it applies to any bag that meets all of the conditions.
+
+    Parameters
+    ----------
+    id
+        Its name within a model, such as ``R1``.
+    label
+        What it predicts.
+    conditions
+        What a bag must meet.
+    support
+        How many training examples have the label and fire the rule.
+    precision
+        ``support`` as a share of all the training examples that fire the rule.
+    enabled
+        A rule that is switched off is kept, but predicts nothing.
+    pinned
+        Whether learning again leaves it exactly as it is.
+    edited
+        Whether a person wrote it, or changed it or one of its concepts.
+
+    Examples
+    --------
+    >>> from earmark.engine import Condition, Rule
+    >>> conditions = (Condition("C3", count=2), Condition("C5", present=False))
+    >>> print(Rule("R1", "Wren", conditions, support=12, precision=0.8))
+    Wren if at least 2 of C3, and C5 is absent
+    """
 
     id: str
     label: Hashable
     conditions: tuple[Condition, ...]
     support: int
-    """Training examples that have the label and on which the rule fires."""
     precision: float
-    """``support`` as a share of all training examples on which the rule fires."""
     enabled: bool = True
-    """A rule that is switched off is kept, but predicts nothing."""
     pinned: bool = False
-    """Learning again leaves it exactly as it is."""
     edited: bool = False
-    """A person wrote it, or changed it or one of its concepts."""
 
     @property
     def marks(self) -> tuple[str, ...]:
+        """Whichever of the words "off", "edited" and "pinned" apply to it."""
         marks = {"off": not self.enabled, "edited": self.edited, "pinned": self.pinned}
         return tuple(mark for mark, applies in marks.items() if applies)
 
@@ -83,7 +125,7 @@ class Rule:
         return tuple(dict.fromkeys(concept for c in self.conditions for concept in c.concepts))
 
     def worded(self, descriptions: Mapping[str, str]) -> str:
-        """`text`, with what each required concept sounds like in brackets after it."""
+        """Return `text`, with each required concept's description in brackets after its id."""
 
         def named(concept: str) -> str:
             return f"{concept} ({descriptions[concept]})" if descriptions.get(concept) else concept
@@ -95,14 +137,16 @@ class Rule:
             plain = []
             for c in alike:
                 if c.then is not None:
-                    both = above and f", both{above}"
+                    both = f", both{above}" if above else ""
                     clauses.append(f"{named(c.concept)}, then {named(c.then)} within {c.within_s:g} s{both}")
                 elif c.count > 1:
                     clauses.append(f"at least {c.count} of {named(c.concept)}{above}")
                 else:
                     plain.append(named(c.concept) if present else c.concept)
             if plain:
-                subject = f"{', '.join(plain[:-1])} and {plain[-1]} are" if plain[1:] else f"{plain[0]} is"
+                subject = (
+                    f"{', '.join(plain[:-1])} and {plain[-1]} are" if len(plain) > 1 else f"{plain[0]} is"
+                )
                 clauses.append(f"{subject} {'present' if present else 'absent'}{above}")
         return ", and ".join(clauses)
 
@@ -111,19 +155,24 @@ class Rule:
 
 
 def renamed(rule: Rule, ids: Mapping[str, str]) -> Rule:
-    """The rule with some of its concepts under other ids."""
+    """Return the rule with some of its concepts under other ids. Conditions that become equal are merged."""
     conditions = (
-        replace(c, concept=ids.get(c.concept, c.concept), then=c.then and ids.get(c.then, c.then))
+        replace(c, concept=ids.get(c.concept, c.concept), then=ids.get(c.then, c.then) if c.then else c.then)
         for c in rule.conditions
     )
     return replace(rule, conditions=tuple(dict.fromkeys(conditions)))
 
 
 def captioned(rule: Rule) -> list[tuple[str, str, bool]]:
-    """(concept, caption, whether it is required) for each picture that illustrates a rule."""
+    """Return (concept, caption, whether it is required) for each picture that illustrates a rule."""
     pictures = []
     for condition in rule.conditions:
-        prefix = "not " if not condition.present else f"{condition.count} × " if condition.count > 1 else ""
+        if not condition.present:
+            prefix = "not "
+        elif condition.count > 1:
+            prefix = f"{condition.count} × "
+        else:
+            prefix = ""
         pictures.append((condition.concept, prefix + condition.concept, condition.present))
         if condition.then is not None:
             pictures.append((condition.then, f"then {condition.then}", True))
@@ -131,7 +180,22 @@ def captioned(rule: Rule) -> list[tuple[str, str, bool]]:
 
 
 class RuleSet(Sequence[Rule]):
-    """All the rules of a model. A label is present when any one of its rules fires."""
+    """All the rules of a model. A label is present when any one of its rules fires.
+
+    Parameters
+    ----------
+    rules
+        The rules in order, each with an id of its own.
+
+    Examples
+    --------
+    >>> from earmark.engine import Condition, Rule, RuleSet
+    >>> rules = RuleSet([Rule("R1", "Wren", (Condition("C3"),), support=12, precision=0.8)])
+    >>> print(rules)
+    Wren if C3 is present (support 12, precision 0.80) in training
+    >>> rules.for_label("Robin")
+    ()
+    """
 
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self._rules = tuple(rules)
@@ -141,16 +205,19 @@ class RuleSet(Sequence[Rule]):
             self._by_label.setdefault(rule.label, []).append(rule)
 
     def for_label(self, label: Hashable) -> tuple[Rule, ...]:
+        """Return a label's rules, whether switched on or off."""
         return tuple(self._by_label.get(label, ()))
 
     def in_force(self, label: Hashable) -> tuple[Rule, ...]:
-        """A label's rules, less those that are switched off."""
+        """Return a label's rules, less those that are switched off."""
         return tuple(rule for rule in self.for_label(label) if rule.enabled)
 
     def position(self, rule_id: str) -> int:
+        """Return a rule's index. Raises `KeyError` for an unknown id."""
         return self._positions[rule_id]
 
     def get(self, rule_id: str | None) -> Rule | None:
+        """Return the rule with an id, or None if there is none."""
         return self._rules[self._positions[rule_id]] if rule_id in self._positions else None
 
     @overload

@@ -77,7 +77,7 @@ class TrainingSet:
 
     @cached_property
     def states(self) -> np.ndarray:
-        """(bags, labels): the truth of each bag's example, unless more is known of the bag itself.
+        """Each bag's truth, as (bags, labels): that of its example, unless more is known of the bag itself.
 
         `PRESENT` says only that the label is in at least one of the example's bags that are so marked.
         """
@@ -106,7 +106,7 @@ class TrainingSet:
 
     @cached_property
     def example_states(self) -> np.ndarray:
-        """(examples that have a bag, labels): the highest of the `states` of each example's bags."""
+        """The highest of the `states` of each example's bags, as (examples that have a bag, labels)."""
         return np.maximum.reduceat(self.states, self._example_starts)
 
     def example_features(self) -> list[np.ndarray]:

@@ -1,1 +1,1 @@
-"""Held-out scores."""
+"""Cross-validating rules and baselines, and the figures that are made of their held-out scores."""

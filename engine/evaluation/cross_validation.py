@@ -26,7 +26,10 @@ def cross_validate(
     test_fold: int | None = None,
     events: Mapping[str, Sequence[Annotation]] | None = None,
 ) -> HeldOut:
-    """``folds`` has a number for each recording, and ``events`` is keyed by recording path."""
+    """Score each fold's recordings with a model learnt from the other folds, or only those of ``test_fold``.
+
+    ``folds`` has a number for each recording, and ``events`` is keyed by recording path.
+    """
     labels, truth = dataset.labels, dataset.truth()
     numbers = np.unique(folds).tolist()
     if len(numbers) < 2:
@@ -39,16 +42,17 @@ def cross_validate(
     for fold in tested:
         held_out = folds == fold
         train, test = dataset.select(~held_out), dataset.select(held_out)
-        examples = TrainingSet(*train.clips(), truth[~held_out], labels, method.layout)
-        examples, _ = examples.thinned(method.bag_operator(), progress.quiet())
-        model = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress.quiet())
+        training = TrainingSet(*train.clips(), truth=truth[~held_out], labels=labels, layout=method.layout)
+        training, _ = training.thinned(method.bag_operator(), progress.quiet())
+        model = fit_rule_model(
+            method.detector(), method.learner(), training, seed=method.seed, progress=progress.quiet()
+        )
         scores[held_out], reach[held_out], instances[held_out] = _predict(model, test, progress)
         rules_per_label.append(len(model.rules) / len(labels))
         lengths += [len(rule.conditions) for rule in model.rules]
-        for recording, its_bags in zip(test.recordings, test.bags, strict=True):
-            hits += evidence_hits(
-                model, its_bags, recording.labels or (), (events or {}).get(recording.path, ())
-            )
+        for recording, bags in zip(test.recordings, test.bags, strict=True):
+            recording_events = events.get(recording.path, ()) if events else ()
+            hits += evidence_hits(model, bags, recording.labels or (), recording_events)
         progress.advance()
     scored = np.isin(folds, tested)
     paths = tuple(recording.path for recording in dataset.select(scored).recordings)
@@ -58,23 +62,31 @@ def cross_validate(
         "evidence_hit_rate": mean(hits),
     }
     return HeldOut(
-        scheme, paths, labels, truth[scored], scores[scored], reach[scored], instances[scored], figures
+        scheme=scheme,
+        paths=paths,
+        labels=labels,
+        truth=truth[scored],
+        scores=scores[scored],
+        reach=reach[scored],
+        instances=instances[scored],
+        rule_figures=figures,
     )
 
 
 def _predict(
     model: RuleModel, test: Dataset, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The arrays of `HeldOut`. A recording is one item: present when any of its clips is."""
+    """Return the scores, reach and instances of `HeldOut`. A label is in a recording if it is in any clip."""
     bags, owners = test.clips()
-    parts, matcher = [], model.matcher
+    matcher = model.matcher
+    parts = []
     for batch in match_batches(model.bank, bags, progress):
         by_rule = matcher.rule_scores(batch)
         parts.append(
             (matcher.label_scores(by_rule), matcher.label_reach(batch), matcher.nearest(batch, by_rule))
         )
     scores, reach, nearest = map(np.concatenate, zip(*parts, strict=True))
-    firsts = np.concatenate([its.offsets[:-1] for its in test.bags])[:, None]
+    firsts = np.concatenate([recording_bags.offsets[:-1] for recording_bags in test.bags])[:, None]
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     best = np.maximum.reduceat(scores, starts)
     instances = np.where((scores == best[owners]) & (nearest >= 0), firsts + nearest, -1)

@@ -7,7 +7,7 @@ from ..core.recording import PRESENT
 
 
 def balanced_folds(truth: np.ndarray, folds: int, seed: int, groups: np.ndarray) -> np.ndarray:
-    """A fold number for each row, spreading every label as evenly as it can.
+    """Return a fold number for each row of ``truth``, spreading every label as evenly as it can.
 
     The rarest labels are placed first (iterative stratification), since scikit-learn stratifies on one label
     only. Rows in the same one of ``groups`` stay together.
@@ -22,12 +22,12 @@ def balanced_folds(truth: np.ndarray, folds: int, seed: int, groups: np.ndarray)
     examples = positive.sum(axis=0)
     rarity = np.where(positive, examples, np.inf)
     shuffled = np.random.default_rng(seed).permutation(len(positive))
-    held = np.zeros((folds, truth.shape[1]))
+    positives_by_fold = np.zeros((folds, truth.shape[1]))
     sizes = np.zeros(folds)
     assigned = np.empty(len(positive), int)
     for row in shuffled[np.argsort(rarity.min(axis=1)[shuffled], kind="stable")]:
-        crowding = held @ (positive[row] / np.maximum(examples, 1))
+        crowding = positives_by_fold @ (positive[row] / np.maximum(examples, 1))
         assigned[row] = fold = np.lexsort((sizes, crowding))[0]
-        held[fold] += positive[row]
+        positives_by_fold[fold] += positive[row]
         sizes[fold] += 1
     return assigned[group]

@@ -11,7 +11,7 @@ _Z = 1.96
 
 
 def share_interval(share: float, trials: int) -> Interval:
-    """Wilson's."""
+    """Return Wilson's interval for a share of so many trials."""
     centre = share + _Z**2 / (2 * trials)
     spread = _Z * (share * (1 - share) / trials + (_Z / (2 * trials)) ** 2) ** 0.5
     scale = 1 + _Z**2 / trials
@@ -19,13 +19,16 @@ def share_interval(share: float, trials: int) -> Interval:
 
 
 def f1_interval(hits: int, errors: int) -> Interval:
-    """F1 is 2J / (1 + J), where J is the hits' share of hits and errors together."""
+    """Return the interval for F1, from the hits and the sum of false alarms and misses.
+
+    F1 is 2J / (1 + J), where J is the hits' share of hits and errors together.
+    """
     low, high = share_interval(hits / (hits + errors), hits + errors)
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
 def auc_interval(auc: float, positives: int, negatives: int) -> Interval:
-    """Every AUC under which the one measured is likely, by Hanley and McNeil's variance."""
+    """Return the range of AUCs under which the one measured is likely, by Hanley and McNeil's variance."""
     true = np.linspace(0, 1, 2001)
     ties = (positives - 1) * (1 - true) / (2 - true) + (negatives - 1) * true / (1 + true)
     variance = true * (1 - true) * (1 + ties) / (positives * negatives)

@@ -14,20 +14,30 @@ def score_held_out(
     thresholds: Mapping[str, float],
     baselines: Mapping[str, np.ndarray | None] | None = None,
 ) -> Evaluation:
-    """``thresholds`` are those that a person has moved, and apply to the rules of every fold."""
+    """Return the figures of the rules, of always saying "absent", and of each baseline's held-out scores.
+
+    ``thresholds`` are those that a person has moved, and apply to the rules of every fold.
+    """
     thresholds = {label: value for label, value in thresholds.items() if label in held_out.labels}
     scores = held_out.scores.copy()
     for label, threshold in thresholds.items():
         column = held_out.labels.index(label)
         scores[:, column] = graded(held_out.reach[:, column], threshold)
     figures, by_label = summarise(held_out.truth, scores)
-    baseline, _ = summarise(held_out.truth, np.zeros_like(scores))
-    baseline.update(rules_per_label=0.0, conditions_per_rule=0.0)
-    methods = {RULES: figures | held_out.rule_figures, ALWAYS_ABSENT: baseline}
-    for name, its in (baselines or {}).items():
-        methods[name] = dict.fromkeys(FIGURES) if its is None else summarise(held_out.truth, its)[0]
+    always_absent, _ = summarise(held_out.truth, np.zeros_like(scores))
+    always_absent.update(rules_per_label=0.0, conditions_per_rule=0.0)
+    methods = {RULES: figures | held_out.rule_figures, ALWAYS_ABSENT: always_absent}
+    for name, baseline_scores in (baselines or {}).items():
+        if baseline_scores is None:
+            methods[name] = dict.fromkeys(FIGURES)
+        else:
+            methods[name], _ = summarise(held_out.truth, baseline_scores)
     return Evaluation(
-        held_out, thresholds, fires(scores), methods, dict(zip(held_out.labels, by_label, strict=True))
+        held_out=held_out,
+        thresholds=thresholds,
+        predicted=fires(scores),
+        methods=methods,
+        labels=dict(zip(held_out.labels, by_label, strict=True)),
     )
 
 
@@ -52,11 +62,16 @@ def score_label(truth: np.ndarray, scores: np.ndarray) -> LabelScores:
 
 
 def summarise(truth: np.ndarray, scores: np.ndarray) -> tuple[dict[str, float | None], list[LabelScores]]:
-    """The overall figures, and each label's. Macro figures skip labels that have no positive."""
+    """Return the overall `FIGURES`, and each label's scores. Macro figures skip labels with no positive."""
     labels = [score_label(*columns) for columns in zip(truth.T, scores.T, strict=True)]
     seen = [label for label in labels if label.examples]
     pooled = score_label(truth, scores)
     checked = (truth != UNCHECKED).sum(axis=0).tolist()
+    accuracies = [
+        1 - (label.false_alarms + label.misses) / count
+        for label, count in zip(labels, checked, strict=True)
+        if count
+    ]
     figures: dict[str, float | None] = dict.fromkeys(FIGURES)
     figures.update(
         macro_f1=mean(label.f1 for label in seen),
@@ -64,11 +79,12 @@ def summarise(truth: np.ndarray, scores: np.ndarray) -> tuple[dict[str, float | 
         macro_auc=mean(label.auc for label in seen),
         pooled_auc=pooled.auc,
         cmap=mean(label.average_precision for label in seen),
-        accuracy=mean(1 - (s.false_alarms + s.misses) / n for s, n in zip(labels, checked, strict=True) if n),
+        accuracy=mean(accuracies),
     )
     return figures, labels
 
 
 def mean(values: Iterable[float | None]) -> float | None:
+    """Return the mean of the values that are not None, or None if there are none."""
     known = [value for value in values if value is not None]
     return sum(known) / len(known) if known else None

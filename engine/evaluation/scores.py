@@ -1,4 +1,4 @@
-"""Held-out figures."""
+"""The records that an evaluation is made of, and the names of its figures."""
 
 from dataclasses import dataclass
 
@@ -34,6 +34,8 @@ LABEL_FIGURES = {
 
 @dataclass(frozen=True)
 class LabelScores:
+    """One label's held-out counts and ranking figures. ``rejections`` are the true negatives."""
+
     hits: int
     false_alarms: int
     misses: int
@@ -43,26 +45,31 @@ class LabelScores:
 
     @property
     def examples(self) -> int:
+        """How many of the recordings have the label."""
         return self.hits + self.misses
 
     @property
     def too_few(self) -> bool:
+        """Whether there are too few examples for the figures to mean much."""
         return self.examples < ENOUGH_EXAMPLES
 
     @property
     def precision(self) -> float | None:
+        """The share of the predictions that are right, or None if there are none."""
         return _ratio(self.hits, self.hits + self.false_alarms)
 
     @property
     def recall(self) -> float | None:
+        """The share of the examples that were found, or None if there are none."""
         return _ratio(self.hits, self.examples)
 
     @property
     def f1(self) -> float | None:
+        """The harmonic mean of precision and recall, or None with neither examples nor predictions."""
         return _ratio(2 * self.hits, self.hits + self.false_alarms + self.examples)
 
     def interval(self, key: str) -> Interval | None:
-        """For one of `LABEL_FIGURES`."""
+        """Return the 95% interval of one of `LABEL_FIGURES`, or None if that figure is undefined."""
         value = getattr(self, key)
         if value is None:
             return None
@@ -73,14 +80,14 @@ class LabelScores:
         return share_interval(value, self.hits + self.false_alarms if key == "precision" else self.examples)
 
     def text(self, key: str) -> str:
-        """Such as ``0.75 (0.41–0.93)``."""
+        """Return one of `LABEL_FIGURES` with its interval, such as ``0.75 (0.41–0.93)``."""
         interval = self.interval(key)
         return figure(getattr(self, key)) + (f" ({interval[0]:.2f}–{interval[1]:.2f})" if interval else "")
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """What rules that had not seen a recording made of it. The arrays are (recordings, labels)."""
+    """Each recording's scores under rules that had not seen it. The arrays are (recordings, labels)."""
 
     scheme: str
     """How the recordings were held out, in words."""
@@ -96,6 +103,7 @@ class HeldOut:
     """The `FIGURES` that describe the rules rather than their predictions."""
 
     def same_as(self, other: "HeldOut") -> bool:
+        """Return whether every field is equal in both."""
         return all(
             np.array_equal(mine, theirs) if isinstance(mine, np.ndarray) else mine == theirs
             for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
@@ -104,7 +112,10 @@ class HeldOut:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """None stands for a figure that is undefined or was not measured."""
+    """The figures of the rules and the baselines on the same held-out recordings.
+
+    None stands for a figure that is undefined or was not measured.
+    """
 
     held_out: HeldOut
     thresholds: dict[str, float]
@@ -117,14 +128,16 @@ class Evaluation:
 
     @property
     def scheme(self) -> str:
+        """How the recordings were held out, in words."""
         return self.held_out.scheme
 
     @property
     def recordings(self) -> int:
+        """How many recordings were scored."""
         return len(self.held_out.paths)
 
     def table(self) -> list[tuple[str, list[str]]]:
-        """Each measured figure's title, and its value under each method as text."""
+        """Return each measured figure's title, and its value under each method as text."""
         return [
             (title, [figure(figures[key], 1 if "_per_" in key else 3) for figures in self.methods.values()])
             for key, title in FIGURES.items()
@@ -133,6 +146,7 @@ class Evaluation:
 
 
 def figure(value: float | None, places: int = 2) -> str:
+    """Return a number as text, or a dash for None."""
     return "–" if value is None else f"{value:.{places}f}"
 
 

@@ -12,8 +12,8 @@ from ..evaluation.baseline_scores import BaselineFolds
 from ..evaluation.folds import balanced_folds
 from ..reports.plots.kinds import Bars
 from ..runtime.threads import ordered_map
-from .result import Claim, Figure, Reproduction
-from .trials import Bench
+from .result import Claim, Comparison, Reproduction
+from .trials import ExperimentRunner
 
 _SETS = {
     "MUSK1": ("musk1", "clean1.data"),
@@ -30,25 +30,33 @@ _TABLE_2 = {
 }
 
 
-def table_2(bench: Bench) -> Reproduction:
-    sets = _sets(bench)
+def table_2(runner: ExperimentRunner) -> Reproduction:
+    """Cross-validate six methods on four sets, beside the accuracies in the paper's table 2."""
+    sets = _read_sets(runner)
     cells = [(name, method) for method in _TABLE_2 for name in sets]
-    ten = {(name, method): bench.quick and method != _CITATION for name, method in cells}
-    bench.progress.stage(
-        "Leaving bags out", sum(10 if ten[cell] else len(sets[cell[0]].bags) for cell in cells)
+    ten_folds = {(name, method): runner.quick and method != _CITATION for name, method in cells}
+    runner.progress.stage(
+        "Leaving bags out", sum(10 if ten_folds[cell] else len(sets[cell[0]].bags) for cell in cells)
     )
     with threadpool_limits(1, "blas"):
-        right = ordered_map(lambda cell: _right(bench, sets[cell[0]], cell[1], ten[cell]), cells)
-        ours = {cell: float(its.mean()) for cell, its in zip(cells, right, strict=True)}
+        right = ordered_map(
+            lambda cell: _rightly_predicted(runner, sets[cell[0]], cell[1], ten_folds[cell]), cells
+        )
+        ours = {cell: float(mask.mean()) for cell, mask in zip(cells, right, strict=True)}
     titles = {method: BASELINES[method].title if method in BASELINES else method for method in _TABLE_2}
     figures, claims = [], []
     for method, row in _TABLE_2.items():
-        theirs = dict(zip(sets, row, strict=True))
+        published = dict(zip(sets, row, strict=True))
         figures += [
-            Figure(f"{titles[method]}, {n}", ours[n, method], theirs[n], _absent(its))
-            for n, its in sets.items()
+            Comparison(
+                f"{titles[method]}, {name}",
+                ours[name, method],
+                published[name],
+                _always_absent_accuracy(training),
+            )
+            for name, training in sets.items()
         ]
-        short = [name for name in sets if ours[name, method] < theirs[name] - 0.0505]
+        short = [name for name in sets if ours[name, method] < published[name] - 0.0505]
         claims.append(
             Claim(
                 f"{titles[method]} is within 5 points, or better",
@@ -75,36 +83,45 @@ def table_2(bench: Bench) -> Reproduction:
         )
         for at, name in enumerate(sets)
     ]
-    scheme = "Ten folds, but leave-one-out for plain Citation-kNN" if bench.quick else "Leave-one-out"
+    scheme = "Ten folds, but leave-one-out for plain Citation-kNN" if runner.quick else "Leave-one-out"
     return Reproduction(f"{scheme}. The operator sees the training bags only.", figures, claims, plots)
 
 
-def operator(bench: Bench) -> Reproduction:
-    sets, figures, gains, chances = _sets(bench), [], [], []
+def operator(runner: ExperimentRunner) -> Reproduction:
+    """Measure what the bag operator removes, and what Citation-kNN gains by it (sections 3 and 4)."""
+    sets = _read_sets(runner)
+    figures, gains, p_values = [], [], []
     series: dict[str, list[float]] = {
         "No operator": [],
         "Training bags filtered": [],
         "Test bag filtered too": [],
     }
-    for at, (name, whole) in enumerate(sets.items()):
-        leaked, removed = whole.thinned(BagOperator(), bench.progress.quiet())
-        _, removed_as_printed = whole.thinned(BagOperator(strict=True), bench.progress.quiet())
-        bench.progress.stage(f"Leaving bags out of {name}", 3 * (10 if bench.quick else len(whole.features)))
-        cases = ((whole, _CITATION), (whole, _FILTERED), (leaked, _CITATION))
-        plain, filtered, _ = right = [_right(bench, *case, bench.quick) for case in cases]
+    for at, (name, training) in enumerate(sets.items()):
+        leaked, removed = training.thinned(BagOperator(), runner.progress.quiet())
+        _, removed_as_printed = training.thinned(BagOperator(strict=True), runner.progress.quiet())
+        runner.progress.stage(
+            f"Leaving bags out of {name}", 3 * (10 if runner.quick else len(training.features))
+        )
+        cases = ((training, _CITATION), (training, _FILTERED), (leaked, _CITATION))
+        right = [_rightly_predicted(runner, *case, ten_folds=runner.quick) for case in cases]
+        plain, filtered, _ = right
         reported = (_TABLE_2[_CITATION][at], _TABLE_2[_FILTERED][at], None)
         figures += [
-            Figure(f"{name}, instances removed", int(sum(map(np.sum, removed)))),
-            Figure(f"{name}, removed by the printed <", int(sum(map(np.sum, removed_as_printed)))),
+            Comparison(f"{name}, instances removed", int(sum(map(np.sum, removed)))),
+            Comparison(f"{name}, removed by the printed <", int(sum(map(np.sum, removed_as_printed)))),
         ]
-        for (title, values), its, theirs in zip(series.items(), right, reported, strict=True):
-            values.append(float(its.mean()))
-            figures.append(Figure(f"{name}, {title.lower()}", values[-1], theirs, _absent(whole)))
+        for (title, values), mask, published in zip(series.items(), right, reported, strict=True):
+            values.append(float(mask.mean()))
+            figures.append(
+                Comparison(
+                    f"{name}, {title.lower()}", values[-1], published, _always_absent_accuracy(training)
+                )
+            )
         won, changed = int((filtered & ~plain).sum()), int((filtered != plain).sum())
         gains.append(2 * won - changed)
-        chances.append(binomtest(won, changed).pvalue if changed else 1.0)
+        p_values.append(binomtest(won, changed).pvalue if changed else 1.0)
     return Reproduction(
-        f"Citation-kNN, {'ten folds' if bench.quick else 'leave-one-out'}, α = 0.15, β = 0.85. "
+        f"Citation-kNN, {'ten folds' if runner.quick else 'leave-one-out'}, α = 0.15, β = 0.85. "
         "Filtering the test bag uses its label.",
         figures,
         [
@@ -115,30 +132,29 @@ def operator(bench: Bench) -> Reproduction:
             ),
             Claim(
                 "some gain is more than chance",
-                min(chances) < 0.05,
-                f"McNemar's p is at least {min(chances):.2f}",
+                min(p_values) < 0.05,
+                f"McNemar's p is at least {min(p_values):.2f}",
             ),
         ],
         [Bars("Accuracy", list(sets), {**series, "Published, with the operator": _TABLE_2[_FILTERED]})],
     )
 
 
-def _sets(bench: Bench) -> dict[str, TrainingSet]:
-    return {name: bench.bag_file(*place)[0] for name, place in _SETS.items()}
+def _read_sets(runner: ExperimentRunner) -> dict[str, TrainingSet]:
+    return {name: runner.bag_file(*place)[0] for name, place in _SETS.items()}
 
 
-def _absent(whole: TrainingSet) -> float:
-    return float(1 - whole.states.mean())
+def _always_absent_accuracy(training: TrainingSet) -> float:
+    return float(1 - training.states.mean())
 
 
-def _right(bench: Bench, whole: TrainingSet, method: str, ten_folds: bool) -> np.ndarray:
-    """Whether each bag is rightly predicted when it is held out."""
-    folds = np.arange(len(whole.features))
-    folds = balanced_folds(whole.states, 10, 0, folds) if ten_folds else folds
-    baseline, filter_ = (
-        (choose_baseline(_CITATION), BagOperator())
-        if method == _FILTERED
-        else (choose_baseline(method), None)
-    )
-    scores = BaselineFolds(whole, folds, operator=filter_).scores(baseline, bench.progress)
-    return (fires(scores) == whole.states)[:, 0]
+def _rightly_predicted(
+    runner: ExperimentRunner, training: TrainingSet, method: str, ten_folds: bool
+) -> np.ndarray:
+    """Return whether each bag is rightly predicted when it is held out."""
+    folds = np.arange(len(training.features))
+    folds = balanced_folds(training.states, 10, 0, folds) if ten_folds else folds
+    baseline = choose_baseline(_CITATION if method == _FILTERED else method)
+    bag_operator = BagOperator() if method == _FILTERED else None
+    scores = BaselineFolds(training, folds, operator=bag_operator).scores(baseline, runner.progress)
+    return (fires(scores) == training.states)[:, 0]

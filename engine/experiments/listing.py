@@ -10,14 +10,16 @@ from ..core.errors import SettingError
 from ..runtime.progress import Progress
 from . import birds, digits, faria, toy_problems, tuning
 from .result import Reproduction
-from .trials import Bench
+from .trials import ExperimentRunner
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """One entry of `EXPERIMENTS`. ``source`` says where in the papers it is described."""
+
     title: str
     source: str
-    run: Callable[[Bench], Reproduction]
+    run: Callable[[ExperimentRunner], Reproduction]
     needs_data: bool = False
 
 
@@ -44,17 +46,41 @@ EXPERIMENTS = {
 
 
 def usual_data_folder() -> Path:
+    """Return where to look for the public data sets when no folder is given."""
     return Path(os.environ.get("EARMARK_DATA", "../shared/data"))
 
 
 def run_experiment(name: str, data: Path | None, quick: bool, progress: Progress) -> Reproduction:
+    """Run one of `EXPERIMENTS`, and return its result with a title. An unknown name is a `SettingError`."""
     if name not in EXPERIMENTS:
         raise SettingError(f"there is no experiment called {name!r}; choose from: {', '.join(EXPERIMENTS)}")
     experiment = EXPERIMENTS[name]
-    result = experiment.run(Bench(data or usual_data_folder(), quick, progress))
+    result = experiment.run(ExperimentRunner(data or usual_data_folder(), quick, progress))
     return replace(result, title=f"{experiment.title} ({experiment.source})")
 
 
 def reproduce(name: str, data: str | PathLike[str] | None = None, quick: bool = False) -> Reproduction:
-    """Rerun an experiment. The result has ``figures``, ``claims`` and a ``chart`` to save."""
+    """Run one of the papers' experiments again, and compare the result with what was published.
+
+    Parameters
+    ----------
+    name
+        Such as ``xor``, ``birds`` or ``faria``. docs/reproduction.md lists them all.
+    data
+        The folder of the public data sets, which the toy problems do not need. None is ``$EARMARK_DATA``, or
+        else ``../shared/data``.
+    quick
+        Whether to use two seeds, and ten folds in place of most leave-one-out tests.
+
+    Returns
+    -------
+    Reproduction
+        It has ``figures``, ``claims`` and a ``chart`` to save.
+
+    Examples
+    --------
+    >>> from earmark.engine import reproduce
+    >>> print(reproduce("trivial", quick=True).claims[0])
+    Holds: one rule of one concept is enough.
+    """
     return run_experiment(name, Path(data) if data else None, quick, Progress())

@@ -9,6 +9,8 @@ from ..core.bags import Bag
 
 
 class MatchBatch:
+    """How well each instance in a run of bags matches each concept."""
+
     def __init__(self, matches: np.ndarray, bags: Sequence[Bag]) -> None:
         self.matches = matches
         """(instances, concepts), bag after bag."""
@@ -21,17 +23,18 @@ class MatchBatch:
 
     @cached_property
     def best(self) -> np.ndarray:
-        """(bags, concepts): each concept's best match in each bag, and 0 in an empty bag."""
+        """Each concept's best match in each bag, as (bags, concepts). It is 0 in an empty bag."""
         return self.per_bag(np.maximum, self.matches)
 
     def per_bag(self, combine: np.ufunc, values: np.ndarray) -> np.ndarray:
+        """Reduce ``values``, with a row for each instance, to a row for each bag. An empty bag gets 0."""
         combined = np.zeros((len(self.sizes), *values.shape[1:]), values.dtype)
         if len(values):
             combined[self.sizes > 0] = combine.reduceat(values, self.starts[self.sizes > 0])
         return combined
 
     def separate(self, columns: np.ndarray | slice) -> np.ndarray:
-        """Some concepts' matches, with 0 for an instance that sounds at the same time as a better match.
+        """Return some concepts' matches, with 0 for an instance that sounds together with a better match.
 
         A note and its overtone, or the two halves of a broad one, then count once.
         """
@@ -45,7 +48,7 @@ class MatchBatch:
         return separate
 
     def nth_best(self, column: int, count: int) -> np.ndarray:
-        """(bags,): the highest threshold that ``count`` separate instances of a concept still reach."""
+        """Return, for each bag, the highest threshold that ``count`` separate members of a concept reach."""
         matches = self.separate(np.array([column]))[:, 0]
         ranked = matches[np.lexsort((-matches, self.bag))]
         enough = self.sizes >= count
@@ -54,7 +57,7 @@ class MatchBatch:
         return nth
 
     def successions(self, within_s: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """(earlier, later, pause) for the instances of a bag that follow one another closely enough."""
+        """Return (earlier, later, pause) for the instances of a bag that follow closely enough."""
         first, second = self._pairs(within_s)
         if self._spans_s is None:
             return first, second, np.zeros(0)
@@ -63,7 +66,7 @@ class MatchBatch:
         return first, second, np.round(self._spans_s[second, 0] - self._spans_s[first, 1], 6)
 
     def best_succession(self, column: int, then: int, within_s: float) -> np.ndarray:
-        """(bags,): the highest threshold at which one concept is still followed by another."""
+        """Return, for each bag, the highest threshold at which one concept is followed by another."""
         first, second, _ = self.successions(within_s)
         best = np.zeros(len(self.sizes), np.float32)
         np.maximum.at(
@@ -73,16 +76,17 @@ class MatchBatch:
 
     @cached_property
     def _overlaps(self) -> tuple[np.ndarray, np.ndarray]:
-        """Pairs in which the middle of one lies inside the other."""
+        """The pairs of instances in which the middle of one lies inside the other."""
         first, second = self._pairs(0)
         if self._spans_s is None:
             return first, second
-        (start_s, end_s), middle_s = self._spans_s.T, self._spans_s.mean(axis=1)
+        start_s, end_s = self._spans_s.T
+        middle_s = self._spans_s.mean(axis=1)
         inside = (middle_s[second] < end_s[first]) | (middle_s[first] > start_s[second])
         return first[inside], second[inside]
 
     def _pairs(self, pause_s: float) -> tuple[np.ndarray, np.ndarray]:
-        """Each instance with those of its bag that start after it does, up to ``pause_s`` past its end."""
+        """Pair each instance with those of its bag that start later, up to ``pause_s`` past its end."""
         if self._spans_s is None or not len(self._spans_s):
             return np.zeros(0, np.intp), np.zeros(0, np.intp)
         # Complex numbers sort by their real part first, which keeps the bags apart.

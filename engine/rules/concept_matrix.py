@@ -17,6 +17,8 @@ _MOST_MEMBERSHIPS = 5
 
 @dataclass(frozen=True, eq=False)
 class ConceptMatrix:
+    """Which concepts each training bag holds, how many times and in what order."""
+
     best: np.ndarray
     """(bags, concepts): the best match in each bag."""
     counts: np.ndarray
@@ -24,7 +26,7 @@ class ConceptMatrix:
     made_for: np.ndarray
     """(concepts,): the column of the truth matrix that each is a call type of, or `ANY_LABEL`.
 
-    A call type's sightings are held out: each example's come from a prototype made without that example.
+    A call type's matches are held out: each example's come from a prototype made without that example.
     Any other negative number marks the call type of a label that is not being learnt.
     """
     successions: np.ndarray
@@ -33,49 +35,54 @@ class ConceptMatrix:
     """(label's column, concept) where a person's verdicts say that the concept is not the label."""
 
     def allowed(self, label: int) -> np.ndarray:
-        """(concepts,): false for those that the label has refused."""
+        """Return a mask of the concepts that are not refused for the label in a column."""
         allowed = np.ones(len(self.made_for), bool)
-        allowed[[concept for its, concept in self.refused if its == label]] = False
+        allowed[[concept for column, concept in self.refused if column == label]] = False
         return allowed
 
     @classmethod
     def of_presence(cls, presence: np.ndarray) -> "ConceptMatrix":
+        """Return the matrix for (bags, concepts) booleans, with no call types and no orders."""
         return cls(presence, presence, np.full(presence.shape[1], ANY_LABEL), np.zeros((0, 4), np.int32))
 
 
-def gather(batches: Iterable[MatchBatch], made_for: np.ndarray, *, instances: bool) -> ConceptMatrix:
-    """Without ``instances``, only presence is recorded."""
-    best, counts, successions, first_bag = [], [], [np.zeros((0, 4), np.int32)], 0
-    ordered = None
+def build_concept_matrix(
+    batches: Iterable[MatchBatch], made_for: np.ndarray, *, instances: bool
+) -> ConceptMatrix:
+    """Sum up the batches' matches bag by bag. Without ``instances``, counts and orders are left out."""
+    best, counts = [], []
+    successions = [np.zeros((0, 4), np.int32)]
+    first_bag = 0
+    orderable = None
     for batch in batches:
         best.append(batch.best)
         if instances:
             members = fires(batch.separate(slice(None))).astype(np.int32)
             counts.append(np.minimum(batch.per_bag(np.add, members), 255).astype(np.uint8))
-            ordered = _narrowest(batch) if ordered is None else ordered
-            successions.append(_successions(batch, first_bag, ordered))
+            orderable = _orderable(batch) if orderable is None else orderable
+            successions.append(_successions(batch, first_bag, orderable))
         else:
             counts.append(fires(batch.best))
         first_bag += len(batch.sizes)
     return ConceptMatrix(np.concatenate(best), np.concatenate(counts), made_for, np.concatenate(successions))
 
 
-def _narrowest(batch: MatchBatch) -> np.ndarray:
-    """The concepts that may take part in an order: all, unless the average sound belongs to many.
+def _orderable(batch: MatchBatch) -> np.ndarray:
+    """Return a mask of the concepts that may be in an order: all, unless the average sound belongs to many.
 
     The pairs grow with the square of that number, and among MILES's wide concepts they would fill the memory.
     """
     members = fires(batch.matches).sum(axis=0)
     order = np.argsort(members, kind="stable")
-    return np.isin(
-        np.arange(len(order)), order[np.cumsum(members[order]) <= _MOST_MEMBERSHIPS * len(batch.matches)]
-    )
+    narrowest = order[np.cumsum(members[order]) <= _MOST_MEMBERSHIPS * len(batch.matches)]
+    return np.isin(np.arange(len(order)), narrowest)
 
 
-def _successions(batch: MatchBatch, first_bag: int, ordered: np.ndarray) -> np.ndarray:
+def _successions(batch: MatchBatch, first_bag: int, orderable: np.ndarray) -> np.ndarray:
+    """Return one batch's rows of `ConceptMatrix.successions`, with its bags numbered from ``first_bag``."""
     first, second, pause_s = batch.successions(PAUSES_S[-1])
     instances, concepts = batch.matches.shape
-    instance, concept = np.nonzero(fires(batch.matches) & ordered)
+    instance, concept = np.nonzero(fires(batch.matches) & orderable)
     members = scipy.sparse.csr_array((np.ones(len(instance)), (instance, concept)), (instances, concepts))
     by_bag = scipy.sparse.csr_array(
         (np.ones(len(instance)), (batch.bag[instance] * concepts + concept, instance)),

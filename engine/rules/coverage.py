@@ -4,7 +4,9 @@ import numpy as np
 
 
 class Coverage:
-    """One bit per bag. Literal ``2c`` says that concept ``c`` is present, and ``2c + 1`` that it is absent.
+    """The bags that meet each possible condition, as one bit a bag.
+
+    Condition ``2c`` says that concept ``c`` is present, and ``2c + 1`` that it is absent.
 
     Examples with one bag come first, packed tightly, so a population count counts them. Each longer example
     then starts a word of its own, so an OR over its words says whether any of its bags is covered.
@@ -29,8 +31,8 @@ class Coverage:
         )
         self._bits = width * len(self._word_owner)
         present = self.pack(presence.T).T
-        self.literals = np.ascontiguousarray(np.stack([present, ~present], axis=2).reshape(len(present), -1))
-        """(words, literals): the bags that meet each literal."""
+        self.meeting = np.ascontiguousarray(np.stack([present, ~present], axis=2).reshape(len(present), -1))
+        """(words, conditions): the bags that meet each condition."""
 
     def pack(self, flags: np.ndarray) -> np.ndarray:
         """Turn flags, one per bag along the last axis, into words."""
@@ -39,9 +41,9 @@ class Coverage:
         return np.packbits(bits, axis=-1).view(self._word)
 
     def count(self, bags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each literal, how many of ``bags`` meet it, and how many examples those bags are in."""
+        """Return, for each condition, how many of ``bags`` meet it, and in how many examples those are."""
         live = np.flatnonzero(bags)
-        covered = self.literals[live] & bags[live, None]
+        covered = self.meeting[live] & bags[live, None]
         split = np.searchsorted(live, self._packed_words)
         singles = np.bitwise_count(covered[:split]).sum(axis=0, dtype=np.int64)
         if split == len(live):
@@ -52,13 +54,12 @@ class Coverage:
         return singles + np.bitwise_count(longer).sum(axis=0, dtype=np.int64), singles + examples
 
     def examples(self, bags: np.ndarray) -> int:
-        """How many examples ``bags`` are in."""
+        """Return how many examples ``bags`` are in."""
         singles = int(np.bitwise_count(bags[: self._packed_words]).sum())
         if self._packed_words == len(bags):
             return singles
-        return singles + len(
-            np.unique(self._word_owner[self._packed_words :][bags[self._packed_words :] != 0])
-        )
+        longer = slice(self._packed_words, None)
+        return singles + len(np.unique(self._word_owner[longer][bags[longer] != 0]))
 
     def whole_examples(self, bags: np.ndarray) -> np.ndarray:
         """Widen ``bags`` to all the bags of the examples that they are in."""

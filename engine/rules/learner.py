@@ -12,7 +12,7 @@ from ..runtime.progress import Progress
 from .concept_matrix import ConceptMatrix
 
 
-class Literal(NamedTuple):
+class ColumnCondition(NamedTuple):
     """A `Condition` that names its concepts by column."""
 
     column: int
@@ -22,12 +22,16 @@ class Literal(NamedTuple):
     within_s: float | None = None
 
 
-Conjunction = tuple[Literal, ...]
+Conjunction = tuple[ColumnCondition, ...]
+"""The conditions of one rule."""
 
 
 class RuleLearner(Step, ABC):
+    """A method that learns each label's rules from a `ConceptMatrix`."""
+
     settings: ClassVar[tuple[Setting, ...]] = ()
     prints_thresholds: ClassVar[bool] = False
+    """Whether its rules state the threshold of each required concept."""
 
     @property
     def needs_instances(self) -> bool:
@@ -40,6 +44,6 @@ class RuleLearner(Step, ABC):
     ) -> Iterator[list[Conjunction]]:
         """Yield the rules for each column of the (bags, labels) ``states`` in turn.
 
-        Bag ``i`` is part of example ``owners[i]``. `PRESENT` says only that the label is in at least one of
-        the example's bags that are so marked.
+        ``sightings`` says which concepts each bag holds. Bag ``i`` is part of example ``owners[i]``.
+        `PRESENT` says only that the label is in at least one of the example's bags that are so marked.
         """

@@ -11,7 +11,9 @@ from .batch import MatchBatch
 
 
 class Matcher:
-    """A condition scores the match that decides it, `graded` by its threshold.
+    """Scores and explains bags under a set of rules, given their concept matches.
+
+    A condition scores the match that decides it, `graded` by its threshold.
 
     That is its concept's best match in the bag, the n-th best for a count of n, or the weaker half of the
     best pair for an order. An absence scores one minus the best match. A rule scores its weakest condition
@@ -35,54 +37,55 @@ class Matcher:
         self._positions = {label: [rules.position(r.id) for r in rules.in_force(label)] for label in labels}
 
     def rule_scores(self, batch: MatchBatch) -> np.ndarray:
-        """(bags, rules)."""
-        scores = graded(self._deciding(batch), self._thresholds)
+        """Return (bags, rules) scores in 0..1, also for the rules that are switched off."""
+        scores = graded(self._deciding_matches(batch), self._thresholds)
         # A match exactly on the threshold does not exceed it, so the absence holds.
         absences = np.where(fires(scores), 1 - scores, np.maximum(1 - scores, JUST_OVER))
         return self._weakest(np.where(self._present, scores, absences))
 
     def label_scores(self, rule_scores: np.ndarray) -> np.ndarray:
-        """From (bags, rules) scores to (bags, labels) scores. A label with no rules scores 0."""
+        """Reduce (bags, rules) scores to (bags, labels) scores. A label with no rule in force scores 0."""
         strongest = [rule_scores[:, at].max(axis=1, initial=0) for at in self._positions.values()]
         return np.column_stack([rule_scores[:, :0], *strongest])
 
     def label_reach(self, batch: MatchBatch) -> np.ndarray:
-        """(bags, labels): a label is present for as long as its required conditions' threshold is lower."""
-        deciding = self._deciding(batch)
+        """Return (bags, labels) limits: a label is present while its rules' threshold is lower."""
+        deciding = self._deciding_matches(batch)
         allowed = (deciding <= self._thresholds).astype(np.float32)
         return self.label_scores(self._weakest(np.where(self._present, deciding, allowed)))
 
     def nearest(self, batch: MatchBatch, rule_scores: np.ndarray) -> np.ndarray:
-        """(bags, labels): the row of the bag that best matches the strongest rule's first concept, or -1."""
+        """Return, as (bags, labels), the row that best matches the strongest rule's first concept, or -1."""
         nearest = np.full((len(batch.sizes), len(self._positions)), -1, np.intp)
         rows = np.arange(len(batch.bag))
-        for its, at in zip(nearest.T, self._positions.values(), strict=True):
+        for label_nearest, at in zip(nearest.T, self._positions.values(), strict=True):
             if at:
                 column = self._columns[self._starts[at]][rule_scores[:, at].argmax(axis=1)][batch.bag]
                 best = rows[batch.matches[rows, column] == batch.best[batch.bag, column]]
-                its[batch.bag[best]] = best - batch.starts[batch.bag[best]]
+                label_nearest[batch.bag[best]] = best - batch.starts[batch.bag[best]]
         return nearest
 
     def explain(self, bag: MatchBatch, labels: Sequence[Hashable]) -> tuple[Evidence, ...]:
-        """The evidence for some labels, from a batch of one bag."""
+        """Return the evidence for some labels, from a batch of one bag."""
         scores = self.rule_scores(bag)[0]
         evidence = []
         for label in labels:
-            rules = tuple(self._rule(bag, at, scores) for at in self._positions[label])
+            rules = tuple(self._rule_evidence(bag, at, scores) for at in self._positions[label])
             score = max((rule.score for rule in rules), default=0.0)
             evidence.append(Evidence(label, any(rule.fired for rule in rules), score, rules))
         return tuple(evidence)
 
     def fired(self, bag: MatchBatch, scores: np.ndarray) -> list[RuleEvidence]:
-        """For a batch of one bag and its row of `rule_scores`: the rules in force that fire."""
+        """Return the evidence of the rules in force that fire, given one bag and its row of `rule_scores`."""
         positions = np.flatnonzero(fires(scores)).tolist()
-        return [self._rule(bag, at, scores) for at in positions if self._rules[at].enabled]
+        return [self._rule_evidence(bag, at, scores) for at in positions if self._rules[at].enabled]
 
     def explain_rule(self, bag: MatchBatch, rule: Rule) -> RuleEvidence:
-        return self._rule(bag, self._rules.position(rule.id), self.rule_scores(bag)[0])
+        """Return the evidence for one rule, in force or not, from a batch of one bag."""
+        return self._rule_evidence(bag, self._rules.position(rule.id), self.rule_scores(bag)[0])
 
-    def _deciding(self, batch: MatchBatch) -> np.ndarray:
-        """(bags, conditions): the match to compare with each condition's threshold."""
+    def _deciding_matches(self, batch: MatchBatch) -> np.ndarray:
+        """Return the (bags, conditions) matches to compare with each condition's threshold."""
         deciding = batch.best[:, self._columns]
         for at, count in self._counts:
             deciding[:, at] = batch.nth_best(self._columns[at], count)
@@ -91,15 +94,17 @@ class Matcher:
         return deciding
 
     def _weakest(self, conditions: np.ndarray) -> np.ndarray:
+        """Reduce (bags, conditions) values to the least of each rule's, as (bags, rules)."""
         return np.minimum.reduceat(conditions, self._starts, axis=1) if self._rules else conditions
 
-    def _rule(self, bag: MatchBatch, position: int, scores: np.ndarray) -> RuleEvidence:
+    def _rule_evidence(self, bag: MatchBatch, position: int, scores: np.ndarray) -> RuleEvidence:
         rule, score = self._rules[position], scores[position]
-        conditions = tuple(self._condition(bag, condition) for condition in rule.conditions)
+        conditions = tuple(self._condition_evidence(bag, condition) for condition in rule.conditions)
         return RuleEvidence(rule, bool(fires(score)), float(score), conditions)
 
-    def _condition(self, bag: MatchBatch, condition: Condition) -> ConditionEvidence:
-        column, threshold = self._column[condition.concept], np.float32(condition.boundary)
+    def _condition_evidence(self, bag: MatchBatch, condition: Condition) -> ConditionEvidence:
+        column = self._column[condition.concept]
+        threshold = np.float32(condition.boundary)
         matches = bag.separate(np.array([column]))[:, 0] if condition.count > 1 else bag.matches[:, column]
         if condition.then is None:
             members = np.flatnonzero(matches > threshold)
@@ -113,6 +118,7 @@ class Matcher:
 
 
 def _best_first(members: np.ndarray, matches: np.ndarray) -> tuple[tuple[int, ...], tuple[float, ...]]:
+    """Return the different members and their matches, the best first."""
     members = np.unique(members)
     members = members[np.argsort(-matches[members], kind="stable")]
     return tuple(members.tolist()), tuple(matches[members].tolist())

@@ -10,11 +10,13 @@ from ..parameters.setting import SwitchSetting, parsed_settings
 from ..runtime.progress import Progress
 from .concept_matrix import ConceptMatrix
 from .coverage import Coverage
-from .learner import Conjunction, Literal, RuleLearner
+from .learner import ColumnCondition, Conjunction, RuleLearner
 
 
 class Prism(RuleLearner):
-    """Adds conditions until a rule covers no negative, and rules until every positive is covered.
+    """The published rule learner, which covers the training examples exactly.
+
+    It adds conditions until a rule covers no negative, and rules until every positive is covered.
 
     Nothing is pruned, so the rules fit the training data more closely than they will fit new data.
 
@@ -23,6 +25,13 @@ class Prism(RuleLearner):
     zero_bag
         Whether to add an empty negative bag, which makes every rule require at least one concept. Without
         it, a rule may consist of absences alone, and then fires on silence.
+
+    Examples
+    --------
+    >>> from earmark.engine import CRIClassifier, KMeansConcepts, Prism, make_toy
+    >>> model = CRIClassifier(KMeansConcepts(k=2), Prism(), random_state=0).fit(*make_toy("xor", 0))
+    >>> [rule.precision for rule in model.rules_]
+    [1.0, 1.0]
     """
 
     settings: ClassVar = (SwitchSetting("zero_bag", "Zero bag", "Without it, a rule may fire on silence."),)
@@ -43,19 +52,21 @@ class Prism(RuleLearner):
             state = np.append(column, ABSENT if zero_bag or ABSENT not in column else UNCHECKED)
             positives = coverage.pack((state == PRESENT) & explainable)
             allowed = np.column_stack([supporting, np.ones_like(supporting)]).ravel()
-            yield _cover(coverage, allowed, positives, coverage.pack(state == ABSENT), progress)
+            negatives = coverage.pack(state == ABSENT)
+            yield _cover(coverage, allowed, positives, negatives, progress)
 
 
 def _cover(
     coverage: Coverage, allowed: np.ndarray, positives: np.ndarray, negatives: np.ndarray, progress: Progress
 ) -> list[Conjunction]:
+    """Return rules that cover the positives, each grown on the examples that the earlier ones left."""
     rules = []
     while positives.any():
-        literals = _grow(coverage, allowed, positives, negatives, progress)
-        if not literals:  # What is left of the positives cannot be told from the negatives.
+        conditions = _grow(coverage, allowed, positives, negatives, progress)
+        if not conditions:  # What is left of the positives cannot be told from the negatives.
             break
-        rules.append(tuple(Literal(literal // 2, literal % 2 == 0) for literal in literals))
-        covered = np.bitwise_and.reduce(coverage.literals[:, literals], axis=1)
+        rules.append(tuple(ColumnCondition(condition // 2, condition % 2 == 0) for condition in conditions))
+        covered = np.bitwise_and.reduce(coverage.meeting[:, conditions], axis=1)
         remaining = ~coverage.whole_examples(covered & (positives | negatives))
         positives, negatives = positives & remaining, negatives & remaining
     return rules
@@ -64,7 +75,8 @@ def _cover(
 def _grow(
     coverage: Coverage, allowed: np.ndarray, positives: np.ndarray, negatives: np.ndarray, progress: Progress
 ) -> list[int]:
-    literals: list[int] = []
+    """Return one rule's conditions, adding the most precise until it covers no negative or none helps."""
+    conditions: list[int] = []
     while negatives.any():
         progress.check()
         _, hits = coverage.count(positives)
@@ -76,6 +88,6 @@ def _grow(
         precision = np.where(useful, hits / np.maximum(hits + false_alarms, 1), -1)
         # Ties go to more positives, then to the lowest concept, presence first.
         best = int(np.argmax(np.where(precision == precision.max(), hits, -1)))
-        literals.append(best)
-        positives, negatives = positives & coverage.literals[:, best], negatives & coverage.literals[:, best]
-    return literals
+        conditions.append(best)
+        positives, negatives = positives & coverage.meeting[:, best], negatives & coverage.meeting[:, best]
+    return conditions

@@ -9,16 +9,16 @@ from ..core.recording import ABSENT, PRESENT, UNCHECKED
 from ..parameters.setting import NumberSetting, SwitchSetting, parsed_settings
 from ..runtime.progress import Progress
 from .concept_matrix import ConceptMatrix
-from .learner import Conjunction, Literal, RuleLearner
+from .learner import ColumnCondition, Conjunction, RuleLearner
 from .ranking import better_ranking
-from .search import LEAST_SHARE, PARTS, PackedBags, Search, leniency
+from .search import LEAST_SHARE, PARTS, PackedBags, RuleSearch, leniency
 from .vocabulary import Vocabulary
 
 _RARE_SHARE = 0.35  # Where positives are commoner, one of many candidates ranks a few of them first by luck.
 
 
 class PrunedRules(RuleLearner):
-    """Keeps a condition or a rule only if it pays on examples that it was not grown on.
+    """The default rule learner, which keeps only what pays on examples that it was not grown on.
 
     Each rule is grown three times, on two thirds of the examples, and pruned on the other third, so that a
     label with a handful of examples can still be tested on all of them.
@@ -34,6 +34,13 @@ class PrunedRules(RuleLearner):
         Whether a rule may demand at least so many of a concept.
     order
         Whether a rule may demand one concept and then another. It needs instances with times.
+
+    Examples
+    --------
+    >>> from earmark.engine import CRIClassifier, KMeansConcepts, PrunedRules, make_toy
+    >>> model = CRIClassifier(KMeansConcepts(k=2), PrunedRules(absent=False), random_state=0)
+    >>> [rule.support for rule in model.fit(*make_toy("trivial", 0)).rules_]
+    [50]
     """
 
     settings: ClassVar = (
@@ -75,18 +82,25 @@ class PrunedRules(RuleLearner):
                 sightings, label, positive, owners, absent=absent, counts=counts, order=order
             )
             pack = vocabulary.coverage.pack
-            part = _parts(truth, seed)[owners]
-            search = Search(vocabulary, pack(part == np.arange(PARTS)[:, None]), most_conditions, progress)
+            part = _deal_parts(truth, seed)[owners]
+            search = RuleSearch(
+                vocabulary, pack(part == np.arange(PARTS)[:, None]), most_conditions, progress
+            )
             rules = search.cover(PackedBags(pack(positive), pack(negative)), most_rules)
-            learnt = [tuple(map(vocabulary.literal, rule)) for rule in rules]
-            call_types = [condition // 2 for condition in vocabulary.proposed]
-            yield (
-                learnt
-                + _rankers(learnt, vocabulary.met_by_any(rules), call_types, sightings.best, truth, owners)
-            )[:most_rules]
+            learnt = [tuple(map(vocabulary.condition, rule)) for rule in rules]
+            call_types = [condition // 2 for condition in vocabulary.call_types]
+            learnt += _ranking_rules(
+                learnt,
+                fired=vocabulary.met_by_any(rules),
+                call_types=call_types,
+                best=sightings.best,
+                truth=truth,
+                owners=owners,
+            )
+            yield learnt[:most_rules]
 
 
-def _rankers(
+def _ranking_rules(
     rules: list[Conjunction],
     fired: np.ndarray,
     call_types: list[int],
@@ -94,7 +108,7 @@ def _rankers(
     truth: np.ndarray,
     owners: np.ndarray,
 ) -> list[Conjunction]:
-    """Further call types that raise the held-out average precision of the label's graded scores.
+    """Return rules of one further call type each, which raise the label's held-out average precision.
 
     These seldom fire at the threshold as learnt, but they are what finds more when it is lowered.
     ``fired`` marks the bags on which the rules so far fire.
@@ -102,18 +116,20 @@ def _rankers(
     matches = np.zeros((len(truth), 1 + len(call_types)), np.float32)
     np.maximum.at(matches, owners, np.column_stack([fired, best[:, call_types]]))
     matches, positive = matches[truth != UNCHECKED], truth[truth != UNCHECKED] == PRESENT
-    missed, positives = positive[matches[:, 0] == 0], int(positive.sum())
+    missed = positive[matches[:, 0] == 0]  # Whether each example on which no rule fires is positive.
+    positives = int(positive.sum())
     if not LEAST_SHARE * positives < missed.sum() <= _RARE_SHARE * leniency(positives) * len(missed):
         return []
-    used = np.isin([-1, *call_types], [-1, *(literal.column for rule in rules for literal in rule)])
+    # Column 0 of the matches, which is the rules so far, goes by the number -1.
+    used = np.isin([-1, *call_types], [-1, *(condition.column for rule in rules for condition in rule)])
     spare = np.array([-1, *call_types])[~used].tolist()
     return [
-        (Literal(spare[at]),)
+        (ColumnCondition(spare[at]),)
         for at in better_ranking(matches[:, used].max(axis=1), matches.T[~used], positive)
     ]
 
 
-def _parts(truth: np.ndarray, seed: int) -> np.ndarray:
+def _deal_parts(truth: np.ndarray, seed: int) -> np.ndarray:
     """Deal the examples into parts that each get their share of the positives."""
     shuffled = np.random.default_rng(seed).permutation(len(truth))
     parts = np.empty(len(truth), np.intp)

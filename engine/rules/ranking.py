@@ -3,11 +3,11 @@
 import numpy as np
 
 
-def better_ranking(scores: np.ndarray, offers: np.ndarray, positive: np.ndarray) -> list[int]:
-    """Which of (offers, examples) scores raise the average precision of ``scores`` when each is ORed in."""
+def better_ranking(scores: np.ndarray, candidates: np.ndarray, positive: np.ndarray) -> list[int]:
+    """Return the ``candidates`` rows that, ORed in one by one, raise the average precision of ``scores``."""
     taken = []
-    for at, offer in enumerate(offers):
-        joined = np.maximum(scores, offer)
+    for at, candidate in enumerate(candidates):
+        joined = np.maximum(scores, candidate)
         if _average_precision(joined, positive) > _average_precision(scores, positive):
             taken.append(at)
             scores = joined
@@ -15,6 +15,6 @@ def better_ranking(scores: np.ndarray, offers: np.ndarray, positive: np.ndarray)
 
 
 def _average_precision(scores: np.ndarray, positive: np.ndarray) -> float:
-    """Ties count against the positives, which scikit-learn's does not offer."""
+    """Return the average precision with ties counted against the positives, unlike scikit-learn's."""
     ranks = np.flatnonzero(positive[np.lexsort((positive, -scores))]) + 1
     return float(np.mean(np.arange(1, len(ranks) + 1) / ranks))

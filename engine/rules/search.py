@@ -20,19 +20,21 @@ _OVERALL_CHANCE = 0.001
 _FEW_POSITIVES = 10
 
 Conditions = tuple[int, ...]
+"""A rule, as the numbers that its conditions have in a `Vocabulary`."""
 
 
 def leniency(positives: int) -> float:
-    """1 for a label with few examples, whose true call types cannot show more than a hit or two.
+    """Return how much to ease the tests of a label's call types, from 1 with few positives towards 0.
 
-    With more examples, the best of many candidates shows that much by luck, so it falls towards 0.
+    With few examples, a true call type cannot show more than a hit or two. With more, the best of many
+    candidates shows that much by luck.
     """
     return min(1, _FEW_POSITIVES / max(positives, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class PackedBags:
-    """Their bags, as the words of a `Coverage`."""
+    """Some positive and some negative bags, as the words of a `Coverage`. ``&`` keeps those in a mask."""
 
     positives: np.ndarray
     negatives: np.ndarray
@@ -41,112 +43,144 @@ class PackedBags:
         return PackedBags(self.positives & bags, self.negatives & bags)
 
 
-class Search:
-    def __init__(self, vocabulary: Vocabulary, parts: np.ndarray, longest: int, progress: Progress) -> None:
-        self._vocabulary, self._coverage = vocabulary, vocabulary.coverage
-        self._parts, self._longest, self._progress = parts, longest, progress
+class RuleSearch:
+    """The search for one label's rules by sequential covering.
 
-    def cover(self, examples: PackedBags, most: int) -> list[Conditions]:
+    ``parts`` has a packed mask of bags for each of the `PARTS` that are held out in turn, and ``longest`` is
+    the most conditions that a rule may have.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, parts: np.ndarray, longest: int, progress: Progress) -> None:
+        self._vocabulary = vocabulary
+        self._coverage = vocabulary.coverage
+        self._parts = parts
+        self._longest = longest
+        self._progress = progress
+
+    def cover(self, bags: PackedBags, most: int) -> list[Conditions]:
+        """Return at most ``most`` rules, each found among the examples that the earlier ones left."""
+        positives, negatives = self._tally((), bags)
+        if min(positives, negatives) < PARTS:
+            return self._untested_rules(bags, most)
+        least = LEAST_SHARE * positives
+        chance = _CALL_TYPE_CHANCE * leniency(positives) ** 2
         rules: list[Conditions] = []
-        left = examples
-        if min(self._tally((), examples)) < PARTS:
-            return self._untested(examples, most)
-        positives = self._tally((), examples)[0]
-        least, chance = LEAST_SHARE * positives, _CALL_TYPE_CHANCE * leniency(positives) ** 2
-        while len(rules) < most and (rule := self._next(left, chance)) and self._worth(rule, left) > least:
+        uncovered = bags
+        while len(rules) < most:
+            rule = self._next_rule(uncovered, chance)
+            if not rule or self._net_hits(rule, uncovered) <= least:
+                break
             rules.append(rule)
-            left = self._without([rule], left)
+            uncovered = self._without([rule], uncovered)
         # A later rule may have taken over an earlier one's work.
         for rule in rules[::-1]:
-            if (
-                self._worth(rule, self._without([r for r in rules if r != rule], examples)) <= least
-                and rules[1:]
-            ):
+            left_by_others = self._without([other for other in rules if other != rule], bags)
+            if len(rules) > 1 and self._net_hits(rule, left_by_others) <= least:
                 rules.remove(rule)
         return rules
 
-    def _untested(self, examples: PackedBags, most: int) -> list[Conditions]:
-        """With too few examples to hold any out, take the label's call types or its best single condition."""
-        rules = [(condition,) for condition in self._vocabulary.proposed] or [self._grow(examples)[:1]]
+    def _untested_rules(self, bags: PackedBags, most: int) -> list[Conditions]:
+        """Return the label's call types or its best single condition, for when none can be held out."""
+        rules = [(condition,) for condition in self._vocabulary.call_types] or [self._grow(bags)[:1]]
         return [rule for rule in rules if rule][:most]
 
-    def _next(self, left: PackedBags, call_type_chance: float) -> Conditions:
-        """The best rule that has earned its place, or none."""
-        if not left.positives.any():
+    def _next_rule(self, uncovered: PackedBags, call_type_chance: float) -> Conditions:
+        """Return the best rule that passes a held-out test, or no conditions if none does."""
+        if not uncovered.positives.any():
             return ()
-        # A call type's sightings are held out already, so all the examples can test it.
-        alone = [(condition,) for condition in self._vocabulary.proposed]
-        earned = [rule for rule in alone if self._earns(self._tally(rule, left), left, call_type_chance)]
-        grown = [self._prune(self._grow(left & ~part), left & part, left) for part in self._parts]
+        # A call type's matches are held out already, so all the examples can test it.
+        alone = [(condition,) for condition in self._vocabulary.call_types]
+        accepted = [
+            rule
+            for rule in alone
+            if self._is_significant(self._tally(rule, uncovered), uncovered, call_type_chance)
+        ]
+        grown = [
+            self._prune(self._grow(uncovered & ~part), uncovered & part, uncovered) for part in self._parts
+        ]
         tallies = [
-            self._tally(rule, left & part) if rule else (0, 0)
+            self._tally(rule, uncovered & part) if rule else (0, 0)
             for rule, part in zip(grown, self._parts, strict=True)
         ]
         hits, false_alarms = map(sum, zip(*tallies, strict=True))
-        if hits > 1 and self._earns((hits, false_alarms), left, _RULE_CHANCE):
-            earned += [rule for rule, tally in zip(grown, tallies, strict=True) if _worth(tally) > 0]
+        if hits > 1 and self._is_significant((hits, false_alarms), uncovered, _RULE_CHANCE):
+            accepted += [rule for rule, tally in zip(grown, tallies, strict=True) if _net_hits(tally) > 0]
         for part in self._parts:
-            earned += [rule for rule in self._promising(left & ~part) if self._confirmed(rule, part, left)]
-        return max(earned, key=lambda rule: (self._worth(rule, left), -len(rule)), default=())
+            accepted += [
+                rule
+                for rule in self._best_single_concepts(uncovered & ~part)
+                if self._passes_both_tests(rule, part, uncovered)
+            ]
+        return max(accepted, key=lambda rule: (self._net_hits(rule, uncovered), -len(rule)), default=())
 
-    def _promising(self, examples: PackedBags) -> list[Conditions]:
-        """The best few concepts by themselves. On a handful of examples a longer rule is mostly luck."""
-        (_, hits), (_, false_alarms) = map(self._coverage.count, (examples.positives, examples.negatives))
-        worth = (hits - _FALSE_ALARM_COST * false_alarms) * self._vocabulary.shared
-        return [(at,) for at in np.argsort(-worth, kind="stable")[:_PROMISING].tolist() if worth[at] > 0]
+    def _best_single_concepts(self, bags: PackedBags) -> list[Conditions]:
+        """Return the best few shared concepts, each as a rule. With few examples, more is mostly luck."""
+        _, hits = self._coverage.count(bags.positives)
+        _, false_alarms = self._coverage.count(bags.negatives)
+        net_hits = (hits - _FALSE_ALARM_COST * false_alarms) * self._vocabulary.shared
+        return [
+            (at,) for at in np.argsort(-net_hits, kind="stable")[:_PROMISING].tolist() if net_hits[at] > 0
+        ]
 
-    def _confirmed(self, rule: Conditions, part: np.ndarray, left: PackedBags) -> bool:
-        """Several are tried, so beside paying on the held-out part it must be most unlikely overall."""
-        held_out = left & part
-        return self._earns(self._tally(rule, held_out), held_out, _RULE_CHANCE) and self._earns(
-            self._tally(rule, left), left, _OVERALL_CHANCE
-        )
+    def _passes_both_tests(self, rule: Conditions, part: np.ndarray, uncovered: PackedBags) -> bool:
+        """Return whether a rule pays on the held-out part and, as several are tried, is far beyond luck."""
+        held_out = uncovered & part
+        if not self._is_significant(self._tally(rule, held_out), held_out, _RULE_CHANCE):
+            return False
+        return self._is_significant(self._tally(rule, uncovered), uncovered, _OVERALL_CHANCE)
 
-    def _grow(self, examples: PackedBags) -> Conditions:
-        """The best of a few starts. In an exclusive or, no first condition gains anything by itself."""
-        gain, kept = self._gains(examples)
-        ranked = np.flatnonzero(self._vocabulary.required & (kept > 0))
+    def _grow(self, bags: PackedBags) -> Conditions:
+        """Return the best rule from a few starts: in an exclusive or, no first condition gains by itself."""
+        gain, hits_kept = self._gains(bags)
+        ranked = np.flatnonzero(self._vocabulary.required & (hits_kept > 0))
         ranked = ranked[np.argsort(-gain[ranked], kind="stable")]
         shared = ranked[self._vocabulary.shared[ranked]]
-        best, worth = (), -np.inf
+        best, net_hits = (), -np.inf
         for start in dict.fromkeys([*ranked[:1].tolist(), *shared[:_STARTS].tolist()]):
-            if kept[start] > worth:
-                rule = self._extend((start,), examples & self._coverage.literals[:, start])
-                if (its := self._worth(rule, examples)) > worth:
-                    best, worth = rule, its
+            if hits_kept[start] > net_hits:
+                rule = self._extend((start,), bags & self._coverage.meeting[:, start])
+                rule_net_hits = self._net_hits(rule, bags)
+                if rule_net_hits > net_hits:
+                    best, net_hits = rule, rule_net_hits
         return best
 
     def _extend(self, rule: Conditions, covered: PackedBags) -> Conditions:
+        """Add the condition with the most gain until no negative is covered, or the rule is at its limit."""
         while len(rule) < self._longest and covered.negatives.any():
             gain = np.where(self._vocabulary.allowed, self._gains(covered)[0], 0)
-            if gain[best := int(gain.argmax())] <= 0:
+            best = int(gain.argmax())
+            if gain[best] <= 0:
                 break
-            rule, covered = self._tidy((*rule, best)), covered & self._coverage.literals[:, best]
+            rule = self._tidy((*rule, best))
+            covered = covered & self._coverage.meeting[:, best]
         return rule
 
-    def _gains(self, examples: PackedBags) -> tuple[np.ndarray, np.ndarray]:
-        """For each condition, FOIL's information gain and the hits that it keeps."""
+    def _gains(self, bags: PackedBags) -> tuple[np.ndarray, np.ndarray]:
+        """Return, for each condition, FOIL's information gain and the hits that it keeps."""
         self._progress.check()
-        hits, false_alarms = self._tally((), examples)
-        (_, kept), (_, wrong) = map(self._coverage.count, (examples.positives, examples.negatives))
+        hits, false_alarms = self._tally((), bags)
+        _, hits_kept = self._coverage.count(bags.positives)
+        _, false_alarms_kept = self._coverage.count(bags.negatives)
         before = (hits + 0.5) / (hits + false_alarms + 1)
-        return kept * np.log((kept + 0.5) / (kept + wrong + 1) / before), kept
+        return hits_kept * np.log((hits_kept + 0.5) / (hits_kept + false_alarms_kept + 1) / before), hits_kept
 
     def _prune(self, rule: Conditions, held_out: PackedBags, everything: PackedBags) -> Conditions:
         """Drop conditions, and turn counts and orders into plain presence, until each one left pays."""
         while True:
-            worth, tally = self._worth(rule, held_out), self._tally(rule, everything)
+            net_hits = self._net_hits(rule, held_out)
+            tally = self._tally(rule, everything)
             simpler = [
                 other
                 for other in self._simplifications(rule)
-                if self._worth(other, held_out) >= worth
-                or _chance(tally, self._tally(other, everything)) > _CONDITION_CHANCE
+                if self._net_hits(other, held_out) >= net_hits
+                or _p_value(tally, self._tally(other, everything)) > _CONDITION_CHANCE
             ]
             if not simpler:
                 return rule
-            rule = max(simpler, key=lambda other: self._worth(other, held_out))
+            rule = max(simpler, key=lambda other: self._net_hits(other, held_out))
 
     def _simplifications(self, rule: Conditions) -> Iterator[Conditions]:
+        """Yield the rule with one condition dropped or made plain, if it still requires a concept."""
         for at in reversed(range(len(rule))):
             for stand_ins in dict.fromkeys([(), self._vocabulary.implied(rule[at])]):
                 simpler = self._tidy((*rule[:at], *stand_ins, *rule[at + 1 :]))
@@ -154,36 +188,41 @@ class Search:
                     yield simpler
 
     def _tidy(self, rule: Conditions) -> Conditions:
+        """Return the rule without repeats, and without the presences that its counts and orders imply."""
         implied = {plain for condition in rule for plain in self._vocabulary.implied(condition)}
         return tuple(condition for condition in dict.fromkeys(rule) if condition not in implied)
 
-    def _earns(self, tally: tuple[int, int], among: PackedBags, chance: float) -> bool:
-        return _worth(tally) > 0 and _chance(tally, self._tally((), among)) <= chance
+    def _is_significant(self, tally: tuple[int, int], among: PackedBags, chance: float) -> bool:
+        """Return whether a tally pays, and luck would match it with at most this ``chance``."""
+        return _net_hits(tally) > 0 and _p_value(tally, self._tally((), among)) <= chance
 
-    def _worth(self, rule: Conditions, examples: PackedBags) -> float:
-        return _worth(self._tally(rule, examples))
+    def _net_hits(self, rule: Conditions, bags: PackedBags) -> float:
+        return _net_hits(self._tally(rule, bags))
 
-    def _tally(self, rule: Conditions, examples: PackedBags) -> tuple[int, int]:
-        """(hits, false alarms)."""
-        met = examples & self._met(rule)
+    def _tally(self, rule: Conditions, bags: PackedBags) -> tuple[int, int]:
+        """Return how many positive and negative examples a rule fires on: (hits, false alarms)."""
+        met = bags & self._met(rule)
         return self._coverage.examples(met.positives), self._coverage.examples(met.negatives)
 
-    def _without(self, rules: list[Conditions], examples: PackedBags) -> PackedBags:
+    def _without(self, rules: list[Conditions], bags: PackedBags) -> PackedBags:
+        """Return the bags of the examples on which none of the rules fires."""
         for rule in rules:
-            fired = self._met(rule) & (examples.positives | examples.negatives)
-            examples = examples & ~self._coverage.whole_examples(fired)
-        return examples
+            fired = self._met(rule) & (bags.positives | bags.negatives)
+            bags = bags & ~self._coverage.whole_examples(fired)
+        return bags
 
     def _met(self, rule: Conditions) -> np.ndarray:
-        return np.bitwise_and.reduce(self._coverage.literals[:, list(rule)], axis=1)
+        """Return the packed mask of the bags that meet every condition."""
+        return np.bitwise_and.reduce(self._coverage.meeting[:, list(rule)], axis=1)
 
 
-def _worth(tally: tuple[int, int]) -> float:
+def _net_hits(tally: tuple[int, int]) -> float:
+    """Return the hits less the cost of the false alarms."""
     return tally[0] - _FALSE_ALARM_COST * tally[1]
 
 
-def _chance(picked: tuple[int, int], among: tuple[int, int]) -> float:
-    """How likely as many examples, picked at random, are to hold as many positives (Fisher's exact test).
+def _p_value(picked: tuple[int, int], among: tuple[int, int]) -> float:
+    """Return the chance that as many examples, picked at random, hold as many positives (Fisher's test).
 
     SciPy's own takes as long for one call as this learner does for a whole rule.
     """

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def windows_s(seconds: float, length_s: float) -> np.ndarray:
-    """(windows, 2): their starts and ends. They overlap by half, so that no edge parts a song from itself.
+    """Return the (windows, 2) starts and ends. They overlap by half, so that a song is whole in one of them.
 
     The last takes in whatever is left, and a recording of under one and a half lengths is a single window.
     """

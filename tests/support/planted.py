@@ -6,13 +6,16 @@ CENTRES = {"A": (-1, 0), "B": (1, 0), "N": (0, 2), "M": (0, -2)}
 
 
 def bag_of(kinds, random, times=None):
-    """One instance for each letter, after a column of times if there are any."""
+    """Return a bag with one instance for each letter, after a column of times if there are any."""
     features = np.array([random.normal(CENTRES[kind], 0.12) for kind in kinds]).reshape(-1, 2)
     return features if times is None else np.column_stack([times, features])
 
 
 def counted_bags(seed, size=120):
-    """Every bag has A and N. The positives have at least three of A."""
+    """Return bags and classes that only a count tells apart.
+
+    Every bag has A and N. The positives have at least three of A.
+    """
     random = np.random.default_rng(seed)
     counts = random.choice([1, 2, 2, 3, 3, 4, 6], size)
     bags = [bag_of("A" * n + "N" * random.integers(1, 6) + "B" * random.integers(3), random) for n in counts]
@@ -20,7 +23,10 @@ def counted_bags(seed, size=120):
 
 
 def ordered_bags(seed, size=120):
-    """Every bag has one A and one B. In the positives B follows within 0.5 s; otherwise later, or first."""
+    """Return timed bags and classes that only an order tells apart.
+
+    Every bag has one A and one B. In the positives B follows within 0.5 s; otherwise later, or first.
+    """
     random = np.random.default_rng(seed)
     pauses = random.choice([0.2, 0.3, 0.45, -0.3, -0.45, 0.8, 1.5], size)
     bags = []
@@ -31,7 +37,7 @@ def ordered_bags(seed, size=120):
 
 
 def write_arff(path):
-    """`counted_bags`, labelled Many."""
+    """Write `counted_bags` as an ARFF file with the label Many, and return its path."""
     lines = ["@relation planted", "@attribute id string", "@attribute bag relational"]
     lines += ["@attribute x numeric", "@attribute y numeric", "@end bag", "@attribute Many {0,1}", "@data"]
     for number, (bag, label) in enumerate(zip(*counted_bags(0), strict=True)):

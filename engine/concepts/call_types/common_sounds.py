@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from .prototypes import Prototypes
-from .space import Space, unit
+from .space import SimilaritySpace, unit
 from .training_points import TrainingPoints
 
 _SAMPLE = 3000
@@ -23,58 +23,73 @@ _VALLEY, _SURE = 0.45, 3  # Its share of the lower peak beside it, and its depth
 _STEPS_PER_RADIUS = 6
 
 
-class _Kind(NamedTuple):
-    crossing: float
+class _CommonSound(NamedTuple):
+    """One kind of sound: a ball in the space, and the sampled points inside it."""
+
+    boundary_density: float
     """How many instances lie on its boundary, as a share of the most that lie at any one distance inside."""
     centre: np.ndarray
     radius: float
     members: np.ndarray
 
 
-def common_sounds(pool: TrainingPoints, random: np.random.Generator) -> Prototypes:
-    sample = np.sort(random.permutation(len(pool.points))[:_SAMPLE])
-    points, keys, owners = pool.points[sample], pool.keys[sample], pool.owners[pool.bag[sample]]
+def common_sounds(training_points: TrainingPoints, random: np.random.Generator) -> Prototypes:
+    """Return prototypes for the tight kinds of sound in a sample of the points, the densest first."""
+    sample = np.sort(random.permutation(len(training_points.points))[:_SAMPLE])
+    points = training_points.points[sample]
+    keys = training_points.keys[sample]
+    owners = training_points.owners[training_points.bag[sample]]
     smallest = min(len(points), max(min(8, 2 + len(points) // 10), int(_SMALLEST_SHARE * len(points))))
-    similarities = pool.space.as_queries(points) @ keys.T
+    similarities = training_points.space.as_queries(points) @ keys.T
     similarities[owners[:, None] == owners] = -1  # One bird that repeats itself is not a common sound.
-    crowding = np.partition(similarities, -smallest, axis=1)[:, -smallest]
-    kinds: list[_Kind] = []
-    free = np.ones(len(points), bool)
+    density = np.partition(similarities, -smallest, axis=1)[:, -smallest]
+    kinds: list[_CommonSound] = []
+    unclaimed = np.ones(len(points), bool)
     for _ in range(_MOST_TRIES):
-        if len(kinds) == _MOST or not free.any():
+        if len(kinds) == _MOST or not unclaimed.any():
             break
-        seed = np.flatnonzero(free)[crowding[free].argmax()]
+        seed = np.flatnonzero(unclaimed)[density[unclaimed].argmax()]
         nearest = np.argsort(-similarities[seed])[:smallest]
         # A narrow start keeps close kinds apart, and a wide one finds the middle of a long kind.
-        found = [_settle(pool.space, points, keys, nearest, reach) for reach in (0, _CORE)]
-        kind = min(filter(None, found), key=lambda kind: round(kind.crossing, 1), default=None)
-        if kind and free[kind.members].mean() > 0.5:
+        found = [
+            _settle(training_points.space, points, keys, start=nearest, reach=reach) for reach in (0, _CORE)
+        ]
+        kind = min(filter(None, found), key=lambda kind: round(kind.boundary_density, 1), default=None)
+        if kind and unclaimed[kind.members].mean() > 0.5:
             kinds.append(kind)
-        free[kind.members if kind else nearest] = free[seed] = False
+        unclaimed[kind.members if kind else nearest] = False
+        unclaimed[seed] = False
     centres = np.reshape([kind.centre for kind in kinds], (-1, points.shape[1]))
     reach = np.array([kind.radius**2 / 2 for kind in kinds])
     return Prototypes(centres, 1 - reach, reach / _STEPS_PER_RADIUS)
 
 
 def _settle(
-    space: Space, points: np.ndarray, keys: np.ndarray, start: np.ndarray, reach: float
-) -> _Kind | None:
-    """Move a centre to the mean of its members a few times: first of all within ``reach``, then its own."""
+    space: SimilaritySpace, points: np.ndarray, keys: np.ndarray, start: np.ndarray, reach: float
+) -> _CommonSound | None:
+    """Move a centre to the mean of its members a few times, and return the kind of sound there, if any.
+
+    The members are at first those within ``reach``, unless that is 0, and then those within its own
+    boundary.
+    """
     members, kind = start, None
     for turn in range(6):
         centre = points[members].mean(axis=0)
         space.directions(centre)[:] = unit(space.directions(centre))
         distances = np.sqrt(2 * np.maximum(1 - keys @ space.as_queries(centre), 0))
         boundary = _boundary(distances, len(start)) if turn >= 3 or not reach else (1, reach)
-        members = np.flatnonzero(distances < boundary[1]) if boundary else start[:0]
-        if boundary is None or len(members) < len(start):
+        if boundary is None:
             return None
-        kind = _Kind(boundary[0], centre, boundary[1], members)
+        boundary_density, radius = boundary
+        members = np.flatnonzero(distances < radius)
+        if len(members) < len(start):
+            return None
+        kind = _CommonSound(boundary_density, centre, radius, members)
     return kind
 
 
 def _boundary(distances: np.ndarray, smallest: int) -> tuple[float, float] | None:
-    """(crossing, radius) at the first clear valley in the distances, or else at the edge of the haze."""
+    """Return (boundary density, radius) at the first clear valley in the distances, or at the haze's edge."""
     counts = np.bincount(np.minimum(distances / _BIN, _BINS - 1).astype(np.intp), minlength=_BINS)
     nearby = (
         scipy.ndimage.gaussian_filter1d(counts.astype(float), _BLUR_BINS, mode="constant") * 3.5 * _BLUR_BINS

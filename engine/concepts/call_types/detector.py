@@ -15,29 +15,37 @@ from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
-from ..detector import ConceptDetector, Origins
+from ..detector import ConceptDetector, NewConcepts
 from .candidates import find_candidates
 from .common_sounds import common_sounds
 from .label_examples import LabelExamples
 from .metric import learn_metric
 from .prototypes import Prototypes
-from .selection import select
-from .space import Space, fit_space
+from .selection import select_call_types
+from .space import SimilaritySpace, fit_space
 from .training_points import TrainingPoints
 
 _MOST_SAMPLED = 20_000  # Enough to fit the space; more only costs time and memory.
 
 
 class CallTypeConcepts(ConceptDetector):
-    """Each concept is a prototype with a threshold of its own, so an instance may belong to none or several.
+    """The default concept detector, which finds each label's call types.
 
     A label's call types are sounds that recur in its bags and are rare in the others. A few common sounds,
-    which belong to no label, are added for counts, orders and conjunctions.
+    which belong to no label, are added for counts, orders and conjunctions. Each concept is a prototype with
+    a threshold of its own, so an instance may belong to none or several.
 
     Parameters
     ----------
     call_types
         The most that one label may have. A varied singer needs more.
+
+    Examples
+    --------
+    >>> from earmark.engine import CallTypeConcepts, CRIClassifier, make_toy
+    >>> model = CRIClassifier(CallTypeConcepts(call_types=2), random_state=0).fit(*make_toy("trivial", 0))
+    >>> model.score(*make_toy("trivial", 1)) > 0.9
+    True
     """
 
     settings: ClassVar = (
@@ -54,7 +62,7 @@ class CallTypeConcepts(ConceptDetector):
     def __init__(self, call_types: int = 5) -> None:
         self.call_types = call_types
 
-    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+    def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
         progress.stage("Learning which differences matter")
         total = sum(map(len, training.features))
         if not total:
@@ -64,23 +72,19 @@ class CallTypeConcepts(ConceptDetector):
         sample = np.concatenate([bag[random.random(len(bag)) < share] for bag in training.features])
         self.space_ = fit_space(sample, training.layout)
         del sample
-        self.space_ = learn_metric(self._pool(training), training, random, progress)
-        pool = self._pool(training)
-        common = common_sounds(pool, random)
-        call_types, origins = self._call_types(pool, training, progress)
+        self.space_ = learn_metric(self._embedded(training), training, random, progress)
+        training_points = self._embedded(training)
+        common = common_sounds(training_points, random)
+        call_types, new = self._call_types(training_points, training, progress)
         self.prototypes_ = Prototypes.joined([*call_types, common])
-        assert origins.held_out is not None
-        return Origins(
-            np.pad(origins.made_for, (0, len(common)), constant_values=ANY_LABEL),
-            np.pad(origins.held_out, ((0, 0), (0, len(common))), constant_values=np.nan),
-        )
+        return NewConcepts(np.pad(new.made_for, (0, len(common)), constant_values=ANY_LABEL), new.held_out)
 
-    def extended(self, training: TrainingSet, progress: Progress) -> tuple[Self, Origins]:
-        call_types, origins = self._call_types(self._pool(training), training, progress)
-        return self._with(Prototypes.joined([self.prototypes_, *call_types])), origins
+    def extended(self, training: TrainingSet, progress: Progress) -> tuple[Self, NewConcepts]:
+        call_types, new = self._call_types(self._embedded(training), training, progress)
+        return self._with_prototypes(Prototypes.joined([self.prototypes_, *call_types])), new
 
     def keeping(self, columns: np.ndarray) -> Self:
-        return self._with(self.prototypes_[columns])
+        return self._with_prototypes(self.prototypes_[columns])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -102,9 +106,12 @@ class CallTypeConcepts(ConceptDetector):
         }
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        space = Space(arrays["knots"], arrays["projection"], arrays["offset"], int(arrays["coordinates"]))
+        space = SimilaritySpace(
+            arrays["knots"], arrays["projection"], arrays["offset"], int(arrays["coordinates"])
+        )
         prototypes = Prototypes(arrays["points"], arrays["thresholds"], arrays["scales"])
-        (features, dimensions), concepts = space.projection.shape, len(prototypes)
+        features, dimensions = space.projection.shape
+        concepts = len(prototypes)
         if (
             (space.knots.shape[::2], space.offset.shape) != ((2, features), (dimensions,))
             or prototypes.points.shape != (concepts, dimensions + space.coordinates)
@@ -112,36 +119,51 @@ class CallTypeConcepts(ConceptDetector):
             or (prototypes.scales <= 0).any()
         ):
             raise ValueError("the prototypes and their space do not fit together")
-        self.space_, self.prototypes_ = space, prototypes
+        self.space_ = space
+        self.prototypes_ = prototypes
         return self
 
-    def _with(self, prototypes: Prototypes) -> Self:
+    def _with_prototypes(self, prototypes: Prototypes) -> Self:
         other = copy(self)
         other.prototypes_ = prototypes
         return other
 
-    def _pool(self, training: TrainingSet) -> TrainingPoints:
+    def _embedded(self, training: TrainingSet) -> TrainingPoints:
         sizes = np.array([len(bag) for bag in training.features])
         return TrainingPoints(self.space_, self.space_.embed_bags(training.features), sizes, training.owners)
 
     def _call_types(
-        self, pool: TrainingPoints, training: TrainingSet, progress: Progress
-    ) -> tuple[list[Prototypes], Origins]:
+        self, training_points: TrainingPoints, training: TrainingSet, progress: Progress
+    ) -> tuple[list[Prototypes], NewConcepts]:
+        """Return the call types of each label that has a usable sound, and the record of them all."""
         most = int(self.settings[0].parse(self.call_types) or 0)
-        clues = [LabelExamples.of(training, label, pool) for label in range(training.states.shape[1])]
-        labels = np.flatnonzero([pool.sizes[its.states == PRESENT].sum() > len(its.barred) for its in clues])
+        examples = [
+            LabelExamples.of(training, label, training_points) for label in range(training.states.shape[1])
+        ]
+        usable_sounds = [
+            training_points.sizes[each.states == PRESENT].sum() - len(each.barred) for each in examples
+        ]
+        labels = np.flatnonzero([count > 0 for count in usable_sounds])
         progress.stage("Choosing call types", len(labels))
 
         def choose(label: int) -> tuple[Prototypes, np.ndarray]:
-            candidates = find_candidates(pool, clues[label], np.random.default_rng(training.seed))
-            chosen = select(candidates, training.states[:, label], training.owners, pool.bags, most)
+            candidates = find_candidates(
+                training_points, examples[label], np.random.default_rng(training.seed)
+            )
+            chosen = select_call_types(
+                candidates,
+                states=training.states[:, label],
+                owners=training.owners,
+                bags=training_points.bags,
+                most=most,
+            )
             progress.advance()
             return chosen
 
         with threadpool_limits(1, "blas"):
             chosen = list(ordered_map(choose, labels.tolist()))
         made_for = np.repeat(labels, [len(prototypes) for prototypes, _ in chosen])
-        held_out = np.zeros((len(training.features), len(made_for)), np.float32)
+        held_out = np.zeros((len(training.bags), len(made_for)), np.float32)
         if chosen:
-            held_out[pool.bags] = np.hstack([matches for _, matches in chosen])
-        return [prototypes for prototypes, _ in chosen], Origins(made_for, held_out)
+            held_out[training_points.bags] = np.hstack([matches for _, matches in chosen])
+        return [prototypes for prototypes, _ in chosen], NewConcepts(made_for, held_out)

@@ -14,38 +14,47 @@ _ALIKE = 0.5  # Two sounds of one clip that are this similar are taken for one b
 
 @dataclass(frozen=True, eq=False)
 class LabelExamples:
-    """Sounds are numbered as the pool's points."""
+    """One label's positive and negative bags, and the verdicts on its sounds.
+
+    Bags and sounds are numbered as in `TrainingPoints`.
+    """
 
     states: np.ndarray
-    """Of each bag in the pool."""
+    """The label's state in each bag."""
     confirmed: np.ndarray
     """A person has said that these are the label."""
     rejected: np.ndarray
     """A person has said that these are not."""
     trusted: np.ndarray
-    """The confirmed sounds, and their likes in the same clips."""
+    """The confirmed sounds, and those like them in the same clips."""
     barred: np.ndarray
     """Sounds in the label's clips that cannot be its evidence: rejected, like those, or another label's."""
 
     @classmethod
-    def of(cls, training: TrainingSet, label: int, pool: TrainingPoints) -> "LabelExamples":
-        states, (point, column, yes) = training.states[pool.bags, label], training.verdicts.T
+    def of(cls, training: TrainingSet, label: int, training_points: TrainingPoints) -> "LabelExamples":
+        """Collect what is known of the label in one column, and spread each verdict within its clip."""
+        states = training.states[training_points.bags, label]
+        point, column, yes = training.verdicts.T
         confirmed = np.unique(point[(column == label) & (yes == 1)])
         rejected = np.setdiff1d(point[(column == label) & (yes == 0)], confirmed)
         claimed = np.setdiff1d(point[(yes == 1) | (column == ANY_LABEL)], confirmed)
         barred = np.union1d(rejected, claimed)
-        barred = barred[states[pool.bag[barred]] == PRESENT]
-        likes: tuple[list[int], list[int]] = ([], [])
-        for bag in np.unique(pool.bag[np.union1d(confirmed, np.intersect1d(rejected, barred))]).tolist():
-            rows = pool.starts[bag] + np.arange(int(pool.sizes[bag]))
-            to_yes, to_no = (
-                (pool.space.as_queries(pool.points[np.intersect1d(said, rows)]) @ pool.keys[rows].T).max(
-                    axis=0, initial=_ALIKE
-                )
-                for said in (confirmed, rejected)
-            )
-            likes[0].extend(rows[to_yes > to_no].tolist())
-            likes[1].extend(rows[to_no > to_yes].tolist())
-        barred = np.setdiff1d(np.union1d(barred, np.array(likes[1], np.intp)), confirmed)
-        trusted = np.setdiff1d(np.union1d(confirmed, np.array(likes[0], np.intp)), barred)
-        return cls(states, confirmed, rejected, trusted, barred)
+        barred = barred[states[training_points.bag[barred]] == PRESENT]
+        judged = np.union1d(confirmed, np.intersect1d(rejected, barred))
+        like_confirmed: list[int] = []
+        like_rejected: list[int] = []
+        for bag in np.unique(training_points.bag[judged]).tolist():
+            rows = training_points.starts[bag] + np.arange(int(training_points.sizes[bag]))
+            to_confirmed = _best_similarity(training_points, rows, confirmed)
+            to_rejected = _best_similarity(training_points, rows, rejected)
+            like_confirmed += rows[to_confirmed > to_rejected].tolist()
+            like_rejected += rows[to_rejected > to_confirmed].tolist()
+        barred = np.setdiff1d(np.union1d(barred, np.array(like_rejected, np.intp)), confirmed)
+        trusted = np.setdiff1d(np.union1d(confirmed, np.array(like_confirmed, np.intp)), barred)
+        return cls(states=states, confirmed=confirmed, rejected=rejected, trusted=trusted, barred=barred)
+
+
+def _best_similarity(training_points: TrainingPoints, rows: np.ndarray, judged: np.ndarray) -> np.ndarray:
+    """Return each of ``rows``' best similarity to a ``judged`` sound among them, and at least `_ALIKE`."""
+    queries = training_points.space.as_queries(training_points.points[np.intersect1d(judged, rows)])
+    return (queries @ training_points.keys[rows].T).max(axis=0, initial=_ALIKE)

@@ -5,7 +5,7 @@ import numpy as np
 from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
 from ...runtime.progress import Progress
-from .space import Space
+from .space import SimilaritySpace
 from .training_points import NO_MATCH, TrainingPoints
 
 _MOST_PROBES = 5000
@@ -22,23 +22,22 @@ _STRANGER_SHARE = 0.012  # A pair must beat all but this share of the bags that 
 
 
 def learn_metric(
-    pool: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
-) -> Space:
-    """Shrink the ways in which two renditions of one call differ, and keep those that tell calls apart.
+    training_points: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
+) -> SimilaritySpace:
+    """Return a space that shrinks the differences within a call type, and keeps those between call types.
 
     Two sounds count as one call if their recordings share a label, and they are more alike than either is
     to the sounds in recordings that share none. So do two that a person has given the same label.
     """
-    dimensions = len(pool.space.offset)
+    dimensions = len(training_points.space.offset)
     if dimensions < _FEWEST_DIMENSIONS or (training.states == PRESENT).any(axis=0).sum() < _FEWEST_LABELS:
-        return pool.space
-    pairs = [
-        _pairs(pool, training, random, progress),
-        *_confirmed_pairs(pool, training, random) * _CONFIRMED_WEIGHT,
-    ]
-    first, second = pool.space.directions(pool.points[np.hstack(pairs)]).astype(float)
+        return training_points.space
+    likely = _likely_pairs(training_points, training, random, progress)
+    confirmed = _confirmed_pairs(training_points, training, random)
+    pairs = [likely, *(confirmed * _CONFIRMED_WEIGHT)]  # Repeating a pair gives it more weight.
+    first, second = training_points.space.directions(training_points.points[np.hstack(pairs)]).astype(float)
     if len(first) < _PAIRS_PER_DIMENSION * dimensions:
-        return pool.space
+        return training_points.space
     differences = first - second
     variances, axes = np.linalg.eigh(differences.T @ differences)
     whitening = axes / np.sqrt(np.maximum(variances, 0) + _SHRINKAGE * variances.mean() + 1e-9)
@@ -47,49 +46,64 @@ def learn_metric(
     variances = np.maximum(variances, 0)
     # The largest may be only the lift of the space, which all points share.
     matrix = whitening @ axes * (variances / (variances + variances[:-1].mean() + 1e-9)) ** _SHARPNESS
-    return pool.space.turned(matrix / np.abs(matrix).max())
+    return training_points.space.transformed(matrix / np.abs(matrix).max())
 
 
 def _confirmed_pairs(
-    pool: TrainingPoints, training: TrainingSet, random: np.random.Generator
+    training_points: TrainingPoints, training: TrainingSet, random: np.random.Generator
 ) -> list[np.ndarray]:
-    """For each label, (2, pairs): every confirmed sound with the nearest ones from other recordings."""
-    point, column, _ = training.verdicts[(training.verdicts[:, 2] == 1) & (training.verdicts[:, 1] >= 0)].T
+    """Return, for each label, (2, pairs) points: each confirmed sound with its nearest in other examples."""
+    point, column, yes = training.verdicts.T
+    is_confirmed = (yes == 1) & (column >= 0)
+    point, column = point[is_confirmed], column[is_confirmed]
     pairs = []
     for label in np.unique(column).tolist():
-        own = random.permutation(np.unique(point[column == label]))[:_MOST_CONFIRMED]
-        similarities = pool.space.as_queries(pool.points[own]) @ pool.keys[own].T
-        owners = pool.owners[pool.bag[own]]
+        confirmed = random.permutation(np.unique(point[column == label]))[:_MOST_CONFIRMED]
+        similarities = (
+            training_points.space.as_queries(training_points.points[confirmed])
+            @ training_points.keys[confirmed].T
+        )
+        owners = training_points.owners[training_points.bag[confirmed]]
         similarities[owners[:, None] == owners] = NO_MATCH
         nearest = np.argsort(-similarities, axis=1)[:, :_CONFIRMED_PARTNERS]
         usable = np.take_along_axis(similarities, nearest, axis=1) > NO_MATCH
-        pairs.append(np.stack([own[usable.nonzero()[0]], own[nearest[usable]]]))
+        pairs.append(np.stack([confirmed[usable.nonzero()[0]], confirmed[nearest[usable]]]))
     return pairs
 
 
-def _pairs(
-    pool: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
+def _likely_pairs(
+    training_points: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
 ) -> np.ndarray:
-    """(2, pairs) of points."""
-    labels = (training.states[pool.bags] == PRESENT).astype(np.float32)
-    probes = np.flatnonzero(labels.any(axis=1)[pool.bag])
+    """Return (2, pairs) points that are probably one call type, judging by the labels of their recordings.
+
+    A sound's partners are in other recordings that share a label with its own, and its strangers are in
+    those that share none. The pairs that beat the strangers by most are kept.
+    """
+    labels = (training.states[training_points.bags] == PRESENT).astype(np.float32)
+    probes = np.flatnonzero(labels.any(axis=1)[training_points.bag])
     probes = np.sort(random.permutation(probes)[:_MOST_PROBES])
-    partners, stranger = min(_PARTNERS, len(labels)), int(_STRANGER_SHARE * len(labels))
-    pairs, margins = [np.zeros((2, 0), np.intp)], [np.zeros(0)]
-    step = max(1, _CELLS_PER_SLICE // len(pool.points))
+    partners = min(_PARTNERS, len(labels))
+    stranger_rank = int(_STRANGER_SHARE * len(labels))
+    pairs = [np.zeros((2, 0), np.intp)]
+    margins = [np.zeros(0)]
+    step = max(1, _CELLS_PER_SLICE // len(training_points.points))
     for start in range(0, len(probes), step):
         progress.check()
-        some = probes[start : start + step]
-        similarities = pool.similarities(pool.points[some])
-        best = pool.best(similarities)
-        best[pool.owners[pool.bag[some], None] == pool.owners] = NO_MATCH
-        related = labels[pool.bag[some]] @ labels.T > 0
-        bar = -np.partition(np.where(related, -NO_MATCH, -best), stranger, axis=1)[:, stranger, None]
+        batch = probes[start : start + step]
+        similarities = training_points.similarities(training_points.points[batch])
+        best = training_points.best_in_bags(similarities)
+        best[training_points.owners[training_points.bag[batch], None] == training_points.owners] = NO_MATCH
+        related = labels[training_points.bag[batch]] @ labels.T > 0
+        negated = np.where(related, -NO_MATCH, -best)
+        stranger_match = -np.partition(negated, stranger_rank, axis=1)[:, stranger_rank, None]
         best[~related] = NO_MATCH
         bags = np.argpartition(-best, partners - 1, axis=1)[:, :partners]
-        margin = np.take_along_axis(best, bags, axis=1) - bar
-        usable = (margin > NO_MATCH / 2) & (bar > NO_MATCH)  # It has both a partner and strangers.
-        pairs.append(np.stack([some[usable.nonzero()[0]], pool.witnesses(similarities, bags)[usable]]))
+        margin = np.take_along_axis(best, bags, axis=1) - stranger_match
+        # A usable sound has both a partner and strangers.
+        usable = (margin > NO_MATCH / 2) & (stranger_match > NO_MATCH)
+        pairs.append(
+            np.stack([batch[usable.nonzero()[0]], training_points.best_points(similarities, bags)[usable]])
+        )
         margins.append(margin[usable])
     margin = np.concatenate(margins)
     return np.hstack(pairs)[:, np.argsort(-margin, kind="stable")[: int(_TRUSTED_SHARE * len(margin))]]

@@ -12,6 +12,8 @@ _HALFWAY = 3  # This many scales past the threshold, a match is halfway from 0.5
 
 @dataclass(frozen=True, eq=False)
 class Prototypes:
+    """Some concepts, each a point in a `SimilaritySpace` with a threshold on the similarity to it."""
+
     points: np.ndarray
     """(concepts, dimensions + coordinates)."""
     thresholds: np.ndarray
@@ -26,11 +28,12 @@ class Prototypes:
         return Prototypes(self.points[chosen], self.thresholds[chosen], self.scales[chosen])
 
     def matches(self, similarities: np.ndarray) -> np.ndarray:
-        """From (..., concepts) similarities to matches. They never saturate, so they keep their order."""
+        """Turn (..., concepts) similarities into matches. These never saturate, so they keep their order."""
         steps = ((similarities - self.thresholds) / self.scales).astype(np.float32, copy=False)
         return MEMBERSHIP + (1 - MEMBERSHIP) * steps / (_HALFWAY + np.abs(steps))
 
     @classmethod
     def joined(cls, parts: Sequence["Prototypes"]) -> "Prototypes":
+        """Return the concepts of all the parts in order, as float32."""
         columns = zip(*((part.points, part.thresholds, part.scales) for part in parts), strict=True)
         return cls(*(np.concatenate(column).astype(np.float32) for column in columns))

@@ -25,28 +25,31 @@ _PRIOR = 0.02
 _GAP_SHARE, _WEAKEST_SHARE = 0.45, 0.7
 
 
-def select(
+def select_call_types(
     candidates: Candidates, states: np.ndarray, owners: np.ndarray, bags: np.ndarray, most: int
 ) -> tuple[Prototypes, np.ndarray]:
-    """The call types, and their (bags, call types) held-out matches.
+    """Return at most ``most`` call types, and their (bags, call types) held-out matches.
 
-    ``states`` and ``owners`` cover every bag, and ``bags`` says which of them are in the pool.
+    ``states`` and ``owners`` cover every bag, and ``bags`` says which of them are among the `TrainingPoints`.
     """
     steps = np.full((len(states), len(candidates.points)), NO_MATCH, np.float32)
     steps[bags] = candidates.steps(candidates.held_out).T
-    positives, negatives = (_by_example(steps[states == s], owners[states == s]) for s in (PRESENT, ABSENT))
+    positives, negatives = (
+        _by_example(steps[states == state], owners[states == state]) for state in (PRESENT, ABSENT)
+    )
     # A long recording has many clips in which to match by chance, so its bar is higher.
     clips_each = np.count_nonzero(states[bags] == ABSENT) / max(negatives.shape[1], 1)
     usual = _USUAL_STEPS + np.log(max(clips_each, 1))
     # A confirmed sound counts once more, and only for the candidates that find that very sound.
-    evidence = np.hstack([positives, candidates.steps(candidates.vouched)]) - usual - _DOUBT_STEPS
+    evidence = np.hstack([positives, candidates.steps(candidates.confirmed_matches)]) - usual - _DOUBT_STEPS
     allowed = np.flatnonzero(~candidates.refused)
     if not len(allowed):
-        return Prototypes(candidates.points, candidates.scales, candidates.scales)[allowed], steps[bags, :0]
-    chosen = allowed[_greedy(evidence[allowed], negatives[allowed] - usual, most)]
+        no_call_types = Prototypes(candidates.points[:0], candidates.scales[:0], candidates.scales[:0])
+        return no_call_types, steps[bags, :0]
+    chosen = allowed[_choose_greedily(evidence[allowed], negatives[allowed] - usual, most)]
     doubt = _DOUBT_STEPS / 2
-    level = _level(positives[chosen].max(axis=0) - doubt, negatives[chosen].max(axis=0), usual - doubt)
-    heights = candidates.scales[chosen] * [_raised(level, its) for its in positives[chosen]]
+    level = _best_level(positives[chosen].max(axis=0) - doubt, negatives[chosen].max(axis=0), usual - doubt)
+    heights = candidates.scales[chosen] * [_raised_into_gap(level, row) for row in positives[chosen]]
     # Scaling by the height gives every concept's ordinary negatives about the same match.
     prototypes = Prototypes(
         candidates.points[chosen], candidates.tail_starts[chosen] + heights, heights / _USUAL_STEPS
@@ -55,20 +58,20 @@ def select(
 
 
 def _by_example(steps: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """From (bags, candidates) to each example's best, as (candidates, examples)."""
+    """Reduce (bags, candidates) steps to each example's best, as (candidates, examples)."""
     examples, example = np.unique(owners, return_inverse=True)
     best = np.full((len(examples), steps.shape[1]), NO_MATCH, np.float32)
     np.maximum.at(best, example, steps)
     return best.T
 
 
-def _greedy(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarray:
-    """Add whichever candidate most lowers a bounded logistic loss of the OR so far."""
-    hit = (1 - _HINT_SHARE) * scipy.special.expit(positives) + _HINT_SHARE * scipy.special.expit(
-        positives + _HINT_STEPS
-    )
+def _choose_greedily(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarray:
+    """Return the rows chosen by adding whichever most lowers a bounded logistic loss of the OR so far."""
+    hint = scipy.special.expit(positives + _HINT_STEPS)
+    hit = (1 - _HINT_SHARE) * scipy.special.expit(positives) + _HINT_SHARE * hint
     alarm = scipy.special.expit(negatives)
-    best_hit, best_alarm, loss = np.zeros(hit.shape[1]), np.zeros(alarm.shape[1]), np.inf
+    best_hit, best_alarm = np.zeros(hit.shape[1]), np.zeros(alarm.shape[1])
+    loss = np.inf
     chosen: list[int] = []
     while len(chosen) < most:
         losses = -_HIT_WEIGHT * np.log(_WRONG_LABELS + np.maximum(hit, best_hit)).sum(axis=1)
@@ -82,19 +85,19 @@ def _greedy(positives: np.ndarray, negatives: np.ndarray, most: int) -> np.ndarr
     return np.array(chosen)
 
 
-def _level(positives: np.ndarray, negatives: np.ndarray, usual: float) -> float:
-    """The number of steps with the best smoothed F1. With few examples it stays near the usual one."""
+def _best_level(positives: np.ndarray, negatives: np.ndarray, usual: float) -> float:
+    """Return the threshold, in steps, with the best smoothed F1. With few examples it is near ``usual``."""
     hits, false_alarms = (
         scipy.special.expit((steps - _LEVELS[:, None]) / _SOFTNESS).sum(axis=1)
         for steps in (positives, negatives)
     )
     f1 = 2 * hits / (hits + false_alarms + len(positives))
-    strangeness = np.square(usual * np.log(_LEVELS / usual)) / (1 + len(positives) / 8)
-    return float(_LEVELS[np.argmax(f1 - _PRIOR * strangeness)])
+    departure = np.square(usual * np.log(_LEVELS / usual)) / (1 + len(positives) / 8)
+    return float(_LEVELS[np.argmax(f1 - _PRIOR * departure)])
 
 
-def _raised(level: float, positives: np.ndarray) -> float:
-    """Where the positives lie far above every negative, move into the gap, which new sounds may fill."""
+def _raised_into_gap(level: float, positives: np.ndarray) -> float:
+    """Return the level, raised if the positives lie far above every negative: new sounds may fill the gap."""
     found = positives[positives > level]
     if not len(found):
         return level

@@ -20,8 +20,8 @@ _ROWS_PER_SLICE = 8192
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
-    """A point is a unit direction followed by its coordinates."""
+class SimilaritySpace:
+    """A map from an instance's features to a point: a unit direction, followed by its coordinates."""
 
     knots: np.ndarray
     """(2, knots, features): each feature's quantiles and what they map to. No knots means no rescaling."""
@@ -32,21 +32,23 @@ class Space:
     coordinates: int
 
     def embed(self, instances: np.ndarray) -> np.ndarray:
+        """Return the instances as (instances, dimensions + coordinates) points."""
         directions = unit(
             _rescaled(instances[:, : len(self.projection)], self.knots) @ self.projection + self.offset
         )
         return np.hstack([directions, instances[:, len(self.projection) :]])
 
     def embed_bags(self, bags: Sequence[np.ndarray]) -> np.ndarray:
-        """All their instances, a slice at a time, so that the features are never copied whole."""
+        """Embed all the bags' instances, a slice at a time so that the features are never copied whole."""
         parts = runs([len(bag) for bag in bags], _ROWS_PER_SLICE)
         return np.concatenate([self.embed(np.concatenate(bags[part])).astype(np.float32) for part in parts])
 
     def directions(self, points: np.ndarray) -> np.ndarray:
+        """Return a writable view of the points without their coordinates."""
         return points[..., : len(self.offset)]
 
-    def turned(self, matrix: np.ndarray) -> "Space":
-        """The space whose directions are these times a matrix."""
+    def transformed(self, matrix: np.ndarray) -> "SimilaritySpace":
+        """Return the space whose directions are these times a matrix."""
         matrix = matrix.astype(np.float32)
         return replace(self, projection=self.projection @ matrix, offset=self.offset @ matrix)
 
@@ -55,28 +57,29 @@ class Space:
 
         That is the cosine between the directions, less half the squared distance between the coordinates.
         """
-        own = self._own_term(points)
-        return np.concatenate([points, np.ones_like(own), own], axis=-1)
+        term = self._coordinate_term(points)
+        return np.concatenate([points, np.ones_like(term), term], axis=-1)
 
     def as_queries(self, points: np.ndarray) -> np.ndarray:
-        own = self._own_term(points)
-        return np.concatenate([points, own, np.ones_like(own)], axis=-1)
+        """Lengthen points for the other side of a product with `as_keys`."""
+        term = self._coordinate_term(points)
+        return np.concatenate([points, term, np.ones_like(term)], axis=-1)
 
-    def _own_term(self, points: np.ndarray) -> np.ndarray:
+    def _coordinate_term(self, points: np.ndarray) -> np.ndarray:
         return -np.square(points[..., len(self.offset) :]).sum(axis=-1, keepdims=True) / 2
 
 
-def fit_space(sample: np.ndarray, layout: FeatureLayout) -> Space:
-    """Centre and partly whiten. No label is used."""
+def fit_space(sample: np.ndarray, layout: FeatureLayout) -> SimilaritySpace:
+    """Return a space that centres and partly whitens a sample of instances. No label is used."""
     features = sample[:, : sample.shape[1] - layout.coordinates]
-    knots = np.zeros((2, 0, features.shape[1])) if layout.comparable else _knots(features)
+    knots = np.zeros((2, 0, features.shape[1])) if layout.comparable else _fit_knots(features)
     values = _rescaled(features, knots)
     mean = values.mean(axis=0)
     values = values - mean
     variances, axes = np.linalg.eigh((values.T @ values).astype(float) / len(values))
     # Few instances leave most directions empty. Those are kept too, since that is where a stranger differs.
-    kept = int(np.clip(_MOST_CELLS // len(values), *_DIMENSIONS))
-    variances, axes = np.maximum(variances[::-1][:kept], 0), axes[:, ::-1][:, :kept]
+    dimensions = int(np.clip(_MOST_CELLS // len(values), *_DIMENSIONS))
+    variances, axes = np.maximum(variances[::-1][:dimensions], 0), axes[:, ::-1][:, :dimensions]
     floor = (_FLOOR + _DOUBT * len(mean) / len(values)) * variances.mean() + 1e-12
     weights = (variances + floor) ** -_WHITENING[layout.comparable]
     projection = axes * weights / np.sqrt((variances * weights**2).sum() + 1e-12)
@@ -85,20 +88,21 @@ def fit_space(sample: np.ndarray, layout: FeatureLayout) -> Space:
     sameness = _USUAL_VARIETY * (mean @ mean) / (variances.sum() + 1e-9)
     lift = np.sqrt(np.clip(sameness - 1, 0.01, 1e4)) if layout.comparable else _LIFT
     offset = np.append(-mean @ projection, lift)
-    return Space(
-        knots,
-        np.pad(projection, ((0, 0), (0, 1))).astype(np.float32),
-        offset.astype(np.float32),
-        layout.coordinates,
+    return SimilaritySpace(
+        knots=knots,
+        projection=np.pad(projection, ((0, 0), (0, 1))).astype(np.float32),
+        offset=offset.astype(np.float32),
+        coordinates=layout.coordinates,
     )
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
+    """Return the vectors scaled to length 1 along the last axis. Zero stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
-def _knots(features: np.ndarray) -> np.ndarray:
-    """A smoothed rank. It tames outliers as a rank does, but keeps the gaps between clusters."""
+def _fit_knots(features: np.ndarray) -> np.ndarray:
+    """Return the `SimilaritySpace.knots` of a smoothed rank, which tames outliers but keeps gaps."""
     quantiles = np.quantile(features.astype(float), np.linspace(0, 1, _KNOTS), axis=0)
     spread = features.clip(quantiles[2], quantiles[-3]).std(axis=0, dtype=float)
     spread = np.where(quantiles[-3] > quantiles[2], spread, features.std(axis=0, dtype=float)) + 1e-300
@@ -106,11 +110,13 @@ def _knots(features: np.ndarray) -> np.ndarray:
 
 
 def _rescaled(features: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """Return the features mapped through their knots by linear interpolation."""
     if not knots.shape[1]:
         return features
     rescaled = np.empty(features.shape, np.promote_types(features.dtype, np.float32))
     for column, (quantiles, levels) in enumerate(knots.transpose(2, 0, 1)):
-        values, span = features[:, column], quantiles[-1] - quantiles[0]
+        values = features[:, column]
+        span = quantiles[-1] - quantiles[0]
         # Beyond the range seen, keep going, so that a stranger does not pass for the nearest extreme.
         beyond = np.clip((values - values.clip(quantiles[0], quantiles[-1])) / span, -9, 9) if span > 0 else 0
         rescaled[:, column] = np.interp(values, quantiles, levels) + beyond / 2

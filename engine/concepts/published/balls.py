@@ -5,13 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from ..detector import ConceptDetector, Outlines
+from ..detector import ConceptDetector, ConceptOutlines
 from ..distances import squared_distances
 from ..scaling import Scaling
 
 
 class BallConcepts(ConceptDetector):
-    """An instance belongs to every concept whose centre is nearer than its radius, and so perhaps to none."""
+    """A detector whose concepts are each a centre and a radius among scaled features.
+
+    An instance belongs to every concept whose centre is nearer than its radius, and so perhaps to none.
+    """
 
     scaling_: Scaling
     centres_: np.ndarray
@@ -36,9 +39,9 @@ class BallConcepts(ConceptDetector):
             squared = np.maximum(squared + (weights * np.square(self.centres_)).sum(axis=1), 0)
         return (1 / (1 + squared / np.square(self.radii_))).astype(np.float32)
 
-    def outlines(self) -> Outlines:
+    def outlines(self) -> ConceptOutlines:
         stretch = np.ones_like(self.centres_) if self.stretch_ is None else np.abs(self.stretch_) + 1e-12
-        return Outlines(
+        return ConceptOutlines(
             self.scaling_.undo(self.centres_), self.scaling_.lengths(self.radii_[:, None] / stretch)
         )
 
@@ -48,7 +51,9 @@ class BallConcepts(ConceptDetector):
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
         self.scaling_ = Scaling(arrays["offset"], arrays["factor"])
-        self.centres_, self.radii_, self.stretch_ = arrays["centres"], arrays["radii"], arrays.get("stretch")
+        self.centres_ = arrays["centres"]
+        self.radii_ = arrays["radii"]
+        self.stretch_ = arrays.get("stretch")
         concepts, features = self.centres_.shape
         if (
             not self.scaling_.offset.shape == self.scaling_.factor.shape == (features,)

@@ -5,13 +5,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting, parsed
 from ...runtime.progress import Progress
-from ..detector import JUST_OUTSIDE, Origins
+from ..detector import JUST_OUTSIDE, NewConcepts
 from ..distances import squared_distances
 from ..scaling import SCALING, fit_scaling, sample_instances
 from .balls import BallConcepts
@@ -22,7 +21,9 @@ _COVERED = 0.95
 
 
 class ClassKMeansConcepts(BallConcepts):
-    """A rare label gets as many concepts as a common one.
+    """A concept detector that clusters each label's bags by k-means.
+
+    A rare label gets as many concepts as a common one.
 
     An instance belongs to the nearest of each label's concepts, unless it lies beyond that cluster's edge.
 
@@ -32,6 +33,13 @@ class ClassKMeansConcepts(BallConcepts):
         How many clusters to make of the instances in each label's positive bags.
     scaling
         ``auto``, ``none``, ``range`` or ``standard``.
+
+    Examples
+    --------
+    >>> from earmark.engine import ClassKMeansConcepts, CRIClassifier, make_toy
+    >>> model = CRIClassifier(ClassKMeansConcepts(k_per_label=2), random_state=0)
+    >>> model.fit(*make_toy("trivial", 0)).concept_ids_
+    ('C1', 'C2')
     """
 
     settings: ClassVar = (
@@ -45,19 +53,21 @@ class ClassKMeansConcepts(BallConcepts):
         self.k_per_label = k_per_label
         self.scaling = scaling
 
-    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
-        asked, labels = parsed(self)["k_per_label"], training.learnable_columns("Per-class k-means")
+    def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
+        asked = parsed(self)["k_per_label"]
+        labels = training.learnable_columns("Per-class k-means")
         progress.stage("Grouping each label's instances", len(labels))
         self.scaling_ = fit_scaling(training.features, self.scaling, training.layout.comparable)
-        random, centres, radii, short = np.random.default_rng(training.seed), [], [], False
+        random = np.random.default_rng(training.seed)
+        centres, radii = [], []
         for label in labels:
-            own = training.only(training.states[:, label] == PRESENT).features
-            if any(map(len, own)):
-                points = self.embed(sample_instances(own, random, _MOST_INSTANCES))
+            positive_bags = training.only(training.states[:, label] == PRESENT).features
+            if any(map(len, positive_bags)):
+                points = self.embed(sample_instances(positive_bags, random, _MOST_INSTANCES))
                 k = min(asked, len(np.unique(points, axis=0)))
                 centres.append(cluster_points(points, k, training.seed, progress)[1])
                 distances = np.sqrt(squared_distances(points, centres[-1]))
-                nearest, short = distances.argmin(axis=1), short or k < asked
+                nearest = distances.argmin(axis=1)
                 radii += [
                     np.quantile(distances[nearest == at, at], _COVERED) if at in nearest else 0
                     for at in range(k)
@@ -65,20 +75,20 @@ class ClassKMeansConcepts(BallConcepts):
             progress.advance()
         if not centres:
             raise DataError("every bag that has a label is empty, so there is nothing to group")
-        if short:
+        if any(len(label_centres) < asked for label_centres in centres):
             progress.warn(f"some labels have fewer than {asked} different instances, and got fewer concepts")
-        self.centres_, self.radii_ = np.concatenate(centres), 1.01 * np.array(radii)
+        self.centres_ = np.concatenate(centres)
+        self.radii_ = 1.01 * np.array(radii)
         # A cluster of one point has no size of its own, and takes that of the tighter clusters.
         sized = self.radii_ > 1e-4 * self.centres_.std()
         self.radii_[~sized] = np.quantile(self.radii_[sized], 0.25) if sized.any() else 1e-3
-        self.sizes_ = np.array([len(its) for its in centres])
-        return Origins(np.full(len(self.radii_), ANY_LABEL))
+        self.sizes_ = np.array([len(label_centres) for label_centres in centres])
+        return NewConcepts.shared(len(self.radii_), training)
 
     def match(self, instances: np.ndarray) -> np.ndarray:
         squared = np.maximum(squared_distances(self.embed(instances), self.centres_), 1e-12)
-        nearest = np.minimum.reduceat(squared, np.cumsum(self.sizes_) - self.sizes_, axis=1).repeat(
-            self.sizes_, 1
-        )
+        label_starts = np.cumsum(self.sizes_) - self.sizes_
+        nearest = np.minimum.reduceat(squared, label_starts, axis=1).repeat(self.sizes_, axis=1)
         limit = np.where(squared > nearest, JUST_OUTSIDE * nearest / squared, 1)
         return np.minimum(1 / (1 + squared / np.square(self.radii_)), limit).astype(np.float32)
 

@@ -5,12 +5,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting, parsed
 from ...runtime.progress import Progress
-from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, member_match
+from ..detector import JUST_OUTSIDE, ConceptDetector, NewConcepts, member_match
 from ..distances import slices, squared_distances
 from ..scaling import SCALING, fit_scaling, sample_instances
 
@@ -21,9 +20,10 @@ _LARGEST_SHARE = 0.8  # A cluster with more than this says nothing, so the fines
 
 
 class HdbscanConcepts(ConceptDetector):
-    """HDBSCAN cannot place new instances, so each joins the cluster of the nearest clustered instance.
+    """A concept detector that finds dense clusters by HDBSCAN, and leaves the other instances out.
 
-    It does so only if that one is no further away than the cluster's own instances are from their neighbours.
+    HDBSCAN cannot place new instances, so each joins the cluster of the nearest clustered instance. It does
+    so only if that one is no further away than the cluster's own instances are from their neighbours.
 
     Parameters
     ----------
@@ -31,6 +31,13 @@ class HdbscanConcepts(ConceptDetector):
         The fewest instances that count as a concept.
     scaling
         ``auto``, ``none``, ``range`` or ``standard``.
+
+    Examples
+    --------
+    >>> from earmark.engine import CRIClassifier, HdbscanConcepts, make_toy
+    >>> model = CRIClassifier(HdbscanConcepts(), random_state=0).fit(*make_toy("true-xor", 0))
+    >>> model.concept_ids_
+    ('C1', 'C2', 'C3')
     """
 
     settings: ClassVar = (
@@ -44,7 +51,7 @@ class HdbscanConcepts(ConceptDetector):
         self.smallest_cluster = smallest_cluster
         self.scaling = scaling
 
-    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+    def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
         smallest = parsed(self)["smallest_cluster"]
         progress.stage("Finding dense regions")
         from sklearn.cluster import HDBSCAN
@@ -53,10 +60,13 @@ class HdbscanConcepts(ConceptDetector):
         sample = sample_instances(training.features, np.random.default_rng(training.seed), _MOST_POINTS)
         scaled = scaling(sample)
         axes = np.linalg.eigh(scaled.T @ scaled)[1][:, ::-1][:, :_DIMENSIONS]
-        self.offset_, self.projection_ = scaling.offset, scaling.factor[:, None] * axes
-        points, neighbours = self.embed(sample), min(_NEIGHBOURS, smallest)
+        self.offset_ = scaling.offset
+        self.projection_ = scaling.factor[:, None] * axes
+        points = self.embed(sample)
+        neighbours = min(_NEIGHBOURS, smallest)
         cluster = np.full(len(points), -1)
-        for method in ("eom", "leaf") if len(points) >= 2 * smallest else ():
+        methods = ("eom", "leaf") if len(points) >= 2 * smallest else ()
+        for method in methods:
             progress.check()
             options: Any = {"min_samples": neighbours, "cluster_selection_method": method, "copy": True}
             cluster = HDBSCAN(smallest, **options).fit_predict(points)
@@ -68,12 +78,16 @@ class HdbscanConcepts(ConceptDetector):
                 "lower smallest_cluster, or choose kmeans"
             )
         members = [points[cluster == at] for at in range(cluster.max() + 1)]
-        self.points_, self.sizes_ = np.concatenate(members), np.array([len(own) for own in members])
+        self.points_ = np.concatenate(members)
+        self.sizes_ = np.array([len(part) for part in members])
         gaps = [
-            np.partition(squared_distances(own, own), neighbours - 1)[:, neighbours - 1] for own in members
+            np.partition(squared_distances(part, part), neighbours - 1)[:, neighbours - 1] for part in members
         ]
-        self.reaches_ = np.maximum(np.sqrt([np.quantile(its, 0.95) for its in gaps]), 1e-4 * points.std())
-        return Origins(np.full(len(members), ANY_LABEL))
+        self.reaches_ = np.maximum(
+            np.sqrt([np.quantile(cluster_gaps, 0.95) for cluster_gaps in gaps]), 1e-4 * points.std()
+        )
+        self._measure_clusters()
+        return NewConcepts.shared(len(members), training)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -83,16 +97,14 @@ class HdbscanConcepts(ConceptDetector):
         return (instances - self.offset_) @ self.projection_
 
     def match(self, instances: np.ndarray) -> np.ndarray:
-        """A member scores by how near it is to the cluster's mean, and the rest by how near to its edge."""
-        points, starts = self.embed(instances), np.cumsum(self.sizes_) - self.sizes_
+        """Score a member by how near it is to the cluster's mean, and the rest by how near to its edge."""
+        points, starts = self.embed(instances), self._starts
         gaps = np.zeros((len(points), len(starts)))
         for rows in slices(len(points), len(self.points_), Progress()):
             gaps[rows] = np.minimum.reduceat(squared_distances(points[rows], self.points_), starts, axis=1)
         reaches = np.square(self.reaches_)
         member = (gaps.argmin(axis=1)[:, None] == np.arange(len(starts))) & (gaps <= reaches)
-        means = np.add.reduceat(self.points_, starts) / self.sizes_[:, None]
-        spreads = np.add.reduceat(np.square(self.points_ - means.repeat(self.sizes_, 0)).sum(axis=1), starts)
-        typical = 1 / (1 + squared_distances(points, means) / (spreads / self.sizes_ + reaches))
+        typical = 1 / (1 + squared_distances(points, self._means) / (self._variances + reaches))
         outside = JUST_OUTSIDE / np.maximum(gaps / reaches, 1)
         return np.where(member, member_match(typical), outside).astype(np.float32)
 
@@ -102,12 +114,11 @@ class HdbscanConcepts(ConceptDetector):
         }
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        self.offset_, self.projection_, self.points_ = (
-            arrays["offset"],
-            arrays["projection"],
-            arrays["points"],
-        )
-        self.sizes_, self.reaches_ = arrays["sizes"].astype(np.intp), arrays["reaches"]
+        self.offset_ = arrays["offset"]
+        self.projection_ = arrays["projection"]
+        self.points_ = arrays["points"]
+        self.sizes_ = arrays["sizes"].astype(np.intp)
+        self.reaches_ = arrays["reaches"]
         features, dimensions = self.projection_.shape
         if (
             (self.offset_.shape, self.points_.shape) != ((features,), (self.sizes_.sum(), dimensions))
@@ -115,4 +126,12 @@ class HdbscanConcepts(ConceptDetector):
             or min(self.sizes_.min(), self.reaches_.min()) <= 0
         ):
             raise ValueError("the clusters and their space do not fit together")
+        self._measure_clusters()
         return self
+
+    def _measure_clusters(self) -> None:
+        """Work out where each cluster starts in ``points_``, its mean and its total variance."""
+        self._starts = np.cumsum(self.sizes_) - self.sizes_
+        self._means = np.add.reduceat(self.points_, self._starts) / self.sizes_[:, None]
+        squared = np.square(self.points_ - self._means.repeat(self.sizes_, axis=0)).sum(axis=1)
+        self._variances = np.add.reduceat(squared, self._starts) / self.sizes_

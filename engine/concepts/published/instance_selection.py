@@ -15,7 +15,7 @@ from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
 from ..distances import nearest_in_bags, slices, squared_distances
 from ..scaling import SCALING, Scaling, fit_scaling, sample_instances
-from .sparse_weights import Weights, sparse_weights
+from .sparse_weights import SparseWeights, sparse_weights
 
 SETTINGS = (
     NumberSetting(
@@ -51,22 +51,26 @@ _MOST_SAMPLED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Embedding:
+class BagEmbedding:
+    """MILES's map from a bag to its similarity to each of some instances, the centres."""
+
     scaling: Scaling
     centres: np.ndarray
     sigmas: np.ndarray
     binary: bool
 
     def __call__(self, bags: Sequence[np.ndarray], progress: Progress) -> np.ndarray:
-        """(bags, centres): the likeness of each bag's nearest instance."""
+        """Return the (bags, centres) similarity of each bag's nearest instance."""
         ratios = nearest_in_bags(bags, self.scaling, self.centres, progress)
         ratios /= -np.square(self.sigmas).astype(np.float32)
         return (ratios > -1).astype(np.float32) if self.binary else np.exp(ratios, out=ratios)
 
 
 @dataclass(frozen=True, eq=False)
-class Selected:
-    embedding: Embedding
+class SelectedInstances:
+    """The instances to which MILES gave a weight, and each label's linear classifier over them."""
+
+    embedding: BagEmbedding
     """Over the selected instances alone."""
     weights: np.ndarray
     """(selected, labels)."""
@@ -74,34 +78,48 @@ class Selected:
 
 
 def usual_sigma(points: np.ndarray) -> float:
-    """Half the root mean square distance between two points."""
+    """Return half the root mean square distance between two points."""
     return max(float(np.sqrt(points.var(axis=0).sum() / 2)), 1e-6)
 
 
-def select_instances(training: TrainingSet, settings: Mapping[str, Any], progress: Progress) -> Selected:
-    """One problem a label. Raises `NoConceptError` if no label gets an instance."""
+def select_instances(
+    training: TrainingSet, settings: Mapping[str, Any], progress: Progress
+) -> SelectedInstances:
+    """Fit a sparse classifier for each label, and return the instances that any of them uses.
+
+    ``settings`` has a value for each of `SETTINGS`. Raises `NoConceptError` if no label gets an instance.
+    """
     bags, truth = training.example_features(), training.example_states
     labels = training.learnable_columns("MILES")
     progress.stage("Selecting instances", len(labels))
     random = np.random.default_rng(training.seed)
     scaling = fit_scaling(bags, settings["scaling"], training.layout.comparable)
     sample = scaling(sample_instances(bags, random, _MOST_SAMPLED))
-    centres = scaling(_candidates(bags, truth, min(settings["candidates"], _MOST_CELLS // len(bags)), random))
+    most_candidates = min(settings["candidates"], _MOST_CELLS // len(bags))
+    centres = scaling(_sample_candidates(bags, truth, most_candidates, random))
     sigmas = np.full(len(centres), settings["sigma"] or usual_sigma(sample))
     if settings["neighbours"]:
         sigmas = _local_sigmas(centres, sample, settings["neighbours"], progress)
-    embedding = Embedding(scaling, centres, sigmas, settings["similarity"] == "binary")
+    embedding = BagEmbedding(scaling, centres, sigmas, binary=settings["similarity"] == "binary")
     table = embedding(bags, progress)
 
-    def solve(label: int) -> Weights:
+    def solve(label: int) -> SparseWeights:
         draw = np.random.default_rng(training.seed)
         classes = [np.flatnonzero(truth[:, label] == state) for state in (PRESENT, ABSENT)]
         drawn = [np.sort(draw.permutation(rows)[:_MOST_BAGS]) for rows in classes]
         shares = (1, 1) if settings["balanced"] else map(len, classes)
-        costs = np.concatenate([np.full(len(d), s / len(d)) for d, s in zip(drawn, shares, strict=True)])
+        costs = np.concatenate(
+            [np.full(len(rows), share / len(rows)) for rows, share in zip(drawn, shares, strict=True)]
+        )
         rows = np.concatenate(drawn)
-        problem = (table[rows], truth[rows, label] == PRESENT, costs / costs.sum())
-        solved = sparse_weights(*problem, settings["penalty"], settings["solver"], progress)
+        solved = sparse_weights(
+            table[rows],
+            positive=truth[rows, label] == PRESENT,
+            costs=costs / costs.sum(),
+            penalty=settings["penalty"],
+            solver=settings["solver"],
+            progress=progress,
+        )
         progress.advance()
         return solved
 
@@ -113,19 +131,22 @@ def select_instances(training: TrainingSet, settings: Mapping[str, Any], progres
     weights, intercepts = np.zeros((len(centres), truth.shape[1])), np.zeros(truth.shape[1])
     for label, solution in zip(labels, solutions, strict=True):
         weights[:, label], intercepts[label] = solution.weights, solution.intercept
-    if not (chosen := weights.any(axis=1)).any():
-        raise NoConceptError(
-            _advice(table, max(its.cliff for its in solutions), settings, usual_sigma(sample))
-        )
-    return Selected(
+    chosen = weights.any(axis=1)
+    if not chosen.any():
+        critical_penalty = max(solution.critical_penalty for solution in solutions)
+        raise NoConceptError(_no_concept_message(table, critical_penalty, settings, usual_sigma(sample)))
+    return SelectedInstances(
         replace(embedding, centres=centres[chosen], sigmas=sigmas[chosen]), weights[chosen], intercepts
     )
 
 
-def _candidates(
+def _sample_candidates(
     bags: Sequence[np.ndarray], truth: np.ndarray, most: int, random: np.random.Generator
 ) -> np.ndarray:
-    """A sample favours the bags of rare labels, which would otherwise have no candidate."""
+    """Return at most ``most`` instances to select among.
+
+    A sample favours the bags of rare labels, which would otherwise have no candidate.
+    """
     sizes = np.array([len(bag) for bag in bags])
     if sizes.sum() <= most:
         return np.concatenate(bags)
@@ -139,8 +160,9 @@ def _candidates(
 
 
 def _local_sigmas(centres: np.ndarray, points: np.ndarray, neighbours: int, progress: Progress) -> np.ndarray:
-    """The mean distance to the nearest points. The very nearest is the instance itself, and is left out."""
-    neighbours, sigmas = min(neighbours, len(points) - 1), np.zeros(len(centres))
+    """Return each centre's mean distance to its nearest points, leaving out the very nearest: itself."""
+    neighbours = min(neighbours, len(points) - 1)
+    sigmas = np.zeros(len(centres))
     for rows in slices(len(centres), len(points), progress):
         nearest = np.sqrt(
             np.partition(squared_distances(centres[rows], points), neighbours)[:, : neighbours + 1]
@@ -149,19 +171,21 @@ def _local_sigmas(centres: np.ndarray, points: np.ndarray, neighbours: int, prog
     return np.maximum(sigmas, 1e-3 * usual_sigma(points))
 
 
-def _advice(table: np.ndarray, cliff: float, settings: Mapping[str, Any], usual: float) -> str:
+def _no_concept_message(
+    table: np.ndarray, critical_penalty: float, settings: Mapping[str, Any], usual: float
+) -> str:
+    """Say that nothing was selected, and which setting to move which way."""
     if usual <= 1e-6:
         return "MILES selected no concept, since no feature varies"
     width = "neighbours" if settings["neighbours"] else f"sigma (auto would be {usual:.3g})"
-    likeness, moves = float(table.mean()), []
-    if likeness < 0.02 + 1 / len(table):
-        moves.append(f"raise {width}, since hardly any bag is like another's instances")
-    elif likeness > 0.9:
-        moves.append(f"lower {width}, since every bag is like every instance")
-    if cliff > 1e-6:
-        moves.append(
-            f"lower penalty from {settings['penalty']:g} to about {min(cliff, settings['penalty']) / 2:.1g}"
-        )
-    return "MILES selected no concept; " + (
-        ", or ".join(moves) or "the features do not tell the labels apart"
-    )
+    similarity = float(table.mean())
+    remedies = []
+    if similarity < 0.02 + 1 / len(table):
+        remedies.append(f"raise {width}, since hardly any bag is like another's instances")
+    elif similarity > 0.9:
+        remedies.append(f"lower {width}, since every bag is like every instance")
+    if critical_penalty > 1e-6:
+        suggested = min(critical_penalty, settings["penalty"]) / 2
+        remedies.append(f"lower penalty from {settings['penalty']:g} to about {suggested:.1g}")
+    advice = ", or ".join(remedies) if remedies else "the features do not tell the labels apart"
+    return f"MILES selected no concept; {advice}"

@@ -6,13 +6,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
 from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
-from ..detector import JUST_OUTSIDE, ConceptDetector, Origins, Outlines, member_match
+from ..detector import JUST_OUTSIDE, ConceptDetector, ConceptOutlines, NewConcepts, member_match
 from ..scaling import Scaling
 
 _CONCEPTS_PER_LABEL = 6
@@ -32,7 +31,9 @@ _STARTS = NumberSetting("starts", "Starts", "Clusterings to try. The tightest is
 
 
 class KMeansConcepts(ConceptDetector):
-    """Each instance belongs to the concept whose centre is nearest. Labels do not shape the clusters.
+    """A concept detector that clusters all the instances by k-means.
+
+    Each instance belongs to the concept whose centre is nearest. Labels do not shape the clusters.
 
     Parameters
     ----------
@@ -42,6 +43,13 @@ class KMeansConcepts(ConceptDetector):
         four instances.
     starts
         How many times to cluster from a different k-means++ start. The tightest result is kept.
+
+    Examples
+    --------
+    >>> from earmark.engine import CRIClassifier, KMeansConcepts, make_toy
+    >>> model = CRIClassifier(KMeansConcepts(k=2), random_state=0).fit(*make_toy("trivial", 0))
+    >>> model.concept_ids_
+    ('C1', 'C2')
     """
 
     settings: ClassVar = (_K, _STARTS)
@@ -50,7 +58,7 @@ class KMeansConcepts(ConceptDetector):
         self.k = k
         self.starts = starts
 
-    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+    def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
         k, starts = _K.parse(self.k), _STARTS.parse(self.starts)
         assert starts is not None
         progress.stage("Grouping sounds into concepts", int(starts))
@@ -77,31 +85,32 @@ class KMeansConcepts(ConceptDetector):
         inertia, centres = min(results, key=lambda result: result[0])
         self.centres_ = centres.astype(float)
         self.radius_ = max(float(np.sqrt(inertia / len(points))), 1e-3)
-        return Origins(np.full(k, ANY_LABEL))
+        return NewConcepts.shared(k, training)
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.centres_.shape[0], self.centres_.shape[1]
 
     def match(self, instances: np.ndarray) -> np.ndarray:
-        """A member scores 1 at the centre and 0.75 at the typical distance from it.
+        """Score a member 1 at the centre, and 0.75 at the typical distance from it.
 
         Any other instance scores half the ratio of its squared distances to its own centre and to this one.
         """
         # float64, so that a near tie falls the same way however the instances are batched.
         points = self.embed(instances)
+        # Not `squared_distances`: it sums in another order, which could move a near tie in a saved model.
         squared = points @ (-2 * self.centres_.T)
         squared += np.square(self.centres_).sum(axis=1)
         squared += np.square(points).sum(axis=1, keepdims=True)
         np.maximum(squared, 1e-12, out=squared)
         rows, nearest = np.arange(len(points)), squared.argmin(axis=1)
-        own = squared[rows, nearest]
-        matches = np.divide(JUST_OUTSIDE * own[:, None], squared, out=squared).astype(np.float32)
-        matches[rows, nearest] = member_match(1 / (1 + own / self.radius_**2))
+        to_nearest = squared[rows, nearest]
+        matches = np.divide(JUST_OUTSIDE * to_nearest[:, None], squared, out=squared).astype(np.float32)
+        matches[rows, nearest] = member_match(1 / (1 + to_nearest / self.radius_**2))
         return matches
 
-    def outlines(self) -> Outlines:
-        return Outlines(Scaling(self.minimum_, self.scale_).undo(self.centres_), None)
+    def outlines(self) -> ConceptOutlines:
+        return ConceptOutlines(Scaling(self.minimum_, self.scale_).undo(self.centres_), None)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {
@@ -112,7 +121,9 @@ class KMeansConcepts(ConceptDetector):
         }
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        self.minimum_, self.scale_, self.centres_ = arrays["minimum"], arrays["scale"], arrays["centres"]
+        self.minimum_ = arrays["minimum"]
+        self.scale_ = arrays["scale"]
+        self.centres_ = arrays["centres"]
         self.radius_ = float(arrays["radius"])
         if self.centres_.ndim != 2 or not self.minimum_.shape == self.scale_.shape == self.centres_.shape[1:]:
             raise ValueError("the centres and the scaling differ in size")
@@ -122,8 +133,14 @@ class KMeansConcepts(ConceptDetector):
         return (instances - self.minimum_) * self.scale_
 
 
+def count_distinct(points: np.ndarray) -> int:
+    """Return how many different rows there are."""
+    return len({row.tobytes() for row in points})
+
+
 def _feasible_k(asked: float | None, points: np.ndarray, labels: int, progress: Progress) -> int:
-    distinct = len({row.tobytes() for row in points})
+    """Return the k that was asked for, or the automatic one, but no more than there are different points."""
+    distinct = count_distinct(points)
     if asked is None:
         return min(max(20, _CONCEPTS_PER_LABEL * labels), max(2, distinct // 4), distinct)
     if asked > distinct:
@@ -133,8 +150,11 @@ def _feasible_k(asked: float | None, points: np.ndarray, labels: int, progress: 
     return min(int(asked), distinct)
 
 
-class _WatchedRandom(np.random.RandomState):
-    """k-means++ has no way to stop, but it draws a number for every centre that it places."""
+class _CancellableRandom(np.random.RandomState):
+    """A random state that looks for Cancel at each draw.
+
+    k-means++ has no way to stop, but it draws a number for every centre that it places.
+    """
 
     progress: Progress
 
@@ -144,10 +164,13 @@ class _WatchedRandom(np.random.RandomState):
 
 
 def cluster_points(points: np.ndarray, k: int, seed: int, progress: Progress) -> tuple[float, np.ndarray]:
-    """One start, run in slices because `KMeans.fit` cannot be interrupted. Returns (inertia, centres)."""
+    """Run k-means from one start, and return (inertia, centres).
+
+    It runs a few iterations at a time, because `KMeans.fit` cannot be interrupted.
+    """
     from sklearn.cluster import KMeans, kmeans_plusplus
 
-    random = _WatchedRandom(seed)
+    random = _CancellableRandom(seed)
     random.progress = progress
     centres: Any = kmeans_plusplus(points, k, random_state=random)[0]
     step = int(np.clip(_PRODUCTS_PER_SLICE / (points.size * k), 2, _MOST_ITERATIONS))

@@ -4,19 +4,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...core.concept import ANY_LABEL
 from ...core.recording import PRESENT, UNCHECKED
 from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting, SwitchSetting, parsed
 from ...runtime.progress import Progress
-from ..detector import Origins
+from ..detector import NewConcepts
 from ..distances import best_cut, nearest_in_bags
 from .balls import BallConcepts
 from .instance_selection import SETTINGS, select_instances
 
 
 class MilesConcepts(BallConcepts):
-    """Every training instance that gets a weight, for or against any label, is the centre of a concept.
+    """A concept detector that puts a ball around each instance that MILES selects.
+
+    Every training instance that gets a weight, for or against any label, is the centre of a concept.
 
     Parameters
     ----------
@@ -41,6 +42,13 @@ class MilesConcepts(BallConcepts):
         How far a concept reaches. None is its width, as published.
     fit_radius
         Whether each concept instead gets the radius that best parts the bags of its label from the rest.
+
+    Examples
+    --------
+    >>> from earmark.engine import CRIClassifier, MilesConcepts, Prism, make_toy
+    >>> model = CRIClassifier(MilesConcepts(sigma=0.5), Prism(), random_state=0).fit(*make_toy("xor", 0))
+    >>> len(model.rules_)
+    2
     """
 
     settings: ClassVar = (
@@ -77,19 +85,20 @@ class MilesConcepts(BallConcepts):
         self.radius = radius
         self.fit_radius = fit_radius
 
-    def fit(self, training: TrainingSet, progress: Progress) -> Origins:
+    def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
         settings = parsed(self)
         selected = select_instances(training, settings, progress)
-        chosen = selected.embedding
-        self.scaling_, self.centres_ = chosen.scaling, chosen.centres
-        self.radii_ = np.full(len(chosen.sigmas), settings["radius"] or chosen.sigmas)
+        embedding = selected.embedding
+        self.scaling_ = embedding.scaling
+        self.centres_ = embedding.centres
+        self.radii_ = np.full(len(embedding.sigmas), settings["radius"] or embedding.sigmas)
         if settings["fit_radius"]:
             bags, truth = training.example_features(), training.example_states
             distances = np.sqrt(nearest_in_bags(bags, self.embed, self.centres_, progress))
             for at, weights in enumerate(selected.weights):
                 label = np.abs(weights).argmax()
                 known = truth[:, label] != UNCHECKED
-                self.radii_[at] = best_cut(
-                    distances[known, at], (truth[known, label] == PRESENT) == (weights[label] > 0)
-                )
-        return Origins(np.full(len(self.radii_), ANY_LABEL))
+                # A concept with a negative weight belongs with the bags that lack the label.
+                should_match = (truth[known, label] == PRESENT) == (weights[label] > 0)
+                self.radii_[at] = best_cut(distances[known, at], should_match)
+        return NewConcepts.shared(len(self.radii_), training)

@@ -19,14 +19,16 @@ _TOLERANCE = 1e-3
 _FREE_INTERCEPT = 10  # liblinear penalises the intercept too, by the inverse of this.
 
 
-Solution = tuple[np.ndarray, float, np.ndarray]
-"""The weights, the intercept, and how hard each row pulls on a weight."""
+_Solution = tuple[np.ndarray, float, np.ndarray]
+"""The weights, the intercept, and each row's residual, whose product with a column is its gradient."""
 
 
-class Weights(NamedTuple):
+class SparseWeights(NamedTuple):
+    """A fitted linear classifier, most of whose weights are zero."""
+
     weights: np.ndarray
     intercept: float
-    cliff: float
+    critical_penalty: float
     """About the penalty above which every weight is zero."""
 
 
@@ -37,48 +39,54 @@ def sparse_weights(
     penalty: float,
     solver: str,
     progress: Progress,
-) -> Weights:
+) -> SparseWeights:
     """Minimise ``costs @ loss + penalty * |weights|`` over a (rows, columns) table. The costs sum to 1."""
     solve = (
-        _Hinge(positive, costs, penalty) if solver == "lp" else partial(_logistic, positive, costs, penalty)
+        _HingeSolver(positive, costs, penalty)
+        if solver == "lp"
+        else partial(_solve_logistic, positive, costs, penalty)
     )
     share = float(costs @ positive)
-    pull = costs * (positive - share) / (max(share, 1 - share) if solver == "lp" else 1)
-    gains = np.abs(pull.astype(table.dtype) @ table)
-    cliff, working = float(gains.max()), np.zeros(0, np.intp)
+    residuals = costs * (positive - share) / (max(share, 1 - share) if solver == "lp" else 1)
+    gains = np.abs(residuals.astype(table.dtype) @ table)
+    critical_penalty = float(gains.max())
+    working = np.zeros(0, np.intp)
     entering = np.argsort(-gains, kind="stable")[:_ENTERING]
     while True:
         progress.check()
         working = np.concatenate([working, entering])
-        found, intercept, pull = solve(table[:, working].astype(float))
-        gains = np.abs(pull.astype(table.dtype) @ table)
+        found, intercept, residuals = solve(table[:, working].astype(float))
+        gains = np.abs(residuals.astype(table.dtype) @ table)
         gains[working] = 0
         entering = np.argsort(-gains, kind="stable")[:_ENTERING]
-        if not len(entering := entering[gains[entering] > penalty * (1 + _TOLERANCE)]):
+        entering = entering[gains[entering] > penalty * (1 + _TOLERANCE)]
+        if not len(entering):
             weights = np.zeros(table.shape[1])
             weights[working] = np.where(np.abs(found) > 1e-8, found, 0)
-            return Weights(weights, intercept, cliff)
+            return SparseWeights(weights, intercept, critical_penalty)
 
 
-class _Hinge:
+class _HingeSolver:
     """The 1-norm SVM, through its dual: a variable for each row, and a pair of limits on each column's sum.
 
     SciPy's `linprog` would start afresh for every round, and takes three times as long.
     """
 
     def __init__(self, positive: np.ndarray, costs: np.ndarray, penalty: float) -> None:
-        self._signs, rows = np.where(positive, 1.0, -1.0), len(positive)
-        self._limit, self._columns = penalty * rows, 0
+        rows = len(positive)
+        self._signs = np.where(positive, 1.0, -1.0)
+        self._limit = penalty * rows
+        self._columns = 0
         self._highs: Any = highspy.Highs()
         for option, value in (("output_flag", False), ("presolve", "off"), ("simplex_scale_strategy", 0)):
             self._highs.setOptionValue(option, value)
         self._highs.addVars(rows, np.zeros(rows), costs * rows)
         self._highs.changeColsCost(rows, np.arange(rows, dtype=np.int32), -np.ones(rows))
-        self._bound(np.ones((1, rows)), 0)
+        self._add_limits(np.ones((1, rows)), 0)
 
-    def __call__(self, table: np.ndarray) -> Solution:
-        """``table`` has the columns of the last call, and then some more."""
-        self._bound(table[:, self._columns :].T, self._limit)
+    def __call__(self, table: np.ndarray) -> _Solution:
+        """Solve again, on a ``table`` that has the columns of the last call and then some more."""
+        self._add_limits(table[:, self._columns :].T, self._limit)
         self._columns = table.shape[1]
         self._highs.run()
         if (status := self._highs.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
@@ -87,20 +95,20 @@ class _Hinge:
         intercept, *weights = -np.array(solution.row_dual)
         return np.array(weights), float(intercept), self._signs * solution.col_value / len(table)
 
-    def _bound(self, columns: np.ndarray, limit: float) -> None:
+    def _add_limits(self, columns: np.ndarray, limit: float) -> None:
         count, rows = columns.shape
-        starts, places = (
-            np.arange(count, dtype=np.int32) * rows,
-            np.tile(np.arange(rows, dtype=np.int32), count),
-        )
-        limits, values = np.full(count, float(limit)), (columns * self._signs).ravel()
+        starts = np.arange(count, dtype=np.int32) * rows
+        places = np.tile(np.arange(rows, dtype=np.int32), count)
+        limits = np.full(count, float(limit))
+        values = (columns * self._signs).ravel()
         self._highs.addRows(count, -limits, limits, len(values), starts, places, values)
 
 
-def _logistic(positive: np.ndarray, costs: np.ndarray, penalty: float, table: np.ndarray) -> Solution:
+def _solve_logistic(positive: np.ndarray, costs: np.ndarray, penalty: float, table: np.ndarray) -> _Solution:
     from sklearn.linear_model import LogisticRegression
 
-    mean, rows = costs @ table, len(table)
+    mean = costs @ table
+    rows = len(table)
     fitted: Any = LogisticRegression(
         C=1 / (penalty * rows),
         l1_ratio=1,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def chosen_baselines(names: Iterable[str]) -> dict[str, "Baseline"]:
+    """Return the baseline for each name, leaving out "always-absent", which is always scored."""
     return {name: choose_baseline(name) for name in names if name != ALWAYS_ABSENT}
 
 
@@ -29,7 +30,10 @@ def score_baselines(
     test_fold: int | None,
     progress: Progress,
 ) -> dict[str, np.ndarray | None]:
-    """Each sees a recording as one bag, behind the method's operator. One that fails gets None."""
+    """Return each baseline's held-out scores, or None and a warning for one that fails.
+
+    Each sees a recording as one bag, behind the method's bag operator.
+    """
     features = [bags.features for bags in dataset.bags]
     training = TrainingSet.of_features(features, dataset.truth(), layout=method.layout, seed=method.seed)
     baseline_folds = BaselineFolds(training, folds, test_fold, method.bag_operator())

@@ -28,8 +28,8 @@ def build(factory):
 ESTIMATORS = {
     **{name: build(entry.factory) for name, entry in BASELINES.items()},
     **{
-        f"cri-{name}": CRIClassifier(build(its.factory), Prism(), 0)
-        for name, its in CATALOGUE["concepts"].items()
+        f"cri-{name}": CRIClassifier(build(entry.factory), Prism(), 0)
+        for name, entry in CATALOGUE["concepts"].items()
     },
     "filtered": FilteredClassifier(CitationKNN()),
 }

@@ -36,7 +36,7 @@ def test_it_removes_what_the_paper_says(seed, beta, strict):
 def test_with_several_labels_an_instance_stays_if_it_may_be_evidence_for_one():
     a, b, noise = [1.0], [10.0], [100.0]
     bags, y = [[a, b, noise], [a, noise], [b, noise], [noise]], [[1, 1], [1, 0], [0, 1], [0, 0]]
-    removed = [its.tolist() for its in BagOperator().removed(bags, y)]
+    removed = [mask.tolist() for mask in BagOperator().removed(bags, y)]
     assert removed == [[False, False, True], [False, True], [False, True], [False]]
 
 
@@ -80,15 +80,15 @@ def test_the_operator_runs_once_a_fold_for_any_number_of_baselines(monkeypatch):
 
 
 def test_a_confirmed_sound_stays_and_verdicts_follow_their_sounds():
-    own = Bag(
+    positive = Bag(
         np.array([[1.0], [1.0], [9.0]]),
         np.arange(6.0).reshape(3, 2),
         verdicts=((1, "x", True), (2, "x", False)),
     )
-    examples = TrainingSet(
-        [own, Bag(np.ones((1, 1)))], np.arange(2), np.array([[1], [0]], np.int8), ["x"], FeatureLayout()
+    training = TrainingSet(
+        [positive, Bag(np.ones((1, 1)))], np.arange(2), np.array([[1], [0]], np.int8), ["x"], FeatureLayout()
     )
-    thinned, removed = examples.thinned(BagOperator(), Log())
+    thinned, removed = training.thinned(BagOperator(), Log())
     assert removed[0].tolist() == [True, False, False]
     assert thinned.bags[0].verdicts == ((0, "x", True), (1, "x", False))
     assert thinned.bags[0].spans_s.tolist() == [[2, 3], [4, 5]]

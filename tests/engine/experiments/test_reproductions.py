@@ -6,14 +6,14 @@ import pytest
 from earmark.engine import BagOperator, EarmarkError, make_toy, reproduce
 from earmark.engine.experiments import birds, digits, faria
 from earmark.engine.experiments.listing import EXPERIMENTS
-from earmark.engine.experiments.trials import Bench, published
+from earmark.engine.experiments.trials import ExperimentRunner, published_method
 from earmark.engine.synthetic.toys import TOYS
 from support.tasks import Log, read_csv
 
 
 @pytest.fixture(scope="module")
-def bench(data):
-    return Bench(data, False, Log())
+def runner(data):
+    return ExperimentRunner(data, False, Log())
 
 
 def ours(result):
@@ -34,7 +34,14 @@ def test_each_toy_has_the_bags_that_define_it(name):
     assert name != "imbalance" or kinds.count("A") == 42
 
 
-@pytest.mark.parametrize("name", [name for name in EXPERIMENTS if name not in ("faria", "digits")])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] if experiment.needs_data else [])
+        for name, experiment in EXPERIMENTS.items()
+        if name not in ("faria", "digits")
+    ],
+)
 def test_an_experiment_gives_figures_claims_and_plots(name, request, tmp_path):
     result = reproduce(
         name, request.getfixturevalue("data") if EXPERIMENTS[name].needs_data else None, quick=True
@@ -58,30 +65,41 @@ def test_missing_data_and_a_wrong_name_are_named(tmp_path):
         reproduce("nothing")
 
 
-def test_the_birds(bench):
-    hundred, many = birds._sweep(bench, [100, 450], *birds._split(bench))
+@pytest.mark.slow
+def test_the_birds(runner):
+    hundred, many = birds._sweep(runner, [100, 450], *birds._split(runner))
     assert 0.86 <= hundred["accuracy"] <= 0.89 and hundred["macro_f1"] >= 0.28
     assert many["conditions_per_rule"] <= 1.3
 
 
-def test_the_digits(bench):
+@pytest.mark.slow
+def test_the_digits(runner):
     def accuracy(features, k, classes, seeds):
-        return bench.average(published("kmeans", k=k), digits._digits(bench, features, classes), seeds)[
-            "accuracy"
-        ]
+        return runner.average(
+            published_method("kmeans", k=k), digits._digits(runner, features, classes), seeds
+        )["accuracy"]
 
     assert accuracy("grid", 16, (0, 1), 10) >= 0.95 and accuracy("patches", 20, (0, 1), 10) >= 0.85
     assert accuracy("patches", 20, range(10), 2) == pytest.approx(0.8, abs=0.04)
 
 
-def test_citation_knn_and_the_operator_on_farias_sets(bench):
-    sets = faria._sets(bench).values()
-    assert [faria._right(bench, whole, "citation-knn", False).sum() for whole in sets] == [83, 165, 149, 112]
+@pytest.mark.slow
+def test_citation_knn_and_the_operator_on_farias_sets(runner):
+    sets = faria._read_sets(runner).values()
+    assert [faria._rightly_predicted(runner, training, "citation-knn", False).sum() for training in sets] == [
+        83,
+        165,
+        149,
+        112,
+    ]
     for strict, counts in ((False, [7, 652, 379, 532]), (True, [7, 0, 0, 0])):
-        removed = (BagOperator(strict=strict).choose(whole.features, whole.states, Log()) for whole in sets)
-        assert [np.concatenate(its).sum() for its in removed] == counts
+        removed = (
+            BagOperator(strict=strict).choose(training.features, training.states, Log()) for training in sets
+        )
+        assert [np.concatenate(masks).sum() for masks in removed] == counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["dd", "em-dd", "mi-svm", "apr", "miles"])
-def test_the_other_baselines_learn_musk(bench, method):
-    assert faria._right(bench, faria._sets(bench)["MUSK1"], method, True).mean() > 0.78
+def test_the_other_baselines_learn_musk(runner, method):
+    assert faria._rightly_predicted(runner, faria._read_sets(runner)["MUSK1"], method, True).mean() > 0.78

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from earmark.engine import Condition, Rule, RuleSet
 from earmark.engine.core.bags import Bag
 from earmark.engine.rules.batch import MatchBatch
-from earmark.engine.rules.concept_matrix import PAUSES_S, gather
+from earmark.engine.rules.concept_matrix import PAUSES_S, build_concept_matrix
 from earmark.engine.rules.matching import Matcher
 
 IDS = ["A", "B", "C"]
@@ -78,7 +78,7 @@ def test_a_label_is_present_exactly_when_a_printed_rule_holds(seed, drafts):
 @given(st.integers(0, 2**32 - 1))
 def test_the_learner_sees_the_counts_and_orders_that_the_rules_will(seed):
     bags = random_bags(seed)
-    seen = gather([batch_of(bags[:5]), batch_of(bags[5:])], np.zeros(3), instances=True)
+    seen = build_concept_matrix([batch_of(bags[:5]), batch_of(bags[5:])], np.zeros(3), instances=True)
     for at, bag in enumerate(bags):
         assert (seen.counts[at, 1] >= 2) == holds(Condition("B", count=2), bag)
         pauses = [PAUSES_S[p] for *pair, p in seen.successions.tolist() if pair == [at, 0, 2]]

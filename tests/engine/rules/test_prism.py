@@ -11,9 +11,9 @@ from support.tasks import Log
 
 def prism(presence, truth, owners=None):
     owners = np.arange(len(presence)) if owners is None else np.array(owners)
-    sightings = ConceptMatrix.of_presence(np.array(presence, bool))
-    rules = next(Prism().learn(sightings, np.array(truth)[owners, None], owners, 0, Log()))
-    return [tuple((literal.column, literal.present) for literal in rule) for rule in rules]
+    matrix = ConceptMatrix.of_presence(np.array(presence, bool))
+    rules = next(Prism().learn(matrix, np.array(truth)[owners, None], owners, 0, Log()))
+    return [tuple((condition.column, condition.present) for condition in rule) for rule in rules]
 
 
 def plain_prism(presence, truth, owners):

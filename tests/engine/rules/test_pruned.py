@@ -5,19 +5,17 @@ from earmark.engine import CallTypeConcepts, CRIClassifier, KMeansConcepts, Prun
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.concept import ANY_LABEL
 from earmark.engine.rules.batch import MatchBatch
-from earmark.engine.rules.concept_matrix import ConceptMatrix, gather
+from earmark.engine.rules.concept_matrix import ConceptMatrix, build_concept_matrix
 from support.planted import counted_bags, ordered_bags
 from support.tasks import Log
 
 
 def pruned(presence, truth, owners=None, made_for=None, **settings):
     owners = np.arange(len(presence)) if owners is None else owners
-    sightings = ConceptMatrix.of_presence(presence)
-    sightings.made_for[:] = ANY_LABEL if made_for is None else made_for
-    rules = next(
-        PrunedRules(**settings).learn(sightings, truth.astype(np.int8)[owners, None], owners, 0, Log())
-    )
-    return {frozenset((literal.column, literal.present) for literal in rule) for rule in rules}
+    matrix = ConceptMatrix.of_presence(presence)
+    matrix.made_for[:] = ANY_LABEL if made_for is None else made_for
+    rules = next(PrunedRules(**settings).learn(matrix, truth.astype(np.int8)[owners, None], owners, 0, Log()))
+    return {frozenset((condition.column, condition.present) for condition in rule) for rule in rules}
 
 
 def noisy(seed, rows=3000):
@@ -97,6 +95,8 @@ def test_orders_are_sought_only_among_as_many_wide_concepts_as_memory_allows():
     spans_s = np.arange(20.0).repeat(2).reshape(20, 2) / 10
     matches = np.ones((20, 300), np.float32)
     matches[2:, :2] = 0
-    found = gather([MatchBatch(matches, [Bag(np.zeros((20, 1)), spans_s)])], np.full(300, -1), instances=True)
+    found = build_concept_matrix(
+        [MatchBatch(matches, [Bag(np.zeros((20, 1)), spans_s)])], np.full(300, -1), instances=True
+    )
     assert {0, 1} < set(found.successions[:, 1]) and len(found.successions) <= 36
     assert (found.counts[0] > 0).all()

@@ -68,6 +68,7 @@ def test_degenerate_labels_and_features_give_no_rule_rather_than_an_error():
     )
 
 
+@pytest.mark.slow
 def test_it_beats_chance_on_bags_that_are_not_birds(data):
     content = loadmat(data / "andrews" / "elephant_100x100_matlab.mat")
     features, bag = content["features"].toarray(), content["bag_ids"].ravel()

@@ -42,11 +42,13 @@ def test_the_working_set_reaches_the_optimum_of_the_whole_linear_programme(probl
 
 def test_the_logistic_weights_meet_the_conditions_for_an_optimum(problem):
     table, positive, costs = problem
-    weights, intercept, cliff = sparse_weights(*problem, 0.02, "logistic", Log())
+    weights, intercept, critical_penalty = sparse_weights(*problem, 0.02, "logistic", Log())
     pull = (costs * (positive - expit(table @ weights + intercept))) @ (table - costs @ table)
     assert weights[3] > 0 > weights[250] and np.abs(pull).max() < 0.0205
     assert pull[weights != 0] == pytest.approx(0.02 * np.sign(weights[weights != 0]), abs=5e-4)
-    assert [sparse_weights(*problem, f * cliff, "logistic", Log()).weights.any() for f in (0.9, 1.1)] == [
+    assert [
+        sparse_weights(*problem, f * critical_penalty, "logistic", Log()).weights.any() for f in (0.9, 1.1)
+    ] == [
         True,
         False,
     ]

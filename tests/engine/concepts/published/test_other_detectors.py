@@ -11,7 +11,7 @@ from earmark.engine import (
     make_toy,
 )
 from earmark.engine.catalogue import CATALOGUE, GIVEN, choose_method
-from earmark.engine.concepts.published.density_peaks import _Landscape
+from earmark.engine.concepts.published.density_peaks import _DensityLoss
 from earmark.engine.concepts.scaling import fit_scaling
 from earmark.engine.formats.models.model_file import load_model, pack_model
 from earmark.engine.workflows.learning.learn_rules import learn, relearn_label
@@ -56,8 +56,8 @@ def test_diverse_density_finds_a_concept_amid_noise_and_ignores_an_idle_feature(
 
 def test_the_gradient_of_diverse_density_is_right():
     random = np.random.default_rng(0)
-    landscape = _Landscape(random.normal(size=(9, 3)), np.array([2, 3, 4]), np.array([True, False, True]))
-    assert check_grad(lambda x: landscape(x)[0], lambda x: landscape(x)[1], random.normal(0, 0.5, 6)) < 1e-5
+    loss = _DensityLoss(random.normal(size=(9, 3)), np.array([2, 3, 4]), np.array([True, False, True]))
+    assert check_grad(lambda x: loss(x)[0], lambda x: loss(x)[1], random.normal(0, 0.5, 6)) < 1e-5
 
 
 def test_automatic_scaling_standardises_only_features_in_unlike_units():
