@@ -68,7 +68,7 @@ def test_missing_data_and_a_wrong_name_are_named(tmp_path):
 @pytest.mark.slow
 def test_the_birds(runner):
     hundred, many = birds._sweep(runner, [100, 450], *birds._split(runner))
-    assert 0.86 <= hundred["accuracy"] <= 0.89 and hundred["macro_f1"] >= 0.28
+    assert 0.86 <= hundred["accuracy"] <= 0.89 and hundred["macro_f1"] >= 0.29
     assert many["conditions_per_rule"] <= 1.3
 
 
@@ -79,8 +79,8 @@ def test_the_digits(runner):
             published_method("kmeans", k=k), digits._digits(runner, features, classes), seeds
         )["accuracy"]
 
-    assert accuracy("grid", 16, (0, 1), 10) >= 0.95 and accuracy("patches", 20, (0, 1), 10) >= 0.85
-    assert accuracy("patches", 20, range(10), 2) == pytest.approx(0.8, abs=0.04)
+    assert accuracy("grid", 16, (0, 1), 10) >= 0.96 and accuracy("patches", 20, (0, 1), 10) >= 0.86
+    assert accuracy("patches", 20, range(10), 2) == pytest.approx(0.787, abs=0.03)
 
 
 @pytest.mark.slow
@@ -100,6 +100,8 @@ def test_citation_knn_and_the_operator_on_farias_sets(runner):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", ["dd", "em-dd", "mi-svm", "apr", "miles"])
-def test_the_other_baselines_learn_musk(runner, method):
-    assert faria._rightly_predicted(runner, faria._read_sets(runner)["MUSK1"], method, True).mean() > 0.78
+@pytest.mark.parametrize(
+    ("method", "least"), [("dd", 0.82), ("em-dd", 0.8), ("mi-svm", 0.81), ("apr", 0.79), ("miles", 0.83)]
+)
+def test_the_other_baselines_learn_musk(runner, method, least):
+    assert faria._rightly_predicted(runner, faria._read_sets(runner)["MUSK1"], method, True).mean() > least
