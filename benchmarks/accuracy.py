@@ -11,7 +11,7 @@ from inputs import DATA, NIPS4B, Quiet, birdnet_file
 from earmark.engine.catalogue import BASELINES, choose_method
 from earmark.engine.evaluation.folds import balanced_folds
 from earmark.engine.evaluation.metrics import summarise
-from earmark.engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure
+from earmark.engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure_text
 from earmark.engine.formats.labels.fold_table import read_folds
 from earmark.engine.workflows.evaluating.baselines import chosen_baselines, score_baselines
 from earmark.engine.workflows.evaluating.cross_validation import evaluate
@@ -42,7 +42,7 @@ def print_row(name: str, runs: list[Figures]) -> None:
     cells = []
     for key in COLUMNS:
         values = [value for run in runs if (value := run[key]) is not None]
-        cells.append(figure(statistics.mean(values) if values else None, 2 if "_per_" in key else 3))
+        cells.append(figure_text(statistics.mean(values) if values else None, 2 if "_per_" in key else 3))
         if key == "macro_f1" and len(values) > 1:
             cells[-1] += f" ({min(values):.3f}–{max(values):.3f})"
     print("|", " | ".join([name, *cells]), "|", flush=True)

@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 
 from ..concepts.scaling import Scaling, fit_scaling, sample_instances
 from ..core.training_set import TrainingSet
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import FeatureBags, LabelByLabel, Scorer
 
@@ -73,7 +73,7 @@ class APR(LabelByLabel):
         self.random_state = random_state
 
     def _prepare(self, training: TrainingSet) -> None:
-        self._values = parsed(self)
+        self._values = parsed_settings(self)
         self._scaling = fit_scaling(training.features, "standard")
 
     def _learn_label(self, bags: FeatureBags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:

@@ -8,7 +8,7 @@ import numpy as np
 from ..concepts.scaling import SCALING, fit_scaling
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
 from ..core.training_set import TrainingSet
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Baseline, FeatureBags
 from .hausdorff import bag_distances, citing_limits, votes
@@ -59,7 +59,7 @@ class CitationKNN(Baseline):
         self, whole: TrainingSet, tests: Iterable[np.ndarray], progress: Progress
     ) -> Iterator[np.ndarray]:
         """Yield each mask's held-out scores. Unscaled distances suit every fold, so are measured once."""
-        settings = parsed(self)
+        settings = parsed_settings(self)
         if settings["scaling"] != "none":
             yield from super().held_out(whole, tests, progress)
             return
@@ -72,7 +72,7 @@ class CitationKNN(Baseline):
             yield _positive_share(cast_votes, whole.states[train])
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         scaling = fit_scaling(training.features, settings["scaling"], training.layout.comparable)
         self._training = training
         self._embed = _unscaled if settings["scaling"] == "none" else scaling

@@ -9,7 +9,7 @@ from ..concepts.distances import best_cut
 from ..concepts.published.density_peaks import Peak, find_peaks
 from ..concepts.scaling import Scaling, fit_scaling
 from ..core.training_set import TrainingSet
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import FeatureBags, LabelByLabel, Scorer
 
@@ -55,7 +55,7 @@ class DiverseDensity(LabelByLabel):
         self.random_state = random_state
 
     def _prepare(self, training: TrainingSet) -> None:
-        self._climbs = parsed(self)["climbs"]
+        self._climbs = parsed_settings(self)["climbs"]
         self._scaling = fit_scaling(training.features, "standard")
 
     def _learn_label(self, bags: FeatureBags, positive: np.ndarray, seed: int, progress: Progress) -> Scorer:

@@ -10,7 +10,7 @@ from ..concepts.scaling import sample_instances
 from ..core.grading import graded
 from ..core.recording import ABSENT, PRESENT, UNCHECKED
 from ..core.training_set import TrainingSet
-from ..parameters.setting import NumberSetting, parsed
+from ..parameters.setting import NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 from .baseline import Baseline, FeatureBags
@@ -46,7 +46,7 @@ class BagForest(Baseline):
         self.random_state = random_state
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
-        trees = parsed(self)["trees"]
+        trees = parsed_settings(self)["trees"]
         random = np.random.default_rng(training.seed)
         sample = sample_instances(training.features, random, _MOST_SAMPLED).astype(np.float32)
         self._space = fit_space(sample, training.layout)

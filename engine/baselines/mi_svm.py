@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from ..concepts.distances import slices, squared_distances
 from ..concepts.scaling import SCALING, Scaling, fit_scaling, sample_instances
 from ..core.training_set import TrainingSet
-from ..parameters.setting import ChoiceSetting, NumberSetting, parsed
+from ..parameters.setting import ChoiceSetting, NumberSetting, parsed_settings
 from ..runtime.progress import Progress
 from .baseline import FeatureBags, LabelByLabel, Scorer
 
@@ -98,7 +98,7 @@ class _AlternatingSVM(LabelByLabel):
         """
 
     def _prepare(self, training: TrainingSet) -> None:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         scaling = fit_scaling(training.features, settings["scaling"], training.layout.comparable)
         sample = scaling(sample_instances(training.features, np.random.default_rng(training.seed), 10_000))
         gamma = 1 / max(float(sample.var(axis=0).sum()), 1e-12)

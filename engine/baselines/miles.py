@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from ..concepts.published.instance_selection import SETTINGS, select_instances
 from ..core.training_set import TrainingSet
-from ..parameters.setting import parsed
+from ..parameters.setting import parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Baseline, FeatureBags
 
@@ -54,7 +54,7 @@ class MILES(Baseline):
         self.random_state = random_state
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
-        self._selected = select_instances(training, parsed(self), progress)
+        self._selected = select_instances(training, parsed_settings(self), progress)
 
     def _label_scores(self, bags: FeatureBags, progress: Progress) -> np.ndarray:
         selected = self._selected

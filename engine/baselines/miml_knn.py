@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from ..concepts.scaling import fit_scaling
 from ..core.recording import PRESENT, UNCHECKED
 from ..core.training_set import TrainingSet
-from ..parameters.setting import parsed
+from ..parameters.setting import parsed_settings
 from ..runtime.progress import Progress
 from .baseline import Baseline, FeatureBags
 from .citation_knn import NEIGHBOURS
@@ -43,7 +43,7 @@ class MIMLKNN(Baseline):
         self.scaling = scaling
 
     def _learn(self, training: TrainingSet, progress: Progress) -> None:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         bags = training.features
         self._training = training
         self._embed = fit_scaling(bags, settings["scaling"], training.layout.comparable)

@@ -5,7 +5,7 @@ import numpy as np
 from ..core.errors import DataError
 from ..core.grading import fires
 from ..core.recording import PRESENT
-from ..evaluation.rule_shape import co_occurrence, rule_overlap, shares
+from ..evaluation.rule_shape import co_occurrence, overlap_shares, rule_overlap
 from ..findings.findings import Findings
 from ..reports.plots.kinds import Detail, DetailItem, HeatMap
 from ..runtime.progress import Progress
@@ -20,7 +20,7 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
         raise DataError("co-occurrence needs rules for at least two labels")
     truth = np.column_stack([dataset.states(label) for label in labels])
     evidence = [_evidence(analysis.findings, label) for label in labels]
-    tables = (co_occurrence(truth), rule_overlap(model.classifier), shares(evidence))
+    tables = (co_occurrence(truth), rule_overlap(model.classifier), overlap_shares(evidence))
 
     def together(row: int, column: int) -> Detail:
         both = [

@@ -7,7 +7,7 @@ import numpy as np
 from ..catalogue import BASELINES
 from ..evaluation.cross_validation import cross_validate
 from ..evaluation.metrics import summarise
-from ..evaluation.scores import FIGURES, figure
+from ..evaluation.scores import FIGURES, figure_text
 from ..reports.plots.kinds import Bars, Detail, DetailItem
 from ..runtime.progress import Progress
 from ..workflows.evaluating.baselines import chosen_baselines, score_baselines
@@ -32,7 +32,7 @@ def compare_methods(request: ChartRequest, progress: Progress) -> Chart:
     def detail(at: int) -> Detail:
         if (its := scores[names[at]]) is None:
             return Detail(names[at], [DetailItem("It could not be learnt; see the warnings.")])
-        title = f"{names[at]}: macro F1 {figure(figures[at]['macro_f1'], 3)}"
+        title = f"{names[at]}: macro F1 {figure_text(figures[at]['macro_f1'], 3)}"
         return Detail(title, mistakes(dataset, its))
 
     return Chart(

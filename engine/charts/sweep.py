@@ -14,10 +14,9 @@ from ..core.errors import DataError
 from ..evaluation.cross_validation import cross_validate
 from ..evaluation.metrics import summarise
 from ..evaluation.rule_shape import rule_shape
-from ..evaluation.scores import figure
+from ..evaluation.scores import figure_text
 from ..reports.plots.kinds import Detail, DetailItem, Lines
 from ..runtime.progress import Progress
-from ..workflows.learning.learn_rules import as_examples
 from .chart import Chart
 from .request import MOST_ITEMS, ChartRequest, mistakes
 
@@ -49,7 +48,7 @@ def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
         key, base, dataset
     )
     progress.stage(f"Trying values of {name}", len(values))
-    examples, _ = as_examples(dataset, base).thinned(base.bag_operator(), progress.quiet())
+    examples, _ = dataset.training_set(base.layout).thinned(base.bag_operator(), progress.quiet())
     absent = summarise(dataset.truth(), np.zeros(dataset.truth().shape))[0]["accuracy"]
     figures: list[Mapping[str, float | None]] = []
     details, failures = [], []
@@ -68,7 +67,7 @@ def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
             rules = [DetailItem(f"{rule.label} if {rule.text}") for rule in model.rules][:MOST_ITEMS]
             items = [*mistakes(dataset, held_out.scores), DetailItem(f"Rules: {len(model.rules):,}"), *rules]
             details.append(
-                Detail(f"{name} = {value:g}: macro F1 {figure(scores['macro_f1'], 3)}", items, method)
+                Detail(f"{name} = {value:g}: macro F1 {figure_text(scores['macro_f1'], 3)}", items, method)
             )
         progress.advance()
     plots = [

@@ -58,7 +58,7 @@ class BagOperator(Step):
 
     def choose(self, bags: Sequence[np.ndarray], states: np.ndarray, progress: Progress) -> list[np.ndarray]:
         """Return the masks of `removed`, from checked bags and their (bags, labels) states."""
-        settings = parsed(self)
+        settings = parsed_settings(self)
         sizes = np.array([len(bag) for bag in bags])
         present, absent = states == PRESENT, states == ABSENT
         positives = np.flatnonzero(present.any(axis=1) & (sizes > 0))

@@ -37,7 +37,7 @@ def fit_rule_model(
     Whatever is ``carried`` over from an earlier model is part of the result.
     """
     carried = carried or CarriedOver()
-    training = carried.without_noise(training.checked(), progress).training(seed)
+    training = carried.without_noise(training.checked(), progress).with_seed(seed)
     bank, new = _with_new_detector(carried.bank, detector, training, progress)
     return _learn_model(replace(carried, bank=bank), new, learner, training=training, progress=progress)
 
@@ -46,7 +46,7 @@ def fit_concepts(
     detector: ConceptDetector, training: TrainingSet, seed: int, progress: Progress
 ) -> RuleModel:
     """Return a model with concepts but no rules, from a set that has no labels."""
-    bank, new = _with_new_detector(ConceptBank({}, {}), detector, training.training(seed), progress)
+    bank, new = _with_new_detector(ConceptBank({}, {}), detector, training.with_seed(seed), progress)
     shapes = {f"C{column + 1}": Column(bank.newest, column) for column in range(len(new.made_for))}
     return RuleModel(bank.with_shapes(shapes), dict.fromkeys(shapes), (), RuleSet())
 
@@ -55,14 +55,14 @@ def refit_label(
     carried: CarriedOver, learner: RuleLearner, training: TrainingSet, seed: int, progress: Progress
 ) -> RuleModel:
     """Learn new call types and rules for the one label of ``training``, in the newest detector's space."""
-    training = carried.without_noise(training.checked(), progress).training(seed)
+    training = carried.without_noise(training.checked(), progress).with_seed(seed)
     bank = carried.bank
     detector, new = bank.detectors[bank.newest].extended(training, progress)
     bank = ConceptBank({**bank.detectors, bank.newest: detector}, bank.shapes)
     return _learn_model(replace(carried, bank=bank), new, learner, training=training, progress=progress)
 
 
-def measured(rule: Rule, truth_where_fired: np.ndarray) -> Rule:
+def with_support(rule: Rule, truth_where_fired: np.ndarray) -> Rule:
     """Return the rule with its support and precision, from the truth of the examples on which it fires."""
     hits, false_alarms = (int((truth_where_fired == state).sum()) for state in (PRESENT, ABSENT))
     return replace(rule, support=hits, precision=hits / max(hits + false_alarms, 1))
@@ -158,7 +158,7 @@ def _admitted(
     carried_fired, fired = np.hsplit(fired, [len(carried.rules)])
     truths = (training.truth[:, training.columns[rule.label]] for rule in rules)
     return [
-        measured(rule, truth[rule_fired])
+        with_support(rule, truth[rule_fired])
         for rule, rule_fired, truth in zip(rules, fired.T, truths, strict=True)
         if carried.admits(rule, rule_fired, carried_fired, truth)
     ]

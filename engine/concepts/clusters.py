@@ -40,7 +40,7 @@ def find_clusters(points: np.ndarray, seed: int, progress: Progress) -> list[tup
     return [(centres[cluster], radius) for _, cluster, radius in sorted(found)]
 
 
-def halves(points: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+def split_in_two(points: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     """Return the centres of the best split in two, the larger part's first, or None for equal points."""
     if count_distinct(points) < 2:
         return None

@@ -10,8 +10,10 @@ import numpy as np
 
 from .annotation import Scope, Verdict
 from .bags import Bag, Bags
+from .feature_layout import FeatureLayout
 from .recording import ABSENT, UNCHECKED, Recording
 from .species import label_order
+from .training_set import TrainingSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,11 @@ class Dataset:
         return [
             bag for pair in zip(self.recordings, self.bags, strict=True) for bag in _annotated(*pair)
         ], owners
+
+    def training_set(self, layout: FeatureLayout) -> TrainingSet:
+        """Return its clips and labels in the form that the method learns from."""
+        bags, owners = self.clips()
+        return TrainingSet(bags, owners, truth=self.truth(), labels=self.labels, layout=layout)
 
     def select(self, chosen: np.ndarray) -> "Dataset":
         """The recordings for which ``chosen`` is true."""

@@ -169,7 +169,7 @@ class TrainingSet:
             gone[[row for row, _, yes in bag.verdicts if yes]] = False
         return self.without(removed), removed
 
-    def training(self, seed: int) -> "TrainingSet":
+    def with_seed(self, seed: int) -> "TrainingSet":
         """Return the set with another seed."""
         return replace(self, seed=seed)
 

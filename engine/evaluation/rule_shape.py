@@ -32,17 +32,17 @@ def rule_shape(model: RuleModel) -> dict[str, float | None]:
 
 def co_occurrence(truth: np.ndarray) -> np.ndarray:
     """Return, as (labels, labels), the share of the row's examples that have the column's label too."""
-    return shares([set(np.flatnonzero(column == PRESENT).tolist()) for column in truth.T])
+    return overlap_shares([set(np.flatnonzero(column == PRESENT).tolist()) for column in truth.T])
 
 
 def rule_overlap(model: RuleModel) -> np.ndarray:
     """Return, as (labels, labels), the share of the row's rules that the column's label has too."""
-    return shares(
+    return overlap_shares(
         [{frozenset(rule.conditions) for rule in model.rules.in_force(label)} for label in model.labels]
     )
 
 
-def shares(sets: list[set]) -> np.ndarray:
+def overlap_shares(sets: list[set]) -> np.ndarray:
     """Return the share of each set that is in each other. It is NaN on the diagonal, and for an empty set."""
     table = np.array([[len(row & other) / len(row) if row else np.nan for other in sets] for row in sets])
     np.fill_diagonal(table, np.nan)

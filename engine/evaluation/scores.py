@@ -82,7 +82,9 @@ class LabelScores:
     def text(self, key: str) -> str:
         """Return one of `LABEL_FIGURES` with its interval, such as ``0.75 (0.41–0.93)``."""
         interval = self.interval(key)
-        return figure(getattr(self, key)) + (f" ({interval[0]:.2f}–{interval[1]:.2f})" if interval else "")
+        return figure_text(getattr(self, key)) + (
+            f" ({interval[0]:.2f}–{interval[1]:.2f})" if interval else ""
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,13 +141,16 @@ class Evaluation:
     def table(self) -> list[tuple[str, list[str]]]:
         """Return each measured figure's title, and its value under each method as text."""
         return [
-            (title, [figure(figures[key], 1 if "_per_" in key else 3) for figures in self.methods.values()])
+            (
+                title,
+                [figure_text(figures[key], 1 if "_per_" in key else 3) for figures in self.methods.values()],
+            )
             for key, title in FIGURES.items()
             if self.methods[RULES][key] is not None
         ]
 
 
-def figure(value: float | None, places: int = 2) -> str:
+def figure_text(value: float | None, places: int = 2) -> str:
     """Return a number as text, or a dash for None."""
     return "–" if value is None else f"{value:.{places}f}"
 

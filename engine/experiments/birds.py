@@ -9,8 +9,8 @@ from ..core.grading import fires
 from ..core.training_set import TrainingSet
 from ..evaluation.rule_shape import co_occurrence, rule_overlap
 from ..formats.labels.fold_table import read_folds
-from ..reports.plots.kinds import Bars, Grid, Lines
-from ..runtime.phrases import some
+from ..reports.plots.kinds import Bars, HeatMap, Lines
+from ..runtime.phrases import first_few
 from .result import Claim, Comparison, Reproduction
 from .trials import ExperimentRunner, MeanFigures, published_method, series_of
 
@@ -95,9 +95,9 @@ def rules(runner: ExperimentRunner) -> Reproduction:
             ),
         ],
         [
-            Grid("Co-occurrence", labels, labels, together),
-            Grid("The same rules", labels, labels, shared_rules),
-            Grid(
+            HeatMap("Co-occurrence", labels, labels, together),
+            HeatMap("The same rules", labels, labels, shared_rules),
+            HeatMap(
                 f"The segments of one bag with {labels[label]}",
                 [f"Segment {n + 1}" for n in range(len(bag))],
                 model.concept_ids,

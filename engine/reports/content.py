@@ -8,7 +8,7 @@ from ..core.concept import Concept
 from ..core.recording import STATE_NAMES, STATE_OF, Recording
 from ..core.rule import Rule
 from ..core.species import Species
-from ..evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
+from ..evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure_text
 from ..media.specimen import BoxedSpecimen
 from ..model import Model
 from ..runtime.phrases import counted, utc_minute
@@ -61,7 +61,9 @@ class ScoreRow:
         """Under `SCORE_HEADINGS`. An interval would lend in-sample figures a weight that they lack."""
         s = self.scores
         counts = [f"{s.examples}{', too few' * s.too_few}", str(s.hits), str(s.false_alarms), str(s.misses)]
-        return counts + [s.text(key) if self.held_out else figure(getattr(s, key)) for key in LABEL_FIGURES]
+        return counts + [
+            s.text(key) if self.held_out else figure_text(getattr(s, key)) for key in LABEL_FIGURES
+        ]
 
 
 @dataclass(frozen=True)
@@ -175,4 +177,4 @@ class Report:
 
     def training(self, rule: Rule) -> str:
         examples = self.model.examples[str(rule.label)]
-        return f"Training: support {rule.support} of {examples}, precision {figure(rule.precision)}"
+        return f"Training: support {rule.support} of {examples}, precision {figure_text(rule.precision)}"

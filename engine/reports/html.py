@@ -6,7 +6,7 @@ from jinja2 import Environment, StrictUndefined
 
 from ...resources import read_resource
 from ..core.rule import captioned
-from ..evaluation.scores import figure
+from ..evaluation.scores import figure_text
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Report
 from .media import audio, picture, render_all
@@ -18,7 +18,7 @@ def render_html(report: Report, progress: Progress) -> bytes:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(
-        captioned=captioned, figure=figure, base64=lambda data: b64encode(data).decode()
+        captioned=captioned, figure=figure_text, base64=lambda data: b64encode(data).decode()
     )
     page = environment.from_string(read_resource("templates/report.html")).render(
         report=report,

@@ -8,7 +8,7 @@ from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.platypus import CondPageBreak, Flowable, Image, SimpleDocTemplate, Table
 
-from ..evaluation.scores import figure
+from ..evaluation.scores import figure_text
 from ..runtime.phrases import first_few
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Exhibit, Report, Section
@@ -105,7 +105,7 @@ class _Pages:
             yield from self._cards(
                 [
                     (
-                        f"{c.outcome}, score {figure(c.score)}",
+                        f"{c.outcome}, score {figure_text(c.score)}",
                         c.exhibit,
                         [
                             *(c.exhibit.places or [c.recording.path]),

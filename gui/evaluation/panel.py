@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QTableView
 
 from ...engine.core.concept import MEMBERSHIP
 from ...engine.evaluation.curves import precision_recall
-from ...engine.evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure
+from ...engine.evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure_text
 from ...engine.runtime.phrases import counted
 from ...engine.workflows.evaluating import Outcome
 from ..rules.threshold_control import ThresholdControl
@@ -119,7 +119,7 @@ class EvaluationPanel(Panel):
             self.overall.appendRow(
                 [
                     QStandardItem(title),
-                    *(number_item(figure(figures[key], 3), tip=FIGURES[key]) for key in _OVERALL),
+                    *(number_item(figure_text(figures[key], 3), tip=FIGURES[key]) for key in _OVERALL),
                 ]
             )
         table = self._overall_table

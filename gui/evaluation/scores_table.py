@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from ...engine.evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure
+from ...engine.evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure_text
 from ...engine.runtime.phrases import counted
 from ...engine.workflows.evaluating import Outcome
 from ..widgets.building_blocks import as_list, plain_tip
@@ -118,6 +118,6 @@ def _row(label: str, scores: LabelScores, font: QFont) -> list[QStandardItem]:
     for key, title in LABEL_FIGURES.items():
         value = getattr(scores, key)
         items.append(
-            number_item(figure(value), -1.0 if value is None else value, f"{title} {scores.text(key)}")
+            number_item(figure_text(value), -1.0 if value is None else value, f"{title} {scores.text(key)}")
         )
     return items

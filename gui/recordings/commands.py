@@ -35,7 +35,7 @@ class RecordingCommands(QObject):
         super().__init__(window)
         self._window, self._state, self._controller = window, state, controller
         self._editor, self._worker = editor, worker
-        actions.intake.triggered.connect(self._intake)
+        actions.summary.triggered.connect(self._intake)
         actions.recording_settings.triggered.connect(self._settings)
         actions.relink.triggered.connect(
             lambda: choose_folder(

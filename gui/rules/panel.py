@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
-from ...engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure
+from ...engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure_text
 from ...engine.model import Model
 from ..learning.effect_summary import EffectSummary
 from ..playback.player import Player
@@ -136,7 +136,7 @@ class RulesPanel(Panel):
         note = "Training figures flatter a rule. "
         if snapshot.evaluation:
             ours, baseline = (
-                figure(snapshot.evaluation.methods[m]["macro_f1"]) for m in (RULES, ALWAYS_ABSENT)
+                figure_text(snapshot.evaluation.methods[m]["macro_f1"]) for m in (RULES, ALWAYS_ABSENT)
             )
             self.note.setText(
                 f"{note}Held-out F1 is {ours} on average, against {baseline} for always absent."

@@ -36,7 +36,7 @@ class EditCommands(QObject):
             (actions.redo, editor.redo),
             (actions.author, self._set_author),
             (actions.species, lambda: SpeciesDialog(state, actions, editor, window).open()),
-            (actions.tune_detection, lambda: state.panel_wanted.emit("Box finding")),
+            (actions.tune_boxes, lambda: state.panel_wanted.emit("Box finding")),
             (actions.name_concept, self._name_concept),
             (actions.merge_concept, self._merge_concept),
             (actions.split_concept, self._split_concept),

@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
         self.similar = SimilarPanel(
             state, actions, self.controller, editor, self.worker, self.player, self.thumbnails
         )
-        self.detection = BoxSettingsPanel(state, editor)
+        self.box_settings = BoxSettingsPanel(state, editor)
         self.detections = DetectionsPanel(state, actions, editor, self.player)
         self.scan = ScanPanel(state, actions)
         self.workspace = Workspace(
@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
                 "Models": self.models,
                 "History": self.history,
                 "Similar": self.similar,
-                "Box finding": self.detection,
+                "Box finding": self.box_settings,
                 "Detections": self.detections,
                 "Scan": self.scan,
             },
@@ -112,7 +112,7 @@ class MainWindow(QMainWindow):
         for title, panel in (
             ("Labels", self.labels),
             ("Review", self.review),
-            ("Box finding", self.detection),
+            ("Box finding", self.box_settings),
         ):
             self.workspace.docks[title].visibilityChanged.connect(panel.set_active)
         self._pages = QStackedWidget()

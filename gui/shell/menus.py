@@ -41,9 +41,9 @@ def build_menus(
     examples = _menu(window, "&Other examples", *a.examples.values())
     projects, leaving = (a.new, a.open, recent, a.example, examples), (a.close, a.quit)
     imports = (a.import_files, a.import_species, a.import_model, export, _LINE)
-    recordings = (a.intake, a.reload, a.relink, a.inspect)
+    recordings = (a.summary, a.reload, a.relink, a.inspect)
     boxes = (a.draw, a.label_box, a.delete_box, a.find_similar)
-    lists = (a.species, a.recording_settings, a.tune_detection, a.author)
+    lists = (a.species, a.recording_settings, a.tune_boxes, a.author)
     learning = (a.learn, a.relearn, a.settings, a.cross_validate)
     concepts = concept_menu(window, a)
     concepts.addActions(

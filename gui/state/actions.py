@@ -37,7 +37,7 @@ class Actions:
         self.examples = {name: action(title) for name, title in titles.items()}
         self.import_files = action("&Import labels or annotations…", "Ctrl+I", "import")
         self.inspect = action("Ins&pect a file…")
-        self.intake = action("Summar&y of the recordings…")
+        self.summary = action("Summar&y of the recordings…")
         self.relink = action("Relin&k the recordings…")
         self.recording_settings = action("&Channel and time zone…")
         self.export_marks = action("&Annotations or detections…")
@@ -64,7 +64,7 @@ class Actions:
         self.delete_box = action("D&elete the box or verdict", "Del Backspace", "delete")
         self.find_similar = action("&Find more like this", "F", "similar", "More like this")
         self.species = action("&Species list…", "Ctrl+T")
-        self.tune_detection = action("&Tune box detection", "Ctrl+D")
+        self.tune_boxes = action("&Tune box detection", "Ctrl+D")
         self.author = action("Your &name…")
 
         self.name_concept = action("&Name and note…", "F2", "name", "Name")
@@ -150,7 +150,7 @@ class Actions:
         )
         for allowed, group in (
             (opened and not busy, (self.import_species, self.import_model, self.species, self.cluster)),
-            (readable and not busy, (self.draw, self.label_box, self.tune_detection)),
+            (readable and not busy, (self.draw, self.label_box, self.tune_boxes)),
             (state.annotation is not None and not busy, (self.delete_box,)),
             (analysed and state.fragment is not None, (self.find_similar,)),
             (analysed and concept is not None, corrections),
@@ -162,7 +162,7 @@ class Actions:
             (analysed and audio and bool(model and model.labels), (self.review,)),
             (opened, (self.close, self.settings, self.previous, self.next, self.find)),
             (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
-            (opened and not busy, (self.intake, self.relink)),
+            (opened and not busy, (self.summary, self.relink)),
             (
                 not busy and state.audible,
                 (self.recording_settings, self.export_marks),

@@ -187,7 +187,7 @@ def test_a_drawn_box_finds_its_likes_and_becomes_a_concept(user, called):
 def test_detection_is_previewed_on_the_open_recording_and_then_learnt_with(user, called):
     project, _ = called
     user.open(project)
-    window, panel = user.window, user.window.detection
+    window, panel = user.window, user.window.box_settings
     user.go_to("07.wav")
     user.key(Key.Key_D, CONTROL)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.errors import DataError
 from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
-from ...parameters.setting import NumberSetting, parsed
+from ...parameters.setting import NumberSetting, parsed_settings
 from ...runtime.progress import Progress
 from ..detector import JUST_OUTSIDE, NewConcepts
 from ..distances import squared_distances
@@ -54,7 +54,7 @@ class ClassKMeansConcepts(BallConcepts):
         self.scaling = scaling
 
     def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
-        asked = parsed(self)["k_per_label"]
+        asked = parsed_settings(self)["k_per_label"]
         labels = training.learnable_columns("Per-class k-means")
         progress.stage("Grouping each label's instances", len(labels))
         self.scaling_ = fit_scaling(training.features, self.scaling, training.layout.comparable)

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from ...core.errors import DataError
 from ...core.recording import PRESENT, UNCHECKED
 from ...core.training_set import TrainingSet
-from ...parameters.setting import NumberSetting, parsed
+from ...parameters.setting import NumberSetting, parsed_settings
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
 from ..detector import NewConcepts
@@ -48,7 +48,7 @@ class DiverseDensityConcepts(BallConcepts):
         self.peaks = peaks
 
     def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
-        most = parsed(self)["peaks"]
+        most = parsed_settings(self)["peaks"]
         labels = training.learnable_columns("Diverse Density")
         bags, truth = training.example_features(), training.example_states
         progress.stage("Climbing Diverse Density", len(labels))

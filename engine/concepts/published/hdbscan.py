@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.errors import DataError
 from ...core.training_set import TrainingSet
-from ...parameters.setting import NumberSetting, parsed
+from ...parameters.setting import NumberSetting, parsed_settings
 from ...runtime.progress import Progress
 from ..detector import JUST_OUTSIDE, ConceptDetector, NewConcepts, member_match
 from ..distances import slices, squared_distances
@@ -52,7 +52,7 @@ class HdbscanConcepts(ConceptDetector):
         self.scaling = scaling
 
     def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
-        smallest = parsed(self)["smallest_cluster"]
+        smallest = parsed_settings(self)["smallest_cluster"]
         progress.stage("Finding dense regions")
         from sklearn.cluster import HDBSCAN
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.recording import PRESENT, UNCHECKED
 from ...core.training_set import TrainingSet
-from ...parameters.setting import NumberSetting, SwitchSetting, parsed
+from ...parameters.setting import NumberSetting, SwitchSetting, parsed_settings
 from ...runtime.progress import Progress
 from ..detector import NewConcepts
 from ..distances import best_cut, nearest_in_bags
@@ -86,7 +86,7 @@ class MilesConcepts(BallConcepts):
         self.fit_radius = fit_radius
 
     def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
-        settings = parsed(self)
+        settings = parsed_settings(self)
         selected = select_instances(training, settings, progress)
         embedding = selected.embedding
         self.scaling_ = embedding.scaling

@@ -47,7 +47,8 @@ def read_csv_bags(path: Path) -> BagFile:
         warnings.append(f"{counted(len(empty), 'bag')} with no instances: {first_few(empty)}")
     if suspects := _features_like_labels(bags, columns):
         warnings.append(
-            f"these features look like labels: {first_few(suspects)}; if so, head them like label_{suspects[0]}"
+            f"these features look like labels: {first_few(suspects)}; "
+            f"if so, head them like label_{suspects[0]}"
         )
     return BagFile(bags, labels, [f"{path}: {warning}" for warning in warnings])
 
@@ -103,7 +104,8 @@ class _LabelCollector:
                 unchecked |= {bag for bag, values in classes.items() if not values}
         if unchecked:
             warnings.append(
-                f"{counted(len(unchecked), 'bag')} with no label, and so unchecked: {first_few(sorted(unchecked))}"
+                f"{counted(len(unchecked), 'bag')} with no label, and so unchecked: "
+                f"{first_few(sorted(unchecked))}"
             )
         labels = {}
         for bag in bags:

@@ -43,7 +43,8 @@ def read_hja(path: Path, labels: Path | None) -> BagFile:
         warnings.append(f"{labels}: {counted(len(empty), 'bag')} with no instances: {first_few(empty)}")
     if unlisted := [name for name in bags if name not in lists]:
         warnings.append(
-            f"{labels}: {counted(len(unlisted), 'bag')} not listed, and so left unchecked: {first_few(unlisted)}"
+            f"{labels}: {counted(len(unlisted), 'bag')} not listed, and so left unchecked: "
+            f"{first_few(unlisted)}"
         )
     return BagFile(bags | {name: np.zeros((0, width), np.float32) for name in empty}, lists, warnings)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...concepts.clusters import halves
+from ...concepts.clusters import split_in_two
 from ...concepts.shapes import Ball, Corrected
 from ...core.concept import MEMBERSHIP, Concept
 from ...core.errors import DataError
@@ -148,7 +148,7 @@ def split_concept(project: ProjectFolder, analysis: Analysis, id_: str, progress
     model = analysis.model
     concept, new = model.concept(id_), next(fresh_ids("C", model.concepts))
     points = analysis.findings.points(progress)[analysis.findings.members[id_].numbers]
-    if (centres := halves(points)) is None:
+    if (centres := split_in_two(points)) is None:
         raise DataError(f"{id_} cannot be split, since it has fewer than two different sounds")
     larger, smaller = (Ball.around(model.space, centre, 1) for centre in centres)
     whole = (model.bank.shapes[id_],)

@@ -9,7 +9,7 @@ from ...core.dataset import Dataset
 from ...core.recording import ABSENT, PRESENT, Recording
 from ...core.rule import Rule
 from ...core.species import label_order
-from ...evaluation.scores import LabelScores, figure
+from ...evaluation.scores import LabelScores, figure_text
 from ...findings.findings import Findings
 from ...model import Model
 from ...store.instance_store import InstanceStore
@@ -40,7 +40,7 @@ class LabelChange:
         return ", ".join(f"{key} {self.shift(key)}" for key in known) or "none of them checked"
 
     def shift(self, key: str) -> str:
-        return " → ".join(figure(getattr(side.scores, key)) for side in (self.before, self.after))
+        return " → ".join(figure_text(getattr(side.scores, key)) for side in (self.before, self.after))
 
 
 def compare_models(before: Findings, after: Findings, dataset: Dataset) -> list[LabelChange]:

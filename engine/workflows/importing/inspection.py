@@ -97,7 +97,8 @@ def describe_facts(facts: Facts) -> list[str]:
         ]
     if kind == "species":
         return [
-            f"A list of {counted(len(facts[kind]), kind, kind)}: {first_few([s['label'] for s in facts[kind]])}."
+            f"A list of {counted(len(facts[kind]), kind, kind)}: "
+            f"{first_few([s['label'] for s in facts[kind]])}."
         ]
     return [
         f"{key.replace('_', ' ').capitalize()}: {_spelt(value)}"

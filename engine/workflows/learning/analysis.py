@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from ...classifier.fitting import measured
+from ...classifier.fitting import with_support
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError
@@ -107,7 +107,7 @@ def remeasured(
     def counted_anew(rule: Rule) -> Rule:
         if rule.label not in states:
             return rule
-        return measured(rule, states[str(rule.label)][findings.fired[rule.id].distinct_rows])
+        return with_support(rule, states[str(rule.label)][findings.fired[rule.id].distinct_rows])
 
     examples = {label: int((column == PRESENT).sum()) for label, column in states.items()}
     model = model.revised(

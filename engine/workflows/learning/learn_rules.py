@@ -44,7 +44,7 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
         earlier, kept = None, CarriedOver()
     training = learnable_recordings(project, dataset)
-    examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
+    examples, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
     classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
     warn_of_poor_labels(training, progress)
     _warn_of_ultrasound(training, method, progress)
@@ -68,7 +68,7 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
             f"no checked recording has the label {label!r}; choose from: {first_few(training.labels)}"
         )
     method = earlier.method
-    examples, removed = as_examples(training, method).thinned(method.bag_operator(), progress)
+    examples, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
     kept, examples = what_stays(earlier, method, label), examples.of_label(label)
     classifier = refit_label(kept, method.learner(), examples, method.seed, progress)
     model = _drafted(method, classifier, earlier, kept, examples)
@@ -168,10 +168,6 @@ def _warn_of_weak_labels(analysis: Analysis, examples: TrainingSet, progress: Pr
     if unexplained := [label for label in columns if not model.rules.for_label(label)]:
         advice = "; more recordings, or a lower threshold_db, may help" if audible else ""
         progress.warn(f"no rule was found for {first_few(unexplained)}{advice}")
-
-
-def as_examples(training: Dataset, method: Method) -> TrainingSet:
-    return TrainingSet(*training.clips(), training.truth(), training.labels, method.layout)
 
 
 def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:

@@ -22,7 +22,7 @@ from earmark.engine.workflows.importing.options import ImportOptions
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.find_instances import load_dataset
-from earmark.engine.workflows.learning.learn_rules import as_examples, is_outdated, learn
+from earmark.engine.workflows.learning.learn_rules import is_outdated, learn
 from earmark.engine.workflows.setup.create import create_project
 from support.sounds import write
 from support.tasks import Log
@@ -90,9 +90,9 @@ def test_timed_annotations_label_their_own_clips(tmp_path, method):
     give_verdict(project, 1, "Wren", Box(20, 30, 0, 0), Verdict.NO, Scope.CLIP)
     give_verdict(project, 2, "Wren", Box(0, 10, 0, 0), Verdict.NO, Scope.CLIP)
     give_verdict(project, 2, "Wren", Box(10, 20, 0, 0), Verdict.UNSURE, Scope.CLIP)
-    examples = as_examples(load_dataset(project, method, Log()), method)
+    examples = load_dataset(project, method, Log()).training_set(method.layout)
     assert examples.states[:, 0].tolist() == [UNCHECKED, PRESENT, ABSENT, ABSENT, UNCHECKED, PRESENT]
-    assert examples.training(0).verdicts.tolist() == [[1, 0, 1]]
+    assert examples.verdicts.tolist() == [[1, 0, 1]]
 
 
 @pytest.fixture
