@@ -13,6 +13,7 @@ _NOISE_QUANTILE = 0.3  # Below the median, so that a bird may sing through most 
 _SAME_DB = 2.5
 _DEEPEST_ROW_DB = 25  # Under the typical row. Lossy codecs leave empty bands whose artefacts are not sounds.
 _DYNAMIC_RANGE_DB = 70
+_SILENCE_DB = np.float32(10 * np.log10(SILENCE))  # A float64 would turn all the levels into float64.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ def _background(level: np.ndarray) -> np.ndarray:
     alike = np.abs(quiet - held[:, None]) < _SAME_DB
     held = np.maximum(held, ((alike * quiet).sum(axis=1) + held) / (alike.sum(axis=1, dtype=np.float32) + 1))
     held = np.maximum(held, blur(held, 0.3, axis=1))
-    lowest = max(level.max() - _DYNAMIC_RANGE_DB, 10 * np.log10(SILENCE))
+    lowest = max(level.max() - _DYNAMIC_RANGE_DB, _SILENCE_DB)
     ranked, rows = np.sort(held, axis=1), held.shape[1]
     median = (ranked[:, (rows - 1) // 2, None] + ranked[:, rows // 2, None]) / 2
     return np.maximum(held, np.maximum(median - _DEEPEST_ROW_DB, lowest))

@@ -116,7 +116,9 @@ def _slopes(ink: np.ndarray) -> np.ndarray:
 def _ripple(patches: np.ndarray, in_time: int, in_frequency: int) -> np.ndarray:
     """The size of a patch's 2-D spectrum: sweeps, trills and stacked tones, wherever in it they fall."""
     notes, frames, rows = patches.shape
-    across = (patches.reshape(-1, rows) @ _waves(rows, 0, in_frequency).view(np.float32)).view(np.complex64)
+    # Real and imaginary parts alternate, so a real product does for a complex one if it stays in float32.
+    waves = _waves(rows, 0, in_frequency).view(np.float32)
+    across = np.matmul(patches.reshape(-1, rows), waves, dtype=np.float32).view(np.complex64)
     across = across.reshape(notes, frames, -1).transpose(0, 2, 1).reshape(-1, frames)
     taps = _taps(frames, in_time, 0.75 * frames / in_time, tapered=False)
     sizes = np.abs(across @ _waves(frames, -frames // 2, frames // 2)) @ taps.T

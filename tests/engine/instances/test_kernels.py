@@ -1,5 +1,7 @@
 """Each compiled kernel against its NumPy twin, at awkward sizes."""
 
+import re
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -80,3 +82,52 @@ def test_the_same_sounds_are_found_with_them_and_without(rate):
     compiled, plain = both(PatternExtractor().measure, samples, rate)
     assert len(plain.boxes) >= 3 and (compiled.boxes == plain.boxes).all()
     np.testing.assert_allclose(compiled.features, plain.features, atol=1e-3)
+
+
+IMAGE = np.ones((4, 6), np.float32)
+
+
+@pytest.mark.parametrize(
+    ("place", "wrong"),
+    [
+        (0, IMAGE.astype(float)),
+        (0, IMAGE.astype(">f4")),
+        (0, 7),
+        (1, 4.0),
+        (5, np.zeros((4, 6))),
+        (5, np.zeros((6, 4), np.float32).T),
+        (5, np.frombuffer(IMAGE.tobytes(), np.float32)),
+    ],
+)
+def test_an_argument_that_would_be_misread_is_refused(place, wrong):
+    arguments = [IMAGE, 4, 6, 0.3, 0, np.zeros_like(IMAGE)]
+    kernels.call("blur", *arguments)
+    with pytest.raises(TypeError, match="takes 6 arguments"):
+        kernels.call("blur", *arguments[:-1])
+    arguments[place] = wrong
+    with pytest.raises(TypeError, match="of the kernel blur"):
+        kernels.call("blur", *arguments)
+
+
+def test_the_signatures_are_those_of_the_c_source():
+    source = "".join(path.read_text() for path in (Path(kernels.__file__).parent / "native").glob("*.c"))
+    if not source:
+        pytest.skip("installed without the C source")
+    array = kernels._Array
+    kinds = {
+        "whole ": int,
+        "float ": float,
+        "const float *": array(np.float32),
+        "const whole *": array(np.int64),
+        "const turn *": array(np.complex64),
+        "float *": array(np.float32, written=True),
+        "int32_t *": array(np.int32, written=True),
+    }
+    declared = {
+        name: ([kinds[re.sub(r"\w+$", "", each.strip())] for each in parameters.split(",")], result == "int")
+        for result, name, parameters in re.findall(r"KERNEL (\w+) (\w+)\((.*?)\)", source, re.DOTALL)
+    }
+    assert declared == {
+        name: (list(signature.parameters.values()), signature.allocates)
+        for name, signature in kernels._SIGNATURES.items()
+    }
