@@ -15,6 +15,7 @@ from ..runtime.progress import Progress
 from .birdnet_model import EMBEDDING_SIZE, LICENCE, SAMPLE_RATE, WINDOW_FRAMES, BirdNet, load_birdnet
 from .extractor import Sounds
 from .pattern_extractor import PatternExtractor
+from .spikes import mend_samples
 
 VARIABLE = "EARMARK_BIRDNET"
 _LONGEST_HOP = WINDOW_FRAMES // 2
@@ -38,6 +39,7 @@ class BirdNetExtractor(PatternExtractor):
         progress.warn(LICENCE)
 
     def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
+        samples = mend_samples(samples)
         boxes, patterns, traits = super().measure(samples, sample_rate, described=described)
         if not len(boxes):
             return Sounds.none(len(self.features))

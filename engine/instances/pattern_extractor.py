@@ -14,6 +14,7 @@ from .drones import Drones, find_drones
 from .extractor import BAND_SETTINGS, LENGTH_SETTINGS, Extractor, Sounds
 from .notes import Notes, find_notes
 from .pattern import BLOCKS, drone_patterns, note_patterns
+from .spikes import mend_samples
 from .traits import measure_traits, repetition_rates
 from .warped_grid import WarpedGrid
 
@@ -64,7 +65,7 @@ class PatternExtractor(Extractor):
 
     def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
         grid = self.grid
-        levels = separate(grid.power(samples, sample_rate))
+        levels = separate(grid.power(mend_samples(samples), sample_rate))
         # Wide rows average more of the noise away, so a fainter sound stands out in them.
         notes = find_notes(levels.smooth, self.threshold_db / grid.bins_per_row(levels.fine.shape[1]) ** 0.3)
         drones = find_drones(levels)

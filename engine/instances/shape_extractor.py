@@ -10,6 +10,7 @@ from ..parameters.setting import NumberSetting
 from .extractor import BAND_SETTINGS, LENGTH_SETTINGS, Extractor, Sounds
 from .segments import find_segments
 from .shape import FEATURES, measure_boxes, measure_shapes
+from .spikes import mend_samples
 from .traits import measure_traits, repetition_rates
 from .whitening import Grid, whiten
 
@@ -52,7 +53,7 @@ class ShapeExtractor(Extractor):
 
     def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
         grid = self.grid
-        level = whiten(samples, sample_rate, grid)
+        level = whiten(mend_samples(samples), sample_rate, grid)
         segments = find_segments(level, self.threshold_db)
         if not len(segments):
             return Sounds.none(len(FEATURES))

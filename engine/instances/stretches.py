@@ -12,6 +12,7 @@ import numpy as np
 
 from .extractor import Extractor
 from .scenes import scene_changes
+from .spikes import mend_samples
 
 _MARGIN_WINDOWS = 86  # A second for birds, so that the stretch which owns a call sees all of it.
 _CLIPS = 2  # Longer stretches waste less on margins, but outgrow the cache of the processor.
@@ -79,6 +80,7 @@ class Stretches:
 
     def measure(self, extractor: Extractor, index: int, samples: np.ndarray) -> Heard:
         """Boxes and features, scene by scene. One that lies wholly in a margin is left to the neighbour."""
+        samples = mend_samples(samples)
         step = max(16, round(2 * extractor.window_s * self.rate))
         first, (start_s, end_s) = self.first_frame(index), self._core_s(index)
         edges = [0, *(() if self.one_clip else scene_changes(samples, step)), len(samples)]

@@ -18,7 +18,7 @@ from ....model import Model
 from ....runtime.version import earmark_version
 from ...setup.headers import fingerprint_of
 
-_RECIPE = 1
+_RECIPE = 2
 """Goes up whenever the same model would give other results, so that saved ones are not reused."""
 _SHORTEST_WINDOW_S = 1.0
 

@@ -13,6 +13,7 @@ import soundfile
 
 from earmark.engine.core.errors import Cancelled, InputError
 from earmark.engine.instances.scenes import scene_changes
+from earmark.engine.instances.stretches import Stretches
 from earmark.engine.runtime.lock import locked
 from earmark.engine.workflows.season.scanning import tasks
 from support.scans import calls, fatal_blocks, tables
@@ -100,9 +101,9 @@ def test_a_killed_scan_ends_with_the_same_tables(run_scan, season, tmp_path, pro
     script = f"""
 import os, signal
 from pathlib import Path
-from earmark.engine.core.progress import Progress
-from earmark.engine.workflows.models import open_model
-from earmark.engine.workflows.scanning import ledger, run
+from earmark.engine.runtime.progress import Progress
+from earmark.engine.project.models import open_model
+from earmark.engine.workflows.season.scanning import ledger, run
 class Fatal(Progress):
     def show(self, stage, done, total):
         if stage == "Scanning" and done >= 100:
@@ -180,6 +181,43 @@ def test_a_file_that_crashes_its_worker_takes_no_other_with_it(run_scan, season,
     assert run_scan().reused == 3 and set(statuses(tmp_path / "out").values()) == {"ok"}
 
 
+def test_an_unexpected_error_fails_its_own_file_and_no_other(run_scan, season, tmp_path, monkeypatch):
+    run_scan("without")
+    calls(season / "Marsh" / "odd.wav", [5, 45], 60, rate=16_000)
+    measure = Stretches.measure
+
+    def measure_or_fail(self, extractor, index, samples):
+        if self.rate == 16_000 and index == 2:
+            raise ValueError("unforeseen")
+        return measure(self, extractor, index, samples)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Stretches, "measure", measure_or_fail)
+        run_scan(progress=(log := Log()), block_frames=SMALL)
+    assert log.warnings == ["Marsh/odd.wav: skipped: could not be analysed (ValueError: unforeseen)"]
+    assert statuses(tmp_path / "out") == {**statuses(tmp_path / "without"), "Marsh/odd.wav": "failed"}
+    assert tables(tmp_path / "out")[1:] == tables(tmp_path / "without")[1:]
+    assert run_scan().reused == 3 and set(statuses(tmp_path / "out").values()) == {"ok"}
+
+
+@pytest.mark.parametrize("default_method", [False, True])
+def test_a_spike_hides_no_call_around_it(run_scan, tmp_path, request, default_method):
+    model = request.getfixturevalue("called")[1].model if default_method else None
+    starts_s = [3, 12, 19, 21, 30, 44]
+    samples = recording([(at, at + 0.3, PITCHES["Low"]) for at in starts_s], 50)
+    (tmp_path / "season").mkdir()
+    soundfile.write(tmp_path / "season" / "clean.wav", samples, 22_050, "FLOAT")
+    samples[[10 * 22_050, round(20.5 * 22_050)]] = 1e5
+    soundfile.write(tmp_path / "season" / "spiked.wav", samples, 22_050, "FLOAT")
+    run_scan(model=model)
+    rows = read_csv(tmp_path / "out" / "detections.csv")
+    clean, spiked = (
+        [(row["label"], row["start"], row["end"]) for row in rows if row["file"] == name]
+        for name in ("clean.wav", "spiked.wav")
+    )
+    assert len(clean) >= len(starts_s) and spiked == clean
+
+
 def test_a_drive_that_goes_stops_the_scan_and_fails_nothing(run_scan, season, tmp_path):
     class Unplug(Log):
         def show(self, stage, done, total):
@@ -225,8 +263,8 @@ def test_a_splice_is_found_and_is_no_sound_but_a_long_call_is_no_splice(run_scan
 
 def test_neither_a_scan_nor_the_window_waits_for_scikit_learn(project, season, tmp_path):
     script = (
-        "import sys, pathlib, earmark.gui.main_window\n"
-        "from earmark.engine.workflows.models import open_model\n"
+        "import sys, pathlib, earmark.gui.shell.main_window\n"
+        "from earmark.engine.project.models import open_model\n"
         "open_model(pathlib.Path(sys.argv[1]))\n"
         "assert not {'sklearn', 'matplotlib', 'distributed'} & set(sys.modules)"
     )
