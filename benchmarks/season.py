@@ -40,7 +40,7 @@ _outs = count()
 
 @contextmanager
 def one_core() -> Iterator[None]:
-    """Child processes inherit it, so a scan's own process shares the core with its worker."""
+    """Keep to one core. Child processes inherit it, so a scan shares the core with its worker."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
@@ -51,12 +51,12 @@ def one_core() -> Iterator[None]:
 
 
 def scan_s(project: Path, source: Path, jobs: int) -> float:
-    """The whole command, from starting Python to the finished tables."""
+    """Time the whole command, from starting Python to the finished tables."""
     return run_command("scan", project, source, "--out", f"{project}-{next(_outs)}", "--jobs", str(jobs))[0]
 
 
 def birdnet_s(hour: Path) -> float:
-    """In the model alone, on windows that do not overlap."""
+    """Time BirdNET's model alone, on windows that do not overlap."""
     interpreter = Interpreter(str(birdnet_file()), num_threads=1)
     interpreter.allocate_tensors()
     total = 0.0
@@ -68,7 +68,7 @@ def birdnet_s(hour: Path) -> float:
 
 
 def decode_and_stft(hour: Path) -> None:
-    """In float32, and in blocks that fit the processor's cache."""
+    """Decode a file and take its spectrogram, in float32 and in blocks that fit the processor's cache."""
     taper = signal.get_window("hann", 512).astype(np.float32)
     for block in soundfile.blocks(hour, 1 << 17, 256, dtype="float32"):
         if len(block) >= 512:
@@ -76,7 +76,7 @@ def decode_and_stft(hour: Path) -> None:
 
 
 def maad_features(samples: np.ndarray) -> None:
-    """Boxes and their shapes, with its smallest bank of filters."""
+    """Find boxes and their shapes with scikit-maad's smallest bank of filters."""
     power, times, hz, _ = sound.spectrogram(samples, RATE, nperseg=512, noverlap=256)
     level = util.power2dB(power, db_range=96) + 96
     smooth = sound.smooth(sound.remove_background(level)[0], std=1.2)
@@ -87,13 +87,14 @@ def maad_features(samples: np.ndarray) -> None:
 
 
 def boxes_s(hour: Path, describe: Callable[[np.ndarray], object]) -> float:
+    """Time ``describe`` on the first `MAAD_S` of a file, in clips of 10 s."""
     clips = list(soundfile.blocks(hour, 10 * RATE, frames=MAAD_S * RATE, dtype="float32"))
     with warnings.catch_warnings(action="ignore"):
         return sum(timed(lambda clip=clip: describe(clip)) for clip in clips)
 
 
 def worker_peak_mb(project: Path, source: Path) -> float:
-    """Linux's own high-water mark, for the largest of the scan's processes."""
+    """Return Linux's high-water mark of memory for the largest of the scan's processes."""
     command = ["-c", "from earmark.cli.main import main; main()", "scan", project, source, "--jobs", "2"]
     scan = subprocess.Popen(
         [sys.executable, *command, "--out", f"{project}-{next(_outs)}"],
@@ -103,7 +104,8 @@ def worker_peak_mb(project: Path, source: Path) -> float:
     peak = 0
     while scan.poll() is None:
         with suppress(psutil.Error, OSError, IndexError):
-            for process in (own := psutil.Process(scan.pid), *own.children()):
+            parent = psutil.Process(scan.pid)
+            for process in (parent, *parent.children()):
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 peak = max(peak, int(status.partition("VmHWM:")[2].split()[0]))
         time.sleep(0.05)
@@ -113,9 +115,10 @@ def worker_peak_mb(project: Path, source: Path) -> float:
 
 
 def one_round(project: Path, model: Model, hours: Path) -> dict[str, float]:
-    """Seconds for an hour of audio, or for `MAAD_S`. Peers take turns, so that a busy moment hits all."""
-    files, extractor = sorted(hours.iterdir()), model.method.extractor()
-    describe = partial(extractor.sounds, sample_rate=RATE, start_s=0, described=False)
+    """Time each on an hour of audio, or on `MAAD_S`. Peers take turns, so that a busy moment hits all."""
+    files = sorted(hours.iterdir())
+    extractor = model.method.extractor()
+    describe = partial(extractor.sounds, sample_rate=RATE, start_s=0, with_traits=False)
     with one_core():
         times = {
             "scan": scan_s(project, hours, 1) / len(files),
@@ -130,7 +133,9 @@ def one_round(project: Path, model: Model, hours: Path) -> dict[str, float]:
 
 
 def main(scratch: Path) -> None:
-    project, names = scratch / "p", sorted(species_lists())
+    """Learn from nips4b, join its clips into hours of audio, and print the table."""
+    project = scratch / "p"
+    names = sorted(species_lists())
     run_command("new", project, NIPS4B / "audio", "--labels", NIPS4B / "labels.csv")
     run_command("learn", project)
     model = open_model(project)
@@ -143,7 +148,7 @@ def main(scratch: Path) -> None:
     rounds = [one_round(project, model, scratch / "hours") for _ in range(ROUNDS)]
 
     def compare(title: str, ours: str, theirs: str, peer: str, *, faster: bool = True) -> None:
-        ratios = [(each[theirs] / each[ours]) ** (1 if faster else -1) for each in rounds]
+        ratios = [each[theirs] / each[ours] if faster else each[ours] / each[theirs] for each in rounds]
         our_s, their_s = (median(each[key] for each in rounds) for key in (ours, theirs))
         spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
         print_row(title, f"{our_s:.2f} s", f"{peer}: {their_s:.2f} s", spread)

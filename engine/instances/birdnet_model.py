@@ -10,12 +10,14 @@ import numpy as np
 
 from ..core.errors import EarmarkError, InputError, os_cause
 
-SAMPLE_RATE, WINDOW_FRAMES, EMBEDDING_SIZE = 48_000, 144_000, 1024
+SAMPLE_RATE = 48_000
+WINDOW_FRAMES = 144_000
+EMBEDDING_SIZE = 1024
 LICENCE = "BirdNET's model is for non-commercial use only  (CC BY-NC-SA 4.0)"
 
 
 class BirdNet:
-    """Any thread may call `embed`."""
+    """A loaded BirdNET 2.4 model that gives embeddings. Any thread may call `embed`."""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -37,7 +39,7 @@ class BirdNet:
             ) from error
 
     def embed(self, windows: np.ndarray) -> np.ndarray:
-        """From (windows, `WINDOW_FRAMES`) float32 samples to (windows, `EMBEDDING_SIZE`)."""
+        """Turn (windows, `WINDOW_FRAMES`) float32 samples into (windows, `EMBEDDING_SIZE`) embeddings."""
         try:
             interpreter = self._idle.get_nowait()
         except Empty:
@@ -58,6 +60,7 @@ class BirdNet:
 
 @lru_cache(1)
 def load_birdnet(path: Path) -> BirdNet:
+    """Return the model in a .tflite file. The last one is kept, so it is read once a process."""
     return BirdNet(path)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def cut_clips(blocks: Iterable[np.ndarray], clip_frames: int) -> Iterator[tuple[int, np.ndarray]]:
-    """Yield (first frame, samples). A tail of under half a clip joins the clip before it."""
+    """Yield each clip's first frame and samples. A tail of under half a clip joins the clip before it."""
     held: list[np.ndarray] = []
     held_frames = start = 0
     for block in blocks:
@@ -23,7 +23,7 @@ def cut_clips(blocks: Iterable[np.ndarray], clip_frames: int) -> Iterator[tuple[
 
 
 def clip_around(time_s: float, seconds: float, clip_s: float) -> tuple[float, float]:
-    """The start and end of the clip that `cut_clips` would put a moment in."""
+    """Return the start and end of the clip that `cut_clips` would put a moment in."""
     last = max(0, int(seconds / clip_s + 0.5) - 1)
     clip = min(int(time_s / clip_s), last)
     return clip * clip_s, seconds if clip == last else (clip + 1) * clip_s

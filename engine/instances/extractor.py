@@ -1,13 +1,14 @@
-"""The contract for turning audio into instances, and the walk through a file that all extractors share."""
+"""Turning a recording into instances: a segmenter, a descriptor, and the walk through the file."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass
+from inspect import Parameter, Signature, signature
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..core.bags import Bags
-from ..core.errors import InputError, SettingError
+from ..core.errors import InputError
 from ..core.feature_layout import FeatureLayout
 from ..core.medium import Medium
 from ..core.recording import FileInfo
@@ -17,94 +18,123 @@ from ..parameters.setting import NumberSetting, Setting
 from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 from .clips import clip_around, cut_clips
-from .sound_words import TRAITS
+from .descriptors.descriptor import Descriptor, FeatureNames
+from .segmenters.segmenter import Segmenter
+from .sounds import Sounds
 
-BAND_SETTINGS = (
-    NumberSetting("clip_s", "Clip length", "A rule's sounds must all fall within one clip.", 0.5, 60, "s"),
-    NumberSetting("low_hz", "Lowest frequency", "Raise it to ignore wind and traffic.", 0, 250_000, "Hz"),
-    NumberSetting("high_hz", "Highest frequency", "Sounds above it are ignored.", 100, 250_000, "Hz"),
-    NumberSetting(
-        "window_s", "Window", "Longer separates close pitches; shorter, fast notes.", 0.001, 0.2, "s"
-    ),
+_CLIP_S = 10.0
+_CLIP_SETTING = NumberSetting(
+    "clip_s", "Clip length", "A rule's sounds must all fall within one clip.", 0.5, 60, "s"
 )
 
 
-LENGTH_SETTINGS = (
-    NumberSetting("shortest_s", "Shortest sound", "Raise it to ignore clicks and raindrops.", 0, 60, "s"),
-    NumberSetting("longest_s", "Longest sound", "Longer boxes are left out.", 0.001, 90, "s"),
-)
+@dataclass(frozen=True, init=False)
+class Extractor:
+    """Cuts a recording into clips, boxes their sounds with a segmenter, and measures them with a descriptor.
 
+    Each named set of features is a subclass that only says which two it pairs::
 
-class Sounds(NamedTuple):
-    """One clip's instances, as in `Bags`."""
+        class ShapeExtractor(Extractor, segmenter=RegionSegmenter, descriptor=ShapeDescriptor): ...
 
-    boxes: np.ndarray
-    features: np.ndarray
-    traits: np.ndarray
+    It then takes ``clip_s`` and the settings of both as keywords. Saved models depend on an extractor's
+    exact output, so a changed recipe needs a new name.
+    """
 
-    @classmethod
-    def none(cls, features: int) -> "Sounds":
-        return cls.undescribed(np.zeros((0, 4)), np.zeros((0, features), np.float32))
-
-    @classmethod
-    def undescribed(cls, boxes: np.ndarray, features: np.ndarray) -> "Sounds":
-        return cls(boxes, features, np.zeros((len(boxes), len(TRAITS)), np.float32))
-
-
-class Extractor(ABC):
-    """Saved models depend on an extractor's exact output, so a changed recipe needs a new name."""
+    clip_s: float
+    segmenter: Segmenter
+    descriptor: Descriptor[Any]
 
     medium: ClassVar = Medium.AUDIO
-    rescaling: ClassVar = ("window_s",)
-    """The settings that change what a feature means."""
     settings: ClassVar[tuple[Setting, ...]]
-    features: ClassVar[tuple[tuple[str, str], ...]]
-    """(name, unit) of each feature."""
-    layout: ClassVar[FeatureLayout] = FeatureLayout()
-    clip_s: float
-    low_hz: float
-    high_hz: float
-    window_s: float
-    threshold_db: float
-    shortest_s: float
-    longest_s: float
+    rescaling: ClassVar[tuple[str, ...]]
+    """The settings that change what a feature means."""
+    layout: ClassVar[FeatureLayout]
+    _segmenter_type: ClassVar[type[Segmenter]]
+    _descriptor_type: ClassVar[type[Descriptor[Any]]]
+    __signature__: ClassVar[Signature]
+
+    def __init_subclass__(cls, *, segmenter: type[Segmenter], descriptor: type[Descriptor[Any]]) -> None:
+        cls._segmenter_type, cls._descriptor_type = segmenter, descriptor
+        cls.settings = (*descriptor.settings, _CLIP_SETTING, *segmenter.settings)
+        cls.rescaling = (*segmenter.rescaling, *descriptor.rescaling)
+        cls.layout = descriptor.layout
+        # The catalogue reads every method's defaults from its signature.
+        clip = Parameter("clip_s", Parameter.POSITIONAL_OR_KEYWORD, default=_CLIP_S)
+        parts = (*signature(segmenter).parameters.values(), *signature(descriptor).parameters.values())
+        cls.__signature__ = Signature([clip, *(each.replace(kind=Parameter.KEYWORD_ONLY) for each in parts)])
+
+    def __init__(self, clip_s: float = _CLIP_S, **settings: Any) -> None:
+        descriptor_keys = [each.key for each in self._descriptor_type.settings if each.key in settings]
+        descriptor_settings = {key: settings.pop(key) for key in descriptor_keys}
+        object.__setattr__(self, "clip_s", clip_s)
+        object.__setattr__(self, "segmenter", self._segmenter_type(**settings))
+        object.__setattr__(self, "descriptor", self._descriptor_type(**descriptor_settings))
+
+    @property
+    def feature_names(self) -> FeatureNames:
+        """The name and the unit of each feature."""
+        return self.descriptor.feature_names
 
     @property
     def width(self) -> int:
-        return len(self.features)
+        """How many features a sound has."""
+        return self.descriptor.width
 
-    def check_lengths(self) -> None:
-        if self.longest_s <= self.shortest_s:
-            raise SettingError("longest_s must be more than shortest_s")
+    @property
+    def high_hz(self) -> float:
+        """The highest frequency at which sounds are looked for."""
+        return self.segmenter.high_hz
 
-    def prepare(self, progress: Progress) -> None:  # noqa: B027
-        """Called before a run of files, so that something missing is not blamed on each of them."""
-
-    @abstractmethod
-    def can_hear(self, sample_rate: int) -> bool:
-        """Whether audio at this rate reaches the band."""
-
-    @abstractmethod
-    def measure(self, samples: np.ndarray, sample_rate: int, *, described: bool = True) -> Sounds:
-        """Box and measure the sounds of one clip, timed from its start. Traits are 0 unless ``described``."""
-
-    def sounds(
-        self, samples: np.ndarray, sample_rate: int, start_s: float, *, described: bool = True
-    ) -> Sounds:
-        """Those of a clip's sounds that are of a wanted length, timed from the start of the file."""
-        found = self.measure(samples, sample_rate, described=described)
-        length_s = found.boxes[:, 1] - found.boxes[:, 0]
-        found.boxes[:, :2] += start_s
-        return Sounds(*(part[(self.shortest_s <= length_s) & (length_s <= self.longest_s)] for part in found))
+    def prepare(self, progress: Progress) -> None:
+        """Load what is needed before a run of files, so that something missing is not blamed on each."""
+        self.descriptor.prepare(progress)
 
     def check_rate(self, audio: AudioFile) -> None:
-        if not self.can_hear(rate := audio.sample_rate):
+        """Raise `InputError` if a recording's sample rate is too low to reach the band."""
+        rate, low_hz = audio.sample_rate, self.segmenter.low_hz
+        if not self.segmenter.can_hear(rate):
             raise InputError(
-                audio.path, f"its sample rate of {rate} Hz is too low for sounds above {self.low_hz:g} Hz"
+                audio.path, f"its sample rate of {rate} Hz is too low for sounds above {low_hz:g} Hz"
             )
 
+    def measure(self, samples: np.ndarray, sample_rate: int, *, with_traits: bool = True) -> Sounds:
+        """Box and describe one clip's sounds of every length, timed from its start."""
+        segmentation = self.segmenter.segment(samples, sample_rate)
+        if not len(segmentation.boxes):
+            return Sounds.empty(self.width)
+        features = self.descriptor.describe(segmentation)
+        if with_traits:
+            return Sounds(segmentation.boxes, features, segmentation.traits())
+        return Sounds.without_traits(segmentation.boxes, features)
+
+    def sounds(
+        self, samples: np.ndarray, sample_rate: int, start_s: float, *, with_traits: bool = True
+    ) -> Sounds:
+        """Return the sounds of a wanted length in the clip at ``start_s``, timed from the file's start."""
+        measured = self.measure(samples, sample_rate, with_traits=with_traits)
+        wanted = measured.only(self.segmenter.has_wanted_length(measured.boxes))
+        wanted.boxes[:, :2] += start_s
+        return wanted
+
+    def extract(self, track: Track, progress: Progress, jobs: int = 1) -> tuple[Bags, FileInfo]:
+        """Return the bags of a whole recording, which is streamed clip by clip, and what was decoded."""
+        with AudioFile(track) as audio:
+            self.check_rate(audio)
+            rate = audio.sample_rate
+
+            def measure_clip(clip: tuple[int, np.ndarray]) -> tuple[float, Sounds]:
+                progress.check()
+                first_frame, samples = clip
+                start_s = first_frame / rate
+                return start_s, self.sounds(samples, rate, start_s)
+
+            clips = cut_clips(audio.blocks(), max(1, round(self.clip_s * rate)))
+            starts_s, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
+            info = audio.info()
+        return _as_bags(sounds, [*starts_s, info.seconds]), info
+
     def extract_around(self, track: Track, moments_s: Iterable[float]) -> tuple[Bags, FileInfo]:
-        """Only the clips that hold these moments. Each stretch between them becomes one empty clip."""
+        """Return the bags of only the clips that hold these moments. Each gap becomes one empty clip."""
         with AudioFile(track) as audio:
             self.check_rate(audio)
             info = audio.info()
@@ -114,32 +144,16 @@ class Extractor(ABC):
             if len(samples):
                 if start_s > edges_s[-1] + 1e-6:
                     edges_s.append(start_s)
-                    sounds.append(Sounds.none(self.width))
+                    sounds.append(Sounds.empty(self.width))
                 edges_s.append(end_s)
                 sounds.append(self.sounds(samples, rate, start_s))
         if edges_s[-1] < info.seconds:
             edges_s.append(info.seconds)
-            sounds.append(Sounds.none(self.width))
+            sounds.append(Sounds.empty(self.width))
         return _as_bags(sounds, edges_s), info
 
-    def extract(self, path: Track, progress: Progress, jobs: int = 1) -> tuple[Bags, FileInfo]:
-        """Stream a file through `measure`, clip by clip."""
-        with AudioFile(path) as audio:
-            self.check_rate(audio)
-            rate = audio.sample_rate
 
-            def measure_clip(clip: tuple[int, np.ndarray]) -> tuple[float, Sounds]:
-                progress.check()
-                start_s = clip[0] / rate
-                return start_s, self.sounds(clip[1], rate, start_s)
-
-            clips = cut_clips(audio.blocks(), max(1, round(self.clip_s * rate)))
-            starts, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
-            info = audio.info()
-        return _as_bags(sounds, [*starts, info.seconds]), info
-
-
-def _as_bags(sounds: Sequence[Sounds], edges_s: Sequence[float]) -> Bags:
-    boxes, features, traits = map(np.concatenate, zip(*sounds, strict=True))
-    offsets = np.cumsum([0, *(len(clip.boxes) for clip in sounds)])
-    return Bags(boxes, features, offsets, np.array(edges_s), traits)
+def _as_bags(clips: Sequence[Sounds], edges_s: Sequence[float]) -> Bags:
+    boxes, features, traits = Sounds.joined(clips)
+    offsets = np.cumsum([0, *(len(clip.boxes) for clip in clips)])
+    return Bags(boxes, features, offsets=offsets, edges_s=np.array(edges_s), traits=traits)

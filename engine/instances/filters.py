@@ -15,7 +15,8 @@ def blur(values: np.ndarray, share: float, axis: int) -> np.ndarray:
         kernels.call("blur", values, *values.shape, float(share), axis, blurred)
         return blurred
     # One long run of memory is twice as fast as many short rows.
-    width, flat = values.shape[1], values.reshape(-1)
+    flat = values.reshape(-1)
+    width = values.shape[1]
     step = 1 if axis else width
     flow = flat[step:] - flat[:-step]
     flow *= share
@@ -29,8 +30,9 @@ def blur(values: np.ndarray, share: float, axis: int) -> np.ndarray:
 
 
 def difference(values: np.ndarray, axis: int) -> np.ndarray:
-    """Each cell's next neighbour less its previous one. At an edge, the cell itself stands in."""
-    flat, step = values.reshape(-1), 1 if axis else values.shape[1]
+    """Return each cell's next neighbour less its previous one. At an edge, the cell itself stands in."""
+    flat = values.reshape(-1)
+    step = 1 if axis else values.shape[1]
     change = np.empty(values.shape, values.dtype)
     np.subtract(flat[2 * step :], flat[: -2 * step], out=change.reshape(-1)[step:-step])
     cells, ends = values.swapaxes(0, axis), change.swapaxes(0, axis)
@@ -44,7 +46,7 @@ def opening(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
 
 
 def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
-    """The highest value within so many cells along each axis."""
+    """Return the highest value within so many cells along each axis."""
     if kernels.take(values):
         highest = np.empty(values.shape, np.float32)
         kernels.call("spread_maximum", values, *values.shape, *reach, highest)
@@ -53,19 +55,24 @@ def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
         if not cells:
             values = values.T
             continue
-        done, values = 0, np.ascontiguousarray(values)
+        values = np.ascontiguousarray(values)
+        done = 0
         while done < cells:
             shift = min(done + 1, cells - done)
             wider = values.copy()
             np.maximum(wider[shift:], values[:-shift], out=wider[shift:])
             np.maximum(wider[:-shift], values[shift:], out=wider[:-shift])
-            values, done = wider, done + shift
+            values = wider
+            done += shift
         values = values.T
     return np.ascontiguousarray(values)
 
 
 def connected(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The flat places of a 2-D mask's cells, and the number from 0 of the region that each is in."""
+    """Return the flat places of a 2-D mask's cells, and the connected region that each is in.
+
+    Regions are numbered from 0, in the order of their first cells.
+    """
     cells = np.flatnonzero(mask)
     if kernels.library is None:
         labelled: Any = scipy.ndimage.label(mask)

@@ -22,20 +22,39 @@ _FLAT, _ALIGNED, _COLOURED, _SAME_PLACE = 0.04, 0.35, 0.2, 0.12
 
 
 def describe_patches(looks: np.ndarray) -> str:
-    """What is typical of some patches, such as ``green, upright edges, top left``."""
+    """Say what is typical of some patches, such as ``green, upright edges, top left``."""
     across, down, size, red, green, blue, contrast, upright, slanted = np.median(looks, axis=0).tolist()
+    spread_across, spread_down = looks[:, :2].std(axis=0)
+    place = []
+    if size > 0.5:
+        place.append("large")
+    else:
+        if spread_down < _SAME_PLACE:
+            place.append(_third(down, ("top", "middle", "bottom")))
+        if spread_across < _SAME_PLACE:
+            place.append(_third(across, ("left", "centre", "right")))
+    phrases = (_colour(red, green, blue), _texture(contrast, upright, slanted), " ".join(place))
+    return ", ".join(filter(None, phrases))
+
+
+def _colour(red: float, green: float, blue: float) -> str:
     hue, saturation, value = colorsys.rgb_to_hsv(red, green, blue)
     if saturation > _COLOURED and value > 0.12:
-        colour = "dark " * (value < 0.35) + next(name for limit, name in _HUES if 360 * hue < limit)
-    else:
-        colour = "dark" if value < 0.25 else "light" if value > 0.6 else "grey"
+        name = next(name for limit, name in _HUES if 360 * hue < limit)
+        return f"dark {name}" if value < 0.35 else name
+    if value < 0.25:
+        return "dark"
+    return "light" if value > 0.6 else "grey"
+
+
+def _texture(contrast: float, upright: float, slanted: float) -> str:
     if contrast < _FLAT:
-        texture = "plain"
-    elif np.hypot(upright, slanted) > _ALIGNED:
-        texture = f"{_LINES[round(np.arctan2(slanted, upright) / (np.pi / 2)) % 4]} edges"
-    else:
-        texture = "curved or mottled"
-    spread = looks[:, :2].std(axis=0)
-    row = ("top", "middle", "bottom")[int(np.digitize(down, (0.38, 0.62)))] * int(spread[1] < _SAME_PLACE)
-    side = ("left", "centre", "right")[int(np.digitize(across, (0.38, 0.62)))] * int(spread[0] < _SAME_PLACE)
-    return ", ".join(filter(None, (colour, texture, "large" if size > 0.5 else f"{row} {side}".strip())))
+        return "plain"
+    if np.hypot(upright, slanted) > _ALIGNED:
+        return f"{_LINES[round(np.arctan2(slanted, upright) / (np.pi / 2)) % 4]} edges"
+    return "curved or mottled"
+
+
+def _third(share: float, names: tuple[str, str, str]) -> str:
+    """Name the third of the image that a share of its width or height falls in."""
+    return names[int(np.digitize(share, (0.38, 0.62)))]

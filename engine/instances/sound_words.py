@@ -15,10 +15,11 @@ _SLOWEST_TRILL_HZ, _SLOWEST_BUZZ_HZ = 8, 45
 
 
 def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
-    """What is typical of some sounds, such as ``falling whistle, 6.1 to 4.3 kHz, 120 ms``."""
+    """Say what is typical of some sounds, such as ``falling whistle, 6.1 to 4.3 kHz, 120 ms``."""
     first, middle, last, length_s, breadth, _, steady = np.median(traits, axis=0).tolist()
     low_hz, high_hz = np.median(boxes[:, 2:], axis=0).tolist()
-    band, length = Box(0, 0, low_hz, high_hz).describe_band(), Box(0, length_s, 0, 0).describe_length()
+    typical = Box(0, length_s, low_hz, high_hz)
+    band, length = typical.describe_band(), typical.describe_length()
     rate_hz = _shared_rate(traits[:, TRAITS.index("rate_hz")])
     if steady > 0.5:
         pulse = f", pulsing {_how_often(rate_hz)}" if rate_hz else ""
@@ -35,8 +36,7 @@ def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
         return f"click, {band}, {length}{repeat}"
     agreed = [_contour(*halves) for halves in glides.tolist()].count(contour) >= len(glides) / 2
     if not agreed or (breadth > _PURE and contour == "level"):
-        kind = "harsh note" if breadth > _BROAD else "rough note" if breadth > _PURE else "varied whistle"
-        return f"{kind}, {band}, {length}{repeat}"
+        return f"{_irregular_kind(breadth)}, {band}, {length}{repeat}"
     kind = "whistle" if length_s >= _SHORTEST_WHISTLE_S and breadth <= _BROAD else "note"
     first, last = middle / np.exp(rise), middle * np.exp(fall)
     pitches = {"level": [middle], "rising": [first, last], "falling": [first, last]}
@@ -45,15 +45,24 @@ def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
     return f"{contour} {kind}, {pitch} kHz, {length}{repeat}"
 
 
+def _irregular_kind(breadth: float) -> str:
+    """Name a sound that has no one clear contour."""
+    if breadth > _BROAD:
+        return "harsh note"
+    return "rough note" if breadth > _PURE else "varied whistle"
+
+
 def _contour(rise: float, fall: float) -> str:
-    """From the change of log pitch in each half."""
+    """Name a sound's contour, from the change of log pitch in each half."""
     if min(abs(rise), abs(fall)) > _GLIDE / 2 and rise * fall < 0:
         return "arched" if rise > 0 else "dipping"
-    return "level" if abs(rise + fall) < _GLIDE else "rising" if rise + fall > 0 else "falling"
+    if abs(rise + fall) < _GLIDE:
+        return "level"
+    return "rising" if rise + fall > 0 else "falling"
 
 
 def _shared_rate(rates_hz: np.ndarray) -> float:
-    """The rate that at least half of the sounds agree on, or 0."""
+    """Return the rate that at least half of the sounds agree on, or 0."""
     agree = (np.abs(rates_hz[:, None] - rates_hz) < 0.25 * rates_hz[:, None]) & (rates_hz > 0)
     most = agree[agree.sum(axis=1).argmax()]
     return float(np.median(rates_hz[most])) if 2 * most.sum() >= len(rates_hz) else 0.0

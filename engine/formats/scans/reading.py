@@ -2,10 +2,12 @@
 
 import csv
 import json
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -23,48 +25,58 @@ from .writing import ABOUT, COLUMNS, DETECTIONS, FILES, FORMAT, VERSION, ScanInf
 
 _REWRITE = "scan again into the same folder, which writes the tables afresh and redoes nothing"
 _FAULTS = (ValueError, TypeError, KeyError, RecursionError, csv.Error)
+_CLOCK_TICK_S = 2  # The coarsest that a file system keeps times of change in.
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
+    """A scan of audio, read from its folder."""
+
     about: ScanInfo
     digest: str
-    """Of its tables."""
+    """The digests of files.csv and detections.csv, joined."""
     files: list[FileHeader]
     found: Detections
-    """Their ``recording`` counts into ``files``, and they are in no order."""
+    """The detections, in no order. Their ``recording`` counts into ``files``."""
 
 
 def scan_folder_of(path: Path) -> Path | None:
-    """The scan that a path stands for. A detections.csv that has been edited is a table like any other."""
+    """Return the scan folder that a folder, its scan.json or its detections.csv stands for, if any.
+
+    A detections.csv that has been edited is a table like any other.
+    """
     folder = path.parent if path.name in (ABOUT, DETECTIONS) else path
     if not (folder / ABOUT).is_file():
         return None
     if path.name != DETECTIONS:
         return folder
     with suppress(InputError, OSError):
-        return folder if _read_about(folder)[1][DETECTIONS] == table_digest(path) else None
+        return folder if _read_about(folder)[1][DETECTIONS] == _digest(path) else None
 
 
 def read_scan(folder: Path, progress: Progress) -> Scan:
-    """A table that has changed is refused, since rows that a spreadsheet cut off would read as absences."""
+    """Read the files and the detections of a scan of audio.
+
+    A table that has changed is refused, since rows that a spreadsheet cut off would read as absences.
+    """
     about, digests = _read_about(folder)
     if about.medium is not Medium.AUDIO:
         raise InputError(folder, f"is a scan of {about.medium}, and only one of audio can be imported")
     path = folder / FILES
     try:
         progress.stage("Reading the scan")
-        files = [_file(*cells) for cells in _rows(path, digests, progress)]
+        files = [_file_header(*cells) for cells in _rows(path, digests, progress)]
         path = folder / DETECTIONS
         found = _detections(_rows(path, digests, progress), files, about)
     except OSError as error:
         raise InputError(path, f"cannot be opened: {os_cause(error)}; {_REWRITE}") from error
     except _FAULTS as error:
         raise InputError(path, f"is not as a scan writes it ({error}); {_REWRITE}") from error
-    return Scan(about, "".join(digests.values()), files, found)
+    return Scan(about, digest="".join(digests.values()), files=files, found=found)
 
 
 def _read_about(folder: Path) -> tuple[ScanInfo, dict[str, str]]:
+    """Return what scan.json says, and the digests of the two tables that are imported."""
     path = folder / ABOUT
     try:
         facts = json.loads(read_bytes(path, limits.MARKUP_BYTES, "a scan's description"))
@@ -72,15 +84,34 @@ def _read_about(folder: Path) -> tuple[ScanInfo, dict[str, str]]:
             raise ValueError
         if facts["version"] > VERSION:
             raise InputError(path, "was written by a newer Earmark; upgrade to import it")
-        source, medium, labels = Path(facts["source"]), str(facts["medium"]), map(str, facts["labels"])
-        about = ScanInfo(source, Medium[medium.upper()], str(facts["model"]), tuple(labels), facts["channel"])
+        about = ScanInfo(
+            source=Path(facts["source"]),
+            medium=Medium[str(facts["medium"]).upper()],
+            model=str(facts["model"]),
+            labels=tuple(map(str, facts["labels"])),
+            channel=facts["channel"],
+        )
         return about, {name: str(facts["tables"][name]) for name in (FILES, DETECTIONS)}
     except _FAULTS as error:
         raise InputError(path, f"does not describe a scan; {_REWRITE}") from error
 
 
+def _digest(path: Path) -> str:
+    """Return a table's digest, reading it only once between recognising a scan and importing it."""
+    status = path.stat()
+    if time.time() - status.st_mtime < _CLOCK_TICK_S:  # A further edit might not change its time.
+        return table_digest(path)
+    return _digest_of_version(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(4)
+def _digest_of_version(path: Path, version: tuple[int, ...]) -> str:
+    return table_digest(path)
+
+
 def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[list[str]]:
-    if table_digest(path) != digests[path.name]:
+    """Yield the rows of a table, after checking its digest and its header."""
+    if _digest(path) != digests[path.name]:
         raise InputError(path, f"has been changed since the scan wrote it; {_REWRITE}")
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = csv.reader(file)
@@ -95,17 +126,18 @@ def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[l
             yield cells
 
 
-def _file(
-    name: str, status: str, seconds: str, message: str, start: str, recorder: str, rate: str, mark: str
+def _file_header(
+    name: str, status: str, seconds: str, message: str, start: str, recorder: str, rate: str, fingerprint: str
 ) -> FileHeader:
-    path, origin = unescape_formula(name), Origin(start, unescape_formula(recorder))
+    path = as_given(name)
+    origin = Origin(start, as_given(recorder))
     if path.startswith("/") or PureWindowsPath(path).is_absolute() or ".." in path.split("/"):
         raise ValueError(f"{path} lies outside the scanned folder")
     if not 0 <= float(seconds) < 1e8:
         raise ValueError(f"{path} cannot last {seconds} s")
-    origin.start(None)
-    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), unescape_formula(message))
-    return FileHeader(path, mark or None, info, origin)
+    origin.start(None)  # Raises if the time is malformed.
+    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), as_given(message))
+    return FileHeader(path, fingerprint or None, info, origin)
 
 
 def _detections(rows: Iterator[list[str]], files: list[FileHeader], about: ScanInfo) -> Detections:
@@ -120,7 +152,5 @@ def _detections(rows: Iterator[list[str]], files: list[FileHeader], about: ScanI
         for file, start, end, low, high, label, score, rule, concept in rows
     )
     found = np.fromiter(numbers, ROW)
-    why = tuple(
-        Provenance(EARMARK, unescape_formula(rule), unescape_formula(concept)) for rule, concept in reasons
-    )
-    return Detections(found, about.labels, why)
+    provenances = tuple(Provenance(EARMARK, as_given(rule), as_given(concept)) for rule, concept in reasons)
+    return Detections(found, about.labels, provenances)

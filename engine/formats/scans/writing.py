@@ -2,19 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...core.errors import InputError, os_cause
 from ...core.grading import fires
 from ...core.medium import Medium
-from ...core.origin import Origin
-from ...core.recording import FileInfo
+from ...core.recording import FileHeader
 from ...runtime.atomic_files import write_file
 from ..tables.csv_out import csv_rows
 
@@ -43,74 +42,97 @@ HIT = np.dtype(
     ]
 )
 """A box, its row in the bag unless it is a sound, and the places of a rule and a concept in the model."""
-WriteFile = Callable[[str, str | None, FileInfo, Origin, tuple[np.ndarray, np.ndarray] | None], None]
-"""Takes a path, a fingerprint, its info, its origin, and its scores and hits unless it failed."""
 
 
 @dataclass(frozen=True)
 class ScanInfo:
+    """What was scanned and with which rules, as scan.json holds it."""
+
     source: Path
+    """The folder that the paths in the tables start from."""
     medium: Medium
     model: str
     """A digest that tells its rules from any others."""
     labels: tuple[str, ...]
-    """Those that had a rule in force."""
+    """The labels that had a rule in force."""
     channel: int
 
 
+class ScanTables:
+    """The three tables of a scan, while they are being written."""
+
+    def __init__(
+        self, write_row: Mapping[str, Callable[[Any], object]], model: "Model", medium: Medium
+    ) -> None:
+        self._write_row = write_row
+        self._model = model
+        self._medium = medium
+        self._concepts = list(model.concepts)
+
+    def add_file(self, header: FileHeader) -> None:
+        """Add a file's row to files.csv."""
+        path, fingerprint, info, origin = header
+        reading = (info.status.value, round(info.seconds, 6), info.message)
+        self._write_row[FILES](
+            (path, *reading, origin.start_time, origin.recorder, info.sample_rate or "", fingerprint or "")
+        )
+
+    def add_scores(self, path: str, scores: np.ndarray) -> None:
+        """Add a file's score for each of the model's labels to scores.csv."""
+        labels = self._model.labels
+        for label, score, present in zip(labels, scores.tolist(), fires(scores).tolist(), strict=True):
+            # Rounding must not put a score on the other side of one half, or on it.
+            rounded = max(round(score, 4), 0.5001) if present else min(round(score, 4), 0.4999)
+            self._write_row[SCORES]((path, label, rounded, int(present)))
+
+    def add_detections(self, path: str, hits: np.ndarray) -> None:
+        """Add a file's rows of `HIT` to detections.csv."""
+        for *box, instance, position, concept, match in hits.tolist():
+            rule = self._model.rules[position]
+            evidence = (rule.label, round(match, 4), rule.id, self._concepts[concept])
+            if self._medium is Medium.AUDIO:
+                self._write_row[DETECTIONS]((path, *map(round, box, (4, 4, 1, 1)), *evidence))
+            else:
+                place = [round(edge, 1) for edge in box] if self._medium is Medium.IMAGES else [instance + 1]
+                self._write_row[DETECTIONS]((path, "", "", "", "", *evidence, *place))
+
+
 @contextmanager
-def writing_scan(out: Path, model: "Model", about: ScanInfo) -> Iterator[WriteFile]:
-    """The earlier tables stay until all the new ones are whole, and the two are never there together."""
-    work, concepts = out / WORK_FOLDER, list(model.concepts)
-    columns = {**COLUMNS, DETECTIONS: (*COLUMNS[DETECTIONS], *_PLACES[about.medium])}
+def writing_scan(out: Path, model: "Model", info: ScanInfo) -> Iterator[ScanTables]:
+    """Give a scan's tables to be filled, and then put them in ``out`` with their description.
+
+    The earlier tables stay until all the new ones are whole, and the two are never there together.
+    """
+    work = out / WORK_FOLDER
+    columns = {**COLUMNS, DETECTIONS: (*COLUMNS[DETECTIONS], *_PLACES[info.medium])}
     for leftover in work.glob(".*.part"):
         leftover.unlink(missing_ok=True)
     with ExitStack() as stack:
         rows = {name: stack.enter_context(csv_rows(work / name, header)) for name, header in columns.items()}
-
-        def write(
-            path: str,
-            fingerprint: str | None,
-            info: FileInfo,
-            origin: Origin,
-            found: tuple[np.ndarray, np.ndarray] | None,
-        ) -> None:
-            more = (origin.start_time, origin.recorder, info.sample_rate or "", fingerprint or "")
-            rows[FILES]((path, info.status.value, round(info.seconds, 6), info.message, *more))
-            if found is None:  # With no scores, it can never be read as an absence.
-                return
-            scores, hits = found
-            for label, score, present in zip(
-                model.labels, scores.tolist(), fires(scores).tolist(), strict=True
-            ):
-                # Rounding must not put a score on the other side of one half, or on it.
-                rounded = max(round(score, 4), 0.5001) if present else min(round(score, 4), 0.4999)
-                rows[SCORES]((path, label, rounded, int(present)))
-            for *box, instance, position, concept, match in hits.tolist():
-                rule = model.rules[position]
-                why = (rule.label, round(match, 4), rule.id, concepts[concept])
-                if about.medium is Medium.AUDIO:
-                    rows[DETECTIONS]((path, *map(round, box, (4, 4, 1, 1)), *why))
-                else:
-                    place = (
-                        [round(edge, 1) for edge in box] if about.medium is Medium.IMAGES else [instance + 1]
-                    )
-                    rows[DETECTIONS]((path, "", "", "", "", *why, *place))
-
-        yield write
-    facts = {"format": FORMAT, "version": VERSION, **vars(about), "source": str(about.source)}
-    facts["tables"] = {name: table_digest(work / name) for name in COLUMNS}
-    write_file(work / ABOUT, json.dumps({**facts, "medium": about.medium.name.lower()}, indent=1).encode())
+        yield ScanTables(rows, model, info.medium)
+    facts = {
+        "format": FORMAT,
+        "version": VERSION,
+        "source": str(info.source),
+        "medium": info.medium.name.lower(),
+        "model": info.model,
+        "labels": info.labels,
+        "channel": info.channel,
+        # The format has a digest for every table, though importing reads neither scores.csv nor its digest.
+        "tables": {name: table_digest(work / name) for name in COLUMNS},
+    }
+    write_file(work / ABOUT, json.dumps(facts, indent=1).encode())
     _put_in_place(work, out)
 
 
 def table_digest(path: Path) -> str:
+    """Return the SHA-256 of a table, by which an edit to it is noticed."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _put_in_place(work: Path, out: Path) -> None:
-    """The description goes first and comes last, so a folder that has one is whole."""
+    """Replace the old tables. scan.json goes first and comes last, so a folder with one is whole."""
     try:
         for name in (ABOUT, *COLUMNS):
             (out / name).unlink(missing_ok=True)

@@ -31,7 +31,9 @@ _MOST_SLANT = 1.0
 
 
 @dataclass(frozen=True)
-class _Figure(ImageExtractor):
+class _FigureExtractor(ImageExtractor):
+    """What both ways share: a small grey square, stood upright, whose dark parts are dropped."""
+
     side_px: int = 28
     darkest: float = 25.0
     deskew: bool = True
@@ -46,9 +48,10 @@ class _Figure(ImageExtractor):
     def _cut(
         self, grey: np.ndarray, corners: np.ndarray, side: int
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For squares at (row, column) corners: which are light enough, and the boxes and pixels of those."""
-        matrix, offset = _upright(grey) if self.deskew else (np.eye(2), np.zeros(2))
+        """Cut squares at (row, column) corners. Return which are light enough, and their boxes and pixels."""
+        matrix, offset = np.eye(2), np.zeros(2)
         if self.deskew:
+            matrix, offset = _upright(grey)
             grey = scipy.ndimage.affine_transform(
                 grey, np.column_stack([matrix, offset]), order=1, mode="grid-constant"
             )
@@ -62,8 +65,8 @@ class _Figure(ImageExtractor):
 
 
 @dataclass(frozen=True)
-class GridExtractor(_Figure):
-    """An instance is the column and the row of a cell that is not dark."""
+class GridExtractor(_FigureExtractor):
+    """The ``grid`` features: an instance is the column and the row of a cell that is not dark."""
 
     darkest: float = 64.0
     cell_px: int = 4
@@ -89,8 +92,11 @@ class GridExtractor(_Figure):
 
 
 @dataclass(frozen=True)
-class PatchExtractor(_Figure):
-    """An instance is the grey levels of a square at a random place. An image always gets the same places."""
+class PatchExtractor(_FigureExtractor):
+    """The ``patches`` features: an instance is the grey levels of a square at a random place.
+
+    An image always gets the same places.
+    """
 
     patch_px: int = 8
     patches: int = 20
@@ -114,15 +120,16 @@ class PatchExtractor(_Figure):
         return self.patch_px**2
 
     def measure(self, image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
-        grey, places = self._grey(image), self.side_px - self.patch_px + 1
-        drawn = np.random.default_rng(zlib.crc32(grey.astype(np.uint8).tobytes())).permutation(places**2)[
-            : self.patches
-        ]
-        return self._cut(grey, np.column_stack(np.divmod(drawn, places)), self.patch_px)[1:]
+        grey = self._grey(image)
+        places = self.side_px - self.patch_px + 1
+        random = np.random.default_rng(zlib.crc32(grey.astype(np.uint8).tobytes()))
+        drawn = random.permutation(places**2)[: self.patches]
+        _, boxes, pixels = self._cut(grey, np.column_stack(np.divmod(drawn, places)), self.patch_px)
+        return boxes, pixels
 
 
 def _upright(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The shear and the shift that lead from a pixel of the upright, centred figure to one of this."""
+    """Return the shear and the shift that lead from a pixel of the upright, centred figure to one of this."""
     if not grey.any():
         return np.eye(2), np.zeros(2)
     places, weights = np.indices(grey.shape).reshape(2, -1), grey.ravel()

@@ -19,7 +19,10 @@ _READ_SIDE, _LOOKS_SIDE = 256, 64
 
 
 class ImageExtractor(ABC):
-    """Saved models depend on an extractor's exact output, so a changed recipe needs a new name."""
+    """A way to cut an image into patches and give each its features.
+
+    Saved models depend on an extractor's exact output, so a changed recipe needs a new name.
+    """
 
     medium: ClassVar = Medium.IMAGES
     settings: ClassVar[tuple[Setting, ...]]
@@ -34,12 +37,13 @@ class ImageExtractor(ABC):
 
     @abstractmethod
     def measure(self, image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
-        """Boxes as (left, right, top, bottom) shares of the image, and their features."""
+        """Return boxes as (left, right, top, bottom) shares of the image, and their features."""
 
     def prepare(self, progress: Progress) -> None:  # noqa: B027
-        """As for audio, where there may be a model to load."""
+        """Load what is needed before a run of files, such as a model."""
 
     def extract(self, path: Path, progress: Progress, jobs: int = 1) -> tuple[Bags, FileInfo]:
+        """Return an image's one bag, with boxes in pixels, and what was read."""
         progress.check()
         image, size, info = read_image(path, _READ_SIDE)
         shares, features = self.measure(image)
@@ -48,7 +52,7 @@ class ImageExtractor(ABC):
 
 
 def box_means(planes: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """(boxes, planes): the mean of (height, width, planes) values within each box."""
+    """Return (boxes, planes): the mean of (height, width, planes) values within each box."""
     height, width, _ = planes.shape
     sums = np.pad(planes.cumsum(axis=0, dtype=float).cumsum(axis=1), ((1, 0), (1, 0), (0, 0)))
     left, right, top, bottom = np.rint(shares * (width, width, height, height)).astype(np.intp).T
@@ -59,12 +63,16 @@ def box_means(planes: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 
 def steepest_slopes(rgb: np.ndarray) -> np.ndarray:
-    """(2, height, width): down and across, in whichever colour changes most, since grey can hide an edge."""
+    """Return the slopes down and across, as (2, height, width).
+
+    They are those of whichever colour changes most, since grey can hide an edge.
+    """
     slopes = np.array(np.gradient(rgb, axis=(0, 1)))
     return np.take_along_axis(slopes, np.hypot(*slopes).argmax(axis=2)[None, ..., None], axis=3)[..., 0]
 
 
 def _looks(image: Image.Image, shares: np.ndarray) -> np.ndarray:
+    """Return (boxes, `LOOKS`): what a person would notice of each patch."""
     rgb = np.asarray(image.resize((_LOOKS_SIDE, _LOOKS_SIDE), Image.Resampling.BILINEAR)) / 255
     down, across = steepest_slopes(rgb)
     edges = box_means(np.dstack([across**2 - down**2, 2 * across * down, across**2 + down**2]), shares)
@@ -75,6 +83,5 @@ def _looks(image: Image.Image, shares: np.ndarray) -> np.ndarray:
     colour = box_means(rgb * vivid, shares) / box_means(vivid, shares)
     left, right, top, bottom = shares.T
     places = ((left + right) / 2, (top + bottom) / 2, right - left)
-    return np.column_stack([*places, colour, contrast, edges[:, :2] / (edges[:, 2:] + 1e-9)]).astype(
-        np.float32
-    )
+    direction = edges[:, :2] / (edges[:, 2:] + 1e-9)
+    return np.column_stack([*places, colour, contrast, direction]).astype(np.float32)

@@ -12,10 +12,8 @@ from ...parameters.setting import NumberSetting
 from .extractor import ImageExtractor, box_means, steepest_slopes
 
 _SIDE = 96
-_LARGEST, _SHRINK = (
-    0.8,
-    0.55,
-)  # The first square's share of the shorter side, and each next one's of the last.
+_LARGEST = 0.8  # The first square's share of the shorter side.
+_SHRINK = 0.55  # Each next square's share of the last.
 _MOST_ALONG = 24
 _DIRECTIONS, _HUES, _BLURS = 8, 8, (0.7, 1.5, 3.0)
 _FAINT = 0.01  # A slope below this is noise, and is not stretched into an edge.
@@ -23,6 +21,8 @@ _FAINT = 0.01  # A slope below this is noise, and is not stretched into an edge.
 
 @dataclass(frozen=True)
 class TextureExtractor(ImageExtractor):
+    """Describes each square by the edges in its ninths, its hues, its colour, its contrast and its detail."""
+
     scales: int = 3
 
     layout: ClassVar = FeatureLayout(comparable=True)
@@ -40,7 +40,8 @@ class TextureExtractor(ImageExtractor):
         zoom = _SIDE / np.sqrt(image.width * image.height)
         size = (max(4, round(image.width * zoom)), max(4, round(image.height * zoom)))
         rgb = np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 255
-        boxes, grey = self._squares(*size), rgb.mean(axis=2)
+        boxes = self._squares(*size)
+        grey = rgb.mean(axis=2)
         directions = _edge_planes(rgb)
 
         edges = np.hstack(np.vsplit(box_means(directions, np.vstack(_ninths(boxes))), 9)).clip(0)
@@ -58,7 +59,7 @@ class TextureExtractor(ImageExtractor):
         return boxes[kept], features[kept]
 
     def _squares(self, width: int, height: int) -> np.ndarray:
-        """Neighbours overlap by about half."""
+        """Return the squares of every size, as shares of the image. Neighbours overlap by about half."""
         boxes = []
         for scale in range(self.scales):
             across, down = _LARGEST * _SHRINK**scale * min(width, height) / np.array([width, height])
@@ -71,6 +72,7 @@ class TextureExtractor(ImageExtractor):
 
 
 def _ninths(boxes: np.ndarray) -> list[np.ndarray]:
+    """Cut each box three by three, and return the boxes of each ninth in turn."""
     across, down = (np.linspace(boxes[:, at], boxes[:, at + 1], 4) for at in (0, 2))
     return [np.column_stack([*across[x : x + 2], *down[y : y + 2]]) for y in range(3) for x in range(3)]
 
@@ -82,11 +84,13 @@ def _spread(angles: np.ndarray, strengths: np.ndarray, bins: int) -> np.ndarray:
 
 
 def _edge_planes(rgb: np.ndarray) -> np.ndarray:
+    """Return (height, width, directions): how strong an edge each pixel has in each direction."""
     down, across = steepest_slopes(scipy.ndimage.gaussian_filter(rgb, (0.7, 0.7, 0)))
     return _spread(np.arctan2(down, across), np.hypot(down, across), _DIRECTIONS)
 
 
 def _hue_planes(rgb: np.ndarray) -> np.ndarray:
+    """Return (height, width, hues): how much of each hue each pixel has."""
     red, green, blue = np.moveaxis(rgb, 2, 0)
-    warm, leafy = red - (green + blue) / 2, (green - blue) * np.sqrt(3) / 2
-    return _spread(np.arctan2(leafy, warm), np.hypot(warm, leafy), _HUES)
+    redness, greenness = red - (green + blue) / 2, (green - blue) * np.sqrt(3) / 2
+    return _spread(np.arctan2(greenness, redness), np.hypot(redness, greenness), _HUES)

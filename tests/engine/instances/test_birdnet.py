@@ -6,9 +6,9 @@ import pytest
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.errors import EarmarkError, InputError
 from earmark.engine.formats.models.model_file import load_model, pack_model
-from earmark.engine.instances.birdnet_extractor import VARIABLE
 from earmark.engine.instances.birdnet_model import WINDOW_FRAMES, BirdNet, load_birdnet
-from earmark.engine.workflows.learning.learn_rules import learn
+from earmark.engine.instances.descriptors.birdnet import MODEL_VARIABLE
+from earmark.engine.workflows.learning.learn import learn
 from earmark.engine.workflows.season.scanning.run import scan
 from support.sounds import PITCHES, recording, write
 from support.tasks import Log, read_csv
@@ -16,7 +16,7 @@ from support.tasks import Log, read_csv
 
 @pytest.fixture(autouse=True)
 def no_variable(monkeypatch):
-    monkeypatch.delenv(VARIABLE, raising=False)
+    monkeypatch.delenv(MODEL_VARIABLE, raising=False)
 
 
 def test_the_embedding_is_the_layer_before_the_species(birdnet):
@@ -44,7 +44,7 @@ def test_rules_over_embeddings_point_at_boxes_and_travel(birdnet, project, tmp_p
     write(tmp_path / "new" / "a.wav", [(0.2, 0.5, PITCHES["Low"]), (1.4, 1.7, PITCHES["High"])], seed=99)
     with pytest.raises(InputError, match=r"birdnet\.tflite"):
         scan(load_model(tmp_path / "model"), tmp_path / "new", tmp_path / "out", Log())
-    monkeypatch.setenv(VARIABLE, str(birdnet))
+    monkeypatch.setenv(MODEL_VARIABLE, str(birdnet))
     scan(load_model(tmp_path / "model"), tmp_path / "new", tmp_path / "out", Log())
     found = {
         (row["label"], round(float(row["start"]), 1)) for row in read_csv(tmp_path / "out" / "detections.csv")

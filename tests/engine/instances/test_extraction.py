@@ -12,7 +12,7 @@ from support.sounds import recording, write
 from support.tasks import Log
 
 SHAPE = ShapeExtractor()
-NAMES = [name for name, _ in SHAPE.features]
+NAMES = [name for name, _ in SHAPE.feature_names]
 
 
 @pytest.mark.parametrize("rate", [16_000, 22_050, 44_100, 48_000, 250_000])
@@ -22,9 +22,8 @@ def test_boxes_and_features_do_not_depend_on_the_sample_rate(rate):
     assert boxes[:, :2] == pytest.approx(np.array([[0.3, 0.6], [1.0, 1.4]]), abs=0.025)
     assert boxes[:, 2:] == pytest.approx(np.array([[3000, 3000], [4000, 6000]]), abs=450)
     reference = SHAPE.measure(recording(notes), 22_050)[1]
-    features[1, NAMES.index("frequency_peak")] = reference[
-        1, NAMES.index("frequency_peak")
-    ]  # A sweep has none.
+    peak = NAMES.index("frequency_peak")
+    features[1, peak] = reference[1, peak]  # A sweep has none.
     assert features == pytest.approx(reference, rel=0.05, abs=0.06)
 
 
@@ -55,7 +54,7 @@ def test_silence_and_plain_noise_give_an_empty_bag(entry, samples):
     boxes, features, _ = entry.factory().measure(samples.astype(np.float32), 22_050)
     assert (boxes.shape, features.shape, features.dtype) == (
         (0, 4),
-        (0, len(entry.factory.features)),
+        (0, entry.factory().width),
         np.float32,
     )
 

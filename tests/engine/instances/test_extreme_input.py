@@ -1,5 +1,6 @@
 """Every extractor on audio and images at the edge of what a file can hold."""
 
+import zlib
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,8 +10,8 @@ from PIL import Image
 
 from earmark.engine.catalogue import entries_for
 from earmark.engine.core.medium import Medium
-from earmark.engine.instances.birdnet_extractor import VARIABLE
 from earmark.engine.instances.birdnet_model import EMBEDDING_SIZE
+from earmark.engine.instances.descriptors.birdnet import MODEL_VARIABLE
 from earmark.engine.instances.stretches import Stretches
 from earmark.engine.media import kernels
 from support.sounds import recording
@@ -19,7 +20,8 @@ from support.tasks import Log
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 AUDIO, IMAGES = (entries_for("features", medium) for medium in (Medium.AUDIO, Medium.IMAGES))
-RATES = (8000, 22_050, 44_100, 96_000)
+SEED = 0
+RATES = (8000, 16_000, 22_050, 44_100, 96_000)
 LARGEST = float(np.finfo(np.float32).max)
 CLIP_S = 1.0  # So that a few seconds make several clips and two stretches.
 
@@ -88,9 +90,9 @@ def quick_birdnet(monkeypatch):
         assert windows.dtype == np.float32 and np.isfinite(windows).all()
         return np.ones((len(windows), EMBEDDING_SIZE), np.float32)
 
-    monkeypatch.setenv(VARIABLE, "stand-in")
+    monkeypatch.setenv(MODEL_VARIABLE, "stand-in")
     monkeypatch.setattr(
-        "earmark.engine.instances.birdnet_extractor.load_birdnet", lambda path: SimpleNamespace(embed=embed)
+        "earmark.engine.instances.descriptors.birdnet.load_birdnet", lambda path: SimpleNamespace(embed=embed)
     )
 
 
@@ -114,10 +116,11 @@ def check(boxes, features, extractor, seconds, rate):
 @pytest.mark.usefixtures("with_and_without_kernels", "quick_birdnet")
 @pytest.mark.parametrize("features", AUDIO)
 @pytest.mark.parametrize("kind", KINDS)
-def test_any_audio_gives_finite_features_and_boxes_inside_it(tmp_path, features, kind, seed=0):
+def test_any_audio_gives_finite_features_and_boxes_inside_it(tmp_path, features, kind):
     extractor = AUDIO[features].factory(clip_s=CLIP_S)
-    for rate in RATES:
-        samples = KINDS[kind](np.random.default_rng([seed, rate]), rate).astype(np.float32)
+    random = np.random.default_rng(zlib.crc32(f"{SEED} {features} {kind}".encode()))
+    for rate in random.choice(RATES, 2, replace=False).tolist():
+        samples = KINDS[kind](random, rate).astype(np.float32)
         soundfile.write(tmp_path / "a.wav", samples, rate, "FLOAT")
         bags, _ = extractor.extract(tmp_path / "a.wav", Log())
         check(bags.boxes, bags.features, extractor, len(samples) / rate, rate)

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import fft
 
-from earmark.engine.instances import filters, patches
-from earmark.engine.instances.pattern import _slopes
+from earmark.engine.instances import filters
+from earmark.engine.instances.descriptors import patches
+from earmark.engine.instances.descriptors.pattern import _slopes
 from earmark.engine.instances.pattern_extractor import PatternExtractor
 from earmark.engine.media import kernels
 from earmark.engine.media.spectrograms.spectrogram import fast_size, frame_power

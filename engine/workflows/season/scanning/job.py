@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -24,14 +24,17 @@ _SHORTEST_WINDOW_S = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class ScanJob:
+    """What every task of a scan needs: the model, the folder and the channel."""
+
     model: Model
     """With only the rules in force, and the concepts that they use."""
     root: Path
     channel: int
 
     @classmethod
-    def of(cls, model: Model, root: Path, channel: int = 0) -> "Job":
+    def of(cls, model: Model, root: Path, channel: int = 0) -> "ScanJob":
+        """Return the job for a model, leaving out its disabled rules and the concepts that only they use."""
         rules = [rule for rule in model.rules if rule.enabled]
         used = {concept for rule in rules for concept in rule.concepts}
         concepts = [concept for id_, concept in model.concepts.items() if id_ in used]
@@ -39,14 +42,17 @@ class Job:
 
     @property
     def medium(self) -> Medium:
+        """Whether audio, images or feature bags are scanned."""
         return self.model.method.medium
 
     @cached_property
     def extractor(self) -> Extractor:
+        """The model's extractor, for audio only."""
         return self.model.method.extractor()
 
     @property
     def window_s(self) -> float:
+        """The length of the windows that the rules judge: about that of the clips they were learnt on."""
         longest_s = self.extractor.clip_s
         return min(longest_s, max(self.model.clip_s or longest_s, _SHORTEST_WINDOW_S))
 
@@ -68,7 +74,7 @@ class Job:
         return digest.hexdigest()
 
     def stamp(self, path: str) -> str:
-        """Changes when the file does. Empty if it cannot be read."""
+        """Return a text that changes when the file does, or an empty one if it cannot be read."""
         file = self.root / path
         try:
             changed = (self.root if self.root.is_file() else file).stat().st_mtime_ns
@@ -77,54 +83,64 @@ class Job:
             return ""
 
     def stretches(self, info: FileInfo) -> Stretches:
+        """Return the stretches that a file is measured in. Anything but audio is a single one."""
         if self.medium is not Medium.AUDIO:
-            return Stretches(1, 1, 0, 1)
+            return Stretches(rate=1, length=1, margin=0, count=1)
         return Stretches.of(self.extractor, info.seconds, info.sample_rate)
 
 
 @dataclass(frozen=True)
 class ScanFile:
+    """A file of a scan, and what is known of it so far."""
+
     header: FileHeader
     stamp: str
+    """Its `ScanJob.stamp` when the header was read."""
     seeks_exactly: bool = True
+    """Whether its samples are the same to the last bit, wherever decoding begins."""
     decoded: bool = False
     """Whether its length and faults are known from decoding all of it, and not from its header."""
 
     @property
     def path(self) -> str:
+        """Its path within the scanned folder."""
         return self.header.path
 
     @property
     def info(self) -> FileInfo:
+        """Its length and sample rate, and whether it can be read."""
         return self.header.info
 
     @property
     def failed(self) -> bool:
+        """Whether it is skipped, and so gets no scores."""
         return self.info.status is ReadStatus.FAILED
 
-    def found_to_be(self, info: FileInfo, *, decoded: bool = False) -> "ScanFile":
-        """What the header had to say is kept, unless the file has failed."""
+    def with_info(self, info: FileInfo, *, decoded: bool = False) -> "ScanFile":
+        """Return the file with what decoding has shown. The header's notes are kept, unless it has failed."""
         notes = [] if info.status is ReadStatus.FAILED else self.info.message.split("; ")
         message = "; ".join(dict.fromkeys(filter(None, [*notes, *info.message.split("; ")])))
-        info = FileInfo(info.status, info.seconds, info.sample_rate, message)
-        return ScanFile(
-            self.header._replace(info=info), self.stamp, self.seeks_exactly, decoded or self.decoded
-        )
+        header = self.header._replace(info=replace(info, message=message))
+        return replace(self, header=header, decoded=decoded or self.decoded)
 
     def failing(self, message: str) -> "ScanFile":
-        return self.found_to_be(FileInfo(ReadStatus.FAILED, message=message))
+        """Return the file marked as failed, for the cause given."""
+        return self.with_info(FileInfo(ReadStatus.FAILED, message=message))
 
 
-class Block(NamedTuple):
+class FileBlock(NamedTuple):
+    """A run of one file's stretches: the unit of work that is given out and saved."""
+
     file: ScanFile
-    run: range
-    """Its stretches."""
+    stretches: range
 
 
-class Found(NamedTuple):
+class ScanResult(NamedTuple):
+    """What the rules found in a block, or in a whole file."""
+
     scores: np.ndarray
     """(labels,) float32: the best of any window."""
     hits: np.ndarray
-    """Rows of `HIT`."""
-    ending: FileInfo | None = None
+    """Rows of `HIT`: the instances that made a rule fire."""
+    decoded_info: FileInfo | None = None
     """What was decoded, if the block reached the end of its file."""

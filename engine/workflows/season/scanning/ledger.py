@@ -16,7 +16,7 @@ from ....core.origin import Origin
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.scans.writing import HIT
 from ....runtime.progress import Progress
-from .job import Block, Found, ScanFile
+from .job import FileBlock, ScanFile, ScanResult
 
 _SAVE_EVERY_S = 1.0
 _SCHEMA = """
@@ -28,87 +28,109 @@ _SCHEMA = """
 
 
 class Ledger:
-    """Rows are kept by `Job.key`, so that results of two models can never meet."""
+    """The files of one scan, and the results of the blocks that are done.
 
-    def __init__(self, database: sqlite3.Connection, job: str) -> None:
-        self._database, self._job, self._saved = database, job, 0.0
+    Rows are kept by `ScanJob.key`, so that results of two models can never meet.
+    """
+
+    def __init__(self, database: sqlite3.Connection, job_key: str) -> None:
+        self._database = database
+        self._job_key = job_key
+        self._saved_at = 0.0
 
     def files(self) -> dict[str, ScanFile]:
+        """Return the files that have been entered, by path."""
         files = {}
-        for (facts,) in self._database.execute("SELECT facts FROM files WHERE job = ?", (self._job,)):
-            path, mark, (status, *info), origin, *rest = json.loads(facts)
-            files[path] = ScanFile(
-                FileHeader(path, mark, FileInfo(ReadStatus(status), *info), Origin(*origin)), *rest
-            )
+        for (facts,) in self._database.execute("SELECT facts FROM files WHERE job = ?", (self._job_key,)):
+            path, fingerprint, (status, *info), origin, stamp, seeks_exactly, decoded = json.loads(facts)
+            header = FileHeader(path, fingerprint, FileInfo(ReadStatus(status), *info), Origin(*origin))
+            files[path] = ScanFile(header, stamp, seeks_exactly=seeks_exactly, decoded=decoded)
         return files
 
-    def runs(self) -> dict[str, list[range]]:
-        """For each file, in order, the stretches that are done."""
+    def done_stretches(self) -> dict[str, list[range]]:
+        """Return, for each file, the runs of stretches that are done, in order."""
         runs = defaultdict(list)
         for path, start, stop in self._database.execute(
-            "SELECT path, start, stop FROM blocks WHERE job = ? ORDER BY path, start", (self._job,)
+            "SELECT path, start, stop FROM blocks WHERE job = ? ORDER BY path, start", (self._job_key,)
         ):
             runs[path.decode("utf-8", "surrogatepass")].append(range(start, stop))
         return runs
 
     def start(self, file: ScanFile) -> None:
-        """Whatever was found in it before is dropped."""
+        """Enter a file afresh, dropping whatever was found in it before. A failed one is not entered."""
         self.forget(file.path)
         if not file.failed:
-            self.describe(file)
+            self.put_file(file)
 
-    def describe(self, file: ScanFile) -> None:
-        path, mark, info, origin = file.header
-        facts = (path, mark, astuple(info), astuple(origin), file.stamp, file.seeks_exactly, file.decoded)
+    def put_file(self, file: ScanFile) -> None:
+        """Enter what is known of a file, and keep its results."""
+        path, fingerprint, info, origin = file.header
+        facts = (
+            path,
+            fingerprint,
+            astuple(info),
+            astuple(origin),
+            file.stamp,
+            file.seeks_exactly,
+            file.decoded,
+        )
         self._database.execute(
             "INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (*self._key(path), json.dumps(facts))
         )
 
-    def add(self, block: Block, found: Found) -> None:
-        arrays = (found.scores.astype("<f4").tobytes(), found.hits.tobytes())
+    def add(self, block: FileBlock, result: ScanResult) -> None:
+        """Enter the result of a block."""
+        arrays = (result.scores.astype("<f4").tobytes(), result.hits.tobytes())
         self._database.execute(
             "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)",
-            (*self._key(block.file.path), block.run.start, block.run.stop, *arrays),
+            (*self._key(block.file.path), block.stretches.start, block.stretches.stop, *arrays),
         )
 
     def save_soon(self) -> None:
-        if time.monotonic() - self._saved > _SAVE_EVERY_S:
+        """Save, unless that was done within the last second."""
+        if time.monotonic() - self._saved_at > _SAVE_EVERY_S:
             self.save()
 
     def save(self) -> None:
+        """Write what has been entered to the disk."""
         self._database.commit()
-        self._saved = time.monotonic()
+        self._saved_at = time.monotonic()
 
     def forget(self, path: str) -> None:
+        """Drop a file and its results."""
         for table in ("files", "blocks"):
             self._database.execute(f"DELETE FROM {table} WHERE job = ? AND path = ?", self._key(path))
 
     def forget_other_jobs(self) -> None:
+        """Drop the files and results of every other job."""
         for table in ("files", "blocks"):
-            self._database.execute(f"DELETE FROM {table} WHERE job != ?", (self._job,))
+            self._database.execute(f"DELETE FROM {table} WHERE job != ?", (self._job_key,))
 
-    def found(self, path: str) -> Found:
-        """In all of a file. A sound that two blocks both report is the same in each, to the last bit."""
+    def result(self, path: str) -> ScanResult:
+        """Return what was found in all the blocks of a file.
+
+        A sound that two blocks both report is the same in each, to the last bit, and is listed once.
+        """
         query = "SELECT scores, hits FROM blocks WHERE job = ? AND path = ?"
         scores, hits = zip(*self._database.execute(query, self._key(path)), strict=True)
         best = np.max([np.frombuffer(each, "<f4") for each in scores], axis=0)
-        return Found(best, np.unique(np.frombuffer(b"".join(hits), HIT)))
+        return ScanResult(best, np.unique(np.frombuffer(b"".join(hits), HIT)))
 
     def _key(self, path: str) -> tuple[str, bytes]:
-        return self._job, path.encode("utf-8", "surrogatepass")  # A file's name need not be valid text.
+        return self._job_key, path.encode("utf-8", "surrogatepass")  # A file's name need not be valid text.
 
 
 @contextmanager
-def open_ledger(path: Path, job: str, progress: Progress) -> Iterator[Ledger]:
-    """Whatever has been entered is saved, however the block ends."""
+def open_ledger(path: Path, job_key: str, progress: Progress) -> Iterator[Ledger]:
+    """Open a job's ledger, afresh if it is damaged. What has been entered is saved, however the scan ends."""
     try:
-        if path.exists() and not _is_sound(path):
+        if path.exists() and not _is_intact(path):
             progress.warn(f"{path}: is damaged, so the scan starts afresh")
             path.unlink()
         with closing(sqlite3.connect(path)) as database:
             database.executescript(_SCHEMA)
             try:
-                yield Ledger(database, job)
+                yield Ledger(database, job_key)
             except (KeyboardInterrupt, sqlite3.Error):
                 raise  # These may strike between two statements that belong together.
             except BaseException:
@@ -120,7 +142,7 @@ def open_ledger(path: Path, job: str, progress: Progress) -> Iterator[Ledger]:
         raise InputError(path, f"the scan's progress cannot be saved: {error}") from error
 
 
-def _is_sound(path: Path) -> bool:
+def _is_intact(path: Path) -> bool:
     with closing(sqlite3.connect(path)) as database:
         try:
             return database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)

@@ -8,20 +8,23 @@ from ....runtime.phrases import duration
 
 @dataclass
 class Pace:
-    """In seconds of audio."""
+    """The progress of a scan, in seconds of audio. As text, it is the line that the user sees."""
 
     total_s: float
     done_s: float
     """At first, what an earlier run left done. It does not count towards the speed."""
     scanned_s: float = 0.0
+    """What this run has done."""
     _started: float = field(default_factory=time.monotonic)
 
     def add(self, seconds: float) -> None:
+        """Count so much more audio as scanned."""
         self.done_s += seconds
         self.scanned_s += seconds
 
     @property
     def speed(self) -> float:
+        """How many times faster than real time this run is going."""
         return self.scanned_s / max(time.monotonic() - self._started, 1e-3)
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,11 +27,11 @@ from ....runtime.worker_pool import WorkerPool, run_batches
 from ...setup.headers import report_problem
 from ...setup.sources import list_source, medium_of
 from .cluster_pool import ClusterPool
-from .job import Found, Job, ScanFile
+from .job import ScanFile, ScanJob, ScanResult
 from .ledger import Ledger, open_ledger
 from .pace import Pace
 from .planning import batched, blocks_left, seconds_of, task_frames
-from .tasks import apply_to_bag, look_at_files, scan_blocks, unread
+from .tasks import apply_to_bag, read_headers, scan_blocks, unreadable_file
 
 _HEADERS_PER_TASK = 64
 _BYTES_PER_WORKER = 16_000_000  # Less than this is done before another worker has started.
@@ -41,6 +41,8 @@ _CRASHED = "crashed the worker that was reading it"
 
 @dataclass(frozen=True)
 class ScanSummary:
+    """What a scan did, in numbers. As text, it is the sentence that the user sees."""
+
     files: Counter[ReadStatus]
     detections: int
     seconds: float = 0.0
@@ -51,8 +53,8 @@ class ScanSummary:
 
     def __str__(self) -> str:
         statuses = ", ".join(f"{count:,} {status}" for status, count in self.files.most_common())
-        audio = f", {duration(self.seconds)} of audio," * bool(self.seconds)
-        earlier = f"; {self.reused:,} had been done before" * bool(self.reused)
+        audio = f", {duration(self.seconds)} of audio," if self.seconds else ""
+        earlier = f"; {self.reused:,} had been done before" if self.reused else ""
         files = counted(self.files.total(), "file")
         return f"Scanned {files} ({statuses}){audio} in {duration(self.taken_s)}{earlier}."
 
@@ -72,35 +74,41 @@ def scan(
 
     The tables are the same whatever ``jobs``, ``scheduler`` and ``block_frames`` are.
     """
-    started, medium = time.monotonic(), model.method.medium
+    started = time.monotonic()
+    medium = model.method.medium
     # Audio is tried whatever its name, and a folder may hold images beside it.
     unchecked = medium is Medium.AUDIO or (medium is Medium.IMAGES and not source.is_file())
     if not unchecked and (found := medium_of(source, progress)) is not medium:
         raise DataError(f"these rules are for {medium}, so they cannot be applied to {found}")
     single = source.is_file() and (medium is Medium.AUDIO or is_media_name(source.name))
-    job = Job.of(model, source.parent if single else source, channel)
+    job = ScanJob.of(model, source.parent if single else source, channel)
     with ExitStack() as stack:
         if medium is Medium.FEATURES:
-            results, reused = _bag_results(job, progress), 0
-            _claim(out, stack)
+            results = _bag_results(job, progress)
+            reused = 0
+            _lock_work_folder(out, stack)
         else:
             progress.stage(f"Listing {medium.unit}s")
             paths = [source.name] if single else list_source(source, medium, progress)
             model.method.file_extractor().prepare(progress)
-            ledger = stack.enter_context(open_ledger(_claim(out, stack) / "ledger.sqlite", job.key, progress))
+            work_folder = _lock_work_folder(out, stack)
+            ledger = stack.enter_context(open_ledger(work_folder / "ledger.sqlite", job.key, progress))
             size = jobs or available_cores()
             with ClusterPool(job, scheduler, progress) if scheduler else ProcessPool(job, size) as pool:
-                files = _look(job, paths, ledger, pool, progress)
-                reused = _work(job, files, ledger, pool, progress, block_frames)
+                files = _check_files(job, paths, ledger=ledger, pool=pool, progress=progress)
+                reused = _scan_what_is_left(
+                    job, files, ledger=ledger, pool=pool, progress=progress, frames=block_frames
+                )
             ledger.forget_other_jobs()
             ledger.save()
             progress.stage("Writing the tables", len(paths))
-            results = ((files[p].header, None if files[p].failed else ledger.found(p)) for p in paths)
-        statuses, detections, seconds = _write(job, out, results, progress)
-    return ScanSummary(statuses, detections, seconds, reused, time.monotonic() - started)
+            results = ((files[p].header, None if files[p].failed else ledger.result(p)) for p in paths)
+        summary = _write_tables(job, out, results, progress)
+    return replace(summary, reused=reused, taken_s=time.monotonic() - started)
 
 
-def _claim(out: Path, stack: ExitStack) -> Path:
+def _lock_work_folder(out: Path, stack: ExitStack) -> Path:
+    """Make the work folder in ``out``, lock it until the stack closes, and return it."""
     try:
         (out / WORK_FOLDER).mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -112,14 +120,18 @@ def _claim(out: Path, stack: ExitStack) -> Path:
     return out / WORK_FOLDER
 
 
-def _look(
-    job: Job, paths: Sequence[str], ledger: Ledger, pool: WorkerPool, progress: Progress
+def _check_files(
+    job: ScanJob, paths: Sequence[str], *, ledger: Ledger, pool: WorkerPool, progress: Progress
 ) -> dict[str, ScanFile]:
-    """A file that failed before is tried again, since the cause may have been a passing one."""
+    """Return what is known of each file, reading the headers of those that are new or have changed.
+
+    A file that failed before is tried again, since the cause may have been a passing one.
+    """
     progress.stage(f"Checking {job.medium.unit}s", len(paths))
-    known, files = ledger.files(), {}
-    met = [path for path in paths if path in known]
-    for path, stamp in zip(met, ordered_map(job.stamp, met), strict=True):
+    known = ledger.files()
+    files = {}
+    seen_before = [path for path in paths if path in known]
+    for path, stamp in zip(seen_before, ordered_map(job.stamp, seen_before), strict=True):
         progress.check()
         if stamp == known[path].stamp:
             files[path] = known[path]
@@ -127,15 +139,16 @@ def _look(
     new = [path for path in paths if path not in files]
     pool.warm_up(_workers_wanted(job, new))
     batches = deque(new[at : at + _HEADERS_PER_TASK] for at in range(0, len(new), _HEADERS_PER_TASK))
-    for path, file in run_batches(pool, look_at_files, batches, progress):
-        files[path] = file or unread(path, _CRASHED)
+    for path, file in run_batches(pool, read_headers, batches, progress):
+        files[path] = file or unreadable_file(path, _CRASHED)
         ledger.start(files[path])
         ledger.save_soon()
         progress.advance()
     return {path: files[path] for path in paths}
 
 
-def _workers_wanted(job: Job, paths: Sequence[str]) -> int:
+def _workers_wanted(job: ScanJob, paths: Sequence[str]) -> int:
+    """Guess from the sizes of the first files how many workers are worth starting."""
     size = 0
     for path in paths[: 16 * _HEADERS_PER_TASK]:
         with suppress(OSError):
@@ -143,20 +156,23 @@ def _workers_wanted(job: Job, paths: Sequence[str]) -> int:
     return -(-size // _BYTES_PER_WORKER)
 
 
-def _work(
-    job: Job,
+def _scan_what_is_left(
+    job: ScanJob,
     files: dict[str, ScanFile],
+    *,
     ledger: Ledger,
     pool: WorkerPool,
     progress: Progress,
     frames: int | None,
 ) -> int:
     """Scan what is left, and bring ``files`` up to date. Returns how many needed nothing."""
-    done, readable = ledger.runs(), [file for file in files.values() if not file.failed]
+    done = ledger.done_stretches()
+    readable = [file for file in files.values() if not file.failed]
     unfinished = [f for f in readable if sum(map(len, done[f.path])) < job.stretches(f.info).count]
     frames = frames or task_frames(job, unfinished, pool.workers)
     blocks = [block for f in unfinished for block in blocks_left(job, f, done[f.path], frames)]
-    batches, audio = deque(batched(job, blocks, frames)), job.medium is Medium.AUDIO
+    batches = deque(batched(job, blocks, frames))
+    audio = job.medium is Medium.AUDIO
     total_s = sum(file.info.seconds for file in readable)
     pace = Pace(total_s, max(0, total_s - sum(seconds_of(job, block) for block in blocks)))
     if kernels.library is None and pace.total_s - pace.done_s > _LONG_S:
@@ -169,11 +185,11 @@ def _work(
         path = block.file.path
         if block.file is not planned[path]:
             pass  # Its file has failed or been planned afresh meanwhile.
-        elif isinstance(result, Found):
+        elif isinstance(result, ScanResult):
             ledger.add(block, result)
-            if result.ending:
-                files[path] = block.file.found_to_be(result.ending)
-                ledger.describe(files[path])
+            if result.decoded_info:
+                files[path] = block.file.with_info(result.decoded_info)
+                ledger.put_file(files[path])
         else:
             file = files[path] = planned[path] = result or block.file.failing(_CRASHED)
             ledger.start(file)
@@ -189,9 +205,10 @@ def _work(
     return len(readable) - len(unfinished)
 
 
-def _bag_results(job: Job, progress: Progress) -> Iterable[tuple[FileHeader, Found | None]]:
-    """Bags have been read whole by now, and take no time worth sharing out."""
-    bags, wanted = read_bag_file(job.root).bags, job.model.bank.features
+def _bag_results(job: ScanJob, progress: Progress) -> Iterable[tuple[FileHeader, ScanResult | None]]:
+    """Judge each bag of a feature file, in this process: they take no time worth sharing out."""
+    bags = read_bag_file(job.root).bags
+    wanted = job.model.bank.features
     if (width := next(iter(bags.values())).shape[1]) != wanted:
         raise InputError(job.root, f"has {width} features, but the rules were learnt on {wanted}")
     progress.stage("Scanning", len(bags))
@@ -204,17 +221,25 @@ def _bag_results(job: Job, progress: Progress) -> Iterable[tuple[FileHeader, Fou
     )
 
 
-def _write(
-    job: Job, out: Path, results: Iterable[tuple[FileHeader, Found | None]], progress: Progress
-) -> tuple[Counter[ReadStatus], int, float]:
-    statuses, detections, seconds, model = Counter[ReadStatus](), 0, 0.0, job.model
+def _write_tables(
+    job: ScanJob, out: Path, results: Iterable[tuple[FileHeader, ScanResult | None]], progress: Progress
+) -> ScanSummary:
+    """Write each file's rows, report the files that had a problem, and return the totals."""
+    model = job.model
     searched = tuple(label for label in model.labels if model.rules.in_force(label))
-    with writing_scan(out, model, ScanInfo(job.root, job.medium, job.key, searched, job.channel)) as write:
-        for header, found in results:
+    info = ScanInfo(source=job.root, medium=job.medium, model=job.key, labels=searched, channel=job.channel)
+    statuses = Counter[ReadStatus]()
+    detections = 0
+    seconds = 0.0
+    with writing_scan(out, model, info) as tables:
+        for header, result in results:
             report_problem(header.path, header.info, progress)
-            write(*header, found and found[:2])
+            tables.add_file(header)
+            if result is not None:  # With no scores, a failed file can never be read as an absence.
+                tables.add_scores(header.path, result.scores)
+                tables.add_detections(header.path, result.hits)
+                detections += len(result.hits)
             statuses[header.info.status] += 1
-            detections += len(found.hits) if found else 0
             seconds += header.info.seconds
             progress.advance()
-    return statuses, detections, seconds
+    return ScanSummary(statuses, detections, seconds)

@@ -14,7 +14,8 @@ from ....core.medium import Medium
 from ....core.origin import origin_from_name
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.scans.writing import HIT
-from ....instances.stretches import Heard, WrongLength
+from ....instances.sounds import Sounds
+from ....instances.stretches import WrongLength
 from ....media.decoding.audio import AudioFile
 from ....media.library import Track, track_of
 from ....model import Model
@@ -22,45 +23,47 @@ from ....rules.batch import MatchBatch
 from ....rules.windows import windows_s
 from ....runtime.progress import Progress
 from ...setup.headers import read_header
-from .job import Block, Found, Job, ScanFile
+from .job import FileBlock, ScanFile, ScanJob, ScanResult
 
 _CHANGED = "changed while it was being scanned; scan again once it is finished"
 
 
-def look_at_files(job: Job, paths: list[str]) -> list[ScanFile]:
-    """Even this is left to a worker, since a damaged header can crash a decoder."""
+def read_headers(job: ScanJob, paths: list[str]) -> list[ScanFile]:
+    """Read each file's header. Even this is left to a worker, since a damaged one can crash a decoder."""
     files = []
     for path in paths:
         try:
-            stamp, track = job.stamp(path), track_of(job.root / path, job.channel)
-            header, exact = read_header(path, job.root / path, job.channel, job.medium), True
+            stamp = job.stamp(path)
+            header = read_header(path, job.root / path, job.channel, job.medium)
+            seeks_exactly = True
             if job.medium is Medium.AUDIO and header.info.status is not ReadStatus.FAILED:
-                with AudioFile(track) as audio:
-                    exact = audio.seeks_exactly
-            files.append(ScanFile(header, stamp, exact))
+                with AudioFile(track_of(job.root / path, job.channel)) as audio:
+                    seeks_exactly = audio.seeks_exactly
+            files.append(ScanFile(header, stamp, seeks_exactly))
         except Exception as error:
-            files.append(unread(path, _cause(error)))
+            files.append(unreadable_file(path, _cause(error)))
     _check_root(job)
     return files
 
 
-def unread(path: str, message: str) -> ScanFile:
-    """Its name may still tell when it was made, and so which day was not analysed."""
-    return ScanFile(
-        FileHeader(path, None, FileInfo(ReadStatus.FAILED, message=message), origin_from_name(path)), ""
-    )
+def unreadable_file(path: str, message: str) -> ScanFile:
+    """Return a failed file. Its name may still tell when it was made, and so which day was not analysed."""
+    info = FileInfo(ReadStatus.FAILED, message=message)
+    return ScanFile(FileHeader(path, None, info, origin_from_name(path)), stamp="")
 
 
-def scan_blocks(job: Job, blocks: list[Block]) -> list[Found | ScanFile]:
-    """A file comes back in place of results if it has failed, or is not as its header says."""
-    _one_thread()
-    results: list[Found | ScanFile] = []
+def scan_blocks(job: ScanJob, blocks: list[FileBlock]) -> list[ScanResult | ScanFile]:
+    """Apply the rules to each block. An error in one file, even an unexpected one, fails that file alone.
+
+    A file comes back in place of results if it has failed, or is not as its header says.
+    """
+    _use_one_blas_thread()
+    results: list[ScanResult | ScanFile] = []
     for block in blocks:
         try:
-            result = _audio(job, block) if job.medium is Medium.AUDIO else _image(job, block.file)
-            results.append(
-                result if job.stamp(block.file.path) == block.file.stamp else block.file.failing(_CHANGED)
-            )
+            result = _scan_audio(job, block) if job.medium is Medium.AUDIO else _scan_image(job, block.file)
+            unchanged = job.stamp(block.file.path) == block.file.stamp
+            results.append(result if unchanged else block.file.failing(_CHANGED))
         except Exception as error:
             if isinstance(error, EarmarkError) and not _is_about(error, job, block.file):
                 raise
@@ -69,67 +72,83 @@ def scan_blocks(job: Job, blocks: list[Block]) -> list[Found | ScanFile]:
     return results
 
 
-def apply_rules(model: Model, heard: Heard, windows: list[np.ndarray], *, timed: bool) -> Found:
-    """``heard`` has the concepts' matches, and each window lists its rows."""
-    matcher, hits = model.classifier.matcher, []
-    bags = [Bag(heard.values[rows], heard.boxes[rows, :2] if timed else None) for rows in windows]
+def apply_rules(model: Model, matched: Sounds, windows: list[np.ndarray], *, timed: bool) -> ScanResult:
+    """Judge each window, which lists its rows of ``matched``, and return the best scores and all the hits.
+
+    The features of ``matched`` are the concepts' matches. ``timed`` says whether its boxes are in seconds.
+    """
+    matcher = model.classifier.matcher
+    bags = [Bag(matched.features[rows], matched.boxes[rows, :2] if timed else None) for rows in windows]
     scores = matcher.rule_scores(
-        MatchBatch(np.concatenate([heard.values[:0], *(b.features for b in bags)]), bags)
+        MatchBatch(np.concatenate([matched.features[:0], *(b.features for b in bags)]), bags)
     )
     columns = {concept: column for column, concept in enumerate(model.concepts)}
+    hits = []
     for window in np.flatnonzero(fires(scores).any(axis=1)).tolist():
         for fired in matcher.fired(MatchBatch(bags[window].features, [bags[window]]), scores[window]):
             for concept, at, match in fired.sounds():
-                row, rule = windows[window][at], model.rules.position(fired.rule.id)
-                hits.append((*heard.boxes[row], 0 if timed else row, rule, columns[concept], match))
+                row = windows[window][at]
+                instance = 0 if timed else row
+                rule = model.rules.position(fired.rule.id)
+                hits.append((*matched.boxes[row], instance, rule, columns[concept], match))
     best = matcher.label_scores(scores).max(axis=0, initial=0).astype(np.float32)
-    return Found(best, np.unique(np.array(hits, HIT)))
+    return ScanResult(best, np.unique(np.array(hits, HIT)))
 
 
-def apply_to_bag(model: Model, boxes: np.ndarray, features: np.ndarray) -> Found:
-    return apply_rules(model, Heard(boxes, model.bank.match(features)), [np.arange(len(boxes))], timed=False)
+def apply_to_bag(model: Model, boxes: np.ndarray, features: np.ndarray) -> ScanResult:
+    """Judge one bag whose instances have no time, such as an image's."""
+    matched = Sounds.without_traits(boxes, model.bank.match(features))
+    return apply_rules(model, matched, [np.arange(len(boxes))], timed=False)
 
 
-def _image(job: Job, file: ScanFile) -> Found:
+def _scan_image(job: ScanJob, file: ScanFile) -> ScanResult:
     bags, info = job.model.method.file_extractor().extract(job.root / file.path, Progress())
-    return apply_to_bag(job.model, bags.boxes, bags.features)._replace(ending=info)
+    return apply_to_bag(job.model, bags.boxes, bags.features)._replace(decoded_info=info)
 
 
-def _audio(job: Job, block: Block) -> Found | ScanFile:
-    """Decoding stops at damage, which later blocks cannot know, so a damaged file is sent back measured."""
+def _scan_audio(job: ScanJob, block: FileBlock) -> ScanResult | ScanFile:
+    """Scan a block of audio, or return its file with its true length if the header's is wrong.
+
+    Decoding stops at damage, which later blocks cannot know, so such a file has to be planned afresh.
+    """
     track = track_of(job.root / block.file.path, job.channel)
     with suppress(WrongLength):
-        return _listen(job, block, track)
+        return _judge_windows(job, block, track)
     if block.file.decoded:
         return block.file.failing("its audio cannot be decoded the same way twice")
     with AudioFile(track) as audio:
-        return block.file.found_to_be(audio.decoded_info(), decoded=True)
+        return block.file.with_info(audio.decoded_info(), decoded=True)
 
 
-def _listen(job: Job, block: Block, track: Track) -> Found:
-    """A block judges the windows that start in it."""
-    (file, run), model, extractor = block, job.model, job.extractor
-    grid, spans_s = job.stretches(file.info), windows_s(file.info.seconds, job.window_s)
+def _judge_windows(job: ScanJob, block: FileBlock, track: Track) -> ScanResult:
+    """Judge the windows that start in a block, measuring as many stretches as they reach into."""
+    file, run = block
+    model, extractor = job.model, job.extractor
+    grid = job.stretches(file.info)
+    spans_s = windows_s(file.info.seconds, job.window_s)
     end_s = np.inf if run.stop == grid.count else grid.edge_s(run.stop)
     spans_s = spans_s[(spans_s[:, 0] >= grid.edge_s(run.start)) & (spans_s[:, 0] < end_s)]
-    needed = range(run.start, max(run.stop, grid.at(spans_s[:, 1].max(initial=0)) + 1))
-    read, measured = grid.with_neighbours(needed), []
+    needed = range(run.start, max(run.stop, grid.index_at(spans_s[:, 1].max(initial=0)) + 1))
+    read = grid.with_neighbours(needed)
+    measured = []
     with ExitStack() as stack:
         audio, blocks = _decode_from(track, grid.first_frame(read.start), stack)
         extractor.check_rate(audio)
         for index, samples in zip(read, grid.cut(blocks, read), strict=True):
-            boxes, features = grid.measure(extractor, index, samples)
-            measured.append(Heard(boxes, model.bank.match(features)))
+            sounds = grid.measure(extractor, index, samples)
+            # Matches take far less memory than features.
+            measured.append(sounds._replace(features=model.bank.match(sounds.features)))
         if audio.invalid and not file.decoded:
-            raise WrongLength  # They are only counted right from the start of the file.
-        ending = audio.info() if run.stop == grid.count and not file.decoded else None
-    heard, moments_s = grid.stitched(measured, needed)
+            raise WrongLength  # Samples that are not numbers are only counted right from the file's start.
+        decoded_info = audio.info() if run.stop == grid.count and not file.decoded else None
+    matched, moments_s = grid.stitched(measured, needed)
     order = np.argsort(moments_s, kind="stable")
     windows = [np.sort(order[slice(*ends)]) for ends in np.searchsorted(moments_s[order], spans_s).tolist()]
-    return apply_rules(model, heard, windows, timed=True)._replace(ending=ending)
+    return apply_rules(model, matched, windows, timed=True)._replace(decoded_info=decoded_info)
 
 
 def _decode_from(track: Track, frame: int, stack: ExitStack) -> tuple[AudioFile, Iterator[np.ndarray]]:
+    """Open a recording, and return it with its blocks of samples from ``frame`` on."""
     audio = stack.enter_context(AudioFile(track))
     try:
         audio.seek(frame)
@@ -140,8 +159,8 @@ def _decode_from(track: Track, frame: int, stack: ExitStack) -> tuple[AudioFile,
     return audio, audio.blocks(frame)
 
 
-def _is_about(error: EarmarkError, job: Job, file: ScanFile) -> bool:
-    """Anything else, such as a missing BirdNET file, would fail every file alike."""
+def _is_about(error: EarmarkError, job: ScanJob, file: ScanFile) -> bool:
+    """Return whether an error is this file's own. A missing BirdNET file, say, would fail all alike."""
     return isinstance(error, InputError) and error.path == str(job.root / file.path)
 
 
@@ -151,8 +170,8 @@ def _cause(error: Exception) -> str:
     return f"could not be analysed ({type(error).__name__}: {error})"
 
 
-def _check_root(job: Job) -> None:
-    """A drive that has gone must stop the scan, and not fail each of its files."""
+def _check_root(job: ScanJob) -> None:
+    """Raise if the scanned folder has gone, which must stop the scan and not fail each of its files."""
     if not job.root.exists():
         raise InputError(
             job.root,
@@ -162,5 +181,5 @@ def _check_root(job: Job) -> None:
 
 
 @cache
-def _one_thread() -> None:
+def _use_one_blas_thread() -> None:
     threadpool_limits(1, "blas")

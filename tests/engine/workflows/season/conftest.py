@@ -21,6 +21,7 @@ def run_scan(analysis, tmp_path, monkeypatch):
 
 @pytest.fixture
 def season(tmp_path):
+    """A folder of three recordings from two sites, one of them without calls."""
     folder = tmp_path / "season"
     calls(folder / "Marsh" / "M_20240501_235900.wav", [5, 50, 70, 72], 120)
     calls(folder / "Marsh" / "M_20240504_060000.flac", [], 60)

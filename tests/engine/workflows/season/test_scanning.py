@@ -12,6 +12,8 @@ import pytest
 import soundfile
 
 from earmark.engine.core.errors import Cancelled, InputError
+from earmark.engine.formats.scans import reading
+from earmark.engine.formats.scans.writing import table_digest
 from earmark.engine.instances.scenes import scene_changes
 from earmark.engine.instances.stretches import Stretches
 from earmark.engine.runtime.lock import locked
@@ -42,7 +44,7 @@ def scanned(monkeypatch):
     blocks = []
 
     def spy(job, batch):
-        blocks.extend((block.file.path, block.run.start) for block in batch)
+        blocks.extend((block.file.path, block.stretches.start) for block in batch)
         return tasks.scan_blocks(job, batch)
 
     monkeypatch.setattr("earmark.engine.workflows.season.scanning.run.scan_blocks", spy)
@@ -240,6 +242,19 @@ def test_a_file_that_grows_meanwhile_is_not_taken_as_done(run_scan, season, tmp_
     run_scan(progress=(log := Record()))
     assert "changed while it was being scanned" in log.text
     assert statuses(tmp_path / "out")["Wood/W_20240501_060000.wav"] == "failed"
+
+
+def test_a_table_is_digested_once_until_it_changes(run_scan, season, tmp_path, monkeypatch):
+    run_scan()
+    table, digested = tmp_path / "out" / "detections.csv", []
+    os.utime(table, (time.time() - 60,) * 2)
+    monkeypatch.setattr(reading, "table_digest", lambda path: digested.append(path) or table_digest(path))
+    assert reading.scan_folder_of(table) == reading.scan_folder_of(table) == table.parent
+    reading.read_scan(table.parent, Log())
+    assert digested.count(table) == 1
+    table.write_bytes(table.read_bytes().replace(b"Low", b"Owl"))
+    os.utime(table, (time.time() - 30,) * 2)
+    assert reading.scan_folder_of(table) is None
 
 
 def test_two_scans_cannot_share_a_folder(run_scan, season, tmp_path):

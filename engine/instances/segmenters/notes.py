@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .filters import connected, spread_maximum
-from .segments import Segments
+from ..filters import connected, spread_maximum
+from .cells import SoundCells
 
 _PEAK_REACH = (4, 4)  # Steps and rows within which a peak is the highest.
 _ECHO_REACH = (3, 2)  # Beyond that.
@@ -20,43 +20,59 @@ _MOST_PER_STEP = 0.16  # About 14 notes a second.
 
 @dataclass(frozen=True, eq=False)
 class Notes:
+    """A clip's notes, in the order of their peaks."""
+
     step: np.ndarray
     """(notes,): when each note peaks."""
     row: np.ndarray
-    cells: Segments
+    """(notes,): the row in which it peaks."""
+    cells: SoundCells
     loudest_nearby: np.ndarray
-    """(steps, rows), in dB above the background."""
+    """(steps, rows): the highest level around each cell, in dB above the background."""
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    @property
+    def extent(self) -> np.ndarray:
+        """Each note's first step, step after the last, lowest row and row above the highest: (notes, 4)."""
+        first, steps = self.cells.extent(self.cells.time)
+        bottom, rows = self.cells.extent(self.cells.row)
+        return np.column_stack([first, first + steps, bottom, bottom + rows])
 
 
 def find_notes(level: np.ndarray, threshold_db: np.ndarray) -> Notes:
-    """``level`` is (steps, rows) above the background, and ``threshold_db`` has one value a row."""
+    """Find the notes in (steps, rows) of level above the background. ``threshold_db`` has one value a row."""
     peak = spread_maximum(level, _PEAK_REACH)
     nearby = spread_maximum(peak, _ECHO_REACH)
     mask = level > np.maximum(nearby - _ECHO_DB, _EDGE_SHARE * threshold_db)
     places, cell_region = connected(mask)
-    (cell_step, cell_row), heights = np.divmod(places, mask.shape[1]), level.take(places)
+    cell_step, cell_row = np.divmod(places, mask.shape[1])
+    heights = level.take(places)
+
     peaks = np.flatnonzero((heights == peak.take(places)) & (heights > threshold_db[cell_row]))
     sizes = np.bincount(cell_region, minlength=1)
     # What peaks at the foot of the band is the top of something lower, and nearly always wind.
     peaks = peaks[(sizes[cell_region[peaks]] >= _FEWEST_CELLS) & (cell_row[peaks] >= _LOWEST_ROW)]
     peaks = peaks[np.argsort(-heights[peaks], kind="stable")[: int(4 * _MOST_PER_STEP * len(level)) + 4]]
     step, row, region = cell_step[peaks], cell_row[peaks], cell_region[peaks]
+
     first, last = np.full(len(sizes), len(level)), np.zeros(len(sizes), np.intp)
     np.minimum.at(first, cell_region, cell_step)
     np.maximum.at(last, cell_region, cell_step)
-    kept = _distinct(step, row, region, (last - first)[region] <= _WHOLE_STEPS)
+    kept = _distinct(step, row, region, brief=(last - first)[region] <= _WHOLE_STEPS)
     kept = kept[: int(_MOST_PER_STEP * len(level)) + 1]
     kept = kept[np.lexsort((row[kept], step[kept]))]
     step, row, region = step[kept], row[kept], region[kept]
-    owner = _owners(step, row, region, cell_step, cell_row, cell_region)
+
+    owner = _owners(step, row, region, cell_step=cell_step, cell_row=cell_row, cell_region=cell_region)
     cells = np.flatnonzero(owner >= 0)
     cells = cells[np.argsort(owner[cells], kind="stable")]
-    starts = np.flatnonzero(np.diff(owner[cells], prepend=-1))
-    return Notes(step, row, Segments(owner[cells], cell_step[cells], cell_row[cells], starts, mask), nearby)
+    return Notes(step, row, SoundCells.of(owner[cells], cell_step[cells], cell_row[cells], mask), nearby)
 
 
 def _distinct(step: np.ndarray, row: np.ndarray, region: np.ndarray, brief: np.ndarray) -> np.ndarray:
-    """Which peaks, given loudest first, are not part of a louder one's note."""
+    """Return which peaks, given loudest first, are not part of a louder one's note."""
     same = (region[:, None] == region) & (np.abs(row[:, None] - row) < _APART_CELLS[1])
     same &= (np.abs(step[:, None] - step) < _APART_CELLS[0]) | brief
     kept = np.ones(len(step), bool)
@@ -70,11 +86,12 @@ def _owners(
     step: np.ndarray,
     row: np.ndarray,
     region: np.ndarray,
+    *,
     cell_step: np.ndarray,
     cell_row: np.ndarray,
     cell_region: np.ndarray,
 ) -> np.ndarray:
-    """For each cell, the nearest note in its connected region, or -1."""
+    """Return, for each cell, the nearest note in its connected region, or -1."""
     regions = int(cell_region.max(initial=0)) + 1
     note_of = np.full(regions, -1)
     note_of[region] = np.arange(len(region))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..media.spectrograms.spectrogram import SILENCE
-from .filters import blur, opening, spread_maximum
+from ...media.spectrograms.spectrogram import SILENCE
+from ..filters import blur, opening, spread_maximum
 
 BLOCK_STEPS = 40  # About half a second.
 _LONGEST_BLOCKS = 5  # A level that holds for longer than this is background.
@@ -18,7 +18,7 @@ _SILENCE_DB = np.float32(10 * np.log10(SILENCE))  # A float64 would turn all the
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """Decibels, as float32 (time, rows). A step is two frames."""
+    """A clip's spectrogram and its background, in decibels, as float32 (time, rows). A step is two frames."""
 
     fine: np.ndarray
     """Above the background, frame by frame."""
@@ -28,21 +28,28 @@ class Levels:
     """One spectrum for each block of `BLOCK_STEPS`. The last block runs to the end of the clip."""
 
 
-def separate(power: np.ndarray) -> Levels:
-    """The background follows a gust, a cicada that starts, or the join between two recordings."""
+def separate_background(power: np.ndarray) -> Levels:
+    """Split (frames, rows) of power into the background and the levels above it.
+
+    The background follows a gust, a cicada that starts, or the join between two recordings.
+    """
     fine = _decibels(blur(blur(power, 0.17, axis=0), 0.04, axis=1))
-    smooth = _decibels(blur(blur(blur(blur(power[::2] + power[1::2], 0.3, 0), 0.3, 0), 0.25, 1), 0.2, 1) / 2)
+    smooth = power[::2] + power[1::2]
+    for share, axis in ((0.3, 0), (0.3, 0), (0.25, 1), (0.2, 1)):
+        smooth = blur(smooth, share, axis)
+    smooth = _decibels(smooth / 2)
     background = _background(smooth)
     block = np.minimum(np.arange(len(smooth)) // BLOCK_STEPS, len(background) - 1)
     return Levels(fine - background[np.repeat(block, 2)], smooth - background[block], background)
 
 
 def _decibels(power: np.ndarray) -> np.ndarray:
-    """NumPy's natural logarithm is vectorised on more processors than its log10."""
+    """Return power in dB. NumPy's natural logarithm is vectorised on more processors than its log10."""
     return np.log(power + np.float32(SILENCE)) * np.float32(10 / np.log(10))
 
 
 def _background(level: np.ndarray) -> np.ndarray:
+    """Return, as (blocks, rows), the level that each row holds for longer than any call lasts."""
     length = min(BLOCK_STEPS, len(level))
     starts = np.arange(len(level) // length) * length
     starts[-1] = len(level) - length
@@ -57,6 +64,7 @@ def _background(level: np.ndarray) -> np.ndarray:
     held = np.maximum(held, ((alike * quiet).sum(axis=1) + held) / (alike.sum(axis=1, dtype=np.float32) + 1))
     held = np.maximum(held, blur(held, 0.3, axis=1))
     lowest = max(level.max() - _DYNAMIC_RANGE_DB, _SILENCE_DB)
-    ranked, rows = np.sort(held, axis=1), held.shape[1]
+    ranked = np.sort(held, axis=1)
+    rows = held.shape[1]
     median = (ranked[:, (rows - 1) // 2, None] + ranked[:, rows // 2, None]) / 2
     return np.maximum(held, np.maximum(median - _DEEPEST_ROW_DB, lowest))

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from ..media import kernels
+from ...media import kernels
 
 
 def cut(image: np.ndarray, time: np.ndarray, row: np.ndarray, length: int, height: int) -> np.ndarray:
-    """(places, length, height), each centred on its place."""
+    """Return (places, length, height) patches of an image, each centred on its (time, row)."""
     if kernels.take(image):
         patches = np.zeros((len(time), length, height), np.float32)
         corners = (time.astype(np.int64) - length // 2, row.astype(np.int64) - height // 2)
@@ -21,14 +21,16 @@ def cut(image: np.ndarray, time: np.ndarray, row: np.ndarray, length: int, heigh
 def weighted_sums(
     image: np.ndarray, time: np.ndarray, row: np.ndarray, taps: np.ndarray, height: int, stride: int = 1
 ) -> np.ndarray:
-    """(places, count, height, ...): sums over time with (count, length) ``taps``, centred on each place.
+    """Return (places, count, height, ...) sums over time with (count, length) ``taps``, around each place.
 
     The image is (steps, rows, ...). Its steps are ``stride`` apart in the unit of ``time`` and of the taps.
     """
-    (count, length), flat = taps.shape, image.reshape(len(image), -1)
+    count, length = taps.shape
+    flat = image.reshape(len(image), -1)
     first, bottom = time.astype(np.int64) - length // 2, row.astype(np.int64) - height // 2
     if kernels.take(image):
-        sums, depth = np.zeros((len(time), count, height, *image.shape[2:]), np.float32), image[0, 0].size
+        sums = np.zeros((len(time), count, height, *image.shape[2:]), np.float32)
+        depth = image[0, 0].size
         sizes = (count, length, stride, height * depth)
         weights = taps.astype(np.float32, copy=False)
         kernels.call(

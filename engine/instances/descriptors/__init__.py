@@ -1,0 +1,1 @@
+"""What the sounds in a clip are like, as rows of features. `descriptor` holds the contract."""

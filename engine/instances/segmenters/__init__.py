@@ -1,0 +1,1 @@
+"""Where the sounds in a clip are. `segmenter` holds the contract, and each ``*_segmenter`` a kind."""
