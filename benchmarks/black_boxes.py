@@ -22,22 +22,21 @@ Scorer = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
 def cross_validated(scorer: Scorer, truth: np.ndarray, folds: np.ndarray) -> Figures:
+    """Return a scorer's held-out figures, with each fold's threshold chosen on its training part."""
     scores = np.zeros(truth.shape)
+    thresholds = np.arange(0.02, 0.9, 0.02)
     for fold in np.unique(folds):
-        train, thresholds = folds != fold, np.arange(0.02, 0.9, 0.02)
+        train = folds != fold
         inner, outer = scorer(train)
         predicted = inner > thresholds[:, None, None]
-        f1 = (
-            2
-            * (predicted & (truth[train] > 0)).sum(axis=1)
-            / (predicted.sum(axis=1) + truth[train].sum(axis=0) + 1e-9)
-        )
+        true_positives = (predicted & (truth[train] > 0)).sum(axis=1)
+        f1 = 2 * true_positives / (predicted.sum(axis=1) + truth[train].sum(axis=0) + 1e-9)
         scores[~train] = graded(outer, thresholds[f1.mean(axis=1).argmax()])
     return summarise(truth, scores)[0]
 
 
 def linear_probe(embeddings: np.ndarray, truth: np.ndarray) -> Scorer:
-    """A logistic regression for each label."""
+    """Return a scorer that fits a logistic regression for each label."""
     features = normalize(embeddings)
 
     def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
@@ -52,7 +51,8 @@ def linear_probe(embeddings: np.ndarray, truth: np.ndarray) -> Scorer:
         )
 
     def scorer(train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        inner, part = np.zeros(truth.shape), np.cumsum(train) % 4
+        inner = np.zeros(truth.shape)
+        part = np.cumsum(train) % 4
         with threadpool_limits(1):
             for held in range(4):
                 inner[train & (part == held)] = predict(train & (part != held), train & (part == held))
@@ -62,7 +62,7 @@ def linear_probe(embeddings: np.ndarray, truth: np.ndarray) -> Scorer:
 
 
 def birdnet_embeddings(paths: list[Path], model: Path) -> tuple[np.ndarray, float]:
-    """Each file's mean embedding over the fewest windows that cover it, and the model's time on all cores."""
+    """Return each file's mean embedding over the fewest windows that cover it, and the model's time."""
 
     def windows(path: Path) -> np.ndarray:
         samples, rate = soundfile.read(path, dtype="float32")
@@ -71,7 +71,8 @@ def birdnet_embeddings(paths: list[Path], model: Path) -> tuple[np.ndarray, floa
         starts = np.linspace(0, len(audio) - WINDOW_FRAMES, -(-len(audio) // WINDOW_FRAMES)).astype(int)
         return np.stack([audio[start : start + WINDOW_FRAMES] for start in starts])
 
-    cut, birdnet = list(ordered_map(windows, paths)), load_birdnet(model)
+    file_windows = list(ordered_map(windows, paths))
+    birdnet = load_birdnet(model)
     started = time.perf_counter()
-    embeddings = np.array([its.mean(axis=0) for its in ordered_map(birdnet.embed, cut)])
+    embeddings = np.array([each.mean(axis=0) for each in ordered_map(birdnet.embed, file_windows)])
     return embeddings, time.perf_counter() - started

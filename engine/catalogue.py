@@ -38,12 +38,15 @@ LARGEST_SEED = 2**31 - 1
 
 @dataclass(frozen=True)
 class CatalogueEntry:
+    """One choice for a step of the method, or one baseline."""
+
     title: str
     source: type[Any] | str
     """The class or, if it is slow to import, its place within this package."""
 
     @property
     def factory(self) -> type[Any]:
+        """The class, which takes the settings as keywords."""
         if not isinstance(self.source, str):
             return self.source
         module, _, name = self.source.rpartition(".")
@@ -51,9 +54,11 @@ class CatalogueEntry:
 
     @property
     def settings(self) -> tuple[Setting, ...]:
+        """The settings that the class takes."""
         return self.factory.settings
 
     def default(self, key: str) -> Value:
+        """Return a setting's default value."""
         return signature(self.factory).parameters[key].default
 
 
@@ -63,6 +68,8 @@ NO_OPERATOR = "none"
 
 
 class _Nothing:
+    """Stands for a step that does nothing, and so has no settings."""
+
     settings: ClassVar[tuple[Setting, ...]] = ()
     layout: ClassVar = FeatureLayout()
     medium: ClassVar = Medium.FEATURES
@@ -108,6 +115,7 @@ BASELINES: dict[str, CatalogueEntry] = {
     "apr": CatalogueEntry("APR", "baselines.apr.APR"),
     "forest": CatalogueEntry("Forest", "baselines.forest.BagForest"),
 }
+"""The other classifiers that rules can be compared with, by name."""
 
 
 @dataclass(frozen=True)
@@ -122,32 +130,40 @@ class Method:
     operator: str = NO_OPERATOR
 
     def extractor(self) -> Extractor:
+        """Return the extractor for audio. Raises `DataError` if the method is for anything else."""
         if self.medium is not Medium.AUDIO:
             raise DataError(f"these rules are for {self.medium}, so they cannot be applied to audio")
         return self._build("features")
 
     def file_extractor(self) -> Extractor | ImageExtractor:
+        """Return the extractor for audio or for images, whichever the method is for."""
         return self._build("features") if self.medium is Medium.IMAGES else self.extractor()
 
     def bag_operator(self) -> BagOperator | None:
+        """Return the operator that drops instances before learning, if one is chosen."""
         return None if self.operator == NO_OPERATOR else self._build("operator")
 
     @property
     def medium(self) -> Medium:
+        """Whether the features are for audio or images, or come from a file."""
         return self.entry("features").factory.medium
 
     def detector(self) -> ConceptDetector:
+        """Return a new, unfitted detector of concepts."""
         return self._build("concepts")
 
     def learner(self) -> RuleLearner:
+        """Return a new, unfitted learner of rules."""
         return self._build("rules")
 
     @property
     def rescaling(self) -> tuple[str, ...]:
+        """The keys of the settings that change what a feature means."""
         return self.entry("features").factory.rescaling
 
     @property
     def layout(self) -> FeatureLayout:
+        """What a detector may assume about the features."""
         return self.entry("features").factory.layout
 
     @property
@@ -156,36 +172,40 @@ class Method:
         return tuple(step for step in CATALOGUE if getattr(self, step) != GIVEN)
 
     def for_given_features(self) -> "Method":
+        """Return the method for bags from a feature file, which have nothing to extract."""
         return self.changed(features=GIVEN)
 
     def changed(self, settings: Mapping[str, Value] | None = None, **names: str) -> "Method":
-        """With other settings, or other entries for some steps, which then start from their defaults."""
+        """Return the method with other settings, or other entries for some steps.
+
+        A step whose entry changes starts from that entry's defaults.
+        """
         chosen = {step: names.get(step, getattr(self, step)) for step in CATALOGUE}
         same = (step for step, name in chosen.items() if name == getattr(self, step))
         kept = {key: value for step in same for key, value in self.settings_of(step).items()}
-        features, concepts, rules, operator = chosen.values()
-        return choose_method(features, concepts, rules, {**kept, **(settings or {})}, self.seed, operator)
+        return choose_method(**chosen, settings={**kept, **(settings or {})}, seed=self.seed)
 
     def entry(self, step: str) -> CatalogueEntry:
+        """Return the catalogue's entry that is chosen for a step."""
         return _entry(step, getattr(self, step))
 
     def settings_of(self, step: str) -> dict[str, Value]:
+        """Return the values of one step's settings, by key."""
         return {setting.key: self.settings[setting.key] for setting in self.entry(step).settings}
 
     def finds_like(self, other: "Method") -> bool:
-        """Whether both turn a recording into the same instances."""
-        return (self.features, self.settings_of("features")) == (
-            other.features,
-            other.settings_of("features"),
+        """Return whether both methods turn a recording into the same instances."""
+        return self.features == other.features and self.settings_of("features") == other.settings_of(
+            "features"
         )
 
     def measures_like(self, other: "Method") -> bool:
-        """Whether a sound has comparable features under both, so that one's concepts suit the other."""
+        """Return whether a sound has comparable features under both, so one's concepts suit the other."""
         same = (self.settings[key] == other.settings[key] for key in self.rescaling)
         return self.features == other.features and all(same)
 
     def describe(self) -> str:
-        """The command-line options that give this method."""
+        """Return the command-line options that give this method."""
         options = [
             f"--{step} {getattr(self, step)}" for step in self.steps if getattr(self, step) != NO_OPERATOR
         ]
@@ -206,36 +226,40 @@ def choose_method(
     seed: int = 0,
     operator: str | None = None,
 ) -> Method:
-    """Raises `SettingError` for an unknown name or key, or a value out of range."""
+    """Return the method with these entries and settings, and the default for all that is not given.
+
+    Raises `SettingError` for an unknown name or key, or a value out of range.
+    """
     given = dict(settings or {})
-    names, values = [], {}
+    names, values = {}, {}
     for step, chosen in zip(CATALOGUE, (features, concepts, rules, operator), strict=True):
-        names.append(next(iter(CATALOGUE[step])) if chosen is None else chosen)
-        entry = _entry(step, names[-1])
+        names[step] = next(iter(CATALOGUE[step])) if chosen is None else chosen
+        entry = _entry(step, names[step])
         for setting in entry.settings:
             values[setting.key] = setting.parse(given.pop(setting.key, entry.default(setting.key)))
     if given:
         raise SettingError(_unknown_setting(next(iter(given)), list(values)))
     if not isinstance(seed, int) or not 0 <= seed <= LARGEST_SEED:
         raise SettingError(f"the seed must be a whole number from 0 to {LARGEST_SEED}")
-    method = Method(names[0], names[1], names[2], values, seed, names[3])
+    method = Method(**names, settings=values, seed=seed)
     if method.features != GIVEN:
         method.file_extractor()  # Some settings are only wrong in combination.
     return method
 
 
 def entries_for(step: str, medium: Medium) -> dict[str, CatalogueEntry]:
-    """Those that suit a project, the default first."""
+    """Return a step's entries that suit a project of this medium, by name, the default first."""
     entries = CATALOGUE[step].items()
-    return {name: its for name, its in entries if step != "features" or its.factory.medium is medium}
+    return {name: entry for name, entry in entries if step != "features" or entry.factory.medium is medium}
 
 
 def choose_baseline(text: str) -> "Baseline":
-    """From a name, which may have settings after it: ``citation-knn:references=3,citers=5``."""
+    """Return the baseline that a name gives, with any settings: ``citation-knn:references=3,citers=5``."""
     name, _, rest = text.partition(":")
     if name not in BASELINES:
         raise SettingError(f"there is no baseline called {name!r}; choose from: {', '.join(BASELINES)}")
-    settings, values = {setting.key: setting for setting in BASELINES[name].settings}, {}
+    settings = {setting.key: setting for setting in BASELINES[name].settings}
+    values = {}
     for key, _, value in (pair.strip().partition("=") for pair in rest.split(",") if pair):
         if key not in settings:
             raise SettingError(f"{name} has no setting called {key!r}; choose from: {', '.join(settings)}")
@@ -254,6 +278,7 @@ def _entry(step: str, name: str) -> CatalogueEntry:
 
 
 def _unknown_setting(key: str, known: list[str]) -> str:
+    """Return the message for a setting that no chosen entry has."""
     for step, entries in CATALOGUE.items():
         for name, entry in entries.items():
             if any(setting.key == key for setting in entry.settings):

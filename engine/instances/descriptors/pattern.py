@@ -204,7 +204,7 @@ def _rate_filters() -> np.ndarray:
 
 @cache
 def _taps(length: int, count: int, spacing: float, *, tapered: bool = True) -> np.ndarray:
-    """Return (count, length) weights that blur and sample about the middle, and count the far samples less."""
+    """Return (count, length) weights that blur and sample about the middle, and count far samples less."""
     offsets = (np.arange(count) - count // 2) * spacing
     taps = _bell(np.arange(length) - length // 2 - offsets[:, None], 0.55 * spacing)
     return taps * _bell(offsets, count * spacing / 3)[:, None] if tapered else taps

@@ -19,6 +19,7 @@ INLINE void blur_up(const float *own, float *restrict out, whole rows, float sha
     out[rows - 1] = blurred(own[most(0, rows - 2)], own[rows - 1], own[rows - 1], share);
 }
 
+/* Gives `share` of each cell to either neighbour along an axis. */
 KERNEL void blur(const float *values, whole steps, whole rows, float share, whole axis, float *out) {
     for (whole step = 0; step < steps; step++) {
         const float *own = values + step * rows;
@@ -33,7 +34,8 @@ INLINE void raise_to(float *restrict highest, const float *restrict values, whol
     for (whole at = 0; at < count; at++) highest[at] = values[at] > highest[at] ? values[at] : highest[at];
 }
 
-/* Rows are set apart by `up` cells that never win, so that many of them can be treated as one long run. */
+/* Finds the highest value within `along` steps and `up` rows of each cell.
+   Rows are set apart by `up` cells that never win, so that many of them can be treated as one long run. */
 KERNEL int spread_maximum(const float *values, whole steps, whole rows, whole along, whole up, float *out) {
     const whole batch = 32, wide = rows + up;
     float *run = malloc((2 * batch * wide + batch * rows + 2 * up) * sizeof(float));
@@ -65,7 +67,7 @@ INLINE int32_t root_of(int32_t *parents, int32_t region) {
     return region;
 }
 
-/* `cells` are the sorted flat places of a mask. Each gets the number, from 0, of its connected region. */
+/* Numbers the connected regions of a mask from 0. `cells` are its sorted flat places. */
 KERNEL void number_regions(const whole *cells, whole count, whole rows, int32_t *regions) {
     for (whole at = 0, earlier = 0; at < count; at++) {
         regions[at] =
@@ -80,7 +82,8 @@ KERNEL void number_regions(const whole *cells, whole count, whole rows, int32_t 
         regions[at] = regions[at] == at ? found++ : regions[regions[at]];
 }
 
-/* In eighths of a circle, from 4 to 12. The series is 4.4.49 in Abramowitz and Stegun. */
+/* The angle of a complex number in eighths of a circle, from 4 to 12. Before rounding, the polynomial is
+   within 2e-8 of the arctangent from 0 to 1. */
 INLINE float direction_of(float real, float imaginary) {
     float x = fabsf(real), y = fabsf(imaginary), t = (x < y ? x : y) / ((x < y ? y : x) + 1e-37f), s = t * t;
     float angle =
@@ -109,7 +112,8 @@ INLINE void squared_gradient(const float *ink, whole frames, whole rows, whole f
     }
 }
 
-/* `totals` is (frames / 4, rows, directions), and starts as zeros. Frames with no ink are passed over. */
+/* Adds up how much of each cell is a line in each direction.
+   `totals` is (frames / 4, rows, directions), and starts as zeros. Frames with no ink are passed over. */
 KERNEL int slopes(const float *ink, whole frames, whole rows, float share, float faintest, float *totals) {
     float *squares = malloc(10 * rows * sizeof(float));
     if (!squares) return 0;
@@ -138,7 +142,8 @@ KERNEL int slopes(const float *ink, whole frames, whole rows, float share, float
     return 1;
 }
 
-/* `patches` is (places, length, height), and starts as zeros. A place is the corner of its patch. */
+/* Copies a patch of the image for each place.
+   `patches` is (places, length, height), and starts as zeros. A place is the corner of its patch. */
 KERNEL void cut(const float *image, whole steps, whole rows, const whole *firsts, const whole *bottoms,
                 whole places, whole length, whole height, float *patches) {
     for (whole place = 0; place < places; place++) {
@@ -150,7 +155,8 @@ KERNEL void cut(const float *image, whole steps, whole rows, const whole *firsts
     }
 }
 
-/* `taps` (count, length) times each patch, whose steps lie `stride` taps apart. `sums` starts as zeros. */
+/* Multiplies each patch, whose steps lie `stride` taps apart, by `taps` (count, length).
+   `sums` starts as zeros. */
 KERNEL void weighted_sums(const float *image, whole steps, whole rows, const whole *firsts,
                           const whole *bottoms, whole places, const float *taps, whole count, whole length,
                           whole stride, whole height, float *sums) {

@@ -1,5 +1,6 @@
 /* The inner loops of analysis. Each has a NumPy twin, which says what it means and is tested against it.
-   Arrays are C-ordered float32 unless said otherwise. A function that allocates returns 0 if it cannot. */
+   Arrays are C-ordered float32 unless said otherwise. A function that allocates returns 0 if it cannot.
+   Each KERNEL is declared again in kernels.py, which checks its arguments. */
 
 #include <math.h>
 #include <stdint.h>

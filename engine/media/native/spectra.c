@@ -105,7 +105,7 @@ INLINE const float *frame_at(const float *samples, whole count, whole start, who
             (frames)[10][at], (frames)[12][at], (frames)[14][at]                                             \
     }
 
-/* `bands` is (bins, rows), and `power` is (frames, rows). */
+/* Sums the power spectrum of each frame into bands. `bands` is (bins, rows), and `power` is (frames, rows). */
 KERNEL int band_power(const float *samples, whole count, float offset, const whole *starts, whole frames,
                       const float *taper, whole window, const turn *turns, whole size, const float *bands,
                       whole bins, whole rows, float *power) {

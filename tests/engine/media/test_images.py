@@ -158,7 +158,7 @@ def test_patches_are_described_by_the_way_that_their_edges_run(tmp_path, slant, 
 
 
 @pytest.mark.parametrize(
-    "extractor", [TextureExtractor(), GridExtractor(), PatchExtractor()], ids=lambda its: type(its).__name__
+    "extractor", [TextureExtractor(), GridExtractor(), PatchExtractor()], ids=lambda each: type(each).__name__
 )
 def test_the_recipes_stay_as_saved_models_know_them(extractor):
     """The file is never regenerated. A changed recipe needs a new name."""
