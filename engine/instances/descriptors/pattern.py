@@ -88,10 +88,12 @@ def _with_coordinates(patterns: np.ndarray, row: np.ndarray, grid: WarpedGrid, *
 def _note_patterns(levels: Levels, notes: Notes) -> np.ndarray:
     """Return a row of `_GROUPS` for each note."""
     # The ink is what a drawing of the clip would show: how far each cell is above the faintest that counts.
-    gate = np.clip((levels.smooth - 1) / 3, 0, 1).repeat(2, axis=0)
-    ink = levels.fine - np.maximum(notes.loudest_nearby - _DEPTH_DB, 0.5).repeat(2, axis=0)
+    faintest = np.maximum(notes.loudest_nearby - _DEPTH_DB, 0.5).repeat(2, axis=0)
+    ink = np.subtract(levels.fine, faintest, out=faintest)
     np.maximum(ink, 0, out=ink)
-    ink *= gate
+    gate = levels.smooth - 1
+    gate /= 3
+    ink *= np.clip(gate, 0, 1, out=gate).repeat(2, axis=0)
     step, row, frame = notes.step, notes.row, 2 * notes.step
     halved = ink[::2] + ink[1::2]
     slopes = weighted_sums(_slopes(ink), frame - 1, row, _slope_taps(), height=61, stride=4)

@@ -37,15 +37,21 @@ def separate_background(power: np.ndarray) -> Levels:
     smooth = power[::2] + power[1::2]
     for share, axis in ((0.3, 0), (0.3, 0), (0.25, 1), (0.2, 1)):
         smooth = blur(smooth, share, axis)
-    smooth = _decibels(smooth / 2)
+    smooth /= 2
+    smooth = _decibels(smooth)
     background = _background(smooth)
     block = np.minimum(np.arange(len(smooth)) // BLOCK_STEPS, len(background) - 1)
-    return Levels(fine - background[np.repeat(block, 2)], smooth - background[block], background)
+    fine -= background.take(np.repeat(block, 2), axis=0)
+    smooth -= background.take(block, axis=0)
+    return Levels(fine, smooth, background)
 
 
 def _decibels(power: np.ndarray) -> np.ndarray:
-    """Return power in dB. NumPy's natural logarithm is vectorised on more processors than its log10."""
-    return np.log(power + np.float32(SILENCE)) * np.float32(10 / np.log(10))
+    """Turn power into dB, in place. NumPy's natural log is vectorised on more processors than its log10."""
+    power += np.float32(SILENCE)
+    level = np.log(power, out=power)
+    level *= np.float32(10 / np.log(10))
+    return level
 
 
 def _background(level: np.ndarray) -> np.ndarray:
@@ -53,7 +59,7 @@ def _background(level: np.ndarray) -> np.ndarray:
     length = min(BLOCK_STEPS, len(level))
     starts = np.arange(len(level) // length) * length
     starts[-1] = len(level) - length
-    blocks = level[starts[:, None] + np.arange(0, length, 2)].transpose(2, 0, 1).copy()
+    blocks = level.take(starts[:, None] + np.arange(0, length, 2), axis=0).transpose(2, 0, 1).copy()
     blocks.sort(axis=2)
     quiet = blocks[:, :, int(_NOISE_QUANTILE * blocks.shape[2])].T
     held = opening(quiet, (_LONGEST_BLOCKS // 2, 0))

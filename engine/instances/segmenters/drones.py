@@ -43,6 +43,8 @@ def find_drones(levels: Levels) -> Drones:
     height = spectra - opening(padded, (0, _WIDEST_ROWS // 2))[:, _WIDEST_ROWS:-_WIDEST_ROWS]
     highest = spread_maximum(height, (0, 4))
     section, row = np.nonzero((height == highest) & (height > _PROMINENCE_DB) & (blocks > 1))
+    if not len(row):  # As in most clips.
+        return Drones(np.zeros((0, 4), np.intp), row, np.zeros((0, rows), np.float32))
     faded = height[section] < height[section, row, None] / 2
     index = np.arange(rows)
     bottom = np.where(faded & (index < row[:, None]), index + 1, 0).max(axis=1)

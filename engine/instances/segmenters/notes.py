@@ -45,7 +45,8 @@ def find_notes(level: np.ndarray, threshold_db: np.ndarray) -> Notes:
     """Find the notes in (steps, rows) of level above the background. ``threshold_db`` has one value a row."""
     peak = spread_maximum(level, _PEAK_REACH)
     nearby = spread_maximum(peak, _ECHO_REACH)
-    mask = level > np.maximum(nearby - _ECHO_DB, _EDGE_SHARE * threshold_db)
+    faintest = nearby - _ECHO_DB
+    mask = level > np.maximum(faintest, _EDGE_SHARE * threshold_db, out=faintest)
     places, cell_region = connected(mask)
     cell_step, cell_row = np.divmod(places, mask.shape[1])
     heights = level.take(places)
