@@ -1,4 +1,4 @@
-"""The instances of one recording, one bag per clip."""
+"""Bags of instances: that of one clip, and all those of one recording."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from .box import Box
-from .medium import Medium
 
 
 @dataclass(frozen=True, eq=False)
 class Bag:
-    """The instances of one clip."""
+    """The instances of one clip, which is what a rule judges."""
 
     features: np.ndarray
     spans_s: np.ndarray | None = None
@@ -26,17 +25,18 @@ class Bag:
         return len(self.features)
 
     def without(self, gone: np.ndarray) -> "Bag":
+        """Return the bag less the instances for which ``gone`` is true. Verdicts follow their instances."""
         if not gone.any():
             return self
-        rows = (np.cumsum(~gone) - 1).tolist()
-        verdicts = tuple((rows[row], label, yes) for row, label, yes in self.verdicts if not gone[row])
+        new_rows = (np.cumsum(~gone) - 1).tolist()
+        verdicts = tuple((new_rows[row], label, yes) for row, label, yes in self.verdicts if not gone[row])
         spans_s = None if self.spans_s is None else self.spans_s[~gone]
         return Bag(self.features[~gone], spans_s, self.states, verdicts)
 
 
 @dataclass(frozen=True, eq=False)
 class Bags:
-    """Instances are numbered through the recording, clip after clip. A clip may have none."""
+    """All the instances of one recording, numbered through it clip after clip. A clip may have none."""
 
     boxes: np.ndarray
     """(instances, 4): the fields of a `Box`, or in an image those of a `PixelBox`."""
@@ -48,47 +48,48 @@ class Bags:
     """(clips + 1,): where each clip starts, then where the last one ends."""
     traits: np.ndarray
     """(instances, `TRAITS` or `LOOKS`): what is said of each in words. Feature bags have no columns."""
-    medium: Medium = Medium.AUDIO
 
     @classmethod
     def of_features(cls, features: np.ndarray) -> "Bags":
-        """One bag from a feature file, whose instances have no place in time or frequency."""
+        """Return one bag from a feature file, whose instances have no place and no traits."""
         count = len(features)
-        return cls.of_one(np.zeros((count, 4)), features, np.zeros((count, 0)), Medium.FEATURES)
+        return cls.timeless(np.zeros((count, 4)), features, np.zeros((count, 0)))
 
     @classmethod
-    def of_one(cls, boxes: np.ndarray, features: np.ndarray, traits: np.ndarray, medium: Medium) -> "Bags":
-        """A single bag that takes no time."""
-        return cls(boxes, features, np.array([0, len(features)]), np.zeros(2), traits, medium)
-
-    @property
-    def is_audio(self) -> bool:
-        return self.medium is Medium.AUDIO
+    def timeless(cls, boxes: np.ndarray, features: np.ndarray, traits: np.ndarray) -> "Bags":
+        """Return a single bag that takes no time, such as an image's."""
+        return cls(boxes, features, offsets=np.array([0, len(features)]), edges_s=np.zeros(2), traits=traits)
 
     @property
     def n_clips(self) -> int:
+        """How many clips the recording was cut into."""
         return len(self.offsets) - 1
 
     @property
     def seconds(self) -> float:
+        """How long the recording is, or 0 if it takes no time."""
         return float(self.edges_s[-1])
 
     def bag(self, clip: int) -> Bag:
+        """Return one clip's bag, with its instances' times if they have any."""
         rows = slice(self.offsets[clip], self.offsets[clip + 1])
-        return Bag(self.features[rows], self.boxes[rows, :2] if self.is_audio else None)
+        return Bag(self.features[rows], self.boxes[rows, :2] if self.seconds else None)
 
     def as_list(self) -> list[Bag]:
+        """Return every clip's bag."""
         return [self.bag(clip) for clip in range(self.n_clips)]
 
     def box(self, instance: int) -> Box:
+        """Return a sound's box."""
         return Box(*self.boxes[instance].tolist())
 
     def clip_at(self, time_s: float) -> int:
-        """The clip that holds a moment, or the nearest one."""
+        """Return the clip that holds a moment, or the nearest one."""
         return int(np.searchsorted(self.edges_s[1:-1], time_s, side="right"))
 
 
 def runs(sizes: Sequence[int], about: int) -> list[slice]:
     """Cut a list of bags into runs whose sizes add up to ``about`` each, without splitting a bag."""
-    run = np.cumsum(sizes, dtype=np.intp) // about
-    return [slice(*ends) for ends in pairwise([*np.flatnonzero(np.diff(run, prepend=-1)).tolist(), len(run)])]
+    run_of_bag = np.cumsum(sizes, dtype=np.intp) // about
+    starts = np.flatnonzero(np.diff(run_of_bag, prepend=-1)).tolist()
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(run_of_bag)])]

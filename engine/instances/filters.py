@@ -10,7 +10,7 @@ from ..media import kernels
 
 def blur(values: np.ndarray, share: float, axis: int) -> np.ndarray:
     """Give ``share`` of each cell of a 2-D array to either neighbour."""
-    if kernels.take(values):
+    if kernels.accepts(values):
         blurred = np.empty(values.shape, np.float32)
         kernels.call("blur", values, *values.shape, float(share), axis, blurred)
         return blurred
@@ -47,7 +47,7 @@ def opening(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
 
 def spread_maximum(values: np.ndarray, reach: tuple[int, int]) -> np.ndarray:
     """Return the highest value within so many cells along each axis."""
-    if kernels.take(values):
+    if kernels.accepts(values):
         highest = np.empty(values.shape, np.float32)
         kernels.call("spread_maximum", values, *values.shape, *reach, highest)
         return highest

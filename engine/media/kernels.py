@@ -96,7 +96,7 @@ library = _load()
 """The compiled library, or None if NumPy has to do its work."""
 
 
-def take(values: np.ndarray) -> bool:
+def accepts(values: np.ndarray) -> bool:
     """Return whether the kernels are there, and can work on these values."""
     return library is not None and values.dtype == np.float32 and values.size > 0
 

@@ -5,7 +5,7 @@ Code that would ask "audio, images or bags?" calls a `Source` instead.
 
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..core.errors import DataError, InputError
 from ..core.medium import Medium
 from ..formats.tables.table import is_audio_name, is_media_name
 from ..media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_files
@@ -17,7 +17,7 @@ from .feature_bags import FeatureBagSource
 from .images import ImageSource
 from .source import Source
 
-__all__ = ["SOURCES", "Source", "detect_source"]
+__all__ = ["SOURCES", "Source", "detect_source", "source_to_scan"]
 
 SOURCES: dict[Medium, type[Source]] = {
     adapter.medium: adapter for adapter in (AudioSource, ImageSource, FeatureBagSource)
@@ -50,3 +50,21 @@ def detect_source(place: Path, progress: Progress, channel: int = 0) -> tuple[So
             f"{counted(len(audio), 'audio file')}; to use the images, give them a folder of their own"
         )
     return AudioSource.at(place, channel), audio
+
+
+def source_to_scan(medium: Medium, place: Path, channel: int, progress: Progress) -> tuple[Source, list[str]]:
+    """Return the source for applying rules of some medium to a folder or a file, and its files' paths.
+
+    Audio is tried whatever its name, and a folder may hold other kinds of file beside those wanted.
+    """
+    adapter = SOURCES[medium]
+    if adapter.in_one_file or (place.is_file() and not adapter.audible):
+        found = detect_source(place, progress)[0].medium
+        if found is not medium:
+            raise DataError(f"these rules are for {medium}, so they cannot be applied to {found}")
+    if adapter.in_one_file:
+        return adapter.at(place.absolute(), channel), []
+    progress.stage(f"Listing {medium.unit}s")
+    if place.is_file() and (adapter.audible or is_media_name(place.name)):
+        return adapter.at(place.parent.absolute(), channel), [place.name]
+    return adapter.at(place.absolute(), channel), adapter.at(place).list_paths(progress)

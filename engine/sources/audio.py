@@ -16,11 +16,14 @@ from ..core.recording import FileHeader, FileInfo, Recording
 from ..instances.sound_words import describe_sounds
 from ..media.decoding.audio import probe
 from ..media.decoding.recorder_tags import read_origin
+from ..media.decoding.wav_header import read_layout
 from ..media.folders import find_audio, fingerprint
 from ..media.spectrograms.fragments import Fragment
 from ..runtime.progress import Progress
 from .files import Extract, FileSource
 from .source import FeatureRange
+
+_MAY_HOLD_FLOATS = (".aif", ".aiff", ".aifc", ".caf", ".w64")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,17 @@ class AudioSource(FileSource):
 
     def fingerprint(self, path: str) -> str:
         return fingerprint(self.library.file(path))
+
+    def stamp(self, path: str, fingerprint: str) -> str:
+        """Return text that changes whenever the file does, and tells floating-point files apart.
+
+        Release 0.1.0 missed the sounds around a spike, which only such a file can hold. So of what it
+        cached or scanned, those files alone are analysed again.
+        """
+        file, stamp = self.library.file(path), super().stamp(path, fingerprint)
+        layout = read_layout(file)
+        floats = layout.subtype in ("FLOAT", "DOUBLE") if layout else file.suffix.lower() in _MAY_HOLD_FLOATS
+        return f"{stamp}-float" if floats else stamp
 
     def read_header(self, path: str) -> FileHeader:
         header = FileHeader(path, None, probe(self.library.track(path)), Origin())

@@ -40,7 +40,7 @@ class FeatureBagSource(Source):
 
     @classmethod
     def at(cls, place: Path, channel: int = 0) -> Self:
-        return cls(Library(place.parent), place.name)
+        return cls(Library(place.parent, channel), place.name)
 
     @property
     def place(self) -> Path:

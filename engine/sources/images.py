@@ -14,7 +14,7 @@ from ..core.errors import InputError
 from ..core.medium import Medium
 from ..core.origin import Origin
 from ..core.recording import FileHeader
-from ..instances.patch_words import describe_patches
+from ..instances.images.patch_words import describe_patches
 from ..media.images.idx import idx_dimensions, labels_beside, read_idx
 from ..media.images.patches import Patch
 from ..media.images.reading import find_images, image_fingerprint, probe_image

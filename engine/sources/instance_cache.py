@@ -35,7 +35,6 @@ class InstanceCache:
     """
 
     def __init__(self, cache_folder: Path, method: Method) -> None:
-        self._medium = method.medium
         self._folder = _recipe_folder(cache_folder, method)
         self._in_use: dict[str, str] = {}
         self.error: InputError | None = None
@@ -57,7 +56,7 @@ class InstanceCache:
         for (field, dtype), shape in zip(_ARRAYS.items(), shapes, strict=True):
             arrays[field] = np.ndarray(shape, dtype, content, position).copy()
             position += arrays[field].nbytes
-        return Bags(**arrays, medium=self._medium), FileInfo(ReadStatus(status), *info)
+        return Bags(**arrays), FileInfo(ReadStatus(status), *info)
 
     def put(self, recording_id: int, version: str, bags: Bags, info: FileInfo) -> None:
         """Keep a recording's instances."""

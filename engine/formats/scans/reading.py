@@ -129,14 +129,14 @@ def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[l
 def _file_header(
     name: str, status: str, seconds: str, message: str, start: str, recorder: str, rate: str, fingerprint: str
 ) -> FileHeader:
-    path = as_given(name)
-    origin = Origin(start, as_given(recorder))
+    path = unescape_formula(name)
+    origin = Origin(start, unescape_formula(recorder))
     if path.startswith("/") or PureWindowsPath(path).is_absolute() or ".." in path.split("/"):
         raise ValueError(f"{path} lies outside the scanned folder")
     if not 0 <= float(seconds) < 1e8:
         raise ValueError(f"{path} cannot last {seconds} s")
     origin.start(None)  # Raises if the time is malformed.
-    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), as_given(message))
+    info = FileInfo(ReadStatus(status), float(seconds), int(rate or 0), unescape_formula(message))
     return FileHeader(path, fingerprint or None, info, origin)
 
 
@@ -152,5 +152,7 @@ def _detections(rows: Iterator[list[str]], files: list[FileHeader], about: ScanI
         for file, start, end, low, high, label, score, rule, concept in rows
     )
     found = np.fromiter(numbers, ROW)
-    provenances = tuple(Provenance(EARMARK, as_given(rule), as_given(concept)) for rule, concept in reasons)
+    provenances = tuple(
+        Provenance(EARMARK, unescape_formula(rule), unescape_formula(concept)) for rule, concept in reasons
+    )
     return Detections(found, about.labels, provenances)

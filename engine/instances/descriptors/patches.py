@@ -8,7 +8,7 @@ from ...media import kernels
 
 def cut(image: np.ndarray, time: np.ndarray, row: np.ndarray, length: int, height: int) -> np.ndarray:
     """Return (places, length, height) patches of an image, each centred on its (time, row)."""
-    if kernels.take(image):
+    if kernels.accepts(image):
         patches = np.zeros((len(time), length, height), np.float32)
         corners = (time.astype(np.int64) - length // 2, row.astype(np.int64) - height // 2)
         kernels.call("cut", image, *image.shape, *corners, *patches.shape, patches)
@@ -28,7 +28,7 @@ def weighted_sums(
     count, length = taps.shape
     flat = image.reshape(len(image), -1)
     first, bottom = time.astype(np.int64) - length // 2, row.astype(np.int64) - height // 2
-    if kernels.take(image):
+    if kernels.accepts(image):
         sums = np.zeros((len(time), count, height, *image.shape[2:]), np.float32)
         depth = image[0, 0].size
         sizes = (count, length, stride, height * depth)

@@ -139,7 +139,7 @@ def _blend_with_repeats(
 def _slopes(ink: np.ndarray) -> np.ndarray:
     """Return (frames / 4, rows, directions): how much of a cell is a line that rises, falls or clicks."""
     shape = (-(-len(ink) // 4), ink.shape[1], _DIRECTIONS)
-    if kernels.take(ink) and ink.shape[1] > 1:
+    if kernels.accepts(ink) and ink.shape[1] > 1:
         totals = np.zeros(shape, np.float32)
         kernels.call("slopes", ink, *ink.shape, _SLOPE_BLUR, _FAINTEST_DB, totals)
         return totals

@@ -48,7 +48,7 @@ class ImageExtractor(ABC):
         image, size, info = read_image(path, _READ_SIDE)
         shares, features = self.measure(image)
         boxes = shares * np.repeat(size, 2)
-        return Bags.of_one(boxes, features.astype(np.float32), _looks(image, shares), self.medium), info
+        return Bags.timeless(boxes, features.astype(np.float32), _looks(image, shares)), info
 
 
 def box_means(planes: np.ndarray, shares: np.ndarray) -> np.ndarray:

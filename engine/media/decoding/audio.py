@@ -17,6 +17,8 @@ _BLOCK_FRAMES = 1 << 16
 _UNKNOWN_LENGTH = 1 << 62
 _PLAUSIBLE_RATES = range(1000, 2_000_001)
 _MP3_RUN_UP = 16_384  # The first frames after a seek in an MP3 are wrong.
+_WILD = 100.0  # 40 dB over full scale.
+_LARGEST = 2.0**116  # A thousand channels of this can still be added in float32.
 _NEEDS_CONVERTING = (".aac", ".wma", ".wac", ".w4v")
 
 
@@ -48,14 +50,18 @@ class AudioFile:
         elif channel:
             self._column = channel - 1
         self._has_read = False
-        self.invalid = 0
-        """How many of the samples read so far were not numbers."""
+        self._not_numbers = self._wild = 0  # Counts among the samples read so far.
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._resources.close()
+
+    @property
+    def has_bad_samples(self) -> bool:
+        """Whether any sample read so far was not a number, or lay absurdly far beyond full scale."""
+        return bool(self._not_numbers or self._wild)
 
     @property
     def seeks_exactly(self) -> bool:
@@ -94,9 +100,14 @@ class AudioFile:
         if not decoded:
             raise InputError(self.path, "its audio cannot be decoded" if broken else "holds no audio")
         self._decoder.frames = decoded
-        if self.invalid:
+        if self._not_numbers:
             self._decoder.notes.append(
-                f"{self.invalid:,} of its samples were not numbers, and count as silence"
+                f"{self._not_numbers:,} of its samples were not numbers, and count as silence"
+            )
+        if self._wild:
+            self._decoder.notes.append(
+                f"{self._wild:,} of its samples lay far beyond full scale: lone ones are passed over, "
+                "but a burst can hide the sounds near it"
             )
         self._check_length(stated / self.sample_rate, decoded / self.sample_rate, broken)
 
@@ -162,7 +173,10 @@ class AudioFile:
         if not self._stream.subtype.startswith("PCM"):
             invalid = ~np.isfinite(block)
             block[invalid] = 0
-            self.invalid += int(np.count_nonzero(invalid))
+            self._not_numbers += int(np.count_nonzero(invalid))
+            if max(block.max(initial=0), -block.min(initial=0)) > _WILD:
+                self._wild += _count_wild(block)
+                block = block.clip(-_LARGEST, _LARGEST)
         if block.shape[1] == 1:
             return np.ascontiguousarray(block[:, 0])
         # Adding whole channels is ten times as fast as a mean along the short axis.
@@ -176,6 +190,12 @@ class AudioFile:
             self._decoder.note_loss(f"only the first {decoded_s:.2f} s of {stated_s:.2f} s could be decoded")
         elif broken and not known:
             self._decoder.note_loss(f"is damaged after {decoded_s:.2f} s")
+
+
+def _count_wild(block: np.ndarray) -> int:
+    """Count the samples far beyond full scale, unless the audio is on another scale, such as ±32,768."""
+    sizes = np.abs(block[block != 0])
+    return int(np.count_nonzero(sizes > _WILD)) if np.median(sizes) < 0.5 else 0
 
 
 def probe(track: Track) -> FileInfo:

@@ -31,7 +31,7 @@ def frame_power(
     """
     starts = centres.clip(0, len(samples)) - window // 2
     taper = _taper(window)
-    if bands is not None and kernels.take(samples) and window <= fft_size == fast_size(fft_size):
+    if bands is not None and kernels.accepts(samples) and window <= fft_size == fast_size(fft_size):
         power = np.empty((len(starts), bands.shape[1]), np.float32)
         bands = bands[: fft_size // 2 + 1]
         frames = (samples, len(samples), float(offset), starts.astype(np.int64), len(starts), taper, window)

@@ -8,7 +8,7 @@ from earmark.engine.core.errors import EarmarkError, InputError
 from earmark.engine.formats.models.model_file import load_model, pack_model
 from earmark.engine.instances.birdnet_model import WINDOW_FRAMES, BirdNet, load_birdnet
 from earmark.engine.instances.descriptors.birdnet import MODEL_VARIABLE
-from earmark.engine.workflows.learning.learn import learn
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.season.scanning.run import scan
 from support.sounds import PITCHES, recording, write
 from support.tasks import Log, read_csv

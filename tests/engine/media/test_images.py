@@ -11,8 +11,8 @@ from earmark.engine import EarmarkError, read_bags
 from earmark.engine.catalogue import entries_for
 from earmark.engine.core.medium import Medium
 from earmark.engine.instances.images.digits import GridExtractor, PatchExtractor
+from earmark.engine.instances.images.patch_words import describe_patches
 from earmark.engine.instances.images.texture import TextureExtractor
-from earmark.engine.instances.patch_words import describe_patches
 from earmark.engine.media.images.reading import probe_image, read_image
 from support.pictures import photograph
 from support.tasks import Log

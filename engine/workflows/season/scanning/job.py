@@ -9,41 +9,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.medium import Medium
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.models.shape_json import shape_as_json
 from ....instances.extractor import Extractor
 from ....instances.stretches import Stretches
 from ....model import Model
 from ....runtime.version import earmark_version
-from ...setup.headers import fingerprint_of
+from ....sources import Source
+from ....sources.files import FileSource
 
-_RECIPE = 2
+_RECIPE = 1
 """Goes up whenever the same model would give other results, so that saved ones are not reused."""
+_FIRST_RELEASE = (1, "0.1.0")  # Its recipe and version, which went into the digests in its scan.json files.
 _SHORTEST_WINDOW_S = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class ScanJob:
-    """What every task of a scan needs: the model, the folder and the channel."""
+    """What every task of a scan needs: the model, and the source to apply it to."""
 
     model: Model
     """With only the rules in force, and the concepts that they use."""
-    root: Path
-    channel: int
+    source: Source
+    """The folder or the file to scan, and its channel."""
 
     @classmethod
-    def of(cls, model: Model, root: Path, channel: int = 0) -> "ScanJob":
+    def of(cls, model: Model, source: Source) -> "ScanJob":
         """Return the job for a model, leaving out its disabled rules and the concepts that only they use."""
         rules = [rule for rule in model.rules if rule.enabled]
         used = {concept for rule in rules for concept in rule.concepts}
         concepts = [concept for id_, concept in model.concepts.items() if id_ in used]
-        return cls(model.revised(concepts=concepts, rules=rules), root.absolute(), channel)
+        return cls(model.revised(concepts=concepts, rules=rules), source)
 
     @property
-    def medium(self) -> Medium:
-        """Whether audio, images or feature bags are scanned."""
-        return self.model.method.medium
+    def root(self) -> Path:
+        """The folder that the files' paths start from, or the file that holds them."""
+        return self.source.place
+
+    @property
+    def files(self) -> FileSource:
+        """The source, where its examples are files for workers to read."""
+        assert isinstance(self.source, FileSource)
+        return self.source
 
     @cached_property
     def extractor(self) -> Extractor:
@@ -58,10 +65,19 @@ class ScanJob:
 
     @cached_property
     def key(self) -> str:
-        """A digest of all that the results depend on. Names and notes are no part of it."""
+        """A digest of all that the results depend on, under which the ledger keeps them."""
+        return self._digest(_RECIPE, earmark_version())
+
+    @cached_property
+    def rules_digest(self) -> str:
+        """A digest that is the same for the same rules in every release, so that a rescan replaces a scan."""
+        return self._digest(*_FIRST_RELEASE)
+
+    def _digest(self, recipe: int, version: str) -> str:
+        """Digest the rules, their concepts and the channel. Names and notes are no part of it."""
         model, method = self.model, self.model.method
         facts = (
-            (_RECIPE, earmark_version(), self.channel, model.clip_s, model.labels),
+            (recipe, version, self.source.library.channel, model.clip_s, model.labels),
             (method.features, method.settings_of("features")),
             [(id_, shape_as_json(shape)) for id_, shape in model.bank.shapes.items()],
             [(rule.id, rule.label, [*map(asdict, rule.conditions)]) for rule in model.rules],
@@ -75,16 +91,14 @@ class ScanJob:
 
     def stamp(self, path: str) -> str:
         """Return a text that changes when the file does, or an empty one if it cannot be read."""
-        file = self.root / path
         try:
-            changed = (self.root if self.root.is_file() else file).stat().st_mtime_ns
-            return f"{fingerprint_of(file, self.medium)}-{changed:x}"
+            return self.files.stamp(path, self.files.fingerprint(path))
         except OSError:
             return ""
 
     def stretches(self, info: FileInfo) -> Stretches:
         """Return the stretches that a file is measured in. Anything but audio is a single one."""
-        if self.medium is not Medium.AUDIO:
+        if not self.source.audible:
             return Stretches(rate=1, length=1, margin=0, count=1)
         return Stretches.of(self.extractor, info.seconds, info.sample_rate)
 

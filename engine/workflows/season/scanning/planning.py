@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from ....core.medium import Medium
 from .job import FileBlock, ScanFile, ScanJob
 
 _BLOCK_FRAMES = (8_000_000, 80_000_000)
@@ -62,6 +61,6 @@ def seconds_of(job: ScanJob, block: FileBlock) -> float:
 
 def frames_of(job: ScanJob, block: FileBlock) -> int:
     """Return how much work a block is, in frames of audio."""
-    if job.medium is Medium.AUDIO:
+    if job.source.audible:
         return round(seconds_of(job, block) * block.file.info.sample_rate)
     return _IMAGE_FRAMES

@@ -9,13 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ....core.errors import DataError, InputError, os_cause
-from ....core.medium import Medium
+from ....core.errors import InputError, os_cause
 from ....core.origin import Origin
 from ....core.recording import FileHeader, FileInfo, ReadStatus
-from ....formats.bags.bag_file import read_bag_file
 from ....formats.scans.writing import WORK_FOLDER, ScanInfo, writing_scan
-from ....formats.tables.table import is_media_name
 from ....media import kernels
 from ....model import Model
 from ....runtime.lock import locked
@@ -24,8 +21,9 @@ from ....runtime.process_pool import ProcessPool
 from ....runtime.progress import Progress
 from ....runtime.threads import available_cores, ordered_map
 from ....runtime.worker_pool import WorkerPool, run_batches
-from ...setup.headers import report_problem
-from ...setup.sources import list_source, medium_of
+from ....sources import source_to_scan
+from ....sources.feature_bags import FeatureBagSource
+from ....sources.problems import report_problem
 from .cluster_pool import ClusterPool
 from .job import ScanFile, ScanJob, ScanResult
 from .ledger import Ledger, open_ledger
@@ -51,6 +49,10 @@ class ScanSummary:
     """How many files an earlier run had finished."""
     taken_s: float = 0.0
 
+    def sentence(self, out: Path) -> str:
+        """Say what the scan did, and where its detections went."""
+        return f"{self} Wrote {counted(self.detections, 'detection')} to {out}."
+
     def __str__(self) -> str:
         statuses = ", ".join(f"{count:,} {status}" for status, count in self.files.most_common())
         audio = f", {duration(self.seconds)} of audio," if self.seconds else ""
@@ -75,21 +77,15 @@ def scan(
     The tables are the same whatever ``jobs``, ``scheduler`` and ``block_frames`` are.
     """
     started = time.monotonic()
-    medium = model.method.medium
-    # Audio is tried whatever its name, and a folder may hold images beside it.
-    unchecked = medium is Medium.AUDIO or (medium is Medium.IMAGES and not source.is_file())
-    if not unchecked and (found := medium_of(source, progress)) is not medium:
-        raise DataError(f"these rules are for {medium}, so they cannot be applied to {found}")
-    single = source.is_file() and (medium is Medium.AUDIO or is_media_name(source.name))
-    job = ScanJob.of(model, source.parent if single else source, channel)
+    scanned, paths = source_to_scan(model.method.medium, source, channel, progress)
+    job = ScanJob.of(model, scanned)
+
     with ExitStack() as stack:
-        if medium is Medium.FEATURES:
-            results = _bag_results(job, progress)
+        if isinstance(scanned, FeatureBagSource):
+            results = _bag_results(job, scanned, progress)
             reused = 0
             _lock_work_folder(out, stack)
         else:
-            progress.stage(f"Listing {medium.unit}s")
-            paths = [source.name] if single else list_source(source, medium, progress)
             model.method.file_extractor().prepare(progress)
             work_folder = _lock_work_folder(out, stack)
             ledger = stack.enter_context(open_ledger(work_folder / "ledger.sqlite", job.key, progress))
@@ -127,7 +123,7 @@ def _check_files(
 
     A file that failed before is tried again, since the cause may have been a passing one.
     """
-    progress.stage(f"Checking {job.medium.unit}s", len(paths))
+    progress.stage(f"Checking {job.source.medium.unit}s", len(paths))
     known = ledger.files()
     files = {}
     seen_before = [path for path in paths if path in known]
@@ -172,7 +168,7 @@ def _scan_what_is_left(
     frames = frames or task_frames(job, unfinished, pool.workers)
     blocks = [block for f in unfinished for block in blocks_left(job, f, done[f.path], frames)]
     batches = deque(batched(job, blocks, frames))
-    audio = job.medium is Medium.AUDIO
+    audio = job.source.audible
     total_s = sum(file.info.seconds for file in readable)
     pace = Pace(total_s, max(0, total_s - sum(seconds_of(job, block) for block in blocks)))
     if kernels.library is None and pace.total_s - pace.done_s > _LONG_S:
@@ -205,9 +201,11 @@ def _scan_what_is_left(
     return len(readable) - len(unfinished)
 
 
-def _bag_results(job: ScanJob, progress: Progress) -> Iterable[tuple[FileHeader, ScanResult | None]]:
+def _bag_results(
+    job: ScanJob, source: FeatureBagSource, progress: Progress
+) -> Iterable[tuple[FileHeader, ScanResult | None]]:
     """Judge each bag of a feature file, in this process: they take no time worth sharing out."""
-    bags = read_bag_file(job.root).bags
+    bags = source.read_features(progress)
     wanted = job.model.bank.features
     if (width := next(iter(bags.values())).shape[1]) != wanted:
         raise InputError(job.root, f"has {width} features, but the rules were learnt on {wanted}")
@@ -226,8 +224,13 @@ def _write_tables(
 ) -> ScanSummary:
     """Write each file's rows, report the files that had a problem, and return the totals."""
     model = job.model
-    searched = tuple(label for label in model.labels if model.rules.in_force(label))
-    info = ScanInfo(source=job.root, medium=job.medium, model=job.key, labels=searched, channel=job.channel)
+    info = ScanInfo(
+        source=job.root,
+        medium=job.source.medium,
+        model=job.rules_digest,
+        labels=model.labels_in_force,
+        channel=job.source.library.channel,
+    )
     statuses = Counter[ReadStatus]()
     detections = 0
     seconds = 0.0

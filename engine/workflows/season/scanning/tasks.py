@@ -10,19 +10,18 @@ from threadpoolctl import threadpool_limits
 from ....core.bags import Bag
 from ....core.errors import EarmarkError, InputError
 from ....core.grading import fires
-from ....core.medium import Medium
 from ....core.origin import origin_from_name
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.scans.writing import HIT
 from ....instances.sounds import Sounds
 from ....instances.stretches import WrongLength
 from ....media.decoding.audio import AudioFile
-from ....media.library import Track, track_of
+from ....media.library import Track
 from ....model import Model
 from ....rules.batch import MatchBatch
 from ....rules.windows import windows_s
 from ....runtime.progress import Progress
-from ...setup.headers import read_header
+from ....sources.problems import failure_cause
 from .job import FileBlock, ScanFile, ScanJob, ScanResult
 
 _CHANGED = "changed while it was being scanned; scan again once it is finished"
@@ -34,14 +33,14 @@ def read_headers(job: ScanJob, paths: list[str]) -> list[ScanFile]:
     for path in paths:
         try:
             stamp = job.stamp(path)
-            header = read_header(path, job.root / path, job.channel, job.medium)
+            header = job.files.read_header(path)
             seeks_exactly = True
-            if job.medium is Medium.AUDIO and header.info.status is not ReadStatus.FAILED:
-                with AudioFile(track_of(job.root / path, job.channel)) as audio:
+            if job.source.audible and header.info.status is not ReadStatus.FAILED:
+                with AudioFile(job.source.library.track(path)) as audio:
                     seeks_exactly = audio.seeks_exactly
             files.append(ScanFile(header, stamp, seeks_exactly))
         except Exception as error:
-            files.append(unreadable_file(path, _cause(error)))
+            files.append(unreadable_file(path, failure_cause(error)))
     _check_root(job)
     return files
 
@@ -61,13 +60,13 @@ def scan_blocks(job: ScanJob, blocks: list[FileBlock]) -> list[ScanResult | Scan
     results: list[ScanResult | ScanFile] = []
     for block in blocks:
         try:
-            result = _scan_audio(job, block) if job.medium is Medium.AUDIO else _scan_image(job, block.file)
+            result = _scan_audio(job, block) if job.source.audible else _scan_image(job, block.file)
             unchanged = job.stamp(block.file.path) == block.file.stamp
             results.append(result if unchanged else block.file.failing(_CHANGED))
         except Exception as error:
             if isinstance(error, EarmarkError) and not _is_about(error, job, block.file):
                 raise
-            results.append(block.file.failing(_cause(error)))
+            results.append(block.file.failing(failure_cause(error)))
     _check_root(job)
     return results
 
@@ -111,7 +110,7 @@ def _scan_audio(job: ScanJob, block: FileBlock) -> ScanResult | ScanFile:
 
     Decoding stops at damage, which later blocks cannot know, so such a file has to be planned afresh.
     """
-    track = track_of(job.root / block.file.path, job.channel)
+    track = job.source.library.track(block.file.path)
     with suppress(WrongLength):
         return _judge_windows(job, block, track)
     if block.file.decoded:
@@ -138,8 +137,8 @@ def _judge_windows(job: ScanJob, block: FileBlock, track: Track) -> ScanResult:
             sounds = grid.measure(extractor, index, samples)
             # Matches take far less memory than features.
             measured.append(sounds._replace(features=model.bank.match(sounds.features)))
-        if audio.invalid and not file.decoded:
-            raise WrongLength  # Samples that are not numbers are only counted right from the file's start.
+        if audio.has_bad_samples and not file.decoded:
+            raise WrongLength  # Bad samples are only counted right from the file's start.
         decoded_info = audio.info() if run.stop == grid.count and not file.decoded else None
     matched, moments_s = grid.stitched(measured, needed)
     order = np.argsort(moments_s, kind="stable")
@@ -162,12 +161,6 @@ def _decode_from(track: Track, frame: int, stack: ExitStack) -> tuple[AudioFile,
 def _is_about(error: EarmarkError, job: ScanJob, file: ScanFile) -> bool:
     """Return whether an error is this file's own. A missing BirdNET file, say, would fail all alike."""
     return isinstance(error, InputError) and error.path == str(job.root / file.path)
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return error.cause
-    return f"could not be analysed ({type(error).__name__}: {error})"
 
 
 def _check_root(job: ScanJob) -> None:
