@@ -174,9 +174,11 @@ class AudioFile:
             invalid = ~np.isfinite(block)
             block[invalid] = 0
             self._not_numbers += int(np.count_nonzero(invalid))
-            if max(block.max(initial=0), -block.min(initial=0)) > _WILD:
+            peak = max(block.max(initial=0), -block.min(initial=0))
+            if peak > _WILD:
                 self._wild += _count_wild(block)
-                block = block.clip(-_LARGEST, _LARGEST)
+            if peak > _LARGEST:
+                return block.mean(axis=1, dtype=np.float64).astype(np.float32)
         if block.shape[1] == 1:
             return np.ascontiguousarray(block[:, 0])
         # Adding whole channels is ten times as fast as a mean along the short axis.
@@ -195,7 +197,7 @@ class AudioFile:
 def _count_wild(block: np.ndarray) -> int:
     """Count the samples far beyond full scale, unless the audio is on another scale, such as ±32,768."""
     sizes = np.abs(block[block != 0])
-    return int(np.count_nonzero(sizes > _WILD)) if np.median(sizes) < 0.5 else 0
+    return int(np.count_nonzero(sizes > _WILD)) if np.median(sizes.astype(np.float64)) < 0.5 else 0
 
 
 def probe(track: Track) -> FileInfo:
