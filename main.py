@@ -1,4 +1,4 @@
-"""Opens the app."""
+"""Start Earmark: open the app, or run the command that is given on the command line."""
 
 from earmark.cli.main import main
 

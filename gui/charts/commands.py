@@ -1,16 +1,11 @@
 """The commands of the Analysis menu."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from ..state.actions import Actions
-from ..state.app_state import AppState
-from ..state.controller import Controller
-from ..state.editor import Editor
-from ..state.preferences import Preferences
-from ..state.worker import Worker
 
 if TYPE_CHECKING:
     from ..season.activity_window import ActivityWindow
@@ -18,38 +13,40 @@ if TYPE_CHECKING:
 
 
 class ChartCommands(QObject):
+    """The handlers of the commands that open the chart window and the activity window.
+
+    Each window is made when it is first asked for, so that Matplotlib is not loaded until then.
+    """
+
     def __init__(
         self,
-        window: QWidget,
-        state: AppState,
+        parent: QObject,
         actions: Actions,
-        controller: Controller,
-        editor: Editor,
-        worker: Worker,
-        preferences: Preferences,
+        make_chart_window: Callable[[], "ChartWindow"],
+        make_activity_window: Callable[[], "ActivityWindow"],
     ) -> None:
-        super().__init__(window)
-        self._parts = (window, state, actions, controller, editor, worker, preferences)
-        self._activity_parts = (window, state, preferences)
+        super().__init__(parent)
+        self._make_chart_window = make_chart_window
+        self._make_activity_window = make_activity_window
         self.window: ChartWindow | None = None
         self.activity: ActivityWindow | None = None
         actions.activity.triggered.connect(self._open_activity)
         for name, action in actions.views.items():
-            action.triggered.connect(lambda _=False, name=name: self._open(False, name))
-        actions.reproduce.triggered.connect(lambda: self._open(True, "xor"))
+            action.triggered.connect(lambda _=False, name=name: self._open_chart(name, experiment=False))
+        actions.reproduce.triggered.connect(lambda: self._open_chart("xor", experiment=True))
 
     def close(self) -> None:
-        for window in filter(None, (self.window, self.activity)):
-            window.close()
+        """Close whichever of the two windows have been made."""
+        for window in (self.window, self.activity):
+            if window is not None:
+                window.close()
 
     def _open_activity(self) -> None:
-        from ..season.activity_window import ActivityWindow
-
-        self.activity = self.activity or ActivityWindow(*self._activity_parts)
+        if self.activity is None:
+            self.activity = self._make_activity_window()
         self.activity.open()
 
-    def _open(self, experiment: bool, name: str) -> None:
-        from .window import ChartWindow  # Matplotlib would add half a second to every start.
-
-        self.window = self.window or ChartWindow(*self._parts)
+    def _open_chart(self, name: str, *, experiment: bool) -> None:
+        if self.window is None:
+            self.window = self._make_chart_window()
         self.window.open(experiment, name)

@@ -14,14 +14,19 @@ _MOST_LISTED = 1500
 
 
 class DetailList(QWidget):
+    """A list beside a chart, of the chart's notes or of the data behind the part that was picked."""
+
     followed = Signal(DetailItem)
+    """A line that leads to a recording, a rule or the like was clicked."""
     adopted = Signal(Method)
+    """The user wants to learn with the method behind the picked point."""
 
     def __init__(self) -> None:
         super().__init__()
         self._chart: Chart | None = None
         self.detail = Detail("")
-        self.chooser, self.title = choice("What to list", {}, None), text_label(role="heading", wrap=True)
+        self.chooser = choice("What to list", {}, None)
+        self.title = text_label(role="heading", wrap=True)
         self.chooser.setSizeAdjustPolicy(self.chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setPlaceholderText("Picked on the chart")
         self.lines = QListWidget()
@@ -40,12 +45,14 @@ class DetailList(QWidget):
         self.adopt_button.clicked.connect(lambda: self.adopted.emit(self.detail.method))
 
     def show_chart(self, chart: Chart | None) -> None:
+        """Offer a chart's lists in the chooser, and start with its notes."""
         self._chart = chart
         self.chooser.clear()
         self.chooser.addItems(["About this chart", *(chart.choices if chart else ())])
         self._choose(0)
 
     def show_detail(self, detail: Detail) -> None:
+        """List a detail's items, and offer to adopt its method if it has one."""
         self.detail = detail
         self.chooser.setCurrentIndex(self.chooser.findText(detail.title.partition(":")[0]))
         self.title.setText(detail.title)
@@ -59,13 +66,14 @@ class DetailList(QWidget):
             self.lines.addItem(f"and {more:,} more")
         self.adopt_button.setVisible(detail.method is not None)
 
-    def _choose(self, at: int) -> None:
-        if self._chart and at:
-            self.show_detail(list(self._chart.choices.values())[at - 1]())
+    def _choose(self, index: int) -> None:
+        if self._chart and index:
+            self.show_detail(list(self._chart.choices.values())[index - 1]())
         else:
-            self.show_detail(Detail("", [*map(DetailItem, self._chart.notes if self._chart else ())]))
-        self.chooser.setCurrentIndex(at)
+            notes = self._chart.notes if self._chart else ()
+            self.show_detail(Detail("", [DetailItem(note) for note in notes]))
+        self.chooser.setCurrentIndex(index)
 
     def _follow(self, line: QListWidgetItem) -> None:
-        if (at := self.lines.row(line)) < _MOST_LISTED and self.detail.items[at].leads_somewhere:
-            self.followed.emit(self.detail.items[at])
+        if (index := self.lines.row(line)) < _MOST_LISTED and self.detail.items[index].leads_somewhere:
+            self.followed.emit(self.detail.items[index])

@@ -15,16 +15,19 @@ _PER_ROW = 5
 
 
 class ChartOptions(QWidget):
+    """The fields above a chart, of which only those that it takes are shown."""
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.values = QLineEdit(placeholderText="Empty for a usual range, or such as 10, 20, 50")
         self.data = QLineEdit(preferences.get("data_folder", str(usual_data_folder().resolve())))
         self.quick = QCheckBox("Quick: two seeds, and ten folds in place of leave-one-out")
         self.baselines = {name: QCheckBox(entry.title) for name, entry in BASELINES.items()}
-        grid, browse = QGridLayout(), QPushButton("Browse…")
-        for at, (name, box) in enumerate(self.baselines.items()):
+        grid = QGridLayout()
+        browse = QPushButton("Browse…")
+        for index, (name, box) in enumerate(self.baselines.items()):
             box.setChecked(name in USUAL_BASELINES)
-            grid.addWidget(box, *divmod(at, _PER_ROW))
+            grid.addWidget(box, *divmod(index, _PER_ROW))
         self.values.setAccessibleName("Values")
         self.data.setAccessibleName("Data sets")
         self._parts = {
@@ -41,9 +44,11 @@ class ChartOptions(QWidget):
 
     @property
     def data_folder(self) -> Path:
+        """The folder of public data sets, as typed."""
         return Path(self.data.text().strip().strip('"')).expanduser()
 
     def offer(self, *names: str) -> None:
+        """Show only the named options, out of "values", "baselines", "data" and "quick"."""
         for name, part in self._parts.items():
             part.setVisible(name in names)
 

@@ -11,6 +11,8 @@ from ..widgets.messages import show_error
 
 
 def save_chart(window: QWidget, chart: Chart, title: str, suggestion: Path, message: QLabel) -> None:
+    """Ask where to save a chart, write it there, and say so in the label ``message``."""
+
     def write(path: Path) -> None:
         # Here and not in the worker, since Matplotlib cannot draw on two threads at once.
         try:

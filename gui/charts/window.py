@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
@@ -29,12 +30,28 @@ from .detail_list import DetailList
 from .options import ChartOptions
 from .saving import save_chart
 
-Key = tuple[bool, str]
-"""Whether it is an experiment rather than a view, and its name."""
+
+class ChartKey(NamedTuple):
+    """Which chart is meant: one of `EXPERIMENTS` or one of `VIEWS`, by name."""
+
+    experiment: bool
+    name: str
+
+
+class _Run(NamedTuple):
+    """The last run of a view or an experiment."""
+
+    result: Chart | str
+    """The chart, or why there is none."""
+    inputs: object
+    """What it was made from, to tell when it is out of date."""
 
 
 class ChartWindow(QWidget):
-    """A view of the current model is drawn when chosen. Whatever cross-validates waits for Run."""
+    """A window that lists the views and the experiments, and runs and shows the chosen one.
+
+    A view of the current model is drawn when chosen. Whatever cross-validates waits for Run.
+    """
 
     def __init__(
         self,
@@ -51,11 +68,22 @@ class ChartWindow(QWidget):
         main.destroyed.connect(self.deleteLater)
         self.setWindowIcon(main.windowIcon())
         self.setWindowTitle("Analysis – Earmark")
-        self._state, self._controller, self._editor, self._worker = state, controller, editor, worker
-        self._keys: list[Key | None] = []
-        self._made: dict[Key, tuple[Chart | str, object]] = {}
-        """A chart or why there is none, and what it was made from."""
+        self._state = state
+        self._controller = controller
+        self._editor = editor
+        self._worker = worker
+        self._keys: list[ChartKey | None] = []
+        """The chart in each row of the list, or None for a heading."""
+        self._runs: dict[ChartKey, _Run] = {}
         self.chart: Chart | None = None
+        self._make_list()
+        self._make_widgets(actions, preferences)
+        self._lay_out()
+        self.addActions([actions.cancel])
+        self._connect_signals(preferences)
+        self.task.follow()
+
+    def _make_list(self) -> None:
         self.list = QListWidget()
         self.list.setAccessibleName("Views and experiments")
         self.list.setFixedWidth(26 * self.fontMetrics().averageCharWidth() + 30)
@@ -64,26 +92,33 @@ class ChartWindow(QWidget):
             line = QListWidgetItem(heading.upper(), self.list)
             line.setFlags(Qt.ItemFlag.NoItemFlags)
             self.list.addItems([entry.title for entry in entries.values()])
-            self._keys += [None, *((entries is EXPERIMENTS, name) for name in entries)]
-        self.options, self.canvas, self.details = ChartOptions(preferences), ChartCanvas(), DetailList()
+            self._keys.append(None)
+            self._keys.extend(ChartKey(experiment=entries is EXPERIMENTS, name=name) for name in entries)
+
+    def _make_widgets(self, actions: Actions, preferences: Preferences) -> None:
+        self.options = ChartOptions(preferences)
+        self.canvas = ChartCanvas()
+        self.details = DetailList()
         self.details.setFixedWidth(270)
-        self.run_button, self.reset_button = QPushButton("Run"), QPushButton("Reset zoom")
+        self.run_button = QPushButton("Run")
         self.run_button.setProperty("role", "primary")
-        self.image_button, self.csv_button = QPushButton("Save image…"), QPushButton("Save CSV…")
-        self.title, self.message, self.task = (
-            ElidedLabel("heading"),
-            ElidedLabel("quiet"),
-            TaskBar(worker, actions),
-        )
-        self.page, body = Panel(), row(self.canvas, self.details)
-        self.page.set_content(body)
+        self.reset_button = QPushButton("Reset zoom")
+        self.image_button = QPushButton("Save image…")
+        self.csv_button = QPushButton("Save CSV…")
+        self.title = ElidedLabel("heading")
+        self.message = ElidedLabel("quiet")
+        self.task = TaskBar(self._worker, actions)
+        self.page = Panel()
+
+    def _lay_out(self) -> None:
+        self.page.set_content(row(self.canvas, self.details))
         bottom = row(self.message, self.task, self.reset_button, self.image_button, self.csv_button)
         right = column(row(self.title, self.run_button), self.options, self.page, bottom)
         right.setStretchFactor(self.page, 1)
         self.setLayout(row(self.list, right, margin=MARGIN))
         self.resize(self.screen().availableSize().boundedTo(QSize(1300, 780)) - QSize(60, 60))
-        self.addActions([actions.cancel])
 
+    def _connect_signals(self, preferences: Preferences) -> None:
         self.list.currentRowChanged.connect(self._choose)
         self.run_button.clicked.connect(self._run)
         self.options.values.returnPressed.connect(self.run_button.click)
@@ -93,65 +128,77 @@ class ChartWindow(QWidget):
         self.canvas.chosen.connect(self.details.show_detail)
         self.details.followed.connect(self._follow)
         self.details.adopted.connect(self._adopt)
-        for signal in (state.snapshot_changed, worker.busy_changed):
-            signal.connect(self._show)
-        worker.cancelled.connect(lambda: self.message.setText("Cancelled."))
+        self._state.snapshot_changed.connect(self._show)
+        self._worker.busy_changed.connect(self._show)
+        self._worker.cancelled.connect(lambda: self.message.setText("Cancelled."))
         preferences.changed.connect(self.canvas.reset)
-        self.task.follow()
 
     @property
-    def key(self) -> Key:
-        return self._keys[self.list.currentRow()] or (False, "k")
+    def key(self) -> ChartKey:
+        """The chart that is chosen in the list."""
+        return self._keys[self.list.currentRow()] or ChartKey(experiment=False, name="k")
 
     def open(self, experiment: bool, name: str) -> None:
-        self.list.setCurrentRow(self._keys.index((experiment, name)))
+        """Bring the window to the front, with the named experiment or view chosen."""
+        self.list.setCurrentRow(self._keys.index(ChartKey(experiment, name)))
         self.show()
         self.raise_()
         self.activateWindow()
         self._choose()
 
     def _choose(self) -> None:
+        """Show the chosen chart, and run it at once if it is a view of the model that is not up to date."""
         self.message.clear()
         self.options.values.clear()
         self._show()
-        experiment, name = self.key
-        if self.isVisible() and not (experiment or VIEWS[name].takes or self._current(self.key)):
+        key = self.key
+        waits_for_run = key.experiment or VIEWS[key.name].takes
+        if self.isVisible() and not waits_for_run and not self._current_result(key):
             self.run_button.click()
 
-    def _basis(self, key: Key) -> object:
-        """A sweep holds until the labels change, and a view of the model until anything does."""
-        snapshot = self._state.snapshot
-        if key[0] or snapshot is None:
-            return None
-        return snapshot.project, snapshot.recordings, None if VIEWS[key[1]].takes else snapshot.model
+    def _inputs(self, key: ChartKey) -> object:
+        """Return the parts of the project that a chart depends on.
 
-    def _current(self, key: Key) -> Chart | str | None:
-        made, basis = self._made.get(key, (None, None))
-        return made if basis == self._basis(key) else None
+        A sweep holds until the labels change, and a view of the model until anything does.
+        """
+        snapshot = self._state.snapshot
+        if key.experiment or snapshot is None:
+            return None
+        model = None if VIEWS[key.name].takes else snapshot.model
+        return snapshot.project, snapshot.recordings, model
+
+    def _current_result(self, key: ChartKey) -> Chart | str | None:
+        """Return the result of a chart's last run, unless it has had none or that is out of date."""
+        run = self._runs.get(key)
+        return run.result if run and run.inputs == self._inputs(key) else None
+
+    def _obstacle(self, key: ChartKey) -> str:
+        """Return what the user must do before a chart can be run, or "" if nothing."""
+        if key.experiment:
+            return ""
+        if not self._state.snapshot:
+            return "Open a project first."
+        return "" if VIEWS[key.name].takes or self._state.findings else "Learn first."
 
     def _show(self) -> None:
-        (experiment, name), state = self.key, self._state
-        entry, made = (EXPERIMENTS if experiment else VIEWS)[name], self._current(self.key)
-        chart = made if isinstance(made, Chart) else None
-        if experiment:
-            self.options.offer("quick", "data" * EXPERIMENTS[name].needs_data)
-            lacking, hint = "", f"Run it again from {EXPERIMENTS[name].source}, beside what was published."
+        key = self.key
+        result = self._current_result(key)
+        chart = result if isinstance(result, Chart) else None
+        if key.experiment:
+            entry = EXPERIMENTS[key.name]
+            offered = ["quick", "data"] if entry.needs_data else ["quick"]
+            hint = f"Run it again from {entry.source}, beside what was published."
         else:
-            self.options.offer(takes := VIEWS[name].takes)
-            lacking = (
-                "Open a project first."
-                if not state.snapshot
-                else ""
-                if takes or state.findings
-                else "Learn first."
-            )
-            hint = (
-                "Run cross-validates with the project's settings, and changes nothing."
-                if takes
-                else "Run draws it."
-            )
+            entry = VIEWS[key.name]
+            offered = [entry.takes]
+            if entry.takes:
+                hint = "Run cross-validates with the project's settings, and changes nothing."
+            else:
+                hint = "Run draws it."
+        self.options.offer(*offered)
+        obstacle = self._obstacle(key)
         self.title.setText(chart.title if chart else entry.title)
-        self.run_button.setEnabled(not lacking and not self._worker.blocking)
+        self.run_button.setEnabled(not obstacle and not self._worker.blocking)
         self.details.adopt_button.setEnabled(not self._worker.blocking)
         for button in (self.reset_button, self.image_button, self.csv_button):
             button.setEnabled(chart is not None)
@@ -159,51 +206,63 @@ class ChartWindow(QWidget):
             self.chart = chart
             self.canvas.show_plots(chart.plots if chart else ())
             self.details.show_chart(chart)
-            self.message.setText(
-                "Click for the data behind it. Scroll to zoom." * bool(chart and not experiment)
-            )
+            clickable = chart and not key.experiment
+            self.message.setText("Click for the data behind it. Scroll to zoom." if clickable else "")
         if chart:
             self.page.show_content()
         else:
-            self.page.show_hint(lacking or (made if isinstance(made, str) else hint))
+            self.page.show_hint(obstacle or (result if isinstance(result, str) else hint))
 
     def _run(self) -> None:
-        key, make = self.key, self._task(*self.key)
+        key = self.key
+        make_chart = self._chart_maker(key)
 
-        def task(progress: Progress) -> tuple[Chart | str, object]:
-            basis = self._basis(key)
+        def task(progress: Progress) -> _Run:
+            inputs = self._inputs(key)
             try:
-                return make(progress), basis
+                return _Run(make_chart(progress), inputs)
             except EarmarkError as error:  # Said in place, since this window may be covering the main one.
-                return f"{error}.", basis
+                return _Run(f"{error}.", inputs)
 
-        def done(result: tuple[Chart | str, object]) -> None:
-            self._made[key] = result
+        def done(run: _Run) -> None:
+            self._runs[key] = run
             self._show()
 
         self.message.clear()
         self._worker.start(self.title.text(), task, done)
 
-    def _task(self, experiment: bool, name: str) -> Callable[[Progress], Chart]:
+    def _chart_maker(self, key: ChartKey) -> Callable[[Progress], Chart]:
+        """Read the options now, and return a function that makes the chart with them in the worker."""
         options, controller = self.options, self._controller
-        if experiment:
-            data, quick = options.data_folder, options.quick.isChecked()
-            return lambda progress: run_experiment(name, data, quick, progress).chart
-        values = options.values.text().replace(",", " ").split() * (VIEWS[name].takes == "values")
-        ticked = [key for key, box in options.baselines.items() if box.isChecked()] or [ALWAYS_ABSENT]
-        baselines, project = ticked * (VIEWS[name].takes == "baselines"), controller.project
-        return lambda progress: make_view(
-            name,
-            ChartRequest(
-                project, controller.snapshot.method, controller.snapshot.analysis, values, baselines
-            ),
-            progress,
-        )
+        if key.experiment:
+            data = options.data_folder
+            quick = options.quick.isChecked()
+            return lambda progress: run_experiment(key.name, data, quick, progress).chart
+        takes = VIEWS[key.name].takes
+        values = options.values.text().replace(",", " ").split() if takes == "values" else []
+        ticked = [name for name, box in options.baselines.items() if box.isChecked()] or [ALWAYS_ABSENT]
+        baselines = ticked if takes == "baselines" else []
+        project = controller.project
+
+        def make_chart(progress: Progress) -> Chart:
+            snapshot = controller.snapshot
+            request = ChartRequest(
+                project,
+                method=snapshot.method,
+                analysis=snapshot.analysis,
+                values=values,
+                baselines=baselines,
+            )
+            return make_view(key.name, request, progress)
+
+        return make_chart
 
     def _follow(self, item: DetailItem) -> None:
-        """The main window shows it."""
+        """Select what an item of the detail list leads to, and bring the main window forward."""
         changes = {key: value for key, value in vars(item).items() if value is not None and key != "text"}
-        self._state.select(**{"instance": None, **changes} if item.recording is not None else changes)
+        if item.recording is not None:
+            changes.setdefault("instance", None)
+        self._state.select(**changes)
         if item.rule or item.concept:
             self._state.panel_wanted.emit("Rules" if item.rule else "Concepts")
         self.message.setText("Shown in the main window.")
@@ -219,4 +278,4 @@ class ChartWindow(QWidget):
         chart, snapshot = self.chart, self._state.snapshot
         assert chart
         folder = snapshot.export_folder if snapshot else Path.home()
-        save_chart(self, chart, title, folder / f"{self.key[1]}{suffix}", self.message)
+        save_chart(self, chart, title, suggestion=folder / f"{self.key.name}{suffix}", message=self.message)

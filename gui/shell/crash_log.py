@@ -1,4 +1,4 @@
-"""Errors that nobody foresaw: they are logged and shown, and the app goes on."""
+"""Logging and showing unexpected errors, so that the app can go on after one."""
 
 import faulthandler
 import logging
@@ -21,16 +21,22 @@ _LOG_BYTES = 1 << 20
 
 
 class CrashLog(QObject):
+    """The handler of unexpected errors, which writes each to a log in ``folder`` and shows it."""
+
     _raised = Signal(object)
 
     def __init__(self, window: QWidget, folder: Path) -> None:
         super().__init__(window)
-        self._window, self.path = window, folder / LOG_NAME
+        self._window = window
+        self.path = folder / LOG_NAME
         self._box: QMessageBox | None = None
         self._raised.connect(self.report, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
-        """Catch what is raised in any slot or thread. A crash inside a library can only be written down."""
+        """Report exceptions that escape from any slot or thread.
+
+        A crash inside a library cannot be caught, so its traceback is only written to crash.log.
+        """
         sys.excepthook = lambda _kind, error, _trace: self._raised.emit(error)
         threading.excepthook = lambda raised: self._raised.emit(raised.exc_value)
         with suppress(OSError):
@@ -38,9 +44,11 @@ class CrashLog(QObject):
             faulthandler.enable(self.path.with_name("crash.log").open("a"))
 
     def report(self, error: BaseException) -> None:
+        """Log an error, and show it in a message box unless one is already open."""
         system = f"Earmark {earmark_version()}, Python {platform.python_version()}, {platform.platform()}"
         details = printable("\n".join([system, "".join(traceback.format_exception(error))]))
-        where = f" They are also in {self.path}." * self._log(details)
+        logged = self._log(details)
+        where = f" They are also in {self.path}." if logged else ""
         if self._box:  # An error in painting would otherwise pile up dialogs.
             return
         text = (
@@ -62,6 +70,7 @@ class CrashLog(QObject):
         box.open()
 
     def _log(self, details: str) -> bool:
+        """Append to the log file, and return whether that worked."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             handler = RotatingFileHandler(self.path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")

@@ -26,11 +26,16 @@ from ..widgets.name_fields import ConceptChooser, LabelField
 
 
 class EditCommands(QObject):
+    """The handlers of undo, redo and the menu commands that edit species, concepts and rules."""
+
     def __init__(
         self, window: QWidget, state: AppState, editor: Editor, actions: Actions, preferences: Preferences
     ) -> None:
         super().__init__(window)
-        self._window, self._state, self._editor, self._preferences = window, state, editor, preferences
+        self._window = window
+        self._state = state
+        self._editor = editor
+        self._preferences = preferences
         for action, slot in (
             (actions.undo, editor.undo),
             (actions.redo, editor.redo),
@@ -55,10 +60,10 @@ class EditCommands(QObject):
         advice = "It is recorded with each edit from now on, and appears in reports."
         FormDialog(
             self._window,
-            "Your name",
-            advice,
-            {"Name": field},
-            lambda: self._preferences.set("author", tidy_name(field.text())),
+            title="Your name",
+            advice=advice,
+            fields={"Name": field},
+            then=lambda: self._preferences.set("author", tidy_name(field.text())),
         ).open()
 
     def _name_concept(self) -> None:
@@ -69,7 +74,13 @@ class EditCommands(QObject):
                 self._editor.correct(name_concept, concept.id, name.text(), note.text())
 
             advice = "Both follow these sounds when you learn again."
-            FormDialog(self._window, f"Name {concept.id}", advice, {"Name": name, "Note": note}, save).open()
+            FormDialog(
+                self._window,
+                title=f"Name {concept.id}",
+                advice=advice,
+                fields={"Name": name, "Note": note},
+                then=save,
+            ).open()
 
     def _merge_concept(self) -> None:
         if (findings := self._state.findings) and (concept := self._state.concept):
@@ -82,33 +93,47 @@ class EditCommands(QObject):
             advice = (
                 f"{concept.id} takes its sounds, and its place in every rule. The most alike is suggested."
             )
-            FormDialog(self._window, f"Merge with {concept.id}", advice, {"Concept": other}, save).open()
+            FormDialog(
+                self._window,
+                title=f"Merge with {concept.id}",
+                advice=advice,
+                fields={"Concept": other},
+                then=save,
+            ).open()
 
     def _split_concept(self) -> None:
-        def show(_: object) -> None:
+        def select_new(_: object) -> None:
             assert self._state.model
             self._state.select(concept=list(self._state.model.concepts)[-1])
 
-        self._editor.correct(split_concept, self._state.selection.concept, then=show)
+        self._editor.correct(split_concept, self._state.selection.concept, then=select_new)
 
     def _new_rule(self) -> None:
         model, concept = self._state.model, self._state.concept
         if model is None:
             return
-        label, chooser = LabelField(self._state, "A label from the list, or a new one"), ConceptChooser()
-        label.setText(self._state.selection.label or (concept and concept.label) or "")
+        label = LabelField(self._state, "A label from the list, or a new one")
+        concept_label = concept.label if concept else None
+        label.setText(self._state.selection.label or concept_label or "")
+        chooser = ConceptChooser()
         chooser.show_concepts(model, concept.id if concept else next(iter(model.concepts)))
 
-        def show(_: object) -> None:
+        def select_new(_: object) -> None:
             assert self._state.model
             rule = max(self._state.model.rules, key=lambda rule: id_number(rule.id))
             self._state.select(label=rule.label, rule=rule.id, concept=rule.concepts[0])
             self._state.panel_wanted.emit("Rules")
 
         def save() -> None:
-            self._editor.correct(add_rule, label.text(), [Condition(chooser.currentData())], then=show)
+            self._editor.correct(add_rule, label.text(), [Condition(chooser.currentData())], then=select_new)
 
         advice = "The label is reported wherever the concept is present. You can add conditions next."
-        dialog = FormDialog(self._window, "New rule", advice, {"Label": label, "Concept": chooser}, save)
+        dialog = FormDialog(
+            self._window,
+            title="New rule",
+            advice=advice,
+            fields={"Label": label, "Concept": chooser},
+            then=save,
+        )
         label.chosen.connect(lambda: dialog.buttons.setFocus())
         dialog.open()

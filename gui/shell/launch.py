@@ -10,10 +10,12 @@ from ...engine.core.errors import EarmarkError
 
 
 def launch(project: Path | None = None, *, example: str | None = None) -> int:
-    """Run until the window closes, and return the exit status."""
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
+    """Run the app until its window closes, and return the exit status.
+
+    It opens the named ``example``, or else the ``project`` folder, or else the welcome page.
+    """
+    has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    if sys.platform == "linux" and not has_display:
         raise EarmarkError(
             "there is no display to open a window on; `earmark --help` lists what works without one"
         )

@@ -1,4 +1,6 @@
-"""The window: it makes the parts, places them, and remembers where they were."""
+"""The main window, which makes the app's parts, places them, and remembers where they were."""
+
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication
@@ -43,33 +45,103 @@ from .status_bar import StatusBar
 from .welcome_page import WelcomePage
 from .workspace import LAYOUT_VERSION, Workspace
 
+if TYPE_CHECKING:
+    from ..charts.window import ChartWindow
+    from ..season.activity_window import ActivityWindow
+
 
 class MainWindow(QMainWindow):
+    """The app's window, and the one place where its parts are made and handed to each other.
+
+    Panels never call one another. They share the `AppState`, and follow its signals.
+    """
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
         self._apply_theme()
         self.setWindowIcon(icon("earmark"))
-        self.state = state = AppState(self)
-        self.worker, self.player = Worker(self), Player(self)
-        self.commands = actions = Actions(self)
-        self.controller = Controller(state, self.worker, preferences)
-        self.thumbnails = Thumbnails(preferences, self)
-        self.editor = editor = Editor(state, self.controller, self.worker)
-        self.crash_log = CrashLog(self, preferences.folder)
-        projects = ProjectCommands(self, state, self.controller, editor, actions, preferences)
-        ImportCommands(self, state, self.controller, editor, self.worker, actions, projects.start_from)
-        RecordingCommands(self, state, self.controller, editor, self.worker, actions)
-        EditCommands(self, state, editor, actions, preferences)
-        ExportCommands(self, state, self.controller, self.worker, actions)
+        self._make_shared_parts()
+        self._make_commands()
+        self.welcome = WelcomePage(self.commands, preferences)
+        self._make_centre()
+        self._make_panels()
+        self._dock_panels()
+        self._lay_out()
+        self._connect_signals()
+        self._restore_layout()
+        self.workspace.grab()  # The first painting is slow, so get it done before the window is up.
+        self.state.show(None)
 
-        self.charts = ChartCommands(self, state, actions, self.controller, editor, self.worker, preferences)
-        self.welcome = WelcomePage(actions, preferences)
-        self.spectrogram = SpectrogramPanel(state, actions, editor, self.player, preferences)
-        self.picture, self.map = (
-            PicturePanel(state, actions),
-            MapPanel(state, actions, preferences),
+    def _make_shared_parts(self) -> None:
+        self.state = AppState(self)
+        self.worker = Worker(self)
+        self.player = Player(self)
+        self.commands = Actions(self)
+        self.controller = Controller(self.state, self.worker, self.preferences)
+        self.thumbnails = Thumbnails(self.preferences, self)
+        self.editor = Editor(self.state, self.controller, self.worker)
+        self.crash_log = CrashLog(self, self.preferences.folder)
+
+    def _make_commands(self) -> None:
+        """Make the handlers of the menus' actions. Each lives on as a child of the window."""
+        state, actions = self.state, self.commands
+        controller, editor, worker = self.controller, self.editor, self.worker
+        projects = ProjectCommands(
+            self,
+            state=state,
+            controller=controller,
+            editor=editor,
+            actions=actions,
+            preferences=self.preferences,
         )
+        ImportCommands(
+            self,
+            state=state,
+            controller=controller,
+            editor=editor,
+            worker=worker,
+            actions=actions,
+            start_project=projects.start_from,
+        )
+        RecordingCommands(
+            self, state=state, controller=controller, editor=editor, worker=worker, actions=actions
+        )
+        EditCommands(self, state=state, editor=editor, actions=actions, preferences=self.preferences)
+        ExportCommands(self, state=state, controller=controller, worker=worker, actions=actions)
+        self.charts = ChartCommands(
+            self,
+            actions,
+            make_chart_window=self._make_chart_window,
+            make_activity_window=self._make_activity_window,
+        )
+
+    def _make_chart_window(self) -> "ChartWindow":
+        from ..charts.window import ChartWindow  # Matplotlib would add half a second to every start.
+
+        return ChartWindow(
+            self,
+            state=self.state,
+            actions=self.commands,
+            controller=self.controller,
+            editor=self.editor,
+            worker=self.worker,
+            preferences=self.preferences,
+        )
+
+    def _make_activity_window(self) -> "ActivityWindow":
+        from ..season.activity_window import ActivityWindow  # It needs Matplotlib too.
+
+        return ActivityWindow(self, self.state, self.preferences)
+
+    def _make_centre(self) -> None:
+        """Make the central panel of each medium. Only the open project's is shown."""
+        state, actions = self.state, self.commands
+        self.spectrogram = SpectrogramPanel(
+            state=state, actions=actions, editor=self.editor, player=self.player, preferences=self.preferences
+        )
+        self.picture = PicturePanel(state, actions)
+        self.map = MapPanel(state, actions, self.preferences)
         self._centres = {
             Medium.AUDIO: self.spectrogram,
             Medium.IMAGES: self.picture,
@@ -78,20 +150,43 @@ class MainWindow(QMainWindow):
         self._centre = QStackedWidget()
         for panel in self._centres.values():
             self._centre.addWidget(panel)
+
+    def _make_panels(self) -> None:
+        state, actions = self.state, self.commands
+        controller, editor, worker = self.controller, self.editor, self.worker
+        player, thumbnails = self.player, self.thumbnails
         self.recordings = RecordingsPanel(state, actions)
-        self.rules = RulesPanel(state, actions, editor, self.player, self.thumbnails)
-        self.evaluation = EvaluationPanel(state, actions, self.controller, editor, preferences)
-        self.concepts = ConceptsPanel(state, actions, editor, self.player, self.thumbnails)
-        self.labels = LabelsPanel(state, actions, editor, self.player)
-        self.review = ReviewPanel(state, actions, self.controller, editor, self.worker, self.player)
-        self.models = ModelsPanel(state, actions, self.controller, editor, self.worker)
+        self.rules = RulesPanel(
+            state=state, actions=actions, editor=editor, player=player, thumbnails=thumbnails
+        )
+        self.evaluation = EvaluationPanel(
+            state=state, actions=actions, controller=controller, editor=editor, preferences=self.preferences
+        )
+        self.concepts = ConceptsPanel(
+            state=state, actions=actions, editor=editor, player=player, thumbnails=thumbnails
+        )
+        self.labels = LabelsPanel(state, actions, editor, player)
+        self.review = ReviewPanel(
+            state=state, actions=actions, controller=controller, editor=editor, worker=worker, player=player
+        )
+        self.models = ModelsPanel(
+            state=state, actions=actions, controller=controller, editor=editor, worker=worker
+        )
         self.history = HistoryPanel(state, actions)
         self.similar = SimilarPanel(
-            state, actions, self.controller, editor, self.worker, self.player, self.thumbnails
+            state=state,
+            actions=actions,
+            controller=controller,
+            editor=editor,
+            worker=worker,
+            player=player,
+            thumbnails=thumbnails,
         )
         self.box_settings = BoxSettingsPanel(state, editor)
-        self.detections = DetectionsPanel(state, actions, editor, self.player)
+        self.detections = DetectionsPanel(state, actions, editor, player)
         self.scan = ScanPanel(state, actions)
+
+    def _dock_panels(self) -> None:
         self.workspace = Workspace(
             self._centre,
             {
@@ -115,20 +210,30 @@ class MainWindow(QMainWindow):
             ("Box finding", self.box_settings),
         ):
             self.workspace.docks[title].visibilityChanged.connect(panel.set_active)
+
+    def _lay_out(self) -> None:
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
         self.setCentralWidget(self._pages)
-        self.status = StatusBar(state, self.worker, actions)
+        self.status = StatusBar(self.state, self.worker, self.commands)
         self.setStatusBar(self.status)
         toggles = [dock.toggleViewAction() for dock in self.workspace.docks.values()]
-        self.toolbar = build_menus(self, actions, toggles, preferences, self.controller.open)
+        self.toolbar = build_menus(
+            self,
+            actions=self.commands,
+            panel_toggles=toggles,
+            preferences=self.preferences,
+            open_project=self.controller.open,
+        )
         self.addToolBar(self.toolbar)
 
+    def _connect_signals(self) -> None:
+        state, actions = self.state, self.commands
         state.snapshot_changed.connect(self._show_snapshot)
-        state.selection_changed.connect(self._enable)
+        state.selection_changed.connect(self._update_enabled)
         state.panel_wanted.connect(self.workspace.reveal)
-        self.worker.busy_changed.connect(self._enable)
+        self.worker.busy_changed.connect(self._update_enabled)
         self.worker.failed.connect(lambda error: show_error(self, error))
         self.welcome.recent_chosen.connect(self.controller.open)
         actions.reset_layout.triggered.connect(self.workspace.reset)
@@ -136,22 +241,26 @@ class MainWindow(QMainWindow):
         actions.cross_validate.triggered.connect(lambda: self.workspace.reveal("Evaluation"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
-        if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
+    def _restore_layout(self) -> None:
+        """Put the window and its docks where they were left, or else fit the window to the screen."""
+        if not self.restoreGeometry(self.preferences.get("geometry", QByteArray())):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
             if self.screen().availableSize().height() < 940:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.workspace.restore(preferences.get("layout", QByteArray()))
-        self.workspace.grab()  # The first painting is slow, so get it done before the window is up.
-        state.show(None)
+        self.workspace.restore(self.preferences.get("layout", QByteArray()))
 
     @property
     def loaders(self) -> tuple[Loader, ...]:
-        audio = (
+        """The background loaders of the window's panels."""
+        return (
+            self.thumbnails,
             self.spectrogram.plot.tiles.loader,
             self.spectrogram.preview,
             self.spectrogram.overview.loader,
+            self.picture.loader,
+            self.map.loader,
+            self.detections.loader,
         )
-        return (self.thumbnails, *audio, self.picture.loader, self.map.loader, self.detections.loader)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         self.setFocus()  # A field saves what was typed in it as it loses the focus.
@@ -185,8 +294,8 @@ class MainWindow(QMainWindow):
         if snapshot is None:
             self.player.stop()
             self.thumbnails.clear()
-        self._enable()
+        self._update_enabled()
 
-    def _enable(self) -> None:
+    def _update_enabled(self) -> None:
         self.state.set_editable(not self.worker.blocking)
         self.commands.enable(self.state, self.worker.blocking)

@@ -12,93 +12,57 @@ from ..state.preferences import Preferences
 from ..widgets.building_blocks import tool_button
 from ..widgets.theme import THEMES, apply_theme, icon
 
-_LINE = None
-
 
 def build_menus(
     window: QMainWindow,
-    a: Actions,
-    panels: Iterable[QAction],
+    actions: Actions,
+    panel_toggles: Iterable[QAction],
     preferences: Preferences,
     open_project: Callable[[Path], None],
 ) -> QToolBar:
     """Fill the window's menu bar, and return its toolbar."""
-    sounds = (a.export_label, a.export_concept)
-    export = _menu(
-        window,
-        "&Export",
-        a.export_report,
-        a.export_rules,
-        _LINE,
-        a.export_marks,
-        *sounds,
-        _LINE,
-        a.export_model,
-        a.export_bags,
-    )
+    export = _export_menu(window, actions)
     recent = _recent_menu(window, preferences, open_project)
-    a.open.enabledChanged.connect(recent.setEnabled)
-    examples = _menu(window, "&Other examples", *a.examples.values())
-    projects, leaving = (a.new, a.open, recent, a.example, examples), (a.close, a.quit)
-    imports = (a.import_files, a.import_species, a.import_model, export, _LINE)
-    recordings = (a.summary, a.reload, a.relink, a.inspect)
-    boxes = (a.draw, a.label_box, a.delete_box, a.find_similar)
-    lists = (a.species, a.recording_settings, a.tune_boxes, a.author)
-    learning = (a.learn, a.relearn, a.settings, a.cross_validate)
-    concepts = concept_menu(window, a)
-    concepts.addActions(
-        [concepts.addSeparator(), a.drop_sound, a.add_sound, concepts.addSeparator(), a.cluster]
-    )
-    zooms = (a.zoom_in, a.zoom_out, a.zoom_fit)
-    steps = (a.previous, a.next, _LINE, a.previous_box, a.next_box, _LINE, a.earlier, a.later)
+    actions.open.enabledChanged.connect(recent.setEnabled)
     for menu in (
-        _menu(window, "&File", *projects, _LINE, *imports, *recordings, _LINE, *leaving),
-        _menu(window, "&Edit", a.undo, a.redo, _LINE, *boxes, _LINE, *lists),
-        concepts,
-        _menu(window, "&Rules", *learning, _LINE, a.new_rule, a.delete_rule, a.why, _LINE, a.cancel),
-        _menu(window, "&Analysis", a.scan, a.activity, _LINE, *a.views.values(), _LINE, a.reproduce),
-        _menu(
-            window, "Revie&w", a.review, a.review_detections, _LINE, a.yes, a.no, a.unsure, a.skip, a.replay
-        ),
-        _menu(window, "&Play", a.play_clip, a.play_view, a.play_box, a.play_band, a.play_all, _LINE, a.loop),
-        _menu(window, "&Go", *steps, _LINE, a.find, a.clear),
-        _menu(
-            window,
-            "&View",
-            *zooms,
-            a.clock_time,
-            _LINE,
-            *panels,
-            a.reset_layout,
-            _LINE,
-            _theme_menu(window, preferences),
-        ),
-        _menu(window, "&Help", a.shortcuts, a.about),
+        _file_menu(window, actions, recent, export),
+        _edit_menu(window, actions),
+        _full_concept_menu(window, actions),
+        _rules_menu(window, actions),
+        _analysis_menu(window, actions),
+        _review_menu(window, actions),
+        _play_menu(window, actions),
+        _go_menu(window, actions),
+        _view_menu(window, actions, panel_toggles, preferences),
+        _menu(window, "&Help", [actions.shortcuts, actions.about]),
     ):
         window.menuBar().addMenu(menu)
 
-    a.clock_time.setChecked(preferences.get("clock_time", False))
-    a.clock_time.toggled.connect(lambda on: preferences.set("clock_time", on))
+    actions.clock_time.setChecked(preferences.get("clock_time", False))
+    actions.clock_time.toggled.connect(lambda on: preferences.set("clock_time", on))
+    return _toolbar(window, actions, export)
 
+
+def _toolbar(window: QMainWindow, actions: Actions, export: QMenu) -> QToolBar:
     toolbar = QToolBar("Toolbar", window, movable=False, iconSize=QSize(18, 18))
     toolbar.setObjectName("toolbar")
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.toggleViewAction().setVisible(False)
-    toolbar.addActions([a.new, a.open])
+    toolbar.addActions([actions.new, actions.open])
     toolbar.addSeparator()
-    toolbar.addActions([a.undo, a.redo])
+    toolbar.addActions([actions.undo, actions.redo])
     toolbar.addSeparator()
     learn = QToolButton()
     learn.setText("Learn")
-    learn.setToolTip(a.learn.toolTip())
+    learn.setToolTip(actions.learn.toolTip())
     learn.setIcon(icon("learn", "white"))
     learn.setObjectName("learn")
     learn.setProperty("role", "primary")
     learn.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    learn.clicked.connect(a.learn.trigger)
-    a.learn.enabledChanged.connect(learn.setEnabled)
+    learn.clicked.connect(actions.learn.trigger)
+    actions.learn.enabledChanged.connect(learn.setEnabled)
     toolbar.addWidget(learn)
-    toolbar.addActions([a.settings, a.cross_validate, a.scan])
+    toolbar.addActions([actions.settings, actions.cross_validate, actions.scan])
     toolbar.addSeparator()
     export.setIcon(icon("export"))
     button = tool_button(export.menuAction(), text=True)
@@ -107,20 +71,127 @@ def build_menus(
     return toolbar
 
 
-def concept_menu(parent: QWidget, a: Actions) -> QMenu:
-    changes = (a.name_concept, a.merge_concept, a.split_concept, a.noise, a.pin_concept)
-    return _menu(parent, "&Concepts", *changes, _LINE, a.export_concept)
+def concept_menu(parent: QWidget, actions: Actions) -> QMenu:
+    """Return a menu of the commands that act on the selected concept."""
+    edits = [
+        actions.name_concept,
+        actions.merge_concept,
+        actions.split_concept,
+        actions.noise,
+        actions.pin_concept,
+    ]
+    return _menu(parent, "&Concepts", edits, [actions.export_concept])
 
 
-def _menu(window: QWidget, title: str, *items: QAction | QMenu | None) -> QMenu:
-    menu = QMenu(title, window)
-    for item in items:
-        if item is None:
+def _full_concept_menu(window: QWidget, actions: Actions) -> QMenu:
+    menu = concept_menu(window, actions)
+    menu.addSeparator()
+    menu.addActions([actions.drop_sound, actions.add_sound])
+    menu.addSeparator()
+    menu.addAction(actions.cluster)
+    return menu
+
+
+def _export_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window,
+        "&Export",
+        [actions.export_report, actions.export_rules],
+        [actions.export_marks, actions.export_label, actions.export_concept],
+        [actions.export_model, actions.export_bags],
+    )
+
+
+def _file_menu(window: QWidget, actions: Actions, recent: QMenu, export: QMenu) -> QMenu:
+    examples = _menu(window, "&Other examples", actions.examples.values())
+    return _menu(
+        window,
+        "&File",
+        [actions.new, actions.open, recent, actions.example, examples],
+        [actions.import_files, actions.import_species, actions.import_model, export],
+        [actions.summary, actions.reload, actions.relink, actions.inspect],
+        [actions.close, actions.quit],
+    )
+
+
+def _edit_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window,
+        "&Edit",
+        [actions.undo, actions.redo],
+        [actions.draw, actions.label_box, actions.delete_box, actions.find_similar],
+        [actions.species, actions.recording_settings, actions.tune_boxes, actions.author],
+    )
+
+
+def _rules_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window,
+        "&Rules",
+        [actions.learn, actions.relearn, actions.settings, actions.cross_validate],
+        [actions.new_rule, actions.delete_rule, actions.why],
+        [actions.cancel],
+    )
+
+
+def _analysis_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window, "&Analysis", [actions.scan, actions.activity], actions.views.values(), [actions.reproduce]
+    )
+
+
+def _review_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window,
+        "Revie&w",
+        [actions.review, actions.review_detections],
+        [actions.yes, actions.no, actions.unsure, actions.skip, actions.replay],
+    )
+
+
+def _play_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window,
+        "&Play",
+        [actions.play_clip, actions.play_view, actions.play_box, actions.play_band, actions.play_all],
+        [actions.loop],
+    )
+
+
+def _go_menu(window: QWidget, actions: Actions) -> QMenu:
+    return _menu(
+        window,
+        "&Go",
+        [actions.previous, actions.next],
+        [actions.previous_box, actions.next_box],
+        [actions.earlier, actions.later],
+        [actions.find, actions.clear],
+    )
+
+
+def _view_menu(
+    window: QMainWindow, actions: Actions, panel_toggles: Iterable[QAction], preferences: Preferences
+) -> QMenu:
+    return _menu(
+        window,
+        "&View",
+        [actions.zoom_in, actions.zoom_out, actions.zoom_fit, actions.clock_time],
+        [*panel_toggles, actions.reset_layout],
+        [_theme_menu(window, preferences)],
+    )
+
+
+def _menu(parent: QWidget, title: str, *sections: Iterable[QAction | QMenu]) -> QMenu:
+    """Return a menu of actions and submenus, with a separator between each section and the next."""
+    menu = QMenu(title, parent)
+    for number, section in enumerate(sections):
+        if number > 0:
             menu.addSeparator()
-        elif isinstance(item, QMenu):
-            menu.addMenu(item)
-        else:
-            menu.addAction(item)
+        for item in section:
+            if isinstance(item, QMenu):
+                menu.addMenu(item)
+            else:
+                menu.addAction(item)
     return menu
 
 
@@ -142,7 +213,8 @@ def _recent_menu(
 
 
 def _theme_menu(window: QMainWindow, preferences: Preferences) -> QMenu:
-    menu, group = QMenu("&Theme", window), QActionGroup(window)
+    menu = QMenu("&Theme", window)
+    group = QActionGroup(window)
     for theme in THEMES:
         action = group.addAction(menu.addAction(theme))
         action.setCheckable(True)

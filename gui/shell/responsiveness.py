@@ -10,6 +10,7 @@ _FULL_COLLECTION_EVERY = 300
 
 
 def keep_responsive(owner: QObject) -> None:
+    """Tune thread switching and BLAS for the window, and collect garbage only on a timer of ``owner``."""
     # Painting takes the interpreter lock many times a frame, and by default waits 5 ms for it each time.
     sys.setswitchinterval(0.0005)
     # Waking a pool of BLAS threads costs more than matching one clip, and they then spin on the other cores.
@@ -22,7 +23,8 @@ def keep_responsive(owner: QObject) -> None:
     def collect() -> None:
         nonlocal ticks
         ticks += 1
-        gc.collect(1 if ticks % _FULL_COLLECTION_EVERY else 2)
+        full = ticks % _FULL_COLLECTION_EVERY == 0
+        gc.collect(generation=2 if full else 1)
 
     timer = QTimer(owner, interval=200)
     timer.timeout.connect(collect)

@@ -10,6 +10,8 @@ from ..widgets.building_blocks import MARGIN, column
 
 
 class ShortcutsDialog(QDialog):
+    """A table of every command that has a shortcut, grouped by menu."""
+
     def __init__(self, menus: QMenuBar) -> None:
         super().__init__(menus.window())
         self.setWindowTitle("Keyboard shortcuts")
@@ -18,10 +20,10 @@ class ShortcutsDialog(QDialog):
         self.table.setHeaderLabels(["Command", "Key"])
         self.table.setColumnWidth(0, 340)
         for menu in menus.actions():
-            group = QTreeWidgetItem(self.table, [_words(menu)])
-            for action in _with_keys(menu):
+            group = QTreeWidgetItem(self.table, [_plain_title(menu)])
+            for action in _actions_with_shortcuts(menu):
                 keys = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
-                QTreeWidgetItem(group, [_words(action), " or ".join(keys)])
+                QTreeWidgetItem(group, [_plain_title(action), " or ".join(keys)])
         self.table.expandAll()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
@@ -29,13 +31,13 @@ class ShortcutsDialog(QDialog):
         self.resize(580, 600)
 
 
-def _with_keys(action: QAction) -> Iterator[QAction]:
+def _actions_with_shortcuts(action: QAction) -> Iterator[QAction]:
     if isinstance(menu := action.menu(), QMenu):
         for each in menu.actions():
-            yield from _with_keys(each)
+            yield from _actions_with_shortcuts(each)
     elif action.shortcuts():
         yield action
 
 
-def _words(action: QAction) -> str:
+def _plain_title(action: QAction) -> str:
     return action.text().replace("&", "").rstrip("…")

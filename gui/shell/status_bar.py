@@ -1,4 +1,4 @@
-"""The running task's stage, progress and Cancel, the last message, and any warnings."""
+"""The status bar."""
 
 from PySide6.QtWidgets import QPushButton, QStatusBar
 
@@ -13,14 +13,17 @@ from ..widgets.theme import icon
 
 
 class StatusBar(QStatusBar):
+    """A bar with the last message, the running task's progress, and the open project's warnings."""
+
     def __init__(self, state: AppState, worker: Worker, actions: Actions) -> None:
         super().__init__(sizeGripEnabled=False)
         self._state = state
         self._project: object = None
 
         self.warnings: list[str] = []
-        self._latest: list[str] = []
-        self.message, self.task = ElidedLabel("quiet"), TaskBar(worker, actions)
+        self._latest_warnings: list[str] = []
+        self.message = ElidedLabel("quiet")
+        self.task = TaskBar(worker, actions)
         self.warnings_button = QPushButton(icon("warning"), "")
         self.synthetic = text_label("Synthetic example: these birds are invented", "notice")
 
@@ -42,16 +45,16 @@ class StatusBar(QStatusBar):
     def _show_snapshot(self) -> None:
         snapshot = self._state.snapshot
         self.synthetic.setVisible(bool(snapshot and snapshot.synthetic))
-        project = snapshot and snapshot.project
+        project = snapshot.project if snapshot else None
         if project != self._project:
             self._project = project
             self.message.setText(snapshot.summary if snapshot else "")
             # The task that opened this project has just reported, and its warnings belong to it.
             self.warnings = []
-            self._add_warnings(self._latest if snapshot else [])
+            self._add_warnings(self._latest_warnings if snapshot else [])
 
     def _add_warnings(self, warnings: list[str]) -> None:
-        self._latest = warnings
+        self._latest_warnings = warnings
         self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))
         self.warnings_button.setText(counted(len(self.warnings), "warning"))
         self.warnings_button.setVisible(bool(self.warnings))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from ..state.actions import Actions
 from ..state.preferences import Preferences
@@ -14,16 +14,30 @@ _FOLDER_ROLE = Qt.ItemDataRole.UserRole
 
 
 class WelcomePage(QWidget):
+    """The start page, with buttons to make, open or try a project, and a list of recent ones."""
+
     recent_chosen = Signal(Path)
 
     def __init__(self, actions: Actions, preferences: Preferences) -> None:
         super().__init__()
         self._preferences = preferences
         self._listed: list[Path] | None = None
-        logo = QLabel()
-        logo.setPixmap(icon("earmark").pixmap(64, 64))
         self.buttons: dict[str, QPushButton] = {}
-        steps = column()
+        self.recent = QListWidget()
+        self.recent.setSpacing(2)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.setAccessibleName("Recent")
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._lay_out(self._make_buttons(actions))
+
+        self.recent.itemClicked.connect(self._choose)
+        self.recent.itemActivated.connect(self._choose)
+        preferences.changed.connect(self._list_recent)
+        self._list_recent()
+
+    def _make_buttons(self, actions: Actions) -> QLayout:
+        """Return a column of the ways to start, each a button over its description."""
+        buttons = column()
         for name, action, detail in (
             ("new", actions.new, "From recordings and their species lists, or images, or feature bags."),
             ("open", actions.open, "A project folder that you made before."),
@@ -37,29 +51,24 @@ class WelcomePage(QWidget):
             button.setText(f"  {button.text()}")
             button.setIcon(action.icon())
             button.setIconSize(QSize(22, 22))
-            steps.addWidget(button)
-            steps.addWidget(text_label(detail, "quiet", wrap=True))
-            steps.addSpacing(MARGIN)
-        self.recent = QListWidget()
-        self.recent.setSpacing(2)
-        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.recent.setAccessibleName("Recent")
-        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            buttons.addWidget(button)
+            buttons.addWidget(text_label(detail, "quiet", wrap=True))
+            buttons.addSpacing(MARGIN)
+        return buttons
+
+    def _lay_out(self, buttons: QLayout) -> None:
+        logo = QLabel()
+        logo.setPixmap(icon("earmark").pixmap(64, 64))
         tagline = text_label("Rules for bird sounds that you can read, see and hear.", "quiet")
         heading = row(logo, column(text_label("Earmark", "title"), tagline), STRETCH)
         heading.setSpacing(3 * GAP)
-        body = row(holding(steps), holding(column(text_label("Recent", "heading"), self.recent)))
+        body = row(holding(buttons), holding(column(text_label("Recent", "heading"), self.recent)))
         body.setSpacing(5 * MARGIN)
         for side in range(2):
             body.setStretch(side, 1)
         card = holding(column(heading, text_label(), body))
         card.setFixedWidth(720)
         self.setLayout(column(STRETCH, row(STRETCH, card, STRETCH), STRETCH))
-
-        self.recent.itemClicked.connect(self._choose)
-        self.recent.itemActivated.connect(self._choose)
-        preferences.changed.connect(self._list_recent)
-        self._list_recent()
 
     def _list_recent(self) -> None:
         if self._listed == self._preferences.recent:
@@ -70,9 +79,8 @@ class WelcomePage(QWidget):
             item = QListWidgetItem(f"{folder.name.removesuffix('.earmark')}\n{folder.parent}", self.recent)
             item.setData(_FOLDER_ROLE, str(folder))
         if not self._listed:
-            QListWidgetItem("Projects that you open will be listed here.", self.recent).setFlags(
-                Qt.ItemFlag.NoItemFlags
-            )
+            hint = QListWidgetItem("Projects that you open will be listed here.", self.recent)
+            hint.setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _choose(self, item: QListWidgetItem) -> None:
         if folder := item.data(_FOLDER_ROLE):

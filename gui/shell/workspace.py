@@ -12,17 +12,20 @@ from ..widgets.building_blocks import holding, row, text_label
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 
-_PLACES = {
+_DEFAULT_PLACES = {
     _LEFT: ("Recordings", "History"),
     _RIGHT: ("Rules", "Labels", "Review", "Evaluation", "Models", "Scan"),
     Qt.DockWidgetArea.BottomDockWidgetArea: ("Concepts", "Similar", "Detections", "Box finding"),
 }
 LAYOUT_VERSION = 4
-"""A layout that was saved with other panels is not restored."""
+"""The version of saved layouts. Raise it when the panels change, and older ones are not restored."""
 
 
 class Workspace(QMainWindow):
-    """A main window of its own, so that the welcome page can hide it without disturbing its layout."""
+    """The central panel with the other panels docked around it, each known by its title.
+
+    It is a main window of its own, so that the welcome page can hide it without disturbing its layout.
+    """
 
     def __init__(self, centre: QWidget, panels: Mapping[str, QWidget]) -> None:
         super().__init__()
@@ -32,7 +35,8 @@ class Workspace(QMainWindow):
         self.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.arranged = False
-        self._saved = QByteArray()
+        """Whether the docks have been shown, so that their layout is worth saving."""
+        self._saved_layout = QByteArray()
         self.docks: dict[str, QDockWidget] = {}
         for number, (title, panel) in enumerate(panels.items(), 1):
             dock = self.docks[title] = QDockWidget(title, self)
@@ -42,32 +46,38 @@ class Workspace(QMainWindow):
             dock.setFeatures(features.DockWidgetMovable | features.DockWidgetClosable)
             dock.setTitleBarWidget(holding(row(text_label(title, "panel"))))
             dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}" if number < 10 else ""))
-            dock.visibilityChanged.connect(self._retitle)
-            dock.visibilityChanged.connect(lambda visible, dock=dock: visible or self._take_focus_from(dock))
-            dock.dockLocationChanged.connect(self._retitle)
+            dock.visibilityChanged.connect(self._update_titles)
+            dock.visibilityChanged.connect(lambda visible, dock=dock: self._release_focus(dock, visible))
+            dock.dockLocationChanged.connect(self._update_titles)
         self.reset()
 
     def restore(self, saved: QByteArray) -> None:
-        """Sizes only hold once the window has its own, so the layout is applied when first shown."""
-        self._saved = saved
+        """Keep a saved layout, to apply when first shown.
+
+        The docks' sizes only hold once the window has its own.
+        """
+        self._saved_layout = saved
 
     def reset(self) -> None:
+        """Show every dock in its default place and size."""
         for dock in self.docks.values():  # Placing one that is still in a group of tabs scatters the rest.
             self.removeDockWidget(dock)
-        for area, titles in _PLACES.items():
+        for area, titles in _DEFAULT_PLACES.items():
             self.addDockWidget(area, self.docks[titles[0]])
             for earlier, later in pairwise(titles):
                 self.tabifyDockWidget(self.docks[earlier], self.docks[later])
         for dock in self.docks.values():
             dock.show()
-        recordings, rules, concepts = fronts = [self.docks[titles[0]] for titles in _PLACES.values()]
+        fronts = [self.docks[titles[0]] for titles in _DEFAULT_PLACES.values()]
+        recordings, rules, concepts = fronts
         for dock in fronts:
             dock.raise_()
-        self._retitle()
+        self._update_titles()
         self.resizeDocks([recordings, rules], [260, 440], Qt.Orientation.Horizontal)
         self.resizeDocks([concepts], [225], Qt.Orientation.Vertical)
 
     def reveal(self, title: str) -> None:
+        """Show the dock with this title, in front of the others in its group of tabs."""
         self.docks[title].show()
         self.docks[title].raise_()
 
@@ -75,17 +85,21 @@ class Workspace(QMainWindow):
         super().showEvent(event)
         if not self.arranged:
             self.arranged = True
-            if self._saved.isEmpty() or not self.restoreState(self._saved, LAYOUT_VERSION):
+            if self._saved_layout.isEmpty() or not self.restoreState(self._saved_layout, LAYOUT_VERSION):
                 self.reset()
-            QTimer.singleShot(0, self, self._retitle)  # Which docks are tabbed is known only once laid out.
+            # Which docks are tabbed is known only once they are laid out.
+            QTimer.singleShot(0, self, self._update_titles)
 
-    def _take_focus_from(self, dock: QDockWidget) -> None:
-        """A dock behind another's tab is only moved out of sight, so a field in it would keep the keys."""
-        if (focused := self.focusWidget()) and dock.isAncestorOf(focused):
+    def _release_focus(self, dock: QDockWidget, visible: bool) -> None:
+        """Take the keyboard focus from a dock that has gone out of sight.
+
+        A dock behind another's tab is only moved out of sight, so a field in it would keep the keys.
+        """
+        if not visible and (focused := self.focusWidget()) and dock.isAncestorOf(focused):
             self.window().setFocus()
 
-    def _retitle(self) -> None:
-        """A dock in a tab already has its name there."""
+    def _update_titles(self) -> None:
+        """Show each dock's title unless it is in a tab, which has the title already."""
         for dock in self.docks.values():
             tabbed = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
             if title := dock.titleBarWidget():
