@@ -13,19 +13,22 @@ from .app_state import AppState
 
 
 class Actions:
+    """The app's commands, as one `QAction` each. The features connect their own handlers to them."""
+
     def __init__(self, window: QWidget) -> None:
-        def action(text: str, keys: str = "", picture: str = "", short: str = "") -> QAction:
-            made = QAction(text, window)
-            made.setShortcuts([QKeySequence(key) for key in keys.split()])
-            if picture:
-                made.setIcon(icon(picture))
+        def action(text: str, keys: str = "", icon_name: str = "", short: str = "") -> QAction:
+            """Make an action. Spaces separate its shortcut ``keys``, and ``short`` is its text on buttons."""
+            result = QAction(text, window)
+            result.setShortcuts([QKeySequence(key) for key in keys.split()])
+            if icon_name:
+                result.setIcon(icon(icon_name))
             if short:
-                made.setIconText(short)
+                result.setIconText(short)
             if keys:
-                native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                made.setToolTip(f"{text.replace('&', '').rstrip('…')} ({native})")
-            window.addAction(made)
-            return made
+                native = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                result.setToolTip(f"{text.replace('&', '').rstrip('…')} ({native})")
+            window.addAction(result)
+            return result
 
         self.new = action("&New project…", "Ctrl+N", "new", "New")
         self.open = action("&Open…", "Ctrl+O", "open", "Open")
@@ -124,20 +127,24 @@ class Actions:
         self.about = action("&About Earmark")
 
     def enable(self, state: AppState, busy: bool) -> None:
-        """Allow only what can be done now. ``busy`` is whether a long task is running."""
-        opened, selection = state.snapshot is not None, state.selection
+        """Enable only the actions that can be done now. ``busy`` is whether a long task is running."""
+        snapshot, selection = state.snapshot, state.selection
+        concept, model = state.concept, state.model
+        opened = snapshot is not None
         analysed = state.findings is not None and not busy
         readable = state.path is not None
         audio = state.findings is not None and state.audible
-        snapshot, concept, model = state.snapshot, state.concept, state.model
-        number, member = state.number, None
+        has_labels = bool(model and model.labels)
+        # Whether the selected sound matches the selected concept, or None unless both are selected.
+        member: bool | None = None
+        number = state.number
         if state.findings and concept and number is not None:
             member = bool(fires(state.findings.matches[concept.id][number]))
         self.noise.setChecked(bool(concept and concept.noise))
         self.pin_concept.setChecked(bool(concept and concept.pinned))
         for action, entry in (
-            (self.undo, snapshot and snapshot.undoable),
-            (self.redo, snapshot and snapshot.redoable),
+            (self.undo, snapshot.undoable if snapshot else None),
+            (self.redo, snapshot.redoable if snapshot else None),
         ):
             action.setEnabled(bool(entry) and not busy)
             action.setToolTip(plain_tip(f"{action.iconText()}: {entry.summary}") if entry else "")
@@ -158,20 +165,17 @@ class Actions:
             (analysed and member is False, (self.add_sound,)),
             (analysed and bool(model and model.concepts), (self.new_rule,)),
             (analysed and selection.rule is not None, (self.delete_rule,)),
-            (state.bags is not None and bool(model and model.labels), (self.why,)),
-            (analysed and audio and bool(model and model.labels), (self.review,)),
+            (state.bags is not None and has_labels, (self.why,)),
+            (analysed and audio and has_labels, (self.review,)),
             (opened, (self.close, self.settings, self.previous, self.next, self.find)),
             (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
             (opened and not busy, (self.summary, self.relink)),
-            (
-                not busy and state.audible,
-                (self.recording_settings, self.export_marks),
-            ),
+            (not busy and state.audible, (self.recording_settings, self.export_marks)),
             (opened, (self.scan, *self.views.values())),
             (state.audible, (self.activity,)),
             (not busy, (self.new, self.open, self.inspect, self.example, *self.examples.values())),
             (busy, (self.cancel,)),
-            (analysed and bool(model and model.labels), (self.cross_validate, self.export_report)),
+            (analysed and has_labels, (self.cross_validate, self.export_report)),
             (state.model is not None and not busy, (self.export_rules, self.export_model)),
             (analysed and selection.label is not None, (self.relearn,)),
             (analysed and audio and selection.label is not None, (self.export_label,)),

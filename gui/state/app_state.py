@@ -27,7 +27,10 @@ from ...engine.workflows.season import DetectionFilter
 
 @dataclass(frozen=True)
 class Selection:
+    """What is selected, in every panel at once. A field is None if nothing of its kind is."""
+
     recording: int | None = None
+    """The open recording's id."""
     label: str | None = None
     rule: str | None = None
     concept: str | None = None
@@ -46,19 +49,27 @@ class Selection:
 
 
 class AppState(QObject):
+    """The open project's snapshot and the selection, with a signal for each change.
+
+    The properties look up what is selected, and are None when there is no such thing.
+    """
+
     snapshot_changed = Signal()
     selection_changed = Signal(Selection)
-    """Carries the selection as it was before."""
+    """The selection has changed. It carries the selection as it was before."""
     editable_changed = Signal(bool)
     clip_changed = Signal()
     preview_changed = Signal()
     closer_look = Signal(Box)
-    """Asks for the spectrogram to show just this, with its surroundings."""
+    """Asks the spectrogram to show just this box, with its surroundings."""
     review_wanted = Signal(list)
-    """Carries a queue of detections."""
+    """Asks the Review panel to go through this queue of detections."""
     import_wanted = Signal(Path)
+    """Asks for this file to be previewed and imported."""
     panel_wanted = Signal(str)
+    """Asks for the panel with this title to be brought to the front."""
     message = Signal(str)
+    """A line for the status bar."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -74,14 +85,15 @@ class AppState(QObject):
         """Which detections are listed."""
 
     def show(self, snapshot: Snapshot | None, selection: Selection | None = None) -> None:
-        """Replace the snapshot, and drop whatever part of the selection they do not have."""
-        selection, before = selection or self.selection, self.model
+        """Replace the snapshot, and drop whatever part of the selection the new one does not have."""
+        selection = selection or self.selection
+        old_model = self.model
         if not (snapshot and self.snapshot and snapshot.detections is self.snapshot.detections):
             selection = replace(selection, detection=None)
         self.snapshot = snapshot
-        if before and self.model and not before.method.finds_like(self.model.method):
+        if old_model and self.model and not old_model.method.finds_like(self.model.method):
             selection = replace(selection, instance=None)
-        self.selection = self._valid(selection)
+        self.selection = self._valid_part(selection)
         self.snapshot_changed.emit()
 
     def select(self, **changes: Any) -> None:
@@ -105,27 +117,32 @@ class AppState(QObject):
             self.selection_changed.emit(before)
 
     def show_detection(self, row: int, around: Box) -> None:
+        """Select the detection in a row of the stored detections, and zoom the spectrogram to ``around``."""
         assert self.snapshot
         recording = int(self.snapshot.detections.found.rows["recording"][row])
         self.select(label=None, recording=recording, instance=None, detection=row)
         self.closer_look.emit(around)
 
     def set_editable(self, editable: bool) -> None:
+        """Allow or forbid edits, and tell the panels if that is a change."""
         if editable != self.editable:
             self.editable = editable
             self.editable_changed.emit(editable)
 
     def look_at(self, time_s: float) -> None:
+        """Make the clip that holds this time, in the selected recording, the clip in view."""
         if (clip_s := self.clip_around(time_s)) != self.clip_s:
             self.clip_s = clip_s
             self.clip_changed.emit()
 
     def set_preview(self, method: Method | None) -> None:
+        """Show the boxes that ``method`` finds in place of the model's, or the model's again with None."""
         if method != self.preview:
             self.preview = method
             self.preview_changed.emit()
 
     def clip_around(self, time_s: float) -> tuple[float, float]:
+        """Return the start and end in seconds of the selected recording's clip that holds this time."""
         if bags := self.bags:
             clip = bags.clip_at(time_s)
             return float(bags.edges_s[clip]), float(bags.edges_s[clip + 1])
@@ -134,11 +151,13 @@ class AppState(QObject):
 
     @property
     def method(self) -> Method:
+        """The method that the next model will be learnt with, or the default while no project is open."""
         return self.snapshot.method if self.snapshot else choose_method()
 
     @property
     def model(self) -> Model | None:
-        return self.snapshot and self.snapshot.model
+        """The open project's current model."""
+        return self.snapshot.model if self.snapshot else None
 
     @property
     def findings(self) -> Findings | None:
@@ -157,34 +176,42 @@ class AppState(QObject):
 
     @property
     def recording(self) -> Recording | None:
-        chosen = self.selection.recording
-        return self.snapshot.recordings.get(chosen) if self.snapshot and chosen is not None else None
+        """The selected recording."""
+        recording_id = self.selection.recording
+        return (
+            self.snapshot.recordings.get(recording_id) if self.snapshot and recording_id is not None else None
+        )
 
     @property
     def start_time(self) -> datetime | None:
-        """Of the selected recording, in the project's zone."""
-        return self.snapshot and self.recording and self.recording.details.origin.start(self.snapshot.zone)
+        """When the selected recording began, in the project's time zone."""
+        snapshot, recording = self.snapshot, self.recording
+        return recording.details.origin.start(snapshot.zone) if snapshot and recording else None
 
     @property
     def rule(self) -> Rule | None:
+        """The selected rule."""
         return self.model.rules.get(self.selection.rule) if self.model else None
 
     @property
     def shown_rule(self) -> Rule | None:
-        """The one whose evidence is marked on the spectrogram."""
+        """The rule whose evidence is marked on the spectrogram."""
         return self.model.rules.get(self.selection.explained or self.selection.rule) if self.model else None
 
     @property
     def concept(self) -> Concept | None:
+        """The selected concept."""
         return self.model.concepts.get(self.selection.concept or "") if self.model else None
 
     @property
     def annotation(self) -> Annotation | None:
-        own = self.recording.annotations if self.recording else ()
-        return next((each for each in own if each.id == self.selection.annotation), None)
+        """The selected annotation: a person's box or verdict."""
+        annotations = self.recording.annotations if self.recording else ()
+        return next((each for each in annotations if each.id == self.selection.annotation), None)
 
     @property
     def bags(self) -> Bags | None:
+        """The selected recording's clips and their instances, once it has been analysed."""
         return self.findings.store.bags_of(self.selection.recording) if self.findings else None
 
     @property
@@ -197,41 +224,45 @@ class AppState(QObject):
 
     @property
     def path(self) -> Track | None:
-        """Of the selected recording, if it has audio that can be read."""
+        """The selected recording's audio track, if it has one that can be read."""
         snapshot, recording = self.snapshot, self.recording
-        audible = recording and recording.info.status is not ReadStatus.FAILED and recording.info.sample_rate
-        return snapshot.source.library.track(recording.path) if snapshot and recording and audible else None
+        if not snapshot or not recording:
+            return None
+        if recording.info.status is ReadStatus.FAILED or not recording.info.sample_rate:
+            return None
+        return snapshot.source.library.track(recording.path)
 
     @property
     def fragment(self) -> Fragment | None:
-        """The selected box, whoever made it."""
+        """The audio in the selected box, be that an annotation, a detection or an instance."""
         bags, path, instance = self.bags, self.path, self.selection.instance
         if path and self.annotation:
             return Fragment(path, self.annotation.box)
         if path and self.snapshot and self.selection.detection is not None:
             return Fragment(path, self.snapshot.detections.found.box(self.selection.detection))
-        return (
-            None if bags is None or path is None or instance is None else Fragment(path, bags.box(instance))
-        )
+        if bags is None or path is None or instance is None:
+            return None
+        return Fragment(path, bags.box(instance))
 
-    def _valid(self, wanted: Selection) -> Selection:
+    def _valid_part(self, wanted: Selection) -> Selection:
+        """Return the selection without what the snapshot lacks. The first recording replaces a lost one."""
         if self.snapshot is None:
             return Selection()
         recordings, model = self.snapshot.recordings, self.model
         recording = wanted.recording if wanted.recording in recordings else next(iter(recordings), None)
-        known = wanted.label in recordings.label_counts or (model and wanted.label in model.examples)
+        label_known = wanted.label in recordings.label_counts or (model and wanted.label in model.examples)
         rule = model.rules.get(wanted.rule) if model else None
         bags = self.findings.store.bags_of(recording) if self.findings else None
         annotations = [] if recording is None else [each.id for each in recordings[recording].annotations]
         return Selection(
-            recording,
-            wanted.label if known else None,
-            rule.id if rule and rule.label == wanted.label else None,
-            wanted.concept if model and wanted.concept in model.concepts else None,
-            wanted.instance if bags and wanted.instance in range(len(bags.boxes)) else None,
-            wanted.held_out if known and self.snapshot.evaluation else None,
-            wanted.annotation if wanted.annotation in annotations else None,
-            wanted.several,
-            wanted.explained if model and model.rules.get(wanted.explained) else None,
-            wanted.detection,
+            recording=recording,
+            label=wanted.label if label_known else None,
+            rule=rule.id if rule and rule.label == wanted.label else None,
+            concept=wanted.concept if model and wanted.concept in model.concepts else None,
+            instance=wanted.instance if bags and wanted.instance in range(len(bags.boxes)) else None,
+            held_out=wanted.held_out if label_known and self.snapshot.evaluation else None,
+            annotation=wanted.annotation if wanted.annotation in annotations else None,
+            several=wanted.several,
+            explained=wanted.explained if model and model.rules.get(wanted.explained) else None,
+            detection=wanted.detection,
         )

@@ -1,4 +1,4 @@
-"""Runs the engine's long workflows in the worker and puts their results in the state."""
+"""Running the engine's long workflows in the worker, and putting their results in the state."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -33,18 +33,25 @@ from .app_state import AppState, Selection
 from .preferences import Preferences
 from .worker import Worker
 
-_VIEW = ("recording", "label", "rule", "concept")
+_PROJECT_FIELDS = ("recording", "label")
+_SAVED_FIELDS = (*_PROJECT_FIELDS, "rule", "concept")
+"""The fields of the selection that a project reopens with. The last two hold only for the same model."""
 
 
 class Controller(QObject):
-    """A task may wait behind an edit, so it reads the snapshot when it runs and not when it is asked for."""
+    """The starter of long tasks: opening a project, learning, analysing and cross-validating.
+
+    A task may wait behind an edit, so it reads the snapshot when it runs and not when it is asked for.
+    """
 
     table_unclear = Signal(Path)
     """A new project has opened without the labels of this table, whose columns the user must pick."""
 
     def __init__(self, state: AppState, worker: Worker, preferences: Preferences) -> None:
         super().__init__(state)
-        self._state, self._worker, self._preferences = state, worker, preferences
+        self._state = state
+        self._worker = worker
+        self._preferences = preferences
         self._lock = ExitStack()
         # A control that asked for a change goes back to how things are if the change did not happen.
         worker.failed.connect(state.snapshot_changed)
@@ -52,16 +59,18 @@ class Controller(QObject):
 
     @property
     def snapshot(self) -> Snapshot:
+        """The open project's snapshot. A project must be open."""
         assert self._state.snapshot
         return self._state.snapshot
 
     @property
     def project(self) -> ProjectFolder:
-        """Under the name that the user has given."""
+        """The open project, set to record edits under the name that the user has given."""
         return replace(self.snapshot.project, author=self._preferences.author)
 
     @property
     def analysis(self) -> Analysis:
+        """The current model and what it finds. It raises `EarmarkError` if there is none yet."""
         if (analysis := self.snapshot.analysis) is None:
             raise EarmarkError("there are no concepts or rules yet; learn or cluster first")
         return analysis
@@ -69,101 +78,133 @@ class Controller(QObject):
     def create(
         self, folder: Path, source: Path, labels: Path | None, setup: ProjectSetup | None = None
     ) -> None:
-        unclear: list[Path | None] = []
+        """Make a project in ``folder`` from the data at ``source`` and a table of labels, and open it.
+
+        If the table's columns are ambiguous, the project opens without labels and `table_unclear` is emitted.
+        """
+        ambiguous = False
 
         def create(progress: Progress) -> ProjectFolder:
+            nonlocal ambiguous
             try:
-                return create_project(folder, source, labels, progress, setup)
+                return create_project(folder, source, labels, progress, setup=setup)
             except AmbiguousTable:
-                unclear.append(labels)
-                return create_project(
-                    folder, source, None, progress, replace(setup or ProjectSetup(), folder_labels=False)
-                )
+                ambiguous = True
+                unlabelled = replace(setup or ProjectSetup(), folder_labels=False)
+                return create_project(folder, source, labels=None, progress=progress, setup=unlabelled)
 
-        self._open(create, lambda: unclear and self.table_unclear.emit(labels))
+        def ask_about_table() -> None:
+            if ambiguous:
+                self.table_unclear.emit(labels)
+
+        self._open(create, then=ask_about_table)
 
     def open(self, folder: Path) -> None:
+        """Open the project in a folder, in place of any that is open."""
         self._open(lambda _: ProjectFolder.open(folder))
 
     def open_example(self, name: str = BIRDS) -> None:
-        """Build the example the first time; after that it reopens as it was left."""
-        folder = self._preferences.folder / (
-            "Example.earmark" if name == BIRDS else f"Example {name}.earmark"
-        )
-        self._open(
-            lambda progress: (
-                ProjectFolder.open(folder)
-                if folder.exists()
-                else create_named_example(folder, name, progress)
-            )
-        )
+        """Open an example project. It is built the first time, and after that reopens as it was left."""
+        folder_name = "Example.earmark" if name == BIRDS else f"Example {name}.earmark"
+        folder = self._preferences.folder / folder_name
+
+        def open_or_create(progress: Progress) -> ProjectFolder:
+            if folder.exists():
+                return ProjectFolder.open(folder)
+            return create_named_example(folder, name, progress)
+
+        self._open(open_or_create)
 
     def close(self) -> None:
+        """Close the project, after saving waiting edits and cancelling any long task."""
         self._worker.wind_up()
         self._save_view()
         self._state.show(None)
         self._lock.close()
 
     def learn(self) -> None:
+        """Learn a new model with the project's method, or cluster if there are no labels to learn."""
         if self._state.model or self.snapshot.recordings.label_counts:
-            self._new_model("Learning", lambda project, p: learn(project, self.snapshot.method, p))
+            self._new_model(
+                "Learning", lambda project, progress: learn(project, self.snapshot.method, progress)
+            )
         else:
             self.cluster()  # With no labels, it is all that can be learnt.
 
     def relearn_label(self) -> None:
+        """Learn the selected label's rules again."""
         if (label := self._state.selection.label) is not None:
-            self._new_model("Learning", lambda project, p: relearn_label(project, self.analysis, label, p))
+            self._new_model(
+                "Learning", lambda project, progress: relearn_label(project, self.analysis, label, progress)
+            )
 
     def import_model(self, path: Path) -> None:
-        self._new_model("Importing", lambda project, p: import_model(project, path, p))
+        """Import a model file, and make it the current model."""
+        self._new_model("Importing", lambda project, progress: import_model(project, path, progress))
 
     def cluster(self) -> None:
+        """Group the sounds into concepts without using labels, and show the first new concept."""
         known = set(self._state.model.concepts if self._state.model else ())
 
-        def show_first() -> None:
-            self._state.select(
-                concept=next((c for c in self.analysis.model.concepts if c not in known), None)
-            )
+        def select_first_new() -> None:
+            new = (concept for concept in self.analysis.model.concepts if concept not in known)
+            self._state.select(concept=next(new, None))
             self._state.panel_wanted.emit("Concepts")
 
         self._new_model(
             "Clustering",
-            lambda project, p: cluster(project, self.snapshot.method, p, self.snapshot.analysis),
-            show_first,
+            lambda project, progress: cluster(
+                project, self.snapshot.method, progress, self.snapshot.analysis
+            ),
+            select_first_new,
         )
 
     def cross_validate(self, group_by: str | None = None) -> None:
+        """Score the current model's method on held-out recordings, unless a long task is running.
+
+        ``group_by`` names what keeps recordings in one fold. By default it is the project's own choice.
+        """
         if self._state.findings and not self._worker.blocking:
             project = self.project
             self._worker.start(
                 "Cross-validating",
-                lambda p: held_out_scores(project, self.analysis.model, self.analysis.dataset, p, group_by),
+                lambda progress: held_out_scores(
+                    project, self.analysis.model, self.analysis.dataset, progress, group_by=group_by
+                ),
                 self.show_scores,
             )
 
     def show_scores(self, evaluation: Evaluation | None) -> None:
+        """Put held-out scores in the snapshot."""
         self._state.show(with_scores(self.snapshot, evaluation))
 
     def reload(self) -> None:
-        self._refind(lambda project, p: f"Found {counted(reload_recordings(project, p), 'new recording')}.")
+        """Read the recordings' folder again, bringing in any new files."""
+
+        def reload(project: ProjectFolder, progress: Progress) -> str:
+            return f"Found {counted(reload_recordings(project, progress), 'new recording')}."
+
+        self._update_recordings(reload)
 
     def relink(self, folder: Path) -> None:
-        self._refind(lambda project, progress: relink(project, folder, progress))
+        """Point the project at the folder that its recordings have moved to."""
+        self._update_recordings(lambda project, progress: relink(project, folder, progress))
 
-    def _refind(self, work: Callable[[ProjectFolder, Progress], str]) -> None:
-        """Do something that may change the audio, and then look at that afresh."""
+    def _update_recordings(self, work: Callable[[ProjectFolder, Progress], str]) -> None:
+        """Run ``work``, which may change the recordings and returns a message, and analyse them afresh."""
         project = self.project
 
+        def task(progress: Progress) -> tuple[str, Snapshot]:
+            message = work(project, progress)
+            return message, read_snapshot(project, self._state.model, self.snapshot)
+
         def done(result: tuple[str, Snapshot]) -> None:
-            self._state.show(result[1])
-            self._state.message.emit(result[0])
+            message, snapshot = result
+            self._state.show(snapshot)
+            self._state.message.emit(message)
             self.analyse()
 
-        self._worker.start(
-            "Updating",
-            lambda p: (work(project, p), read_snapshot(project, self._state.model, self.snapshot)),
-            done,
-        )
+        self._worker.start("Updating", task, done)
 
     def analyse(self) -> None:
         """Find the current model's concepts in the recordings."""
@@ -171,7 +212,8 @@ class Controller(QObject):
 
         def task(progress: Progress) -> Snapshot:
             model = self._state.model
-            return read_snapshot(project, model and analyse(project, model, progress), self.snapshot)
+            analysis = analyse(project, model, progress) if model else None
+            return read_snapshot(project, analysis, self.snapshot)
 
         if self._state.model:
             self._worker.start(f"Finding {self.snapshot.source.medium.parts}", task, self._state.show)
@@ -182,31 +224,35 @@ class Controller(QObject):
         make: Callable[[ProjectFolder, Progress], Analysis],
         then: Callable[[], None] = lambda: None,
     ) -> None:
+        """Run ``make`` in the worker, show the model that it makes, and call ``then``."""
         project = self.project
 
         def done(snapshot: Snapshot) -> None:
             before, selection = self._state.model, self._state.selection
             if not (before and snapshot.model and before.method == snapshot.model.method):
-                selection = Selection(
-                    selection.recording, selection.label
-                )  # Ids may mean something else now.
+                # Under another method, the ids of rules and concepts may mean something else.
+                selection = Selection(recording=selection.recording, label=selection.label)
             self._state.show(snapshot, selection)
             self._state.message.emit(f"{snapshot.history[-1].summary}.")
             then()
 
         self._worker.start(
-            title, lambda p: read_snapshot(project, make(project, p), self._state.snapshot), done
+            title,
+            lambda progress: read_snapshot(project, make(project, progress), self._state.snapshot),
+            done,
         )
 
     def _open(
         self, get_project: Callable[[Progress], ProjectFolder], then: Callable[[], object] = lambda: None
     ) -> None:
+        """Get a project in the worker, show it as it was last left, and call ``then``."""
         self._worker.wind_up()
         self._save_view()
 
         def task(progress: Progress) -> tuple[Snapshot, dict[str, Any]]:
             import_module("scipy.signal")  # Or the window would stall for it when a sound is first played.
-            project, model = get_project(progress), None
+            project = get_project(progress)
+            model = None
             try:
                 model = model_if_any(project)
             except EarmarkError as error:
@@ -219,12 +265,12 @@ class Controller(QObject):
 
         def done(result: tuple[Snapshot, dict[str, Any]]) -> None:
             snapshot, view = result
-            if not self._claim(snapshot.project):
+            if not self._take_lock(snapshot.project):
                 return
             self._save_view()
             self._preferences.add_recent(snapshot.project.folder)
-            kept = _VIEW if view.get("model") == _model_id(snapshot) else _VIEW[:2]
-            self._state.show(snapshot, Selection(**{key: view[key] for key in kept if key in view}))
+            fields = _SAVED_FIELDS if view.get("model") == _model_id(snapshot) else _PROJECT_FIELDS
+            self._state.show(snapshot, Selection(**{key: view[key] for key in fields if key in view}))
             if snapshot.example and not snapshot.model and not snapshot.history:
                 self.learn()
             else:
@@ -233,8 +279,11 @@ class Controller(QObject):
 
         self._worker.start("Opening", task, done)
 
-    def _claim(self, project: ProjectFolder) -> bool:
-        """Two windows on one project would each show it without the other's edits."""
+    def _take_lock(self, project: ProjectFolder) -> bool:
+        """Lock a project for this window, and return whether that worked.
+
+        Two windows on one project would each show it without the other's edits.
+        """
         if self._state.snapshot is None or self._state.snapshot.project != project:
             lock = ExitStack()
             try:
@@ -249,11 +298,12 @@ class Controller(QObject):
         return True
 
     def _save_view(self) -> None:
+        """Save the selection in the open project, for when it is next opened."""
         if snapshot := self._state.snapshot:
-            view = {key: getattr(self._state.selection, key) for key in _VIEW}
+            view = {key: getattr(self._state.selection, key) for key in _SAVED_FIELDS}
             with suppress(InputError):  # A read-only project can still be looked at.
                 snapshot.project.set_setting(settings.LAST_VIEW, {**view, "model": _model_id(snapshot)})
 
 
 def _model_id(snapshot: Snapshot) -> int | None:
-    return snapshot.record and snapshot.record.id
+    return snapshot.record.id if snapshot.record else None

@@ -1,4 +1,4 @@
-"""Saves the user's edits one after another, and shows what each did."""
+"""Saving the user's edits one after another, and showing what each did."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,31 +17,45 @@ Then = Callable[[Any], object]
 
 
 class Editor(QObject):
-    """``then`` is called with the edit's result, once it has been saved and shown."""
+    """The one way for a panel to edit the project: it saves in the worker, then updates the snapshot.
+
+    A method's ``then`` is called with the edit's result, once that has been saved and shown.
+    """
 
     def __init__(self, state: AppState, controller: Controller, worker: Worker) -> None:
         super().__init__(state)
-        self._state, self._controller, self._worker = state, controller, worker
+        self._state = state
+        self._controller = controller
+        self._worker = worker
 
     def change(self, workflow: Callable[..., Any], *arguments: Any, then: Then | None = None) -> None:
-        """Call ``workflow(project, *arguments)``."""
+        """Queue an edit of the project, made by calling ``workflow(project, *arguments)``."""
         self.submit(lambda project, _: workflow(project, *arguments), then)
 
     def correct(self, workflow: Callable[..., Analysis], *arguments: Any, then: Then | None = None) -> None:
-        """Call ``workflow(project, analysis, *arguments, progress)``, which changes the model."""
-        self.submit(lambda project, p: workflow(project, self._controller.analysis, *arguments, p), then)
+        """Queue an edit of the model, made by ``workflow(project, analysis, *arguments, progress)``."""
+        self.submit(
+            lambda project, progress: workflow(project, self._controller.analysis, *arguments, progress), then
+        )
 
     def undo(self) -> None:
-        self.change(
-            lambda project: self._controller.snapshot.undoable and project.undo(), then=self._say("Undone")
-        )
+        """Undo the latest edit, if there is one by the time that this has its turn."""
+
+        def undo(project: ProjectFolder) -> str | None:
+            return project.undo() if self._controller.snapshot.undoable else None
+
+        self.change(undo, then=lambda summary: self._announce("Undone", summary))
 
     def redo(self) -> None:
-        self.change(
-            lambda project: self._controller.snapshot.redoable and project.redo(), then=self._say("Redone")
-        )
+        """Redo the edit that was last undone, if there is one by the time that this has its turn."""
+
+        def redo(project: ProjectFolder) -> str | None:
+            return project.redo() if self._controller.snapshot.redoable else None
+
+        self.change(redo, then=lambda summary: self._announce("Redone", summary))
 
     def submit(self, edit: Callable[[ProjectFolder, Progress], Any], then: Then | None = None) -> None:
+        """Queue ``edit(project, progress)``. If it returns an `Analysis`, that becomes the current one."""
         if self._state.snapshot is None:
             return
         project = self._controller.project
@@ -65,11 +79,12 @@ class Editor(QObject):
                 self._state.message.emit(f"Saved. {snapshot.history[-1].summary}")
             if then:
                 then(result)
-            other_data = (snapshot.record, snapshot.source) != (before.record, before.source)
-            if snapshot.analysis is None and (before.analysis or other_data):
+            model_or_source_changed = (snapshot.record, snapshot.source) != (before.record, before.source)
+            if snapshot.analysis is None and (before.analysis or model_or_source_changed):
                 self._controller.analyse()
 
         self._worker.start("Saving", task, done, quick=True)
 
-    def _say(self, what: str) -> Then:
-        return lambda summary: summary and self._state.message.emit(f"{what}: {summary}")
+    def _announce(self, verb: str, summary: str | None) -> None:
+        if summary:
+            self._state.message.emit(f"{verb}: {summary}")

@@ -13,14 +13,18 @@ _MOST_WAITING = 96
 
 
 class Loader(QObject):
-    """A cache that fills itself. `get` never waits; `ready` says when it is worth asking again."""
+    """A cache of the last ``capacity`` results of ``compute(key)``, filled on a background thread.
+
+    `get` never waits, and `ready` says when it is worth asking again.
+    """
 
     ready = Signal()
     _computed = Signal(object, object)
 
     def __init__(self, compute: Callable[[Any], Any], capacity: int, parent: QObject) -> None:
         super().__init__(parent)
-        self._compute, self._capacity = compute, capacity
+        self._compute = compute
+        self._capacity = capacity
         self._results: OrderedDict[Hashable, Any] = OrderedDict()
         self._asked: set[Hashable] = set()
         self._waiting: list[Hashable] = []
@@ -30,10 +34,11 @@ class Loader(QObject):
 
     @property
     def idle(self) -> bool:
+        """Whether every request has been answered or dropped."""
         return not self._asked
 
     def get(self, key: Hashable) -> Any:
-        """The result, the exception that it raised, or None while it is being computed."""
+        """Return a key's result, the exception that it raised, or None while it is being computed."""
         if key in self._results:
             self._results.move_to_end(key)
             return self._results[key]
@@ -49,15 +54,18 @@ class Loader(QObject):
         return None
 
     def drop_waiting(self) -> None:
+        """Forget the requests that have not been started."""
         with self._lock:
             self._asked.difference_update(self._waiting)
             self._waiting.clear()
 
     def clear(self) -> None:
+        """Forget the results, and the requests that have not been started."""
         self.drop_waiting()
         self._results.clear()
 
     def shut_down(self) -> None:
+        """Drop the waiting requests, and wait for the one that is being computed."""
         self.drop_waiting()
         if thread := self._thread:
             thread.join()
@@ -76,6 +84,7 @@ class Loader(QObject):
             self._computed.emit(key, result)
 
     def _store(self, key: Hashable, result: Any) -> None:
+        """Cache a result, on the window's thread. An unexpected error is raised there, to be reported."""
         self._asked.discard(key)
         self._results[key] = result
         while len(self._results) > self._capacity:

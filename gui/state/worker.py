@@ -13,11 +13,15 @@ from ...engine.runtime.progress import Progress
 
 
 class TaskProgress(Progress):
-    """The window polls this, so that a fast task cannot flood it with signals."""
+    """A task's latest progress, and its warnings so far.
+
+    The window polls this, so that a fast task cannot flood it with signals.
+    """
 
     def __init__(self, title: str) -> None:
         super().__init__()
         self.latest = (title, 0, 0)
+        """The stage, the steps done and the total, in one tuple so that they are read together."""
         self.warnings: list[str] = []
 
     def show(self, stage: str, done: int, total: int) -> None:
@@ -29,6 +33,8 @@ class TaskProgress(Progress):
 
 @dataclass(eq=False)
 class _Job:
+    """A queued task, with what to do when it ends and, by then, its result or error."""
+
     progress: TaskProgress
     task: Callable[[Progress], Any]
     then: Callable[[Any], object]
@@ -38,7 +44,10 @@ class _Job:
 
 
 class Worker(QObject):
-    """A long task gives way to the next long one. A quick one, such as an edit, is never dropped."""
+    """A queue of tasks that run one at a time on a background thread.
+
+    A long task gives way to the next long one. A quick one, such as an edit, is never dropped.
+    """
 
     busy_changed = Signal()
     warned = Signal(list)
@@ -55,10 +64,12 @@ class Worker(QObject):
 
     @property
     def progress(self) -> TaskProgress | None:
-        return self._job and self._job.progress
+        """The running task's progress, or None if there is no task."""
+        return self._job.progress if self._job else None
 
     @property
     def busy(self) -> bool:
+        """Whether any task is running, quick or long."""
         return self._job is not None
 
     @property
@@ -77,10 +88,11 @@ class Worker(QObject):
         """Run ``task`` in its turn, and pass its result to ``then`` on the window's thread."""
         if not quick:
             self._drop_long_tasks()
-        self._waiting.append(_Job(TaskProgress(title), task, then, quick))
-        self._next()
+        self._waiting.append(_Job(TaskProgress(title), task=task, then=then, quick=quick))
+        self._start_next()
 
     def cancel(self) -> None:
+        """Ask the running task to stop."""
         if self._job:
             self._job.progress.cancel()
 
@@ -88,12 +100,13 @@ class Worker(QObject):
         """Finish the quick tasks. Cancel a long one, and drop its result even if it is on its way."""
         while self._job:
             self._drop_long_tasks()
-            self._next()
+            self._start_next()
             if self._job and self._thread:
                 self._thread.join()
                 self._deliver(self._job)
 
     def shut_down(self) -> None:
+        """Wind up the tasks, and wait for the thread to end."""
         self.wind_up()
         if self._thread:
             self._thread.join()
@@ -104,13 +117,14 @@ class Worker(QObject):
             self.cancel()
             self._job = None
 
-    def _next(self) -> None:
+    def _start_next(self) -> None:
         if self._job is None and self._waiting:
-            job, previous = self._waiting.popleft(), self._thread
+            job = self._waiting.popleft()
+            previous_thread = self._thread
 
             def run() -> None:
-                if previous:
-                    previous.join()
+                if previous_thread:
+                    previous_thread.join()
                 try:
                     job.result = job.task(job.progress)
                 except Exception as error:
@@ -118,11 +132,13 @@ class Worker(QObject):
                 self._ended.emit(job)
 
             # A thread is only ever asked to stop. Terminating one can hang the whole app.
-            self._job, self._thread = job, threading.Thread(target=run, name="earmark-worker")
+            self._job = job
+            self._thread = threading.Thread(target=run, name="earmark-worker")
             self._thread.start()
         self.busy_changed.emit()
 
     def _deliver(self, job: _Job) -> None:
+        """Hand over a finished job's warnings and its result or error, unless the job was dropped."""
         if job is not self._job:
             return
         # The job stays current meanwhile, so that the next one starts from what this one has shown.
@@ -137,4 +153,4 @@ class Worker(QObject):
                 self.failed.emit(job.error)
         finally:
             self._job = None
-            self._next()
+            self._start_next()

@@ -32,22 +32,26 @@ ROOT = QModelIndex()
 GAP = 6
 MARGIN = 8
 STRETCH = None
+"""In a `row` or `column`, an empty space that takes up the spare room."""
 
 
 def text_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Always plain text, since a species or file name must never be taken for markup."""
+    """Return a label, styled by its ``role`` in the style sheet.
+
+    It is always plain text, since a species or file name must never be taken for markup.
+    """
     label = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     label.setProperty("role", role)
     return label
 
 
 def plain_tip(text: str) -> str:
-    """Tool tips guess whether they are markup, so escape the text and tell them."""
+    """Return a tool tip that shows the text literally. Qt would otherwise guess whether it is markup."""
     return f"<p style='white-space: pre'>{html.escape(text)}</p>"
 
 
 class ElidedLabel(QLabel):
-    """One line that shortens itself rather than widen the window."""
+    """A one-line label that shortens its text rather than widen the window. Its tool tip has it all."""
 
     def __init__(self, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -65,12 +69,14 @@ class ElidedLabel(QLabel):
 
 
 def row(*parts: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
+    """Return a layout of widgets, layouts and `STRETCH`es, from left to right."""
     layout = QHBoxLayout()
     _fill(layout, parts, margin)
     return layout
 
 
 def column(*parts: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
+    """Return a layout of widgets, layouts and `STRETCH`es, from top to bottom."""
     layout = QVBoxLayout()
     _fill(layout, parts, margin)
     return layout
@@ -85,16 +91,19 @@ def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], margin:
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
-            layout.addWidget(part, int(isinstance(part, ElidedLabel) and isinstance(layout, QHBoxLayout)))
+            stretches = isinstance(part, ElidedLabel) and isinstance(layout, QHBoxLayout)
+            layout.addWidget(part, 1 if stretches else 0)
 
 
 def holding(layout: QLayout) -> QWidget:
+    """Return a plain widget that holds a layout."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
+    """Return a button with an action's icon and, if ``text`` is set, its short text."""
     button = QToolButton()
     button.setIconSize(QSize(18, 18))
     button.setDefaultAction(action)
@@ -104,7 +113,10 @@ def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
 
 
 def push_button(action: QAction, role: str = "", *, key: bool = False) -> QPushButton:
-    """With ``key``, it shows its shortcut and leaves the keyboard's focus where it is."""
+    """Return a button that triggers an action, and is enabled when the action is.
+
+    With ``key``, it shows its shortcut and leaves the keyboard's focus where it is.
+    """
     button = QPushButton(action.text().replace("&", ""))
     if key:
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -118,6 +130,10 @@ def push_button(action: QAction, role: str = "", *, key: bool = False) -> QPushB
 
 
 def choice(name: str, options: Mapping[str, object], current: object) -> QComboBox:
+    """Return a drop-down list of ``options`` (text to value), set to ``current`` or else to the first.
+
+    ``name`` is its tool tip, and its name for screen readers.
+    """
     box = QComboBox()
     box.setToolTip(name)
     box.setAccessibleName(name)
@@ -129,6 +145,7 @@ def choice(name: str, options: Mapping[str, object], current: object) -> QComboB
 
 
 def search_box(hint: str) -> QLineEdit:
+    """Return a search field, which shows ``hint`` while it is empty."""
     box = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
     box.setAccessibleName(hint)
     box.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -136,11 +153,12 @@ def search_box(hint: str) -> QLineEdit:
 
 
 def list_table() -> QTableView:
+    """Return a new table view that behaves as a list (see `as_list`)."""
     return as_list(QTableView())
 
 
 def flat_tree(name: str, headings: Sequence[str]) -> QTreeWidget:
-    """A table of plain text whose rows are made all at once."""
+    """Return a table of plain text whose rows are made all at once. ``name`` is for screen readers."""
     tree = QTreeWidget()
     tree.setRootIsDecorated(False)
     tree.setUniformRowHeights(True)
@@ -152,7 +170,7 @@ def flat_tree(name: str, headings: Sequence[str]) -> QTreeWidget:
 
 
 def refill(tree: QTreeWidget, items: Sequence[QTreeWidgetItem]) -> None:
-    """Replace its rows, and leave it scrolled as it was."""
+    """Replace a tree's rows, and leave it scrolled as it was."""
     position = tree.verticalScrollBar().value()
     tree.clear()
     tree.addTopLevelItems(items)
@@ -161,7 +179,10 @@ def refill(tree: QTreeWidget, items: Sequence[QTreeWidgetItem]) -> None:
 
 
 def as_list(table: QTableView) -> QTableView:
-    """Make its rows picked whole, and all one height so that any number of them is cheap."""
+    """Make a table behave as a read-only list, and return it.
+
+    Its rows are selected whole, and are all one height so that any number of them is cheap.
+    """
     table.setShowGrid(False)
     table.setWordWrap(False)
     table.setTabKeyNavigation(False)
@@ -176,7 +197,7 @@ def as_list(table: QTableView) -> QTableView:
 
 
 class Panel(QStackedWidget):
-    """Shows its content, or says what to do next while it has none."""
+    """A panel that shows its content, or a hint about what to do next while it has none."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -185,6 +206,7 @@ class Panel(QStackedWidget):
         self.hint_button: QPushButton | None = None
 
     def set_content(self, content: QLayout, next_step: QAction | None = None) -> None:
+        """Set the panel's layout, once. ``next_step`` is offered as a button under the hint."""
         empty = column(STRETCH, self.hint, STRETCH, margin=3 * MARGIN)
         if next_step:
             self.hint_button = push_button(next_step, "primary")
@@ -193,10 +215,12 @@ class Panel(QStackedWidget):
         self.addWidget(holding(content))
 
     def show_hint(self, text: str, *, button: bool = True) -> None:
+        """Show a hint in place of the content, with or without the button for the next step."""
         self.hint.setText(text)
         if self.hint_button:
             self.hint_button.setVisible(button)
         self.setCurrentIndex(0)
 
     def show_content(self) -> None:
+        """Show the content in place of the hint."""
         self.setCurrentIndex(1)

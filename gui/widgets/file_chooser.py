@@ -1,4 +1,4 @@
-"""Asking for a file or a folder."""
+"""Asking for a file or a folder. Each dialog returns at once, and calls ``then`` unless it is cancelled."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +11,7 @@ Then = Callable[[Path], object]
 
 
 def choose_folder(parent: QWidget, title: str, start: Path, then: Then) -> None:
+    """Ask for a folder."""
     dialog = QFileDialog(parent, title, str(start))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
@@ -18,10 +19,12 @@ def choose_folder(parent: QWidget, title: str, start: Path, then: Then) -> None:
 
 
 def choose_table(parent: QWidget, title: str, start: Path, then: Then) -> None:
-    choose_file(parent, title, start, then, TABLES)
+    """Ask for an existing table, such as a CSV or XLSX file."""
+    choose_file(parent, title, start, then, kinds=TABLES)
 
 
 def choose_file(parent: QWidget, title: str, start: Path, then: Then, kinds: str = "") -> None:
+    """Ask for an existing file. ``kinds`` is a Qt name filter, like `TABLES`."""
     dialog = QFileDialog(parent, title, str(start), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _open(dialog, then)
@@ -30,12 +33,14 @@ def choose_file(parent: QWidget, title: str, start: Path, then: Then, kinds: str
 def choose_files(
     parent: QWidget, title: str, start: Path, then: Callable[[list[Path]], object], kinds: str
 ) -> None:
+    """Ask for one or more existing files. ``kinds`` is a Qt name filter, like `TABLES`."""
     dialog = QFileDialog(parent, title, str(start), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     _open(dialog, lambda _: then([Path(file) for file in dialog.selectedFiles()]))
 
 
 def choose_destination(parent: QWidget, title: str, suggestion: Path, then: Then) -> None:
+    """Ask where to save a file of the same type as ``suggestion``."""
     suffix = suggestion.suffix
     dialog = QFileDialog(parent, title, str(suggestion.parent), f"{title} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -51,6 +56,8 @@ def _open(dialog: QFileDialog, then: Then) -> None:
 
 
 def typed_path(edit: QLineEdit) -> Path:
+    """Return the absolute path that a field holds, without quotes and with "~/" expanded."""
     # "Copy as path" on Windows adds quotes.
     text = edit.text().strip().strip('"')
-    return (Path.home() / text[2:] if text.startswith("~/") else Path(text)).absolute()
+    path = Path.home() / text[2:] if text.startswith("~/") else Path(text)
+    return path.absolute()

@@ -9,6 +9,11 @@ from .building_blocks import MARGIN, column, text_label
 
 
 class FormDialog(QDialog):
+    """A dialog of titled fields, with a line of advice and OK and Cancel.
+
+    ``then`` is called on OK, while the fields can still be read.
+    """
+
     def __init__(
         self,
         parent: QWidget,
@@ -17,12 +22,12 @@ class FormDialog(QDialog):
         fields: Mapping[str, QWidget],
         then: Callable[[], object],
     ) -> None:
-        """``then`` is called on OK, while the fields can still be read."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
-        self.fields, form = dict(fields), QFormLayout()
+        self.fields = dict(fields)
+        form = QFormLayout()
         for name, field in fields.items():
             field.setAccessibleName(name)
             form.addRow(text_label(name), field)

@@ -12,6 +12,7 @@ from .building_blocks import MARGIN, column
 
 
 def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> None:
+    """Show plain text in a message box."""
     box = QMessageBox(icon, "Earmark", printable(text), QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -19,6 +20,7 @@ def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> None:
 
 
 def show_error(parent: QWidget, error: BaseException) -> None:
+    """Show an error. One that is not about the user's input or files goes to the window's `CrashLog`."""
     if isinstance(error, EarmarkError):
         show_message(parent, str(error), QMessageBox.Icon.Warning)
     elif isinstance(error, OSError) and error.errno:
@@ -30,6 +32,7 @@ def show_error(parent: QWidget, error: BaseException) -> None:
 
 
 def show_warnings(parent: QWidget, warnings: Sequence[str]) -> None:
+    """Show warnings in a dialog that scrolls."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("Warnings")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

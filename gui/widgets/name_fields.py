@@ -14,7 +14,7 @@ _POPUP_WIDTH = 480
 
 
 class _Suggestions(QListView):
-    """Wide enough to read, which may be wider than its field and than the room to the right of that."""
+    """A completer's popup that is wide enough to read, and moves left to stay on the screen."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,13 +24,15 @@ class _Suggestions(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def event(self, event: QEvent, /) -> bool:
-        placed = event.type() in (QEvent.Type.Show, QEvent.Type.Move)
-        if placed and (over := self.geometry().right() - self.screen().availableGeometry().right()) > 0:
-            self.move(self.x() - over, self.y())
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Move):
+            overhang = self.geometry().right() - self.screen().availableGeometry().right()
+            if overhang > 0:
+                self.move(self.x() - overhang, self.y())
         return super().event(event)
 
 
 def _match_anywhere(completer: QCompleter) -> None:
+    """Make a completer suggest whatever contains the typed text, in any case."""
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
@@ -39,7 +41,10 @@ def _match_anywhere(completer: QCompleter) -> None:
 
 
 class LabelField(QLineEdit):
-    """Completes from the species list, by code or by either name. Other text is a new label."""
+    """A field for a label, which completes from the species list by code or by either name.
+
+    Any other text is a new label.
+    """
 
     chosen = Signal()
     """Enter was pressed, or a suggestion was picked."""
@@ -54,7 +59,7 @@ class LabelField(QLineEdit):
         self.suggestions = QCompleter(self._titles, self)
         self.suggestions.setWidget(self)
         _match_anywhere(self.suggestions)
-        self.suggestions.activated.connect(self._take)
+        self.suggestions.activated.connect(self._accept_suggestion)
         self.textEdited.connect(self._suggest)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
@@ -79,21 +84,26 @@ class LabelField(QLineEdit):
         elif popup := self.suggestions.popup():
             popup.hide()
 
-    def _take(self, title: str) -> None:
+    def _accept_suggestion(self, title: str) -> None:
         self.setText(next(each.label for each in self._species if each.title == title))
         self.chosen.emit()
 
 
 @lru_cache(1)
 def _entries(model: Model) -> dict[str, str]:
-    """Every chooser asks for the same ones after each edit."""
-    return {
-        c.id: c.title.replace(c.id, f"{c.id} [{c.label}]", 1) if c.label else c.title
-        for c in model.concepts.values()
-    }
+    """Return each concept's text by its id. It is cached, since every chooser asks after each edit."""
+    entries = {}
+    for concept in model.concepts.values():
+        text = concept.title
+        if concept.label:
+            text = text.replace(concept.id, f"{concept.id} [{concept.label}]", 1)
+        entries[concept.id] = text
+    return entries
 
 
 class ConceptChooser(QComboBox):
+    """A drop-down list of a model's concepts, searched by typing. `currentData` is the chosen id."""
+
     def __init__(self, hint: str = "Choose a concept") -> None:
         super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=8)
         self.setAccessibleName(hint)
@@ -105,26 +115,27 @@ class ConceptChooser(QComboBox):
         if (field := self.lineEdit()) and (completer := self.completer()):
             field.setPlaceholderText(hint)
             _match_anywhere(completer)
-            self.activated.connect(self._settle)
+            self.activated.connect(self._release_focus)
 
     def show_concepts(self, model: Model, current: str | None) -> None:
+        """List a model's concepts, and choose the one whose id is ``current``, or none."""
         if (entries := _entries(model)) != self._entries:
             if list(entries) != list(self._entries):
                 self.clear()
-                for id_ in entries:
-                    self.addItem("", id_)
+                for concept_id in entries:
+                    self.addItem("", concept_id)
                 self._entries = {}
-            for at, (id_, text) in enumerate(entries.items()):
-                if text != self._entries.get(id_):
-                    self.setItemText(at, text)
+            for index, (concept_id, text) in enumerate(entries.items()):
+                if text != self._entries.get(concept_id):
+                    self.setItemText(index, text)
             self._entries = entries
         self.setCurrentIndex(-1 if current is None else self.findData(current))
         if field := self.lineEdit():
             field.setText(entries.get(current or "", ""))
             field.setCursorPosition(0)
 
-    def _settle(self) -> None:
-        """Once one is chosen, letters are the window's shortcuts again."""
+    def _release_focus(self) -> None:
+        """Give up the focus once a concept is chosen, so that letters are the window's shortcuts again."""
         if field := self.lineEdit():
             field.setCursorPosition(0)
         if not self.window().isModal():

@@ -12,14 +12,15 @@ from ..state.app_state import AppState
 
 
 class PlaneView(pg.GraphicsView):
-    """It answers the zoom and box keys while it can be seen."""
+    """A plot with equal scales on both axes, which answers the zoom and box keys while it is visible."""
 
     clicked = Signal(QPointF)
-    """In the scene."""
+    """The plot was clicked at this point, in the scene's coordinates."""
 
     def __init__(self, state: AppState, actions: Actions, name: str, *, axes: bool) -> None:
         super().__init__()
-        self._state, self._whole = state, QRectF(0, 0, 1, 1)
+        self._state = state
+        self._whole = QRectF(0, 0, 1, 1)
         self.view = pg.ViewBox(enableMenu=False, lockAspect=True)
         self.frame = pg.PlotItem(viewBox=self.view, enableMenu=False)
         self.frame.hideButtons()
@@ -38,13 +39,15 @@ class PlaneView(pg.GraphicsView):
             (actions.previous_box, lambda: self._step(-1)),
             (actions.next_box, lambda: self._step(1)),
         ):
-            action.triggered.connect(lambda _=False, slot=slot: self.isVisible() and slot())
+            action.triggered.connect(lambda _=False, slot=slot: slot() if self.isVisible() else None)
 
     def fit(self, whole: QRectF) -> None:
+        """Zoom to show ``whole``, which is also what the Fit command goes back to."""
         self._whole = whole
         self.view.setRange(whole, padding=0.04)
 
     def _step(self, step: int) -> None:
+        """Select the next box (1) or the previous one (-1)."""
         selection = self._state.selection
-        if shown := stepped(found_boxes(self._state, 0)[0], selection.instance, step):
-            self._state.select(instance=shown.instance, concept=shown.concept or selection.concept)
+        if box := stepped(found_boxes(self._state, 0)[0], selection.instance, step):
+            self._state.select(instance=box.instance, concept=box.concept or selection.concept)

@@ -22,15 +22,15 @@ _WIDTH = 110
 
 
 class _TrimmedSpinBox(QDoubleSpinBox):
-    """For a setting that runs over many powers of ten."""
+    """A spin box without trailing zeros, for a setting that runs over many powers of ten."""
 
     def textFromValue(self, value: float, /) -> str:
         return super().textFromValue(value).rstrip("0").removesuffix(self.locale().decimalPoint())
 
 
 def make_field(setting: Setting, value: Value, parent: QWidget) -> tuple[Field, QHBoxLayout]:
-    """The field, and the row that holds it with its help."""
-    help_ = text_label(setting.help, "quiet")
+    """Return a field that shows a setting's value, and the row that holds it with its help."""
+    help_label = text_label(setting.help, "quiet")
     if isinstance(setting, NumberSetting | SwitchSetting | ChoiceSetting):
         if isinstance(setting, NumberSetting):
             field = number_field(setting, value)
@@ -40,20 +40,21 @@ def make_field(setting: Setting, value: Value, parent: QWidget) -> tuple[Field, 
             field = QCheckBox("On")
             field.setChecked(bool(value))
         field.setFixedWidth(_WIDTH)
-        layout = row(field, help_, STRETCH)
+        layout = row(field, help_label, STRETCH)
     else:
         field = edit = QLineEdit(str(value))
         browse = QPushButton("Browse…", autoDefault=False)
         browse.clicked.connect(
             lambda: choose_file(parent, setting.title, Path.home(), lambda path: edit.setText(str(path)))
         )
-        layout = row(column(row(field, browse), help_))
+        layout = row(column(row(field, browse), help_label))
     field.setAccessibleName(setting.title)
     field.setToolTip(setting.key)
     return field, layout
 
 
 def field_value(field: Field) -> Value:
+    """Return the value in a field, which is None for "Auto"."""
     if isinstance(field, QCheckBox):
         return field.isChecked()
     if isinstance(field, QComboBox):
@@ -64,16 +65,28 @@ def field_value(field: Field) -> Value:
 
 
 def number_field(setting: NumberSetting, value: Value) -> QDoubleSpinBox:
-    fine_grained = 0 < setting.minimum < 0.001
-    field = _TrimmedSpinBox() if fine_grained else QDoubleSpinBox()
+    """Return a spin box for a numeric setting. If it can be automatic, its lowest value is "Auto"."""
+    field = _TrimmedSpinBox() if _is_fine_grained(setting) else QDoubleSpinBox()
     field.setAccessibleName(setting.title)
-    fine = 3 if setting.minimum < 0.1 else 1
-    field.setDecimals(0 if setting.whole or setting.maximum > 1000 else fine if setting.maximum > 1 else 4)
-    if fine_grained:
-        field.setDecimals(6)
+    field.setDecimals(_decimals(setting))
     field.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
     field.setRange(0 if setting.automatic else setting.minimum, setting.maximum)
     field.setSpecialValueText("Auto" if setting.automatic else "")
     field.setSuffix(f" {setting.unit}" if setting.unit else "")
     field.setValue(field.minimum() if value is None else float(value))
     return field
+
+
+def _is_fine_grained(setting: NumberSetting) -> bool:
+    return 0 < setting.minimum < 0.001
+
+
+def _decimals(setting: NumberSetting) -> int:
+    """Return how many decimal places suit a setting's range."""
+    if _is_fine_grained(setting):
+        return 6
+    if setting.whole or setting.maximum > 1000:
+        return 0
+    if setting.maximum <= 1:
+        return 4
+    return 3 if setting.minimum < 0.1 else 1

@@ -14,6 +14,8 @@ from ...resources import FOLDER, read_resource
 
 @dataclass(frozen=True)
 class Colours:
+    """A theme's colours, as hex strings. The style sheet refers to them by these names."""
+
     window: str
     base: str
     border: str
@@ -28,7 +30,7 @@ class Colours:
     caution: str
     notice: str
     own: str
-    """For what a person has marked."""
+    """The colour of a person's annotations."""
     playing: str = "#f5a300"
     primary: str = "#1f6fb2"
     primary_hover: str = "#2a82cc"
@@ -49,10 +51,12 @@ THEMES = ("System", "Light", "Dark")
 
 @cache
 def colours() -> Colours:
+    """Return the current theme's colours."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
 def apply_theme(theme: str) -> None:
+    """Give the whole app one of `THEMES`. "System" is light or dark as the desktop is."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -85,7 +89,7 @@ def apply_theme(theme: str) -> None:
 
 @cache
 def icon(name: str, colour: str = "") -> QIcon:
-    """An icon from resources/icons, in the theme's text colour unless one is given."""
+    """Return an icon from resources/icons, in the theme's text colour unless one is given."""
     return QIcon(_TintedIcon(read_resource(f"icons/{name}.svg"), colour))
 
 
@@ -95,7 +99,7 @@ def _renderer(svg: str, colour: str) -> QSvgRenderer:
 
 
 class _TintedIcon(QIconEngine):
-    """Picks its colour as it is drawn, so a change of theme needs no icon to be set again."""
+    """An SVG icon that picks its colour as it is drawn, so a change of theme needs no icon set again."""
 
     def __init__(self, svg: str, colour: str) -> None:
         super().__init__()

@@ -16,16 +16,19 @@ def _image(key: tuple[Specimen, int, int, str]) -> QImage:
 
 
 class Thumbnails(Loader):
+    """A cache of instances' pictures, drawn in the background in the user's colour map."""
+
     def __init__(self, preferences: Preferences, parent: QObject) -> None:
-        super().__init__(_image, 600, parent)
+        super().__init__(_image, capacity=600, parent=parent)
         self._preferences = preferences
         preferences.changed.connect(self.ready)
 
-    def paint(self, painter: QPainter, rect: QRect, fragment: Specimen | None) -> None:
-        """Draw the picture if it is ready, and a blank until then."""
-        colour_map, scale = self._preferences.colour_map, painter.device().devicePixelRatioF()
+    def paint(self, painter: QPainter, rect: QRect, specimen: Specimen | None) -> None:
+        """Draw a specimen's picture if it is ready, and a blank until then."""
+        colour_map = self._preferences.colour_map
+        scale = painter.device().devicePixelRatioF()
         size = (round(rect.width() * scale), round(rect.height() * scale))
-        image = fragment and self.get((fragment, *size, colour_map))
+        image = self.get((specimen, *size, colour_map)) if specimen else None
         if isinstance(image, QImage):
             painter.drawImage(rect, image)
         else:
