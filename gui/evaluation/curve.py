@@ -11,6 +11,8 @@ from ..widgets.theme import colours
 
 
 class CurvePlot(pg.GraphicsView):
+    """A plot of precision against recall. A click on it chooses the threshold of the nearest point."""
+
     threshold_chosen = Signal(float)
 
     def __init__(self) -> None:
@@ -26,15 +28,17 @@ class CurvePlot(pg.GraphicsView):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setMinimumSize(170, 150)
         self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.05)
-        self._line, self.marker = pg.PlotCurveItem(), pg.ScatterPlotItem(size=10)
+        self._line = pg.PlotCurveItem()
+        self.marker = pg.ScatterPlotItem(size=10)
         self.view.addItem(self._line)
         self.view.addItem(self.marker)
         scene: Any = self.scene()
         scene.sigMouseClicked.connect(self._click)
 
     def show_curve(self, curve: Curve, threshold: float | None) -> None:
-        """The marker shows where a threshold falls."""
-        self.curve, palette = curve, colours()
+        """Draw a curve, with a marker where ``threshold`` falls on it."""
+        self.curve = curve
+        palette = colours()
         self.setBackground(palette.base)
         for side, title in (("bottom", "Recall"), ("left", "Precision")):
             axis = self._plot.getAxis(side)

@@ -35,6 +35,8 @@ _METHODS = {RULES: "Rules", ALWAYS_ABSENT: "Always absent"}
 
 
 class EvaluationPanel(Panel):
+    """The Evaluation panel: overall and per-label scores, and the selected label's curve and threshold."""
+
     def __init__(
         self,
         state: AppState,
@@ -46,6 +48,11 @@ class EvaluationPanel(Panel):
         super().__init__()
         self._state = state
         self._shown: Evaluation | None = None
+        self._make_widgets(editor)
+        self._lay_out(actions)
+        self._connect_signals(actions, controller, preferences)
+
+    def _make_widgets(self, editor: Editor) -> None:
         self.scheme = ElidedLabel("quiet")
         self.grouping = choice("Recordings that share this are never on both sides of a test", {}, None)
         self.overall = QStandardItemModel(self)
@@ -55,19 +62,23 @@ class EvaluationPanel(Panel):
         self._overall_table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self._overall_table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         fit_columns(self._overall_table, "0.00000")
-        self.table, self.plot = ScoresTable(), CurvePlot()
-        self.title, self.caution = ElidedLabel("heading"), text_label(role="quiet", wrap=True)
+        self.table = ScoresTable()
+        self.plot = CurvePlot()
+        self.title = ElidedLabel("heading")
+        self.caution = text_label(role="quiet", wrap=True)
         self.figures = {key: text_label() for key in LABEL_FIGURES}
         self._figure_titles: list[QLabel] = []
-        self.threshold = ThresholdControl(state, editor)
+        self.threshold = ThresholdControl(self._state, editor)
         self.stale = text_label("The labels have changed since. Cross-validate again.", "notice", wrap=True)
+
+    def _lay_out(self, actions: Actions) -> None:
         grid = QGridLayout()
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(1)
-        for at, (key, title) in enumerate(LABEL_FIGURES.items()):
+        for line, (key, title) in enumerate(LABEL_FIGURES.items()):
             self._figure_titles.append(text_label(title, "quiet"))
-            grid.addWidget(self._figure_titles[-1], at, 0)
-            grid.addWidget(self.figures[key], at, 1)
+            grid.addWidget(self._figure_titles[-1], line, 0)
+            grid.addWidget(self.figures[key], line, 1)
             self.figures[key].setToolTip("Held out, with its 95% interval")
         detail = row(self.plot, column(self.title, grid, self.caution, STRETCH))
         detail.setStretch(0, 1)
@@ -80,8 +91,9 @@ class EvaluationPanel(Panel):
         self.plot.setFixedHeight(11 * self.fontMetrics().height() + 8)
         self.set_content(layout, actions.cross_validate)
 
-        state.snapshot_changed.connect(self._show_snapshot)
-        state.selection_changed.connect(self._show_selection)
+    def _connect_signals(self, actions: Actions, controller: Controller, preferences: Preferences) -> None:
+        self._state.snapshot_changed.connect(self._show_snapshot)
+        self._state.selection_changed.connect(self._show_selection)
         preferences.changed.connect(self._show_label)
         actions.cross_validate.enabledChanged.connect(self.grouping.setEnabled)
         self.table.chosen.connect(self._choose)
@@ -131,7 +143,8 @@ class EvaluationPanel(Panel):
             self._show_label()
 
     def _show_label(self) -> None:
-        evaluation = self._state.snapshot and self._state.snapshot.evaluation
+        """Show the selected label's curve, figures and caveat, or the curve of all labels together."""
+        evaluation = self._state.snapshot.evaluation if self._state.snapshot else None
         label = self._state.selection.label
         if not evaluation:
             return
@@ -144,9 +157,10 @@ class EvaluationPanel(Panel):
             title.setVisible(scores is not None)
         threshold = MEMBERSHIP if self.threshold.isHidden() else self.threshold.value
         self.plot.show_curve(precision_recall(evaluation.held_out, label if scores else None), threshold)
+        model = self._state.model
         if scores is None:
             self.caution.setText("Click a label for its curve and intervals, or a count for its recordings.")
-        elif altered := self._state.model and self._state.model.altered.get(label or ""):
+        elif model and (altered := model.altered.get(label or "")):
             self.caution.setText(f"These score the method, not your {altered} rules.")
         elif scores.too_few:
             self.caution.setText(f"Only {counted(scores.examples, 'example')}: too few to trust.")

@@ -36,31 +36,47 @@ from ..widgets.file_chooser import choose_destination, choose_folder
 from .marks_dialog import ANNOTATIONS, DETECTIONS, RULES, ExportMarksDialog
 from .report_dialog import ReportDialog
 
+_SINGLE_FILE_SUFFIXES = {"csv": ".csv", "raven-multi": ".txt"}
+"""The formats of marks that go in one file. The others make a folder, with a file for each recording."""
+
 
 class ExportCommands(QObject):
+    """The handlers of the Export menu. Each asks where to write, and then writes in the worker."""
+
     def __init__(
         self, window: QWidget, state: AppState, controller: Controller, worker: Worker, actions: Actions
     ) -> None:
         super().__init__(window)
-        self._window, self._state, self._controller, self._worker = window, state, controller, worker
+        self._window = window
+        self._state = state
+        self._controller = controller
+        self._worker = worker
         self._last_folder: Path | None = None
         actions.export_report.triggered.connect(self._choose_report)
-        actions.export_rules.triggered.connect(lambda: self._model("Rules", " rules.csv", write_rules_csv))
-        actions.export_model.triggered.connect(lambda: self._model("Model", ".earmark-model", pack_model))
-        actions.export_bags.triggered.connect(lambda: self._ask("Bags", " bags.arff", self._bags))
+        actions.export_rules.triggered.connect(
+            lambda: self._export_model("Rules", " rules.csv", write_rules_csv)
+        )
+        actions.export_model.triggered.connect(
+            lambda: self._export_model("Model", ".earmark-model", pack_model)
+        )
+        actions.export_bags.triggered.connect(
+            lambda: self._ask_destination("Bags", " bags.arff", self._write_bags)
+        )
         actions.export_marks.triggered.connect(lambda: self._choose_marks(ANNOTATIONS))
         actions.export_detections.triggered.connect(lambda: self._choose_marks(DETECTIONS))
-        actions.export_label.triggered.connect(self._label_fragments)
-        actions.export_concept.triggered.connect(self._concept_fragments)
+        actions.export_label.triggered.connect(self._export_label_sounds)
+        actions.export_concept.triggered.connect(self._export_concept_sounds)
 
-    def _folder(self) -> Path:
+    def _start_folder(self) -> Path:
         return self._last_folder or self._controller.snapshot.export_folder
 
-    def _ask(self, title: str, ending: str, then: Callable[[Path], None]) -> None:
-        suggestion = self._folder() / f"{self._controller.snapshot.project.name}{ending}"
+    def _ask_destination(self, title: str, ending: str, then: Callable[[Path], None]) -> None:
+        """Ask where to save a file, suggesting the project's name followed by ``ending``."""
+        suggestion = self._start_folder() / f"{self._controller.snapshot.project.name}{ending}"
         choose_destination(self._window, title, suggestion, then)
 
-    def _done(self, path: Path, what: str = "") -> None:
+    def _announce(self, path: Path, what: str = "") -> None:
+        """Say what was written, and remember its folder for the next export."""
         self._last_folder = path.parent
         self._state.message.emit(f"Wrote {what}{path}")
 
@@ -71,100 +87,114 @@ class ExportCommands(QObject):
         )
 
         def ask() -> None:
-            chosen, suffix = dialog.labels, dialog.format.currentData()
-            self._ask("Report", f" report{suffix}", lambda path: self._report(path, chosen))
+            chosen = dialog.labels
+            suffix = dialog.format.currentData()
+            self._ask_destination("Report", f" report{suffix}", lambda path: self._write_report(path, chosen))
 
         dialog.accepted.connect(ask)
         dialog.open()
 
-    def _report(self, path: Path, labels: list[str]) -> None:
+    def _write_report(self, path: Path, labels: list[str]) -> None:
         project = self._controller.project
 
         def done(evaluation: Evaluation | None) -> None:
             self._controller.show_scores(evaluation)
-            self._done(path)
+            self._announce(path)
 
         self._worker.start(
             "Writing the report",
-            lambda p: export_report(project, self._controller.analysis, path, p, labels),
+            lambda progress: export_report(project, self._controller.analysis, path, progress, labels=labels),
             done,
         )
 
     def _choose_marks(self, first: str) -> None:
-        snapshot, project, listed = (
-            self._controller.snapshot,
-            self._controller.project,
-            self._state.detection_choice,
-        )
+        """Ask which annotations or detections to export and where, with ``first`` as the preset kind."""
+        snapshot, project = self._controller.snapshot, self._controller.project
+        detection_filter = self._state.detection_choice
 
         def ask() -> None:
-            what, format_, label = (box.currentData() for box in (dialog.what, dialog.format, dialog.label))
-            wanted = MarkSelection(None, dialog.verified.isChecked(), (label,) if label else ())
+            what = dialog.what.currentData()
+            format_ = dialog.format.currentData()
+            label = dialog.label.currentData()
+            wanted = MarkSelection(
+                verified_only=dialog.verified.isChecked(), labels=(label,) if label else ()
+            )
 
             def task(out: Path, progress: Progress) -> str:
-                found = (
-                    rule_detections(self._controller.analysis.findings, progress) if what == RULES else None
+                if what == RULES:
+                    detections = rule_detections(self._controller.analysis.findings, progress)
+                elif what == DETECTIONS:
+                    detections = list_detections(
+                        snapshot.detections.found, snapshot.statuses, detection_filter
+                    ).found
+                else:
+                    detections = None
+                return export_marks(
+                    project, replace(wanted, detections=detections), format_, out=out, progress=progress
                 )
-                if what == DETECTIONS:
-                    found = list_detections(snapshot.detections.found, snapshot.statuses, listed).found
-                return export_marks(project, replace(wanted, detections=found), format_, out, progress)
 
             def start(out: Path) -> None:
                 self._worker.start(
-                    "Exporting", partial(task, out), lambda words: self._done(out, f"{words} to ")
+                    "Exporting", partial(task, out), lambda summary: self._announce(out, f"{summary} to ")
                 )
 
-            if suffix := {"csv": ".csv", "raven-multi": ".txt"}.get(format_):
-                self._ask(what.capitalize(), f" {what}{suffix}", start)
+            if suffix := _SINGLE_FILE_SUFFIXES.get(format_):
+                self._ask_destination(what.capitalize(), f" {what}{suffix}", start)
             else:
                 name = f"{project.name} {what} {format_}"
                 choose_folder(
                     self._window,
                     "Choose where to put the new folder",
-                    self._folder(),
-                    lambda parent: start(_unused(parent, name)),
+                    self._start_folder(),
+                    lambda parent: start(_unused_path(parent, name)),
                 )
 
         dialog = ExportMarksDialog(self._window, snapshot, first, ask)
         dialog.open()
 
-    def _bags(self, path: Path) -> None:
+    def _write_bags(self, path: Path) -> None:
         project, method = self._controller.project, self._state.method
         self._worker.start(
-            "Exporting", lambda p: export_arff(project, method, path, p), lambda _: self._done(path)
+            "Exporting",
+            lambda progress: export_arff(project, method, path, progress),
+            lambda _: self._announce(path),
         )
 
-    def _model(self, title: str, ending: str, write: Callable[[Model, Path], None]) -> None:
+    def _export_model(self, title: str, ending: str, write: Callable[[Model, Path], None]) -> None:
         model = self._state.model
         assert model
 
         def start(path: Path) -> None:
-            self._worker.start("Exporting", lambda _: write(model, path), lambda _: self._done(path))
+            self._worker.start("Exporting", lambda _: write(model, path), lambda _: self._announce(path))
 
-        self._ask(title, ending, start)
+        self._ask_destination(title, ending, start)
 
-    def _label_fragments(self) -> None:
+    def _export_label_sounds(self) -> None:
         if (label := self._state.selection.label) is not None:
             findings, dataset = self._controller.analysis.findings, self._controller.analysis.dataset
-            self._fragments(label, findings, lambda: label_sounds(findings, dataset, label))
+            self._export_fragments(label, findings, lambda: label_sounds(findings, dataset, label))
 
-    def _concept_fragments(self) -> None:
+    def _export_concept_sounds(self) -> None:
         if (concept := self._state.selection.concept) is not None:
             findings = self._controller.analysis.findings
-            self._fragments(concept, findings, lambda: concept_sounds(findings, concept))
+            self._export_fragments(concept, findings, lambda: concept_sounds(findings, concept))
 
-    def _fragments(self, name: str, findings: Findings, find: Callable[[], list[tuple[str, int]]]) -> None:
+    def _export_fragments(
+        self, name: str, findings: Findings, find: Callable[[], list[tuple[str, int]]]
+    ) -> None:
         def start(parent: Path) -> None:
-            folder = _unused(parent, name)
+            folder = _unused_path(parent, name)
             self._worker.start(
                 "Writing fragments",
                 lambda progress: export_fragments(findings, find(), folder, progress),
-                lambda written: self._done(folder, f"{counted(written, 'fragment')} to "),
+                lambda written: self._announce(folder, f"{counted(written, 'fragment')} to "),
             )
 
-        choose_folder(self._window, "Choose where to put the folder of sounds", self._folder(), start)
+        choose_folder(self._window, "Choose where to put the folder of sounds", self._start_folder(), start)
 
 
-def _unused(parent: Path, name: str) -> Path:
-    candidates = (parent / f"{safe_name(name)}{f'_{n}' if n > 1 else ''}" for n in count(1))
+def _unused_path(parent: Path, name: str) -> Path:
+    """Return a path in ``parent`` that does not exist yet, adding _2, _3 and so on to the name if need be."""
+    stem = safe_name(name)
+    candidates = (parent / (stem if number == 1 else f"{stem}_{number}") for number in count(1))
     return next(candidate for candidate in candidates if not candidate.exists())

@@ -1,4 +1,4 @@
-"""Choosing which marks to export, and for which program."""
+"""Choosing which annotations or detections to export, and for which program."""
 
 from collections.abc import Callable
 
@@ -13,22 +13,32 @@ ANNOTATIONS, DETECTIONS, RULES = "annotations", "detections", "rules"
 
 
 class ExportMarksDialog(FormDialog):
+    """A form for what to export, in which format and for which label.
+
+    ``first`` is the kind that is chosen at the start: `ANNOTATIONS`, `DETECTIONS` or `RULES`.
+    """
+
     def __init__(self, parent: QWidget, snapshot: Snapshot, first: str, then: Callable[[], object]) -> None:
-        sources = {"Annotations: people's boxes and verdicts": ANNOTATIONS}
+        kinds = {"Annotations: people's boxes and verdicts": ANNOTATIONS}
         if len(snapshot.detections.found):
-            sources["Detections, as they are listed in their panel"] = DETECTIONS
+            kinds["Detections, as they are listed in their panel"] = DETECTIONS
         if snapshot.findings and snapshot.findings.model.labels:
-            sources["What the rules find in the project's recordings"] = RULES
-        self.what = choice("What to export", sources, first)
+            kinds["What the rules find in the project's recordings"] = RULES
+        self.what = choice("What to export", kinds, first)
         self.format = choice("Format", {title: name for name, title in MARK_FORMATS.items()}, None)
         self.label = choice(
-            "Label", {"All labels": None, **{s.title: s.label for s in snapshot.species}}, None
+            "Label", {"All labels": None, **{each.title: each.label for each in snapshot.species}}, None
         )
         self.verified = QCheckBox("Only what a person has marked or confirmed")
         super().__init__(
             parent,
-            "Export annotations or detections",
-            "Otherwise a rejected sound is labelled like “not Wren”, and a doubtful one like “Wren?”.",
-            {"What": self.what, "Format": self.format, "Label": self.label, "Verified only": self.verified},
-            then,
+            title="Export annotations or detections",
+            advice="Otherwise a rejected sound is labelled like “not Wren”, and a doubtful one like “Wren?”.",
+            fields={
+                "What": self.what,
+                "Format": self.format,
+                "Label": self.label,
+                "Verified only": self.verified,
+            },
+            then=then,
         )

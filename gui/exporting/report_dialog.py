@@ -17,16 +17,21 @@ _FORMATS = {
 
 
 class ReportDialog(QDialog):
+    """A dialog for ticking the species that a report covers, and choosing its format."""
+
     def __init__(self, species: Sequence[Species], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.search, self.species = search_box("Find a species"), QListWidget()
+        self.search = search_box("Find a species")
+        self.species = QListWidget()
         self.species.setAccessibleName("Species to report on")
         self.species.setSpacing(2)
         self._items = {each.label: QListWidgetItem(each.title, self.species) for each in species}
-        self.all_button, self.none_button = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
-        self.format, self._count = choice("Format", _FORMATS, None), text_label(role="quiet")
+        self.all_button = QPushButton("All", autoDefault=False)
+        self.none_button = QPushButton("None", autoDefault=False)
+        self.format = choice("Format", _FORMATS, None)
+        self._count = text_label(role="quiet")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save_button = buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
         top = row(self.search, self.all_button, self.none_button)
@@ -46,6 +51,7 @@ class ReportDialog(QDialog):
 
     @property
     def labels(self) -> list[str]:
+        """The ticked labels, including any that the search hides."""
         return [label for label, item in self._items.items() if item.checkState() == Qt.CheckState.Checked]
 
     def _filter(self, text: str) -> None:
@@ -53,7 +59,7 @@ class ReportDialog(QDialog):
             item.setHidden(text.casefold().strip() not in item.text().casefold())
 
     def _tick(self, state: Qt.CheckState) -> None:
-        """Those that the search shows."""
+        """Tick or untick every species that the search shows."""
         self.species.blockSignals(True)
         for item in self._items.values():
             if not item.isHidden():

@@ -31,10 +31,15 @@ from ..widgets.messages import show_error, show_message
 from .dialog import ImportDialog
 
 _KINDS = f"Tables and annotations ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-_Start = Callable[[Path, Path | None], None]
+_StartProject = Callable[[Path, Path | None], None]
 
 
 class ImportCommands(QObject):
+    """The handlers of the commands that import and inspect files, and of files dropped on the window.
+
+    ``start_project`` offers a new project on a folder, with its labels if there are any.
+    """
+
     def __init__(
         self,
         window: QWidget,
@@ -43,18 +48,21 @@ class ImportCommands(QObject):
         editor: Editor,
         worker: Worker,
         actions: Actions,
-        start_project: _Start,
+        start_project: _StartProject,
     ) -> None:
-        """``start_project`` offers a new project on a folder, with its labels if there are any."""
         super().__init__(window)
-        self._window, self._state, self._controller = window, state, controller
-        self._editor, self._worker, self._start_project = editor, worker, start_project
+        self._window = window
+        self._state = state
+        self._controller = controller
+        self._editor = editor
+        self._worker = worker
+        self._start_project = start_project
         actions.import_files.triggered.connect(
-            lambda: choose_files(window, "Import", self._nearby(), self.preview, _KINDS)
+            lambda: choose_files(window, "Import", self._start_folder(), then=self.preview, kinds=_KINDS)
         )
         actions.import_species.triggered.connect(self._import_species)
         actions.inspect.triggered.connect(
-            lambda: choose_file(window, "Inspect a file", self._nearby(), self._inspect)
+            lambda: choose_file(window, "Inspect a file", self._start_folder(), self._inspect)
         )
         state.import_wanted.connect(lambda path: self.preview([path]))
         controller.table_unclear.connect(lambda table: self.preview([table]))
@@ -69,12 +77,19 @@ class ImportCommands(QObject):
             return False
         event.acceptProposedAction()
         if event.type() == QEvent.Type.Drop:  # The file manager is kept waiting until this returns.
-            QTimer.singleShot(0, self, lambda: self._take(paths))
+            QTimer.singleShot(0, self, lambda: self._handle_drop(paths))
         return True
 
     def preview(self, files: Sequence[Path]) -> None:
-        if len(scans := set(map(scan_folder_of, files))) == 1 and (scan := scans.pop()):
-            self._editor.submit(lambda project, p: import_scan(project, scan, p), self._show_detections)
+        """Show what importing files would do, and import them if the user agrees.
+
+        A scan's results need no choices, so they are imported at once.
+        """
+        scans = {scan_folder_of(file) for file in files}
+        if len(scans) == 1 and (scan := scans.pop()):
+            self._editor.submit(
+                lambda project, progress: import_scan(project, scan, progress), self._show_detections
+            )
             return
         recordings = [recording.path for recording in self._controller.snapshot.recordings.values()]
         dialog = ImportDialog(self._controller.project, files, recordings, self._window)
@@ -102,8 +117,10 @@ class ImportCommands(QObject):
         self._state.message.emit(summary)
         self._state.panel_wanted.emit("Detections")
 
-    def _take(self, paths: list[Path]) -> None:
-        first, folders = paths[0], [path for path in paths if path.is_dir()]
+    def _handle_drop(self, paths: list[Path]) -> None:
+        """Open, import, inspect or start a project from what was dropped, whichever suits it."""
+        first = paths[0]
+        folders = [path for path in paths if path.is_dir()]
         files = [path for path in paths if path.is_file()]
         try:
             if first.name == DATABASE or (first / DATABASE).is_file():
@@ -121,25 +138,30 @@ class ImportCommands(QObject):
         except EarmarkError as error:
             show_error(self._window, error)
 
-    def _nearby(self) -> Path:
+    def _start_folder(self) -> Path:
+        """Return where file dialogs start: beside the recordings, or at home if no project is open."""
         return self._state.snapshot.source.library.folder.parent if self._state.snapshot else Path.home()
 
     def _import_species(self) -> None:
         def start(table: Path) -> None:
             self._editor.submit(
-                lambda project, p: import_files(project, [table], p, ImportOptions("species"))
+                lambda project, progress: import_files(
+                    project, [table], progress, ImportOptions(kind="species")
+                )
             )
 
         choose_table(
-            QApplication.activeModalWidget() or self._window, "Import a species list", self._nearby(), start
+            QApplication.activeModalWidget() or self._window,
+            "Import a species list",
+            self._start_folder(),
+            start,
         )
 
     def _inspect(self, file: Path) -> None:
         def task(_: Progress) -> str:
             facts = inspect_file(file)
-            return "\n".join(
-                [file.name, "", *describe_facts(facts), *(f"\nWarning: {w}" for w in facts["warnings"][:9])]
-            )
+            warnings = [f"\nWarning: {warning}" for warning in facts["warnings"][:9]]
+            return "\n".join([file.name, "", *describe_facts(facts), *warnings])
 
         self._worker.start(
             "Inspecting", task, lambda text: show_message(self._window, text, QMessageBox.Icon.Information)

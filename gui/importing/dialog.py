@@ -1,6 +1,7 @@
 """Showing how files are understood and what importing them would do, before anything is changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -45,25 +46,48 @@ _FORMATS = {
     "birdclef": "BirdCLEF metadata",
     "mlsp": "MLSP 2013 labels",
 }
-_Result = tuple[Path, Table | None, object, ImportPlan | EarmarkError]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """How the files were read, with one of them as the example to show."""
+
+    file: Path
+    """The first file, or the one that caused an error."""
+    table: Table | None
+    """The file's rows, if it is a table."""
+    content: object
+    """What the file was understood to hold, or None if it could not be read."""
+    plan: ImportPlan | EarmarkError
+    """What importing would do, or why it cannot be done."""
 
 
 class ImportDialog(QDialog):
+    """A preview of an import, which is planned again whenever an option changes.
+
+    It changes nothing itself. Once it is accepted, `plan` and `warnings` hold what is to be applied.
+    """
+
     def __init__(
         self, project: ProjectFolder, files: Sequence[Path], recordings: Sequence[str], parent: QWidget
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._project, self._files, self.worker = project, files, Worker(self)
+        self._project = project
+        self._files = files
+        self.worker = Worker(self)
         self.plan: ImportPlan | None = None
         self.warnings: list[str] = []
-        self.heading = text_label(
-            printable(first_few([file.name for file in files], 3)), "heading", wrap=True
-        )
-        self.understood, self.preview = text_label(role="quiet", wrap=True), TablePreview()
+        self._make_options(recordings)
+        self._make_widgets()
+        self._lay_out()
+        self._connect_signals()
+        self._plan()
+
+    def _make_options(self, recordings: Sequence[str]) -> None:
         self.kind = choice(
-            "What the files hold", {"whatever they seem to be": None, **{k: k for k in KINDS}}, None
+            "What the files hold", {"whatever they seem to be": None, **{kind: kind for kind in KINDS}}, None
         )
         self.unlisted = choice("Species that are not named", UNLISTED, True)
         self.recording = QLineEdit(placeholderText="The one that the file is named after")
@@ -86,14 +110,23 @@ class ImportDialog(QDialog):
         ):
             self._form.addRow(text_label(title), field)
             self._form.setRowVisible(field, field in (self.kind, self.unlisted))
-        self.outcome, self.problem = text_label(wrap=True), text_label(role="error", wrap=True)
+
+    def _make_widgets(self) -> None:
+        names = first_few([file.name for file in self._files], 3)
+        self.heading = text_label(printable(names), "heading", wrap=True)
+        self.understood = text_label(role="quiet", wrap=True)
+        self.preview = TablePreview()
+        self.outcome = text_label(wrap=True)
+        self.problem = text_label(role="error", wrap=True)
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.hide()
         self.notes.setAccessibleName("Warnings")
         self.notes.setMaximumHeight(120)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.import_button = self._buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
         self.import_button.setDefault(True)
+
+    def _lay_out(self) -> None:
         layout = column(
             self.heading,
             self.understood,
@@ -106,79 +139,61 @@ class ImportDialog(QDialog):
         )
         layout.setStretchFactor(self.preview, 100)
         layout.addStretch(1)
-        layout.addWidget(buttons)
+        layout.addWidget(self._buttons)
         self.setLayout(layout)
         self.resize(900, 640)
 
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+    def _connect_signals(self) -> None:
+        self._buttons.accepted.connect(self.accept)
+        self._buttons.rejected.connect(self.reject)
         self.finished.connect(self.worker.wind_up)
         self.worker.warned.connect(self._show_warnings)
         self.worker.failed.connect(lambda error: show_error(self, error))
         for signal in (
-            *(self.preview.picked, self.kind.currentIndexChanged, self.unlisted.currentIndexChanged),
-            *(
-                self.recording.textChanged,
-                self.weak.toggled,
-                self.threshold.valueChanged,
-                self.audio_rate.toggled,
-            ),
+            self.preview.picked,
+            self.kind.currentIndexChanged,
+            self.unlisted.currentIndexChanged,
+            self.recording.textChanged,
+            self.weak.toggled,
+            self.threshold.valueChanged,
+            self.audio_rate.toggled,
         ):
             signal.connect(self._plan)
-        self._plan()
 
     def _plan(self) -> None:
+        """Read the files in the background with the options as they stand, and show the result."""
         options = ImportOptions(
-            self.kind.currentData(),
-            dict(self.preview.picks),
-            self.unlisted.currentData(),
-            self.threshold.value() if self.weak.isChecked() else None,
-            self.recording.text().strip() or None,
-            self.audio_rate.isChecked(),
+            kind=self.kind.currentData(),
+            picks=dict(self.preview.picks),
+            unlisted_absent=self.unlisted.currentData(),
+            weak=self.threshold.value() if self.weak.isChecked() else None,
+            recording=self.recording.text().strip() or None,
+            audio_rate=self.audio_rate.isChecked(),
         )
-        project, given = self._project, self._files
-
-        def task(progress: Progress) -> _Result:
-            files = given
-            try:
-                files = tables_in(given, progress)
-                plan = plan_import(project, files, options, progress)
-                return files[0], table_to_show(files[0], options.picks), plan.first.content, plan
-            except EarmarkError as error:
-                file = (
-                    Path(error.path)
-                    if isinstance(error, InputError) and Path(error.path) in files
-                    else files[0]
-                )
-                try:
-                    content = read_any(file, options.kind, options.picks).content
-                except EarmarkError:
-                    content = None
-                return file, table_to_show(file, options.picks), content, error
-
+        project, files = self._project, self._files
         self.plan = None
         self.import_button.setEnabled(False)
         self.outcome.setText("Reading…")
-        self.worker.start("Reading", task, self._show)
+        self.worker.start("Reading", lambda progress: _read(project, files, options, progress), self._show)
 
-    def _show(self, result: _Result) -> None:
-        file, table, content, plan = result
-        layout = content if isinstance(content, MarkFile | LabelTable) else None
-        self.preview.show_table(table, layout.columns if layout else None if content is None else {})
-        what = (
-            _FORMATS[layout.format] if layout else "a species list" if isinstance(content, list) else "sites"
-        )
-        read = "" if content is None else f"{printable(file.name)} is read as {what}. "
-        self.understood.setText(
-            read + "To read it another way, say what each column holds." * (table is not None)
-        )
+    def _show(self, reading: _Reading) -> None:
+        content, plan = reading.content, reading.plan
+        self.preview.show_table(reading.table, _columns(content))
+        explanation = ""
+        if content is not None:
+            explanation += f"{printable(reading.file.name)} is read as {_format_name(content)}. "
+        if reading.table is not None:
+            explanation += "To read it another way, say what each column holds."
+        self.understood.setText(explanation)
         self.plan = plan if isinstance(plan, ImportPlan) else None
         self.outcome.setText(f"If imported: {self.plan.summary()}" if self.plan else "")
         self.problem.setText("" if self.plan else printable(str(plan)))
         self.import_button.setEnabled(self.plan is not None)
-        single = isinstance(content, MarkFile) and len({mark.file for mark in content.marks[:1000]}) < 2
+        one_recording = (
+            isinstance(content, MarkFile) and len({mark.file for mark in content.marks[:1000]}) < 2
+        )
         for field, wanted in (
-            (self.recording, (single and len(self._files) == 1) or self.recording.text()),
+            (self.recording, (one_recording and len(self._files) == 1) or self.recording.text()),
             (self._weak_row, (self.plan and self.plan.placed.searched) or self.weak.isChecked()),
             (self.audio_rate, self.plan and self.plan.placed.other_rate),
         ):
@@ -188,3 +203,36 @@ class ImportDialog(QDialog):
         self.warnings = warnings
         self.notes.setPlainText(printable("\n".join(warnings)))
         self.notes.setVisible(bool(warnings))
+
+
+def _read(
+    project: ProjectFolder, files: Sequence[Path], options: ImportOptions, progress: Progress
+) -> _Reading:
+    """Plan the import. If that fails, read as much as can be shown of the file at fault."""
+    try:
+        files = tables_in(files, progress)
+        plan = plan_import(project, files, options, progress)
+        table = table_to_show(files[0], options.picks)
+        return _Reading(file=files[0], table=table, content=plan.first.content, plan=plan)
+    except EarmarkError as error:
+        file = files[0]
+        if isinstance(error, InputError) and Path(error.path) in files:
+            file = Path(error.path)
+        try:
+            content = read_any(file, options.kind, options.picks).content
+        except EarmarkError:
+            content = None
+        return _Reading(file=file, table=table_to_show(file, options.picks), content=content, plan=error)
+
+
+def _columns(content: object) -> Mapping[str, int] | None:
+    """Return the column that each role was read from, or None if the file could not be read."""
+    if isinstance(content, MarkFile | LabelTable):
+        return content.columns
+    return None if content is None else {}
+
+
+def _format_name(content: object) -> str:
+    if isinstance(content, MarkFile | LabelTable):
+        return _FORMATS[content.format]
+    return "a species list" if isinstance(content, list) else "sites"

@@ -1,1 +1,1 @@
-"""What is said of a recording, why the rules agree or not, and the species list."""
+"""A recording's labels, why the rules agree with them or not, and the species list."""

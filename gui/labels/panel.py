@@ -1,4 +1,4 @@
-"""What is said of the open recording, or of several, beside what the rules make of it and why."""
+"""The labels of the selected recordings, beside what the rules make of them and why."""
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QPushButton, QTreeWidgetItem, QWidget
@@ -21,27 +21,41 @@ from .why_view import WhyView
 
 
 class LabelsPanel(QWidget):
+    """The Labels panel, for setting each label present, absent or unchecked in recordings or a clip."""
+
     def __init__(self, state: AppState, actions: Actions, editor: Editor, player: Player) -> None:
         super().__init__()
-        self._state, self._editor = state, editor
+        self._state = state
+        self._editor = editor
         self._active = False
         self._label: str | None = None
-        self._where: object = None
+        """The label of the selected row."""
+        self._sorted_for: object = None
+        """The project, recordings, clip and labels that the rows were last sorted for."""
         self._order: list[str] = []
+        """The label of each row."""
         self._present: set[str] = set()
+        self._make_widgets(player)
+        self._lay_out()
+        self._connect_signals(actions)
+
+    def _make_widgets(self, player: Player) -> None:
         self.scope = choice("What the labels are set for", {}, None)
-        self.field = LabelField(state, "Add a species that is present")
+        self.field = LabelField(self._state, "Add a species that is present")
         self.table = flat_tree("Labels", ["Label", "You say", "Rules say"])
-        for at in (1, 2):
-            self.table.setColumnWidth(at, self.fontMetrics().horizontalAdvance("unchecked") + 12)
+        for index in (1, 2):
+            self.table.setColumnWidth(index, self.fontMetrics().horizontalAdvance("unchecked") + 12)
         self.table.header().setStretchLastSection(False)
         self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.buttons = {
-            its: QPushButton(STATE_NAMES[its].capitalize()) for its in (PRESENT, ABSENT, UNCHECKED)
+            label_state: QPushButton(STATE_NAMES[label_state].capitalize())
+            for label_state in (PRESENT, ABSENT, UNCHECKED)
         }
         self.complete = QCheckBox("Labels that I have not set are absent")
         self.complete.setToolTip("Otherwise they are unchecked, and are neither learnt from nor scored here.")
-        self.why = WhyView(state, player)
+        self.why = WhyView(self._state, player)
+
+    def _lay_out(self) -> None:
         layout = column(
             self.scope,
             self.field,
@@ -55,22 +69,26 @@ class LabelsPanel(QWidget):
         layout.setStretchFactor(self.why, 1)
         self.setLayout(layout)
 
+    def _connect_signals(self, actions: Actions) -> None:
+        state = self._state
         state.snapshot_changed.connect(self._show)
         state.clip_changed.connect(self._show)
-        state.editable_changed.connect(self._enable)
+        state.editable_changed.connect(self._update_enabled)
         state.selection_changed.connect(self._show_selection)
         self.scope.activated.connect(self._show)
-        self.field.chosen.connect(self._add)
+        self.field.chosen.connect(self._add_typed_label)
         self.table.currentItemChanged.connect(self._pick)
         self.complete.clicked.connect(
-            lambda on: editor.change(set_complete, [r.id for r in self._recordings()], on)
+            lambda on: self._editor.change(set_complete, [each.id for each in self._recordings()], on)
         )
         actions.why.triggered.connect(self._ask_why)
-        for its, button in self.buttons.items():
-            button.clicked.connect(lambda _=False, its=its: self._set(self._label, its))
+        for label_state, button in self.buttons.items():
+            button.clicked.connect(
+                lambda _=False, label_state=label_state: self._set_state(self._label, label_state)
+            )
 
     def set_active(self, active: bool) -> None:
-        """It is filled only while it can be seen."""
+        """Tell the panel whether it can be seen. It is filled only while it can."""
         self._active = active
         if active:
             self._show()
@@ -78,19 +96,16 @@ class LabelsPanel(QWidget):
             self._state.select(explained=None)
 
     def item(self, label: str | None) -> QTreeWidgetItem | None:
+        """Return a label's row, if it is listed."""
         return self.table.topLevelItem(self._order.index(label)) if label in self._order else None
 
     def _recordings(self) -> list[Recording]:
+        """Return the selected recordings."""
         snapshot, selection = self._state.snapshot, self._state.selection
-        return (
-            [
-                snapshot.recordings[id_]
-                for id_ in selection.several or (selection.recording,)
-                if id_ is not None
-            ]
-            if snapshot
-            else []
-        )
+        if not snapshot:
+            return []
+        ids = selection.several or (selection.recording,)
+        return [snapshot.recordings[id_] for id_ in ids if id_ is not None]
 
     def _show_selection(self, before: Selection) -> None:
         now = self._state.selection
@@ -98,31 +113,42 @@ class LabelsPanel(QWidget):
             self._show()
 
     def _show(self) -> None:
-        state, recordings = self._state, self._recordings()
+        state = self._state
+        recordings = self._recordings()
         if not self._active or state.snapshot is None:
             return
         self._show_scope(recordings)
         overrides = recordings[0].clip_states(*state.clip_s) if self._by_clip else {}
         scores = self._scores() if len(recordings) == 1 else {}
         used = state.snapshot.recordings.labels_in_use
-        said = {
+        states_by_label = {
             label: {overrides.get(label, recording.state(label)) for recording in recordings}
             for label in {*used, *scores, *overrides}
         }
         # Rows stay put while one recording is being worked on, or a click would land on another label.
-        where = (state.snapshot.project, [r.id for r in recordings], state.clip_s, said.keys())
-        present = {label for label, states in said.items() if PRESENT in states}
-        arrived, self._present = present - self._present - {self._label}, present
-        if where != self._where or arrived:
-            self._where = where
+        context = (
+            state.snapshot.project,
+            [each.id for each in recordings],
+            state.clip_s,
+            states_by_label.keys(),
+        )
+        present = {label for label, states in states_by_label.items() if PRESENT in states}
+        newly_present = present - self._present - {self._label}
+        self._present = present
+        if context != self._sorted_for or newly_present:
+            self._sorted_for = context
             self._order = sorted(
-                said, key=lambda label: (label not in present, -scores.get(label, 0), label.casefold())
+                states_by_label,
+                key=lambda label: (label not in present, -scores.get(label, 0), label.casefold()),
             )
         titles = {species.label: species.title for species in state.snapshot.species}
         self.table.blockSignals(True)
         refill(
             self.table,
-            [_item(titles.get(label, label), said[label], scores.get(label)) for label in self._order],
+            [
+                _item(titles.get(label, label), states_by_label[label], scores.get(label))
+                for label in self._order
+            ],
         )
         if item := self.item(self._label):
             self.table.setCurrentItem(item)
@@ -132,7 +158,9 @@ class LabelsPanel(QWidget):
         self._show_label()
 
     def _show_scope(self, recordings: list[Recording]) -> None:
-        (start_s, end_s), by_clip = self._state.clip_s, self._by_clip
+        """Offer to set labels in whole recordings or, if one is longer than a clip, in the clip in view."""
+        start_s, end_s = self._state.clip_s
+        by_clip = self._by_clip
         self.scope.clear()
         self.scope.addItem(
             f"In {recordings[0].path}"
@@ -141,27 +169,28 @@ class LabelsPanel(QWidget):
         )
         if len(recordings) == 1 and self._state.path and end_s - start_s < recordings[0].info.seconds - 1e-3:
             self.scope.addItem(f"In the clip from {start_s:g} to {end_s:.5g} s only")
-            self.scope.setCurrentIndex(int(by_clip))
+            self.scope.setCurrentIndex(1 if by_clip else 0)
 
     @property
     def _by_clip(self) -> bool:
+        """Whether labels are being set for the clip in view only."""
         return self.scope.currentIndex() == 1
 
     def _scores(self) -> dict[str, float]:
-        """In the clip in view."""
+        """Return the model's score for each label in the clip in view."""
         model, bags = self._state.model, self._state.bags
         if model is None or bags is None:
             return {}
-        classifier = model.classifier
-        (scores,) = classifier.scores([bags.bag(bags.clip_at(sum(self._state.clip_s) / 2))], Progress())
+        clip = bags.clip_at(sum(self._state.clip_s) / 2)
+        (scores,) = model.classifier.scores([bags.bag(clip)], Progress())
         return dict(zip(model.labels, scores.tolist(), strict=True))
 
     def _show_label(self) -> None:
-        one = self._label in self._order and not self._state.selection.several
-        self.why.show_label(self._label if one else None)
-        self._enable()
+        explainable = self._label in self._order and not self._state.selection.several
+        self.why.show_label(self._label if explainable else None)
+        self._update_enabled()
 
-    def _enable(self) -> None:
+    def _update_enabled(self) -> None:
         for button in self.buttons.values():
             button.setEnabled(self._state.editable and self._label in self._order)
         for control in (self.field, self.complete):
@@ -173,7 +202,7 @@ class LabelsPanel(QWidget):
         self.why.point_at_first()
 
     def _ask_why(self) -> None:
-        """Of the selected label, or else of the likeliest one."""
+        """Bring the panel forward, and explain the selected label or else the one in the top row."""
         self._state.panel_wanted.emit("Labels")
         self.set_active(True)
         item = self.item(self._state.selection.label) or self.table.topLevelItem(0)
@@ -181,16 +210,16 @@ class LabelsPanel(QWidget):
             self.table.setCurrentItem(item)
             self._pick(item)
 
-    def _add(self) -> None:
+    def _add_typed_label(self) -> None:
         if text := self.field.text().strip():
-            self._set(text, PRESENT)
+            self._set_state(text, PRESENT)
             self.field.clear()
             self.table.setFocus()
 
-    def _set(self, label: str | None, state: int) -> None:
+    def _set_state(self, label: str | None, state: int) -> None:
         ids = [recording.id for recording in self._recordings()]
         if self._by_clip:
-            verdict = next(verdict for verdict, its in STATE_OF.items() if its == state)
+            verdict = next(verdict for verdict, label_state in STATE_OF.items() if label_state == state)
             self._editor.change(
                 give_verdict, ids[0], label, Box(*self._state.clip_s, 0, 0), verdict, Scope.CLIP
             )
@@ -199,17 +228,25 @@ class LabelsPanel(QWidget):
 
 
 def _item(title: str, states: set[int], score: float | None) -> QTreeWidgetItem:
-    said = STATE_NAMES[next(iter(states))] if len(states) == 1 else "mixed"
+    """Return a label's row, from its states in the selected recordings and the rules' score if any."""
+    state_text = STATE_NAMES[next(iter(states))] if len(states) == 1 else "mixed"
     fired = score is not None and score > MEMBERSHIP
-    item = QTreeWidgetItem([title, said, "" if score is None else f"{'yes' if fired else 'no'}, {score:.2f}"])
+    score_text = "" if score is None else f"{'yes' if fired else 'no'}, {score:.2f}"
+    item = QTreeWidgetItem([title, state_text, score_text])
     item.setToolTip(0, plain_tip(title))
-    palette = colours()
-    item.setForeground(
-        1,
-        QColor(
-            palette.text if PRESENT in states else palette.caution if UNCHECKED in states else palette.quiet
-        ),
-    )
-    wrong = states == {ABSENT if fired else PRESENT}
-    item.setForeground(2, QColor(palette.bad if wrong else palette.good if fired else palette.quiet))
+    item.setForeground(1, QColor(_state_colour(states)))
+    item.setForeground(2, QColor(_score_colour(states, fired)))
     return item
+
+
+def _state_colour(states: set[int]) -> str:
+    if PRESENT in states:
+        return colours().text
+    return colours().caution if UNCHECKED in states else colours().quiet
+
+
+def _score_colour(states: set[int], fired: bool) -> str:
+    contradicted = states == {ABSENT if fired else PRESENT}
+    if contradicted:
+        return colours().bad
+    return colours().good if fired else colours().quiet

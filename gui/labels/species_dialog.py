@@ -32,19 +32,22 @@ from ..widgets.form import FormDialog
 
 
 class SpeciesDialog(QDialog):
+    """A searchable table of the project's species, with buttons to import, rename, name and merge them."""
+
     def __init__(self, state: AppState, actions: Actions, editor: Editor, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Species list")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._state, self._editor = state, editor
+        self._state = state
+        self._editor = editor
         self._species: list[Species] = []
         self.search = search_box("Search codes and names")
         self.table = flat_tree("Species", ["Label", "Common name", "Scientific name", "Recordings"])
-        for at in range(3):
-            self.table.setColumnWidth(at, 190)
-        self.rename_button, self.names_button, self.merge_button = (
-            QPushButton(text, autoDefault=False) for text in ("Rename…", "Names…", "Merge into…")
-        )
+        for index in range(3):
+            self.table.setColumnWidth(index, 190)
+        self.rename_button = QPushButton("Rename…", autoDefault=False)
+        self.names_button = QPushButton("Names…", autoDefault=False)
+        self.merge_button = QPushButton("Merge into…", autoDefault=False)
         self.import_button = push_button(actions.import_species)
         self.import_button.setAutoDefault(False)
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
@@ -57,69 +60,78 @@ class SpeciesDialog(QDialog):
 
         state.snapshot_changed.connect(self._show)
         self.search.textChanged.connect(self._show)
-        self.table.itemSelectionChanged.connect(self._enable)
+        self.table.itemSelectionChanged.connect(self._update_enabled)
         self.table.itemDoubleClicked.connect(self._rename)
         self.rename_button.clicked.connect(self._rename)
-        self.names_button.clicked.connect(self._name)
+        self.names_button.clicked.connect(self._edit_names)
         self.merge_button.clicked.connect(self._merge)
         close.rejected.connect(self.reject)
         self._show()
 
     @property
-    def _chosen(self) -> Species:
+    def _selected_species(self) -> Species:
         return self._species[self.table.currentIndex().row()]
 
     def _show(self) -> None:
-        snapshot, wanted = self._state.snapshot, self.search.text().casefold().strip()
+        snapshot = self._state.snapshot
+        wanted = self.search.text().casefold().strip()
         counts = snapshot.recordings.label_counts if snapshot else Counter[str]()
         self._species = [
             each for each in (snapshot.species if snapshot else ()) if wanted in each.title.casefold()
         ]
         refill(
             self.table,
-            [QTreeWidgetItem([*vars(each).values(), f"{counts[each.label]:,}"]) for each in self._species],
+            [
+                QTreeWidgetItem([each.label, each.common, each.scientific, f"{counts[each.label]:,}"])
+                for each in self._species
+            ],
         )
-        self._enable()
+        self._update_enabled()
 
-    def _enable(self) -> None:
+    def _update_enabled(self) -> None:
         for button in (self.rename_button, self.names_button, self.merge_button):
             button.setEnabled(bool(self.table.selectedItems()))
 
     def _rename(self) -> None:
-        old = self._chosen.label
+        old = self._selected_species.label
         field = QLineEdit(old)
         advice = "It changes in every list, box and rule. The name of another label merges the two."
         FormDialog(
-            self, "Rename a label", advice, {"Label": field}, lambda: self._relabel(old, field.text())
+            self,
+            title="Rename a label",
+            advice=advice,
+            fields={"Label": field},
+            then=lambda: self._relabel(old, field.text()),
         ).open()
 
     def _merge(self) -> None:
-        old, snapshot = self._chosen.label, self._state.snapshot
-        others = choice(
-            "Label",
-            {each.title: each.label for each in (snapshot.species if snapshot else ()) if each.label != old},
-            None,
-        )
+        old = self._selected_species.label
+        species = self._state.snapshot.species if self._state.snapshot else ()
+        others = choice("Label", {each.title: each.label for each in species if each.label != old}, None)
         advice = f"{old} goes, and its recordings, boxes and rules pass to this label."
         FormDialog(
             self,
-            "Merge labels",
-            advice,
-            {"Into": others},
-            lambda: self._relabel(old, others.currentData() or old),
+            title="Merge labels",
+            advice=advice,
+            fields={"Into": others},
+            then=lambda: self._relabel(old, others.currentData() or old),
         ).open()
 
-    def _name(self) -> None:
-        old = self._chosen
+    def _edit_names(self) -> None:
+        old = self._selected_species
         fields = {"Common name": QLineEdit(old.common), "Scientific name": QLineEdit(old.scientific)}
 
         def save() -> None:
             self._editor.change(name_species, old.label, *(field.text() for field in fields.values()))
 
         FormDialog(
-            self, "Name a species", f"These stand beside {old.label} in searches and reports.", fields, save
+            self,
+            title="Name a species",
+            advice=f"These stand beside {old.label} in searches and reports.",
+            fields=fields,
+            then=save,
         ).open()
 
     def _relabel(self, old: str, new: str) -> None:
         analysis = self._state.snapshot.analysis if self._state.snapshot else None
-        self._editor.change(rename_label, old, new, analysis and analysis.dataset)
+        self._editor.change(rename_label, old, new, analysis.dataset if analysis else None)

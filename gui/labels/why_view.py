@@ -12,7 +12,10 @@ from ..widgets.theme import colours, icon
 
 
 class WhyView(QWidget):
-    """A click on a condition boxes and plays the sound that met it, vetoed it or came nearest."""
+    """A list of a label's rules, which says for each condition whether the clip in view meets it.
+
+    A click on a condition boxes and plays the sound that met it, vetoed it or came nearest.
+    """
 
     def __init__(self, state: AppState, player: Player) -> None:
         super().__init__()
@@ -30,16 +33,21 @@ class WhyView(QWidget):
         self.lines.itemActivated.connect(self._play)
 
     def show_label(self, label: str | None) -> None:
-        state, self._lines = self._state, []
+        """Explain a label in the clip in view, or clear the list with None."""
+        state = self._state
+        self._lines = []
         self.lines.clear()
         if label is None or state.findings is None or state.bags is None or state.recording is None:
             self.title.setText("Click a label for the reasons." if state.bags else "")
             return
-        accounts = why(state.findings, state.recording.id, state.bags.clip_at(sum(state.clip_s) / 2), label)
-        self.title.setText(
-            f"Why {'' if accounts and accounts[0].fired else 'not '}{label}?"
-            + " It has no rule." * (not accounts)
-        )
+        clip = state.bags.clip_at(sum(state.clip_s) / 2)
+        accounts = why(state.findings, state.recording.id, clip, label)
+        if not accounts:
+            self.title.setText(f"Why not {label}? It has no rule.")
+        elif accounts[0].fired:
+            self.title.setText(f"Why {label}?")
+        else:
+            self.title.setText(f"Why not {label}?")
         bold = QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)
         for account in accounts:
@@ -48,23 +56,23 @@ class WhyView(QWidget):
                 self.lines,
             )
             heading.setFont(bold)
-            self._lines.append((account, _deciding(account)))
-            for reason in account.reasons:
-                audible = reason.instance is not None and state.path is not None
-                item = QListWidgetItem(
-                    icon("play" if audible else "yes" if reason.met else "close"), reason.text, self.lines
-                )
-                item.setForeground(QColor(colours().good if reason.met else colours().bad))
-                self._lines.append((account, reason))
+            self._lines.append((account, _deciding_condition(account)))
+            for condition in account.reasons:
+                audible = condition.instance is not None and state.path is not None
+                met_icon = "yes" if condition.met else "close"
+                item = QListWidgetItem(icon("play" if audible else met_icon), condition.text, self.lines)
+                item.setForeground(QColor(colours().good if condition.met else colours().bad))
+                self._lines.append((account, condition))
 
     def point_at_first(self) -> None:
+        """Select the sound that decided the first rule, and show that rule's evidence."""
         if self._lines:
             self._point_at(*self._lines[0])
         else:
             self._state.select(explained=None)
 
-    def _point_at(self, account: RuleAccount, reason: ConditionAccount) -> None:
-        self._state.select(explained=account.rule.id, concept=reason.concept, instance=reason.instance)
+    def _point_at(self, account: RuleAccount, condition: ConditionAccount) -> None:
+        self._state.select(explained=account.rule.id, concept=condition.concept, instance=condition.instance)
 
     def _play(self, item: QListWidgetItem) -> None:
         self._point_at(*self._lines[self.lines.row(item)])
@@ -72,6 +80,6 @@ class WhyView(QWidget):
             self._player.play([fragment])
 
 
-def _deciding(account: RuleAccount) -> ConditionAccount:
-    """The first condition that failed, if any did."""
-    return min(account.reasons, key=lambda reason: reason.met)
+def _deciding_condition(account: RuleAccount) -> ConditionAccount:
+    """Return the first condition that failed, or the very first if all were met."""
+    return min(account.reasons, key=lambda condition: condition.met)

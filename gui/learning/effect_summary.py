@@ -9,12 +9,16 @@ from .effect_view import EffectView, change_summary
 
 
 class EffectSummary(QWidget):
-    """In full for the selected label after an edit, and otherwise as a count."""
+    """A summary of the latest change to the model.
+
+    After an edit, the selected label's change is given in full. Otherwise the changed labels are counted.
+    """
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.words, self.recordings = text_label(wrap=True), EffectView(state)
+        self.words = text_label(wrap=True)
+        self.recordings = EffectView(state)
         self.recordings.setFixedHeight(4 * self.fontMetrics().height() + 8)
         self.changes_button = QPushButton("What changed?")
         top = row(self.words, self.changes_button)
@@ -29,16 +33,20 @@ class EffectSummary(QWidget):
             self._show()
 
     def _show(self) -> None:
-        effect, label = self._state.snapshot and self._state.snapshot.effect, self._state.selection.label
+        effect = self._state.snapshot.effect if self._state.snapshot else None
+        label = self._state.selection.label
         self.setVisible(effect is not None)
         if effect is None:
             return
-        own = None if effect.new_model else next((c for c in effect.changes if c.label == label), None)
-        if own:
-            self.words.setText(f"{own.label}, not held out: {change_summary(own)}.")
-            self.recordings.show_recordings(own)
+        label_change = None
+        if not effect.new_model:
+            label_change = next((change for change in effect.changes if change.label == label), None)
+        if label_change:
+            self.words.setText(f"{label_change.label}, not held out: {change_summary(label_change)}.")
+            self.recordings.show_recordings(label_change)
         else:
             cause = "new model" if effect.new_model else "last edit"
             self.words.setText(f"The {cause} changed {counted(len(effect.changes), 'label')}.")
-        self.changes_button.setVisible(len(effect.changes) > bool(own))
-        self.recordings.setVisible(bool(own and (own.gained or own.lost)))
+        changes_shown = 1 if label_change else 0
+        self.changes_button.setVisible(len(effect.changes) > changes_shown)
+        self.recordings.setVisible(bool(label_change and (label_change.gained or label_change.lost)))

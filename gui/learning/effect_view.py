@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from ...engine.core.recording import STATE_NAMES, UNCHECKED
+from ...engine.core.recording import PRESENT, STATE_NAMES, UNCHECKED
 from ...engine.workflows.evaluating import LabelChange
 from ..state.app_state import AppState
 from ..widgets.building_blocks import plain_tip
@@ -17,11 +17,15 @@ _MOST_LISTED = 200
 
 
 def change_summary(change: LabelChange) -> str:
+    """Return a line that counts the recordings that a label gained and lost, and gives its figures."""
     return f"{len(change.gained):,} gained, {len(change.lost):,} lost; {change.figures()}"
 
 
 class EffectView(QTreeWidget):
-    """A click on a recording opens it. Green is a change for the better, and red one for the worse."""
+    """A tree of the labels that changed, with their rules and the recordings gained and lost.
+
+    A click on a recording opens it. Green is a change for the better, and red one for the worse.
+    """
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -32,11 +36,12 @@ class EffectView(QTreeWidget):
         self.setIndentation(14)
         self.setProperty("role", "list")
         self.setAccessibleName("What changed")
-        self.itemExpanded.connect(self._fill)
+        self.itemExpanded.connect(self._add_details)
         self.itemClicked.connect(self._open)
         self.itemActivated.connect(self._open)
 
     def show_changes(self, changes: Sequence[LabelChange]) -> None:
+        """Show a row for each changed label, which expands into its details."""
         self.clear()
         self._changes = changes
         self.setRootIsDecorated(True)
@@ -50,11 +55,13 @@ class EffectView(QTreeWidget):
             item.setExpanded(len(changes) == 1)
 
     def show_recordings(self, change: LabelChange) -> None:
+        """Show only the recordings that one label gained and lost."""
         self.clear()
         self.setRootIsDecorated(False)
-        self.addTopLevelItems(_recordings(change))
+        self.addTopLevelItems(_recording_items(change))
 
-    def _fill(self, item: QTreeWidgetItem) -> None:
+    def _add_details(self, item: QTreeWidgetItem) -> None:
+        """Fill in a label's figures, rules and recordings when its row is first expanded."""
         if item.childCount() or item.parent():
             return
         change = self._changes[self.indexOfTopLevelItem(item)]
@@ -62,14 +69,14 @@ class EffectView(QTreeWidget):
         for word, side, other in (("Was", change.before, change.after), ("Now", change.after, change.before)):
             for rule in (rule for rule in side.rules if rule not in other.rules):
                 QTreeWidgetItem(item, [f"{word} {rule}"]).setToolTip(0, plain_tip(rule))
-        item.addChildren(_recordings(change))
+        item.addChildren(_recording_items(change))
 
     def _open(self, item: QTreeWidgetItem) -> None:
         if (recording := item.data(0, _RECORDING_ROLE)) is not None:
             self._state.select(recording=recording)
 
 
-def _recordings(change: LabelChange) -> list[QTreeWidgetItem]:
+def _recording_items(change: LabelChange) -> list[QTreeWidgetItem]:
     items = []
     for gained, recordings in ((True, change.gained), (False, change.lost)):
         for recording in recordings[:_MOST_LISTED]:
@@ -79,7 +86,9 @@ def _recordings(change: LabelChange) -> list[QTreeWidgetItem]:
             )
             item.setData(0, _RECORDING_ROLE, recording.id)
             if state != UNCHECKED:
-                item.setForeground(0, QColor(colours().good if gained == bool(state) else colours().bad))
+                item.setForeground(
+                    0, QColor(colours().good if gained == (state == PRESENT) else colours().bad)
+                )
             items.append(item)
         if len(recordings) > _MOST_LISTED:
             items.append(QTreeWidgetItem([f"and {len(recordings) - _MOST_LISTED:,} more"]))

@@ -21,24 +21,32 @@ from .effect_view import EffectView
 
 
 class ModelsPanel(Panel):
+    """The Models panel: a list of the saved models, to compare with the current one or to restore."""
+
     def __init__(
         self, state: AppState, actions: Actions, controller: Controller, editor: Editor, worker: Worker
     ) -> None:
         super().__init__()
-        self._state, self._controller, self._worker = state, controller, worker
+        self._state = state
+        self._controller = controller
+        self._worker = worker
         self._records: list[ModelRecord] = []
         self._shown: object = None
         self.models = QListWidget()
         self.models.setSpacing(1)
         self.models.setAccessibleName("Models")
         self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.compare_button, self.restore_button = QPushButton("Compare"), QPushButton("Restore")
+        self.compare_button = QPushButton("Compare")
+        self.restore_button = QPushButton("Restore")
         self.compare_button.setToolTip("What differs between the selected model and the current one")
-        self.title, self.changes = text_label(wrap=True), EffectView(state)
-        files = (tool_button(action, text=True) for action in (actions.import_model, actions.export_model))
+        self.title = text_label(wrap=True)
+        self.changes = EffectView(state)
+        file_buttons = (
+            tool_button(action, text=True) for action in (actions.import_model, actions.export_model)
+        )
         layout = column(
             self.models,
-            row(self.compare_button, self.restore_button, STRETCH, *files),
+            row(self.compare_button, self.restore_button, STRETCH, *file_buttons),
             self.title,
             self.changes,
             margin=MARGIN,
@@ -48,8 +56,8 @@ class ModelsPanel(Panel):
         self.set_content(layout, actions.import_model)
 
         state.snapshot_changed.connect(self._show)
-        self.models.currentRowChanged.connect(self._enable)
-        worker.busy_changed.connect(self._enable)
+        self.models.currentRowChanged.connect(self._update_enabled)
+        worker.busy_changed.connect(self._update_enabled)
         self.compare_button.clicked.connect(self._compare)
         self.restore_button.clicked.connect(
             lambda: editor.change(restore_model, self._records[self.models.currentRow()].id)
@@ -76,14 +84,14 @@ class ModelsPanel(Panel):
                 f"Model {record.id}",
                 local_time(record.created),
                 record.author,
-                "current" * (record == snapshot.record),
+                "current" if record == snapshot.record else "",
             )
             item = QListWidgetItem(f"{'  ·  '.join(filter(None, facts))}\n{record.summary}", self.models)
             item.setToolTip(plain_tip(record.summary))
             if record == snapshot.record:
                 item.setFont(bold)
         self._show_changes("by the latest change", snapshot.effect.changes if snapshot.effect else None)
-        self._enable()
+        self._update_enabled()
 
     def _show_changes(self, since: str, changes: list[LabelChange] | None) -> None:
         self.changes.show_changes(changes or ())
@@ -94,21 +102,24 @@ class ModelsPanel(Panel):
             "These figures are not held out."
         )
 
-    def _enable(self) -> None:
-        snapshot, at = self._state.snapshot, self.models.currentRow()
-        other = bool(snapshot and 0 <= at < len(self._records) and self._records[at] != snapshot.record)
-        self.restore_button.setEnabled(other and not self._worker.blocking)
-        self.compare_button.setEnabled(
-            other and not self._worker.blocking and self._state.findings is not None
+    def _update_enabled(self) -> None:
+        snapshot = self._state.snapshot
+        index = self.models.currentRow()
+        other_selected = bool(
+            snapshot and 0 <= index < len(self._records) and self._records[index] != snapshot.record
         )
+        allowed = other_selected and not self._worker.blocking
+        self.restore_button.setEnabled(allowed)
+        self.compare_button.setEnabled(allowed and self._state.findings is not None)
 
     def _compare(self) -> None:
-        project, record = self._controller.project, self._records[self.models.currentRow()]
+        project = self._controller.project
+        record = self._records[self.models.currentRow()]
 
         def task(progress: Progress) -> list[LabelChange]:
-            now = self._controller.analysis
-            then = analyse(project, saved_model(project, record), progress, now)
-            return compare_models(then.findings, now.findings, now.dataset)
+            current = self._controller.analysis
+            earlier = analyse(project, saved_model(project, record), progress, current)
+            return compare_models(earlier.findings, current.findings, current.dataset)
 
         self._worker.start(
             "Comparing", task, lambda changes: self._show_changes(f"since model {record.id}", changes)

@@ -20,6 +20,8 @@ from .new_project_dialog import NewProjectDialog
 
 
 class ProjectCommands(QObject):
+    """The handlers of the commands that make, open, close and learn a project, and of the Help menu."""
+
     def __init__(
         self,
         window: QMainWindow,
@@ -35,9 +37,9 @@ class ProjectCommands(QObject):
         self._controller = controller
         self._preferences = preferences
         self._editor = editor
-        self._new_project: NewProjectDialog | None = None
+        self._new_project_dialog: NewProjectDialog | None = None
         for action, slot in (
-            (actions.new, self._new),
+            (actions.new, self._show_new_project_dialog),
             (actions.open, self._open),
             (actions.example, lambda: controller.open_example()),
             (actions.import_model, self._import_model),
@@ -57,16 +59,17 @@ class ProjectCommands(QObject):
             action.triggered.connect(lambda _=False, name=name: controller.open_example(name))
 
     def start_from(self, source: Path, labels: Path | None) -> None:
-        self._new()
-        assert self._new_project
-        self._new_project.source.setText(str(source))
-        self._new_project.labels.setText(str(labels or ""))
+        """Open the New project dialog, with the recordings and any table of labels filled in."""
+        self._show_new_project_dialog()
+        assert self._new_project_dialog
+        self._new_project_dialog.source.setText(str(source))
+        self._new_project_dialog.labels.setText(str(labels or ""))
 
-    def _new(self) -> None:
-        if self._new_project is None:
-            dialog = self._new_project = NewProjectDialog(self._window)
+    def _show_new_project_dialog(self) -> None:
+        if self._new_project_dialog is None:
+            dialog = self._new_project_dialog = NewProjectDialog(self._window)
             dialog.accepted.connect(lambda: self._controller.create(*dialog.paths(), dialog.setup()))
-        self._new_project.open()
+        self._new_project_dialog.open()
 
     def _open(self) -> None:
         start = next((folder.parent for folder in self._preferences.recent), Path.home())
@@ -75,7 +78,7 @@ class ProjectCommands(QObject):
     def _import_model(self) -> None:
         start = self._controller.snapshot.project.folder.parent
         kinds = "Models (*.earmark-model);;All files (*)"
-        choose_file(self._window, "Import a model", start, self._controller.import_model, kinds)
+        choose_file(self._window, "Import a model", start, then=self._controller.import_model, kinds=kinds)
 
     def _edit_settings(self) -> None:
         dialog = LearningSettingsDialog(self._state.method, self._window)

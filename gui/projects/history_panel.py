@@ -25,15 +25,19 @@ from ..widgets.theme import colours
 
 
 def local_time(iso: str) -> str:
+    """Return an ISO 8601 time as a date and time in this computer's zone, to the minute."""
     return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}"
 
 
 class HistoryModel(QAbstractListModel):
+    """The rows of the History panel. An edit that was undone is struck out."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.entries: Sequence[HistoryEntry] = ()
 
     def show(self, entries: Sequence[HistoryEntry]) -> None:
+        """List entries, which are given oldest first, with the newest at the top."""
         self.beginResetModel()
         self.entries = entries[::-1]
         self.endResetModel()
@@ -45,8 +49,11 @@ class HistoryModel(QAbstractListModel):
         entry = self.entries[index.row()]
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             text = f"{local_time(entry.made)}  ·  {entry.author}\n{entry.summary}"
-            undone = entry.undone and f"\nUndone {local_time(entry.undone)} by {entry.undone_by}"
-            return text if role == Qt.ItemDataRole.DisplayRole else plain_tip(text + undone)
+            if role == Qt.ItemDataRole.DisplayRole:
+                return text
+            if entry.undone:
+                text += f"\nUndone {local_time(entry.undone)} by {entry.undone_by}"
+            return plain_tip(text)
         if entry.undone and role == Qt.ItemDataRole.FontRole:
             font = QFont()
             font.setStrikeOut(True)
@@ -55,10 +62,13 @@ class HistoryModel(QAbstractListModel):
 
 
 class HistoryPanel(Panel):
+    """The History panel: a list of the project's edits, with Undo and Redo."""
+
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._state = state
-        self.model, self.table = HistoryModel(self), list_table()
+        self.model = HistoryModel(self)
+        self.table = list_table()
         self.table.setAccessibleName("History")
         self.table.setModel(self.model)
         self.table.setWordWrap(True)

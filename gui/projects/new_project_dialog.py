@@ -23,13 +23,18 @@ from ..widgets.file_chooser import Then, choose_file, choose_folder, choose_tabl
 
 
 class NewProjectDialog(QDialog):
-    """Kept between uses, so that after an error the paths need not be chosen again."""
+    """A dialog that asks for a new project's recordings, species lists and folder.
+
+    It is kept between uses, so that after an error the paths need not be chosen again.
+    """
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("New project")
         self.setMinimumWidth(600)
-        self.source, self.labels, self.project = QLineEdit(), QLineEdit(), QLineEdit()
+        self.source = QLineEdit()
+        self.labels = QLineEdit()
+        self.project = QLineEdit()
         self.unlisted = choice("Species that are not named", UNLISTED, True)
         self.folders = choice("What the subfolders are", {"species": True, "sites": False}, True)
         self._form = QFormLayout()
@@ -40,8 +45,16 @@ class NewProjectDialog(QDialog):
         self.problem = text_label(role="error", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._lay_out(buttons)
+        self.create_button.setDefault(True)
+        self._suggested = ""
+        self.source.textChanged.connect(self._suggest_project)
+        buttons.accepted.connect(self._accept_if_valid)
+        buttons.rejected.connect(self.reject)
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
         layout = column(
-            self._field(
+            self._path_field(
                 "Recordings",
                 self.source,
                 "A folder of audio (WAV, FLAC, MP3, Ogg, AIFF) or of images (PNG, JPEG, TIFF). "
@@ -49,7 +62,7 @@ class NewProjectDialog(QDialog):
                 " They are only read.",
                 choose_folder,
             ),
-            self._field(
+            self._path_field(
                 "Species lists",
                 self.labels,
                 "A CSV or XLSX table with the columns “file” and “labels”, such as  dawn.wav, Wren;Robin, "
@@ -58,7 +71,9 @@ class NewProjectDialog(QDialog):
                 choose_table,
             ),
             self._form,
-            self._field("Project", self.project, "A new folder for the rules and settings.", choose_folder),
+            self._path_field(
+                "Project", self.project, "A new folder for the rules and settings.", choose_folder
+            ),
             self.problem,
             buttons,
             margin=2 * MARGIN,
@@ -66,14 +81,9 @@ class NewProjectDialog(QDialog):
         layout.setSpacing(2 * MARGIN)
         self.setLayout(layout)
         self.resize(640, layout.totalHeightForWidth(640))
-        self.create_button.setDefault(True)
-        self._suggested = ""
-        self.source.textChanged.connect(self._suggest)
-        buttons.accepted.connect(self._check)
-        buttons.rejected.connect(self.reject)
 
     def paths(self) -> tuple[Path, Path, Path | None]:
-        """(project, source, labels)."""
+        """Return the paths of the project, of its recordings, and of its table of labels if it has one."""
         return (
             typed_path(self.project),
             typed_path(self.source),
@@ -81,47 +91,58 @@ class NewProjectDialog(QDialog):
         )
 
     def setup(self) -> ProjectSetup:
+        """Return the choices about how labels are to be read."""
         return ProjectSetup(
-            ImportOptions(unlisted_absent=self.unlisted.currentData()), self.folders.currentData()
+            table=ImportOptions(unlisted_absent=self.unlisted.currentData()),
+            folder_labels=self.folders.currentData(),
         )
 
     def _show_choices(self) -> None:
-        self._form.setRowVisible(self.unlisted, listed := bool(self.labels.text().strip()))
-        self._form.setRowVisible(self.folders, not listed)
+        """Ask about unnamed species if a table is given, and otherwise about subfolders."""
+        has_table = bool(self.labels.text().strip())
+        self._form.setRowVisible(self.unlisted, has_table)
+        self._form.setRowVisible(self.folders, not has_table)
 
-    def _field(
-        self, title: str, edit: QLineEdit, help_: str, choose: Callable[[QWidget, str, Path, Then], None]
+    def _path_field(
+        self, title: str, edit: QLineEdit, help_text: str, choose: Callable[[QWidget, str, Path, Then], None]
     ) -> QVBoxLayout:
+        """Return a titled field for a path, with its help and its buttons for browsing."""
+
         def chosen(path: Path) -> None:
             edit.setText(str(self._project_in(path) if edit is self.project else path))
 
         edit.setAccessibleName(title)
         kinds = f"Feature bags and IDX images ({BAG_FILES} *ubyte* *.idx);;All files (*)"
-        ways = (
+        choosers = (
             {"Folder…": choose, "File…": partial(choose_file, kinds=kinds)}
             if edit is self.source
             else {"Browse…": choose}
         )
         line = row(edit)
-        for text, way in ways.items():
-            line.addWidget(button := QPushButton(text, autoDefault=False))
-            button.clicked.connect(lambda _=False, way=way: way(self, title, self._start(), chosen))
-        return column(text_label(title, "heading"), line, text_label(help_, "quiet", wrap=True))
+        for text, chooser in choosers.items():
+            button = QPushButton(text, autoDefault=False)
+            line.addWidget(button)
+            button.clicked.connect(
+                lambda _=False, chooser=chooser: chooser(self, title, self._start_folder(), chosen)
+            )
+        return column(text_label(title, "heading"), line, text_label(help_text, "quiet", wrap=True))
 
-    def _start(self) -> Path:
+    def _start_folder(self) -> Path:
         return typed_path(self.source).parent if self.source.text() else Path.home()
 
     def _project_in(self, parent: Path) -> Path:
+        """Return a path for the project inside ``parent``, named after the recordings."""
         return parent / f"{typed_path(self.source).name if self.source.text() else 'survey'}.earmark"
 
-    def _suggest(self) -> None:
+    def _suggest_project(self) -> None:
+        """Suggest a project folder beside the recordings, unless the user has given one."""
         if self.project.text() == self._suggested:
             self._suggested = (
                 str(self._project_in(typed_path(self.source).parent)) if self.source.text() else ""
             )
             self.project.setText(self._suggested)
 
-    def _check(self) -> None:
+    def _accept_if_valid(self) -> None:
         _, source, labels = self.paths()
         if not self.source.text().strip() or not source.exists():
             self.problem.setText("Choose a folder of recordings or images, or a file of feature bags.")

@@ -23,6 +23,8 @@ from .summary_dialog import RecordingSummaryDialog
 
 
 class RecordingCommands(QObject):
+    """The handlers of the commands that summarise and relink recordings, and set channel and time zone."""
+
     def __init__(
         self,
         window: QWidget,
@@ -33,30 +35,33 @@ class RecordingCommands(QObject):
         actions: Actions,
     ) -> None:
         super().__init__(window)
-        self._window, self._state, self._controller = window, state, controller
-        self._editor, self._worker = editor, worker
-        actions.summary.triggered.connect(self._intake)
-        actions.recording_settings.triggered.connect(self._settings)
+        self._window = window
+        self._state = state
+        self._controller = controller
+        self._editor = editor
+        self._worker = worker
+        actions.summary.triggered.connect(self._show_summary)
+        actions.recording_settings.triggered.connect(self._edit_settings)
         actions.relink.triggered.connect(
             lambda: choose_folder(
                 window, "Choose the folder that the recordings are in now", Path.home(), controller.relink
             )
         )
 
-    def _intake(self) -> None:
+    def _show_summary(self) -> None:
         project = self._controller.project
 
-        def show(intake: RecordingSummary) -> None:
+        def show(summary: RecordingSummary) -> None:
             ids = {
                 recording.path: recording.id for recording in self._controller.snapshot.recordings.values()
             }
-            dialog = RecordingSummaryDialog(intake, self._window)
+            dialog = RecordingSummaryDialog(summary, self._window)
             dialog.chosen.connect(lambda path: self._state.select(recording=ids[path]))
             dialog.open()
 
         self._worker.start("Checking", lambda progress: summarise_project(project, progress), show)
 
-    def _settings(self) -> None:
+    def _edit_settings(self) -> None:
         snapshot = self._controller.snapshot
         channel = QSpinBox(maximum=MOST_CHANNELS, value=snapshot.source.library.channel)
         channel.setSpecialValueText("The mean of all")
@@ -67,11 +72,10 @@ class RecordingCommands(QObject):
         zone.setCompleter(completer)
         FormDialog(
             self._window,
-            "Channel and time zone",
-            "The channel is used for pictures, listening and learning; a mono file has only one. Times in "
-            "file names are taken to be in this zone, and all are shown in it. Most recorders ignore "
-            "summer time, "
-            "so give the offset that their clocks were set to.",
-            {"Channel": channel, "Time zone": zone},
-            lambda: self._editor.change(set_recording_settings, channel.value(), zone.text()),
+            title="Channel and time zone",
+            advice="The channel is used for pictures, listening and learning; a mono file has only one. "
+            "Times in file names are taken to be in this zone, and all are shown in it. Most recorders "
+            "ignore summer time, so give the offset that their clocks were set to.",
+            fields={"Channel": channel, "Time zone": zone},
+            then=lambda: self._editor.change(set_recording_settings, channel.value(), zone.text()),
         ).open()

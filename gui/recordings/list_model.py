@@ -17,13 +17,16 @@ from ..widgets.theme import colours
 
 
 class RecordingsModel(QAbstractListModel):
-    """Filtered in plain Python, since a proxy model would call back from C++ once for every row."""
+    """The rows of the recording list.
+
+    They are filtered in plain Python, since a proxy model would call back from C++ once for every row.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.recordings = RecordingList()
         self.ids: list[int] = []
-        """Of the listed recordings, in order."""
+        """The ids of the listed recordings, in order."""
         self.outcomes: Mapping[int, Outcome] = {}
 
     def show(self, recordings: RecordingList, ids: list[int], outcomes: Mapping[int, Outcome]) -> bool:
@@ -54,21 +57,22 @@ class RecordingsModel(QAbstractListModel):
             return self.recording(index.row()).path
         if role == Qt.ItemDataRole.ToolTipRole:
             recording = self.recording(index.row())
-            return plain_tip(
-                "\n".join(filter(None, (recording.path, species_list(recording), recording.info.message)))
-            )
+            lines = (recording.path, species_list(recording), recording.info.message)
+            return plain_tip("\n".join(line for line in lines if line))
         return None
 
 
 class RecordingDelegate(QStyledItemDelegate):
-    """The file's name over its labels, with the selected rule's outcome on the right."""
+    """The painter of a row: the file's name over its labels, with the rule's outcome on the right."""
 
     def __init__(self, model: RecordingsModel) -> None:
         super().__init__(model)
         self._model = model
 
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
-        recording, palette, metrics = self._model.recording(index.row()), colours(), option.fontMetrics
+        recording = self._model.recording(index.row())
+        palette = colours()
+        metrics = option.fontMetrics
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(palette.selected))
         top = QRect(option.rect.adjusted(MARGIN, 4, -MARGIN, 0))
@@ -78,8 +82,8 @@ class RecordingDelegate(QStyledItemDelegate):
         painter.drawText(top, metrics.elidedText(recording.path, Qt.TextElideMode.ElideMiddle, top.width()))
         outcome = self._model.outcomes.get(recording.id)
         if badge := outcome or ("Partial" if recording.info.status is ReadStatus.PARTIAL else None):
-            inks: dict[str, str] = {Outcome.HIT: palette.good, Outcome.FALSE_ALARM: palette.bad}
-            painter.setPen(QColor(inks.get(badge, palette.caution)))
+            badge_colours: dict[str, str] = {Outcome.HIT: palette.good, Outcome.FALSE_ALARM: palette.bad}
+            painter.setPen(QColor(badge_colours.get(badge, palette.caution)))
             painter.drawText(bottom, Qt.AlignmentFlag.AlignRight, str(badge))
             bottom.setWidth(bottom.width() - metrics.horizontalAdvance(str(badge)) - MARGIN)
         failed = recording.info.status is ReadStatus.FAILED

@@ -26,7 +26,7 @@ class Narrowing:
     """What the list is narrowed by. Of outcomes, a label and a group, the first that is given counts."""
 
     words: tuple[str, ...] = ()
-    """All must be in a recording's path or labels. They are in lower case."""
+    """The search's words, in lower case. All must be in a recording's path or labels."""
     outcomes: Mapping[int, Outcome] | None = None
     wanted: tuple[Outcome, ...] = tuple(Outcome)
     """The outcomes to list, in this order."""
@@ -43,7 +43,10 @@ class Narrowing:
 
 
 class RecordingFilter:
-    """Applies a `Narrowing`. After an edit it looks only at the recordings that changed, where it can."""
+    """A filter that applies a `Narrowing`, and remembers its last result.
+
+    After an edit it looks only at the recordings that changed, where it can.
+    """
 
     def __init__(self) -> None:
         self._recordings = RecordingList()
@@ -73,7 +76,9 @@ class RecordingFilter:
         return self._ids
 
     def _filtered(self) -> list[int]:
-        narrowing, texts, ids = self._narrowing, self._texts, self._recordings.ids
+        narrowing = self._narrowing
+        texts = self._texts
+        ids = self._recordings.ids
         if (outcomes := narrowing.outcomes) is not None:
             ids = [id_ for id_ in ids if id_ in outcomes]
             ids = [id_ for outcome in narrowing.wanted for id_ in ids if outcomes[id_] is outcome]

@@ -25,7 +25,7 @@ from ..widgets.building_blocks import (
 from .list_model import RecordingDelegate, RecordingsModel
 from .narrowing import GROUPS, Narrowing, RecordingFilter
 
-_CHIPS = {
+_OUTCOME_NAMES = {
     Outcome.HIT: ("hit", "hits"),
     Outcome.FALSE_ALARM: ("false alarm", "false alarms"),
     Outcome.MISS: ("miss", "misses"),
@@ -34,19 +34,37 @@ _CHIPS = {
 
 
 class RecordingsPanel(QWidget):
+    """The Recordings panel: a list with a search and a filter.
+
+    While a rule or a held-out count is selected, small toggle buttons (chips) narrow it by outcome.
+    """
+
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._state = state
         self._outcomes: dict[int, Outcome] = {}
         self._instances: dict[int, int | None] = {}
+        """In a held-out list, the instance that decided each recording."""
         self._filter = RecordingFilter()
-        self._following = self._picking = False
+        self._syncing = False
+        """Whether the table is being set from the state, so that its signals are not the user's doing."""
+        self._picking = False
+        """Whether the state is being set from the table, which must then be left alone."""
+        self._make_filters(actions)
+        self._make_table()
+        self.count = ElidedLabel("quiet")
+        self.setLayout(
+            column(self.search, self.filter, self._rule_bar, self.table, self.count, margin=MARGIN)
+        )
+        self._connect_signals(state, actions)
+
+    def _make_filters(self, actions: Actions) -> None:
         self.search = search_box("Search names and labels")
         self.filter = choice("Filter by label", {}, None)
         self.filter.setMaxVisibleItems(20)
         self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.rule_title, self.count = ElidedLabel("heading"), ElidedLabel("quiet")
-        self.chips = {outcome: self._chip() for outcome in Outcome}
+        self.rule_title = ElidedLabel("heading")
+        self.chips = {outcome: self._make_chip() for outcome in Outcome}
         chips = list(self.chips.values())
         self._chip_group = QButtonGroup(self, exclusive=False)
         for chip in chips:
@@ -54,6 +72,8 @@ class RecordingsPanel(QWidget):
         self._rule_bar = holding(
             column(row(self.rule_title, tool_button(actions.clear)), row(*chips[:3]), chips[3])
         )
+
+    def _make_table(self) -> None:
         self.model = RecordingsModel(self)
         self.table = list_table()
         self.table.setAccessibleName("Recordings")
@@ -63,10 +83,8 @@ class RecordingsPanel(QWidget):
         self.table.horizontalHeader().hide()
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 9)
-        self.setLayout(
-            column(self.search, self.filter, self._rule_bar, self.table, self.count, margin=MARGIN)
-        )
 
+    def _connect_signals(self, state: AppState, actions: Actions) -> None:
         state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._show_selection)
         self.search.textChanged.connect(self._refill)
@@ -82,7 +100,7 @@ class RecordingsPanel(QWidget):
         actions.clear.triggered.connect(lambda: state.select(label=None))
 
     @staticmethod
-    def _chip() -> QToolButton:
+    def _make_chip() -> QToolButton:
         chip = QToolButton()
         chip.setCheckable(True)
         chip.setToolTip("Show only these")
@@ -95,10 +113,12 @@ class RecordingsPanel(QWidget):
         return self._state.snapshot.recordings if self._state.snapshot else RecordingList()
 
     def _narrowing(self) -> Narrowing:
-        words, selection = tuple(self.search.text().casefold().split()), self._state.selection
+        """Return what the search, the filter, the chips and the selection narrow the list by."""
+        words = tuple(self.search.text().casefold().split())
+        selection = self._state.selection
         if selection.held_out or (self._state.rule and self._state.findings):
             wanted = tuple(outcome for outcome, chip in self.chips.items() if chip.isChecked())
-            return Narrowing(words, self._outcomes, wanted or tuple(Outcome))
+            return Narrowing(words, outcomes=self._outcomes, wanted=wanted or tuple(Outcome))
         if selection.label is not None:
             return Narrowing(words, label=selection.label)
         return Narrowing(words, group=self.filter.currentText() if self.filter.currentIndex() > 0 else None)
@@ -120,7 +140,7 @@ class RecordingsPanel(QWidget):
     def _show_selection(self, before: Selection) -> None:
         now = self._state.selection
         if (before.label, before.rule, before.held_out) == (now.label, now.rule, now.held_out):
-            self._follow()
+            self._sync_table_selection()
             return
         if now.rule or now.held_out:
             with QSignalBlocker(self.search):
@@ -129,13 +149,15 @@ class RecordingsPanel(QWidget):
         if now.detection not in (None, before.detection):
             return
         # A rule is best seen where it fires, so any other recording gives way to the first of its list.
-        shown = self._outcomes.get(now.recording or -1) if now.rule else None
-        self._enter_list(restart=bool(now.held_out) or (bool(now.rule) and shown in (None, Outcome.MISS)))
+        fires_here = self._outcomes.get(now.recording or -1) not in (None, Outcome.MISS)
+        self._enter_list(restart=bool(now.held_out) or (bool(now.rule) and not fires_here))
 
     def _narrow(self, *, keep_chips: bool = False) -> None:
-        findings, rule, label = self._state.findings, self._state.rule, self._state.selection.label
-        snapshot, held_out = self._state.snapshot, self._state.selection.held_out
-        self._outcomes, self._instances = snapshot.outcomes(rule) if snapshot and rule else {}, {}
+        """Find the outcomes of the selected rule or held-out label, and update the controls and list."""
+        snapshot, findings, rule = self._state.snapshot, self._state.findings, self._state.rule
+        label, held_out = self._state.selection.label, self._state.selection.held_out
+        self._outcomes = snapshot.outcomes(rule) if snapshot and rule else {}
+        self._instances = {}
         if held_out and snapshot and snapshot.evaluation and label is not None:
             found = held_out_outcomes(snapshot.evaluation, label, snapshot.recordings.values())
             self._outcomes = {id_: outcome for id_, (outcome, _) in found.items()}
@@ -146,20 +168,21 @@ class RecordingsPanel(QWidget):
         self.rule_title.setText(f"Rule {rule.id}, on training data" if rule else f"{label}, held out")
         counts = Counter(self._outcomes.values())
         for outcome, chip in self.chips.items():
-            chip.setText(counted(counts[outcome], *_CHIPS[outcome]))
+            chip.setText(counted(counts[outcome], *_OUTCOME_NAMES[outcome]))
             chip.setEnabled(counts[outcome] > 0)
             chip.setChecked(outcome is held_out or (keep_chips and chip.isChecked() and chip.isEnabled()))
         self.chips[Outcome.UNCHECKED].setVisible(counts[Outcome.UNCHECKED] > 0)
         self._refill()
 
     def _refill(self) -> None:
+        """List the recordings that pass the narrowing, and say how many there are."""
         recordings = self._recordings
         ids = self._filter.listed(recordings, self._narrowing())
-        self._following = True
+        self._syncing = True
         if self.model.show(recordings, ids, self._outcomes):
             self.table.doItemsLayout()  # Or it could not yet scroll past the end of the last list.
         self.table.viewport().update()
-        self._following = False
+        self._syncing = False
         # A label must not be set in recordings that are out of sight.
         if several := self._state.selection.several:
             shown = set(ids)
@@ -172,27 +195,35 @@ class RecordingsPanel(QWidget):
             self.count.setText(f"{len(ids):,} shown. ← and → step through.")
         else:
             self.count.setText(total if len(ids) == len(recordings) else f"{len(ids):,} of {total}")
-        self._follow()
+        self._sync_table_selection()
 
-    def _follow(self) -> None:
+    def _sync_table_selection(self) -> None:
         if self._picking:
             return
-        at, several = self.model.row_of(self._state.selection.recording), set(self._state.selection.several)
-        self._following, chosen = True, self.table.selectionModel()
-        flags = QItemSelectionModel.SelectionFlag
-        chosen.setCurrentIndex(QModelIndex() if at is None else self.model.index(at), flags.ClearAndSelect)
+        current = self.model.row_of(self._state.selection.recording)
+        several = set(self._state.selection.several)
+        table_selection = self.table.selectionModel()
+        replace = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self._syncing = True
+        table_selection.setCurrentIndex(
+            QModelIndex() if current is None else self.model.index(current), replace
+        )
         if several:
-            rows = QItemSelection()
-            for wanted, run in groupby(
-                range(len(self.model.ids)), lambda row: self.model.ids[row] in several
-            ):
-                if wanted:
-                    first, *others = run
-                    rows.select(self.model.index(first), self.model.index(first + len(others)))
-            chosen.select(rows, flags.ClearAndSelect)
-        self._following = False
+            table_selection.select(self._rows_of(several), replace)
+        self._syncing = False
+
+    def _rows_of(self, recording_ids: set[int]) -> QItemSelection:
+        """Return the rows of some recordings, as one range for each run of neighbours."""
+        ids = self.model.ids
+        ranges = QItemSelection()
+        for selected, run in groupby(range(len(ids)), lambda row: ids[row] in recording_ids):
+            if selected:
+                rows = list(run)
+                ranges.select(self.model.index(rows[0]), self.model.index(rows[-1]))
+        return ranges
 
     def _enter_list(self, *, restart: bool = False) -> None:
+        """Select the first listed recording if the open one is not listed, or always with ``restart``."""
         if self.model.ids and (restart or self.model.row_of(self._state.selection.recording) is None):
             self._go_to(0)
 
@@ -212,21 +243,16 @@ class RecordingsPanel(QWidget):
         self._enter_list()
 
     def _pick(self, current: QModelIndex) -> None:
-        if current.isValid() and not self._following:
+        if current.isValid() and not self._syncing:
             self._picking = True  # The view is in the middle of changing its own selection.
             self._go_to(current.row())
             self._picking = False
 
     def _pick_several(self) -> None:
-        if not self._following:
-            ranges = self.table.selectionModel().selection()
-            rows = sorted(
-                {
-                    row
-                    for at in range(ranges.count())
-                    for row in range(ranges.at(at).top(), ranges.at(at).bottom() + 1)
-                }
-            )
+        if not self._syncing:
+            selection = self.table.selectionModel().selection()
+            ranges = [selection.at(index) for index in range(selection.count())]
+            rows = sorted({row for each in ranges for row in range(each.top(), each.bottom() + 1)})
             self._picking = True
             if len(rows) == 1:
                 self._go_to(rows[0])
@@ -234,14 +260,16 @@ class RecordingsPanel(QWidget):
             self._picking = False
 
     def _step(self, step: int) -> None:
-        at = self.model.row_of(self._state.selection.recording)
-        at = 0 if at is None else at + step
-        if 0 <= at < len(self.model.ids):
+        current = self.model.row_of(self._state.selection.recording)
+        target = 0 if current is None else current + step
+        if 0 <= target < len(self.model.ids):
             self._state.select(several=())
-            self._go_to(at)
+            self._go_to(target)
 
     def _go_to(self, row: int) -> None:
-        """In a held-out list, the sound that decided the recording is picked out."""
+        """Select the recording in a row and, in a held-out list, the sound that decided it."""
         recording = self.model.ids[row]
-        box = {"instance": self._instances[recording]} if recording in self._instances else {}
-        self._state.select(recording=recording, **box)
+        if recording in self._instances:
+            self._state.select(recording=recording, instance=self._instances[recording])
+        else:
+            self._state.select(recording=recording)
