@@ -8,10 +8,11 @@ import numpy as np
 from .box import Box
 
 _LEAST_OVERLAP = 0.1
+"""The intersection over union below which an instance is not the one that an annotation means."""
 
 
 class Verdict(StrEnum):
-    """Whether the label applies."""
+    """A person's answer to whether a label applies."""
 
     YES = "yes"
     NO = "no"
@@ -30,11 +31,15 @@ class Scope(StrEnum):
     CLIP = "clip"
     """Everything in a stretch of time."""
     RECORDING = "recording"
+    """Everything in the file."""
 
 
 @dataclass(frozen=True)
 class Annotation:
-    """It is placed in seconds and Hz, so it outlives any model and any way of finding sounds."""
+    """A person's verdict on one label, for a sound, a clip or a whole recording.
+
+    It is placed in seconds and Hz, so it outlives any model and any way of finding sounds.
+    """
 
     label: str
     """Empty for a box that has none yet."""
@@ -48,13 +53,16 @@ class Annotation:
     id: int = 0
     author: str = ""
     made: str = ""
+    """When it was made, in ISO 8601."""
 
     @property
     def box(self) -> Box:
+        """Its place in time and frequency. Both frequencies are 0 if it has no band."""
         return Box(self.start_s, self.end_s, self.low_hz, self.high_hz)
 
     @property
     def is_boxed(self) -> bool:
+        """Whether it is placed in frequency as well as in time."""
         return self.scope in (Scope.BOX, Scope.SOUND)
 
     @property
@@ -63,10 +71,17 @@ class Annotation:
         return self.scope in (Scope.BOX, Scope.SOUND, Scope.SPAN)
 
     def instances(self, boxes: np.ndarray) -> np.ndarray:
-        """The rows of a recording's (instances, 4) boxes that it is about, the best fitting first."""
+        """Return the rows of a recording's (instances, 4) boxes that it is about, the best fitting first.
+
+        A drawn box takes every instance that lies at least half inside it. Failing that, and for a verdict on
+        one sound, the instance with the highest intersection over union is taken.
+        """
         if not self.is_boxed or not len(boxes):
             return np.zeros(0, np.intp)
-        fit, inside = self.box.overlaps(boxes)
-        order = np.argsort(-fit, kind="stable")
-        enclosed = order[inside[order] >= 0.5] if self.scope is Scope.BOX else order[:0]
-        return enclosed if len(enclosed) else order[: int(fit.max() >= _LEAST_OVERLAP)]
+        iou, share_inside = self.box.overlaps(boxes)
+        order = np.argsort(-iou, kind="stable")
+        if self.scope is Scope.BOX:
+            enclosed = order[share_inside[order] >= 0.5]
+            if len(enclosed):
+                return enclosed
+        return order[:1] if iou.max() >= _LEAST_OVERLAP else order[:0]

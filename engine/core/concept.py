@@ -1,4 +1,4 @@
-"""A kind of sound."""
+"""Concepts, which are kinds of sound, and the match at which an instance belongs to one."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ matches comparable between concepts, and lets a rule's score be the weakest of i
 
 
 THRESHOLDS = tuple(hundredths / 100 for hundredths in range(5, 96))
-"""Where a person may move that boundary for one label's rules."""
+"""The values to which a person may move that boundary for one label's rules."""
 
 ANY_LABEL = -1
 """Stands where a label's column would, for a concept that was not made for one label."""
@@ -19,14 +19,19 @@ ANY_LABEL = -1
 
 @dataclass(frozen=True)
 class Concept:
-    """Rules name a concept by ``id``, never by its column in a matrix."""
+    """A group of similar instances that rules can ask for, such as one call type.
+
+    Rules name a concept by ``id``, never by its column in a matrix.
+    """
 
     id: str
     description: str = ""
+    """What its members are like, as the detector put it."""
     label: str | None = None
-    """The label that it is a call type of, unless any label may use it."""
+    """The label that it is a call type of, or None if any label may use it."""
 
     name: str = ""
+    """What a person has called it."""
     note: str = ""
     noise: bool = False
     """A person has said that it is no species' sound."""
@@ -37,14 +42,16 @@ class Concept:
 
     @property
     def gloss(self) -> str:
-        """What to say of it beside its id."""
+        """The text to show beside its id: its name in quotes, or else its description."""
         return f"“{self.name}”" if self.name else self.description
 
     @property
     def title(self) -> str:
+        """Its id, name and description in one line."""
         called = f"{self.id} {self.gloss}" if self.name else self.id
         return f"{called}: {self.description}" if self.description else called
 
     @property
     def marks(self) -> tuple[str, ...]:
+        """The names of the flags that are set, out of ``noise``, ``edited`` and ``pinned``."""
         return tuple(mark for mark in ("noise", "edited", "pinned") if getattr(self, mark))

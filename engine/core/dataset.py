@@ -18,14 +18,20 @@ from .training_set import TrainingSet
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Holds only recordings that could be read, so an unreadable one is never taken for an empty one."""
+    """Some recordings, each with its labels and the instances that were found in it.
+
+    It holds only recordings that could be read, so an unreadable one is never taken for an empty one.
+    """
 
     recordings: tuple[Recording, ...]
     bags: tuple[Bags, ...]
+    """The instances of each recording, clip by clip."""
     fingerprints: tuple[str, ...]
+    """The fingerprint of each recording's audio."""
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The labels that are present in at least one recording, in alphabetical order."""
         named = {label for recording in self.recordings for label in recording.labels or ()}
         return tuple(sorted(named, key=label_order))
 
@@ -35,7 +41,7 @@ class Dataset:
         return self.bags[0].features.shape[1]
 
     def truth(self) -> np.ndarray:
-        """(recordings, labels) of `PRESENT`, `ABSENT` and `UNCHECKED`."""
+        """Return the (recordings, labels) matrix of `PRESENT`, `ABSENT` and `UNCHECKED`."""
         column = {label: index for index, label in enumerate(self.labels)}
         truth = np.full((len(self.recordings), len(column)), UNCHECKED, np.int8)
         for row, recording in zip(truth, self.recordings, strict=True):
@@ -52,16 +58,19 @@ class Dataset:
         return self._states[label]
 
     def clip_s(self) -> float | None:
-        """A length that nearly all its clips stay within, if they are audio."""
+        """Return the length that nine in ten clips stay within, or None if they are not audio."""
         lengths_s = np.concatenate([np.diff(bags.edges_s) for bags in self.bags])
         return round(float(np.quantile(lengths_s, 0.9)), 3) or None
 
     def clips(self) -> tuple[list[Bag], np.ndarray]:
-        """Every clip's bag, and the index of the recording that each is part of."""
+        """Return every clip's bag, and the index of the recording that each is part of."""
         owners = np.repeat(np.arange(len(self.bags)), [bags.n_clips for bags in self.bags])
-        return [
-            bag for pair in zip(self.recordings, self.bags, strict=True) for bag in _annotated(*pair)
-        ], owners
+        clips = [
+            clip
+            for recording, bags in zip(self.recordings, self.bags, strict=True)
+            for clip in _annotated_clips(recording, bags)
+        ]
+        return clips, owners
 
     def training_set(self, layout: FeatureLayout) -> TrainingSet:
         """Return its clips and labels in the form that the method learns from."""
@@ -69,15 +78,16 @@ class Dataset:
         return TrainingSet(bags, owners, truth=self.truth(), labels=self.labels, layout=layout)
 
     def select(self, chosen: np.ndarray) -> "Dataset":
-        """The recordings for which ``chosen`` is true."""
+        """Return a dataset of the recordings for which ``chosen`` is true."""
         return self.in_order(np.flatnonzero(chosen))
 
     def in_order(self, rows: np.ndarray) -> "Dataset":
-        kept = rows.tolist()
+        """Return a dataset of the recordings at some rows, in that order."""
+        indices = rows.tolist()
         return Dataset(
-            tuple(self.recordings[index] for index in kept),
-            tuple(self.bags[index] for index in kept),
-            tuple(self.fingerprints[index] for index in kept),
+            tuple(self.recordings[index] for index in indices),
+            tuple(self.bags[index] for index in indices),
+            tuple(self.fingerprints[index] for index in indices),
         )
 
     def relisted(self, recordings: Iterable[Recording]) -> "Dataset":
@@ -94,7 +104,8 @@ class Dataset:
             return self
         records, parts = list(self.recordings), list(self._digest_parts)
         for row, recording in newer.items():
-            records[row], parts[row] = recording, _digest_part(recording, self.fingerprints[row])
+            records[row] = recording
+            parts[row] = _digest_part(recording, self.fingerprints[row])
         states = {}
         for label, column in list(self._states.items()):  # Another thread may be adding one.
             states[label] = column.copy()
@@ -105,10 +116,14 @@ class Dataset:
         return result
 
     def checked(self) -> "Dataset":
+        """Return a dataset of the recordings for which some label is known to be present or absent."""
         return self.select(np.array([recording.labels is not None for recording in self.recordings]))
 
     def identities(self) -> list[str]:
-        """Equal for copies of one recording, which must not end up on both sides of a test."""
+        """Return a key for each recording, which is equal for copies of one recording.
+
+        Copies must not end up on both sides of a test.
+        """
         return [
             f"{fingerprint}-{zlib.crc32(bags.features.tobytes())}" if len(bags.boxes) else recording.path
             for recording, bags, fingerprint in zip(
@@ -151,24 +166,27 @@ def _digest_part(recording: Recording, fingerprint: str) -> bytes:
     return text.encode()
 
 
-def _annotated(recording: Recording, bags: Bags) -> list[Bag]:
+def _annotated_clips(recording: Recording, bags: Bags) -> list[Bag]:
+    """Return a recording's clips, each with the states and verdicts that its annotations give it."""
     clips = bags.as_list()
     if not recording.annotations:
         return clips
     # A verdict on one sound says more than a box drawn around many, so it comes later and wins.
     verdicts = {
-        (instance, each.label): each.verdict
-        for each in sorted(recording.annotations, key=lambda each: each.scope is Scope.SOUND)
-        if each.label
-        for instance in each.instances(bags.boxes).tolist()
+        (instance, annotation.label): annotation.verdict
+        for annotation in sorted(
+            recording.annotations, key=lambda annotation: annotation.scope is Scope.SOUND
+        )
+        if annotation.label
+        for instance in annotation.instances(bags.boxes).tolist()
     }
     for clip, bag in enumerate(clips):
         first, last = bags.offsets[clip : clip + 2].tolist()
-        own = [
+        clip_verdicts = [
             (instance - first, label, verdict is Verdict.YES)
             for (instance, label), verdict in verdicts.items()
             if first <= instance < last and verdict is not Verdict.UNSURE
         ]
         states = recording.clip_states(*bags.edges_s[clip : clip + 2].tolist())
-        clips[clip] = replace(bag, states=tuple(states.items()), verdicts=tuple(own))
+        clips[clip] = replace(bag, states=tuple(states.items()), verdicts=tuple(clip_verdicts))
     return clips

@@ -1,4 +1,4 @@
-"""What a machine reports having heard. There may be millions, so they are rows of one array."""
+"""Detections: what a machine reports having heard. There may be millions, so they are rows of one array."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,17 +18,24 @@ ROW = np.dtype(
         *((name, "<f8") for name in ("start_s", "end_s", "low_hz", "high_hz", "score")),
     ]
 )
-"""A row with no band has 0 for both its edges, and one with no score has NaN."""
+"""One detection. ``recording`` is an id, and ``reason`` is the number of its `Provenance`.
+
+A row with no band has 0 for both its edges, and one with no score has NaN.
+"""
 EARMARK = "Earmark"
 """The detector's name for what rules have found."""
 EFFORT = np.dtype([("recording", "<i4"), ("seconds", "<f8")])
+"""How many seconds of one recording a run analysed."""
 UNVERIFIED, VERIFIED, REJECTED, UNSURE = range(4)
+"""The statuses of a detection: what people have said of it."""
 STATUS_NAMES = ("unverified", "verified", "rejected", "unsure")
 VERDICTS = (None, Verdict.YES, Verdict.NO, Verdict.UNSURE)
-"""By status."""
+"""The verdict that each status stands for."""
 
 
 class Provenance(NamedTuple):
+    """Where a detection came from: the detector, the run and, for Earmark's own, the rule and concept."""
+
     detector: str
     rule: str = ""
     concept: str = ""
@@ -42,71 +49,89 @@ class DetectionRun:
     id: int
     name: str
     labels: tuple[str, ...]
-    """Those that it looked for, as far as that is known."""
+    """The labels that it looked for, as far as that is known."""
     source: str = ""
-    """For a scan, what tells it from other scans."""
+    """For a scan, what tells it from other scans. Empty for another detector's results."""
 
 
 @dataclass(frozen=True, eq=False)
 class Detections:
+    """A table of detections, with the labels and provenances that its rows refer to by number."""
+
     rows: np.ndarray
-    """By recording id, then by start. ``label`` and ``reason`` count into the lists below."""
+    """Of dtype `ROW`, sorted by recording and start. ``label`` and ``reason`` index the next two."""
     labels: tuple[str, ...] = ()
     reasons: tuple[Provenance, ...] = ()
 
     @classmethod
     def joined(cls, parts: Sequence["Detections"]) -> "Detections":
+        """Return several tables as one, with the rows sorted and their labels and provenances renumbered."""
         labels = sorted({label for part in parts for label in part.labels}, key=label_order)
         number = {label: at for at, label in enumerate(labels)}
-        rows, first, reasons = np.concatenate([np.zeros(0, ROW), *(part.rows for part in parts)]), 0, []
+        rows = np.concatenate([np.zeros(0, ROW), *(part.rows for part in parts)])
+        first = 0
+        provenances: list[Provenance] = []
         for part in parts:
-            own = rows[first : first + len(part)]
-            own["label"] = np.array([number[label] for label in part.labels], np.int32)[own["label"]]
-            own["reason"] += len(reasons)
-            first, reasons = first + len(part), [*reasons, *part.reasons]
-        return cls(rows[np.lexsort((rows["start_s"], rows["recording"]))], tuple(labels), tuple(reasons))
+            part_rows = rows[first : first + len(part)]
+            renumbered = np.array([number[label] for label in part.labels], np.int32)
+            part_rows["label"] = renumbered[part_rows["label"]]
+            part_rows["reason"] += len(provenances)
+            first += len(part)
+            provenances += part.reasons
+        return cls(rows[np.lexsort((rows["start_s"], rows["recording"]))], tuple(labels), tuple(provenances))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def only(self, chosen: np.ndarray | slice) -> "Detections":
+        """Return the table with only the rows that a mask, some indices or a slice pick."""
         return replace(self, rows=self.rows[chosen])
 
     def of(self, recording_id: int) -> slice:
+        """Return the slice of the rows that belong to one recording."""
         return slice(*np.searchsorted(self._recordings, np.array([recording_id, recording_id + 1], np.int32)))
 
     def box(self, at: int) -> Box:
+        """Return the box of the detection in one row."""
         return Box(*self.rows[at].item()[3:7])
 
     def label(self, at: int) -> str:
+        """Return the label of the detection in one row."""
         return self.labels[self.rows["label"][at]]
 
     def reason(self, at: int) -> Provenance:
+        """Return the provenance of the detection in one row."""
         return self.reasons[self.rows["reason"][at]]
 
     def runs(self) -> np.ndarray:
-        """The id of each row's run."""
-        return np.array([reason.run for reason in self.reasons], np.int32)[self.rows["reason"]]
+        """Return the id of each row's run."""
+        return np.array([provenance.run for provenance in self.reasons], np.int32)[self.rows["reason"]]
 
     def statuses(self, recordings: Iterable[Recording]) -> np.ndarray:
-        """What people have said of each, which is never stored with it.
+        """Return each row's status, which is worked out from the annotations and never stored.
 
-        A verdict on that very box counts most. Otherwise a yes counts if it overlaps the detection, and a
-        no or an unsure if it covers it.
+        A verdict on that very box counts most. Otherwise a yes counts if it overlaps the detection, and a no
+        or an unsure if it covers it.
         """
-        statuses, number = np.zeros(len(self), np.int8), {label: at for at, label in enumerate(self.labels)}
+        statuses = np.zeros(len(self), np.int8)
+        number = {label: at for at, label in enumerate(self.labels)}
         for recording in recordings:
-            said = [a for a in recording.annotations if a.label in number]
-            if not said or not len(rows := self.rows[own := self.of(recording.id)]):
+            annotations = [each for each in recording.annotations if each.label in number]
+            if not annotations:
+                continue
+            span = self.of(recording.id)
+            rows = self.rows[span]
+            if not len(rows):
                 continue
             exact = []
-            for each in sorted(said, key=lambda each: each.verdict is Verdict.YES):
-                alike = np.flatnonzero(rows["label"] == number[each.label])
-                about, same = _concerned(each, rows[alike])
-                statuses[own][alike[about]] = VERDICTS.index(each.verdict)
-                exact.append((alike[same], VERDICTS.index(each.verdict)))
-            for same, status in exact:
-                statuses[own][same] = status
+            for annotation in sorted(annotations, key=lambda each: each.verdict is Verdict.YES):
+                status = VERDICTS.index(annotation.verdict)
+                with_label = np.flatnonzero(rows["label"] == number[annotation.label])
+                judged, same_box = _judged_by(annotation, rows[with_label])
+                statuses[span][with_label[judged]] = status
+                exact.append((with_label[same_box], status))
+            for same_box, status in exact:
+                statuses[span][same_box] = status
         return statuses
 
     @cached_property
@@ -114,17 +139,21 @@ class Detections:
         return np.ascontiguousarray(self.rows["recording"])
 
 
-def _concerned(annotation: Annotation, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which rows it is about, and which have its very box."""
-    a, yes = annotation, annotation.verdict is Verdict.YES
-    if yes and not a.is_mark:  # The bird is somewhere in the clip, but this may not be it.
+def _judged_by(annotation: Annotation, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return masks of the rows that an annotation judges, and of those that have its very box."""
+    yes = annotation.verdict is Verdict.YES
+    if yes and not annotation.is_mark:  # The bird is somewhere in the clip, but this may not be it.
         return np.zeros(len(rows), bool), np.zeros(len(rows), bool)
-    about, same = np.ones(len(rows), bool), np.ones(len(rows), bool)
-    for low, high in (("start_s", "end_s"), ("low_hz", "high_hz")):
-        own_low, own_high, size = getattr(a, low), getattr(a, high), rows[high] - rows[low]
-        same &= (np.abs(rows[low] - own_low) < 1e-6) & (np.abs(rows[high] - own_high) < 1e-6)
-        if a.scope is not Scope.RECORDING and (low == "start_s" or a.is_boxed):
-            shared = np.minimum(rows[high], own_high) - np.maximum(rows[low], own_low)
-            covered = shared >= (np.minimum(size, own_high - own_low) if yes else size) / 2
-            about &= covered if low == "start_s" else covered | (yes & (size == 0))
-    return about, same
+    judged, same_box = np.ones(len(rows), bool), np.ones(len(rows), bool)
+    for low_field, high_field in (("start_s", "end_s"), ("low_hz", "high_hz")):
+        in_time = low_field == "start_s"
+        low, high = getattr(annotation, low_field), getattr(annotation, high_field)
+        lows, highs = rows[low_field], rows[high_field]
+        same_box &= (np.abs(lows - low) < 1e-6) & (np.abs(highs - high) < 1e-6)
+        if annotation.scope is not Scope.RECORDING and (in_time or annotation.is_boxed):
+            sizes = highs - lows
+            shared = np.minimum(highs, high) - np.maximum(lows, low)
+            covered = shared >= (np.minimum(sizes, high - low) if yes else sizes) / 2
+            # A detection with no band can be confirmed by a box in any band.
+            judged &= covered if in_time else covered | (yes & (sizes == 0))
+    return judged, same_box

@@ -4,7 +4,25 @@ from os import PathLike, fspath
 
 
 class EarmarkError(Exception):
-    """Something that the user can put right."""
+    """The base class of the errors that a user can put right, such as a missing file or a wrong setting.
+
+    Parameters
+    ----------
+    *args : object
+        As for `Exception`. The error's text says what is wrong, and can be shown as it is.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from earmark.engine import EarmarkError, read_bags
+    >>> with TemporaryDirectory() as folder:
+    ...     try:
+    ...         read_bags(Path(folder, "missing.arff"))
+    ...     except EarmarkError as error:
+    ...         print("missing.arff" in str(error))
+    True
+    """
 
 
 class InputError(EarmarkError):
@@ -38,5 +56,5 @@ class Cancelled(Exception):
 
 
 def os_cause(error: OSError) -> str:
-    """The system's reason for a failure, without the error number or the path."""
+    """Return the system's reason for a failure, without the error number or the path."""
     return (error.strerror or str(error)).lower()

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class FeatureLayout:
-    """The default is the safe one: unrelated measurements, each in a unit of its own."""
+    """How the features of an instance relate to each other, which decides how they are scaled.
+
+    The default is the safe one: unrelated measurements, each in a unit of its own.
+    """
 
     comparable: bool = False
     """Whether the features share a scale, so that only an instance's direction from the mean matters."""

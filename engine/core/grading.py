@@ -5,10 +5,11 @@ import numpy as np
 from .concept import MEMBERSHIP
 
 JUST_OVER = np.nextafter(np.float32(MEMBERSHIP), np.float32(1))
+"""The lowest score that fires."""
 
 
 def fires(scores: np.ndarray) -> np.ndarray:
-    """Whether a condition holds, a rule fires or a label is present, given its score."""
+    """Return, for each score, whether its condition holds, its rule fires or its label is present."""
     return scores > MEMBERSHIP
 
 

@@ -17,12 +17,17 @@ _OFFSET = re.compile(r"(?:UTC|GMT)?\s*(?:([+-])(\d{1,2})(?::?([0-5]\d))?)?", re.
 
 @dataclass(frozen=True)
 class Origin:
+    """A recording's start time and recorder. Either is empty if it is not known."""
+
     start_time: str = ""
     """ISO 8601, with the recorder's own UTC offset if that is known."""
     recorder: str = ""
 
     def start(self, zone: tzinfo | None) -> datetime | None:
-        """A time with no offset is taken to be in ``zone``, and any other is converted to it."""
+        """Return the start time in a time zone, or None if it is not known.
+
+        A time with no offset is taken to be in ``zone``, and any other is converted to it.
+        """
         if not self.start_time:
             return None
         start = datetime.fromisoformat(self.start_time)
@@ -32,13 +37,13 @@ class Origin:
 
 
 def later(start: datetime, seconds: float) -> datetime:
-    """What the clock shows after so long, even if it was put forward or back meanwhile."""
+    """Return what the clock shows ``seconds`` after ``start``, across any change to or from summer time."""
     step = timedelta(seconds=seconds)
     return (start.astimezone(UTC) + step).astimezone(start.tzinfo) if start.tzinfo else start + step
 
 
 def origin_from_name(path: str) -> Origin:
-    """From a name such as ``S4A03895_20190522_060000.wav``."""
+    """Return the start time and recorder in a file name such as ``S4A03895_20190522_060000.wav``."""
     name = path.rpartition("/")[2]
     for found in _STAMP.finditer(name):
         year, _, month, day, hour, _, minute, second, utc, offset = found.groups()
@@ -47,14 +52,16 @@ def origin_from_name(path: str) -> Origin:
                 f"{year}-{month}-{day}T{hour}:{minute}:{second}{utc or offset or ''}"
             )
             # Song Meters put the channels between their name and the date.
-            return Origin(
-                start.isoformat(), re.sub(r"_+[01](\+1)?_+$", "", name[: found.start()]).strip("_- .")
-            )
+            recorder = re.sub(r"_+[01](\+1)?_+$", "", name[: found.start()]).strip("_- .")
+            return Origin(start.isoformat(), recorder)
     return Origin()
 
 
 def time_zone(name: str) -> tzinfo | None:
-    """From a name such as ``Europe/Paris``, or an offset such as ``UTC+2``. An empty name is no zone."""
+    """Return the time zone for a name such as ``Europe/Paris``, or an offset such as ``UTC+2``.
+
+    An empty name gives None, and an unknown one raises `SettingError`.
+    """
     if not (name := name.strip().replace("−", "-")):
         return None
     if (offset := _OFFSET.fullmatch(name)) and int(offset[2] or 0) <= 14:

@@ -15,6 +15,8 @@ STATE_OF = {Verdict.YES: PRESENT, Verdict.NO: ABSENT, Verdict.UNSURE: UNCHECKED}
 
 
 class ReadStatus(StrEnum):
+    """How much of a file could be read."""
+
     OK = "ok"
     PARTIAL = "partial"
     """Some of the audio is missing or cannot be decoded."""
@@ -33,6 +35,8 @@ class FileInfo:
 
 
 class FileHeader(NamedTuple):
+    """What a first look at a file tells: its fingerprint (None if it is unreadable), length and origin."""
+
     path: str
     fingerprint: str | None
     info: FileInfo
@@ -41,13 +45,15 @@ class FileHeader(NamedTuple):
 
 @dataclass(frozen=True)
 class RecordingDetails:
+    """Where a recording and its labels came from."""
+
     origin: Origin = Origin()  # noqa: RUF009
     timed: bool = False
     """Whether every call in it is marked, so that a label is absent from clips with no mark of it."""
     listed_by: str = ""
     """The detector that its species list was taken from, if that is not a person's."""
     scanned: bool = False
-    """It came with a scan, and is learnt from only where a person has said something."""
+    """Whether it came with a scan, and so is learnt from only where a person has said something."""
 
 
 NO_DETAILS = RecordingDetails()
@@ -55,6 +61,8 @@ NO_DETAILS = RecordingDetails()
 
 @dataclass(frozen=True)
 class Recording:
+    """One file in a project, with its labels and annotations. Images and feature bags are listed so too."""
+
     id: int
     path: str
     """Relative to the project's audio folder, with forward slashes."""
@@ -66,7 +74,7 @@ class Recording:
     exceptions: tuple[str, ...] = ()
     """Labels that are unchecked although the list is complete, or absent although it is not."""
     implied: tuple[str, ...] = ()
-    """Those of `labels` that no list has, and that are known from timed annotations alone."""
+    """The present labels that no list has, and that are known from timed annotations alone."""
     annotations: tuple[Annotation, ...] = ()
     details: RecordingDetails = NO_DETAILS
 
@@ -81,35 +89,49 @@ class Recording:
         annotations: Sequence[Annotation],
         details: RecordingDetails = NO_DETAILS,
     ) -> "Recording":
-        """A verdict on the whole recording overrides its list, and a yes anywhere in it overrides both."""
+        """Return a recording whose labels are worked out from its species list and its annotations.
+
+        ``listed`` has the state of each label that the list names. A verdict on the whole recording overrides
+        the list, and a yes anywhere in it overrides both.
+        """
         # Nearly all are one of these two, which are much quicker.
         if not (complete or annotations or listed):
-            return cls(id_, path, info, None, False, details=details)
+            return cls(id_, path, info, labels=None, complete=False, details=details)
         if complete and not annotations and all(state == PRESENT for state in listed.values()):
-            return cls(id_, path, info, tuple(sorted(listed)), details=details)
+            return cls(id_, path, info, labels=tuple(sorted(listed)), details=details)
         labelled = [each for each in annotations if each.label]
-        states = {**listed, **{a.label: STATE_OF[a.verdict] for a in labelled if a.scope is Scope.RECORDING}}
-        heard = {a.label for a in labelled if a.verdict is Verdict.YES}
-        implied = sorted(label for label in heard if states.get(label) != PRESENT)
+        states = dict(listed)
+        states |= {each.label: STATE_OF[each.verdict] for each in labelled if each.scope is Scope.RECORDING}
+        confirmed = {each.label for each in labelled if each.verdict is Verdict.YES}
+        implied = sorted(label for label in confirmed if states.get(label) != PRESENT)
         states |= dict.fromkeys(implied, PRESENT)
         unusual = UNCHECKED if complete else ABSENT
         exceptions = sorted(label for label, state in states.items() if state == unusual)
         present = sorted(label for label, state in states.items() if state == PRESENT)
-        known = complete or present or exceptions or any(a.verdict is Verdict.NO for a in labelled)
-        labels = tuple(present) if known else None
+        known = complete or present or exceptions or any(each.verdict is Verdict.NO for each in labelled)
         return cls(
-            id_, path, info, labels, complete, tuple(exceptions), tuple(implied), tuple(annotations), details
+            id=id_,
+            path=path,
+            info=info,
+            labels=tuple(present) if known else None,
+            complete=complete,
+            exceptions=tuple(exceptions),
+            implied=tuple(implied),
+            annotations=tuple(annotations),
+            details=details,
         )
 
     @property
     def others(self) -> str:
         """What is known of the labels that are not present, in words."""
-        usual, unusual = (
-            ("absent", "unchecked") if self.complete and self.labels is not None else ("unchecked", "absent")
-        )
+        if self.complete and self.labels is not None:
+            usual, unusual = "absent", "unchecked"
+        else:
+            usual, unusual = "unchecked", "absent"
         return usual + (f", but {', '.join(self.exceptions)} {unusual}" if self.exceptions else "")
 
     def state(self, label: str) -> int:
+        """Return whether a label is `PRESENT`, `ABSENT` or `UNCHECKED` in the recording."""
         if self.labels is None:
             return UNCHECKED
         if label in self.labels:
@@ -117,21 +139,26 @@ class Recording:
         return ABSENT if self.complete != (label in self.exceptions) else UNCHECKED
 
     def clip_states(self, start_s: float, end_s: float) -> dict[str, int]:
-        """The labels whose state in one clip has been said, or does not follow from the recording's."""
-        states, heard, touched = dict.fromkeys(self.implied, UNCHECKED), {}, set()
+        """Return the state in one clip of each label that the annotations say more about.
+
+        Any other label has the state that it has in the whole recording.
+        """
+        states = dict.fromkeys(self.implied, UNCHECKED)
+        confirmed: dict[str, int] = {}
+        maybe_present: set[str] = set()
         for each in self.annotations:
             if not each.label or each.scope is Scope.RECORDING:
                 continue
             shared_s = min(end_s, each.end_s) - max(start_s, each.start_s)
             if shared_s >= 0 and each.verdict is not Verdict.NO:
-                touched.add(each.label)
+                maybe_present.add(each.label)
             if each.verdict is Verdict.YES:
                 if shared_s >= min(each.end_s - each.start_s, end_s - start_s) / 2:
-                    heard[each.label] = PRESENT
+                    confirmed[each.label] = PRESENT
             # Clips may have been cut differently since, and a no holds only for what was listened to.
             elif each.scope is Scope.CLIP and shared_s >= 0.95 * (end_s - start_s):
                 states[each.label] = STATE_OF[each.verdict]
         if self.details.timed and self.complete:
-            marked = {a.label for a in self.annotations if a.is_mark and a.verdict is Verdict.YES}
-            states |= dict.fromkeys(sorted(marked - touched), ABSENT)
-        return states | heard
+            marked = {each.label for each in self.annotations if each.is_mark and each.verdict is Verdict.YES}
+            states |= dict.fromkeys(sorted(marked - maybe_present), ABSENT)
+        return states | confirmed

@@ -17,7 +17,7 @@ class RecordingList(Mapping[int, Recording]):
     def __init__(self, recordings: Iterable[Recording] = ()) -> None:
         self._by_id = {recording.id: recording for recording in recordings}
         self.ids = list(self._by_id)
-        """In order. A patched list shares this very object."""
+        """The recordings' ids, in order. A patched list shares this very object."""
         self.label_counts = _present_labels(self.values())
         """For each label that is present anywhere, in how many recordings."""
         self._exception_counts = _exceptions(self.values())

@@ -8,6 +8,8 @@ from .errors import SettingError
 
 @dataclass(frozen=True)
 class Species:
+    """A label with its common and scientific names, either of which may be empty."""
+
     label: str
     """The code that tables, rules and exports use."""
     common: str = ""
@@ -15,26 +17,32 @@ class Species:
 
     @property
     def names(self) -> str:
-        """Such as ``Wren, Troglodytes troglodytes``, without whatever the label already says."""
+        """Its names, such as ``Wren, Troglodytes troglodytes``, without any that repeats the label."""
         return ", ".join(name for name in (self.common, self.scientific) if name and name != self.label)
 
     @property
     def title(self) -> str:
+        """Its label, followed by its names in brackets."""
         return f"{self.label} ({self.names})" if self.names else self.label
 
 
 def label_order(label: str) -> tuple[str, str]:
+    """Return the key that sorts labels alphabetically, whatever their case."""
     return label.casefold(), label
 
 
 def tidy_name(text: str) -> str:
-    """One line with single spaces, spelt as the table readers spell it."""
+    """Return text as one line with single spaces, in the Unicode form that the table readers give."""
     printing = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     return " ".join(unicodedata.normalize("NFC", printing).split())
 
 
 def resolve_label(text: str, species: list[Species]) -> str:
-    """The label that some typing stands for: a code, a title or a name from the list, or else a new label."""
+    """Return the label that typed text stands for.
+
+    The text may be a code, a title or a name from the species list. Anything else is a new label. Raises
+    `SettingError` if it is blank, or fits several species.
+    """
     text = tidy_name(text)
     if not text:
         raise SettingError("a label needs a name")
