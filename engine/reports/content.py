@@ -20,28 +20,31 @@ EDIT_HEADINGS = ("When", "By", "Edit")
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
-    """Some sounds to hear in turn, or some patches, and a picture of the first."""
+    """A few sounds to hear in turn, or patches of images. The report pictures the first."""
 
-    fragments: Sequence[BoxedSpecimen]
-    sources: Sequence[str]
-    """The recording of each fragment."""
+    specimens: Sequence[BoxedSpecimen]
+    paths: Sequence[str]
+    """The recording of each specimen."""
 
     @property
     def places(self) -> list[str]:
-        return [shown.place_in(path) for path, shown in zip(self.sources, self.fragments, strict=True)]
+        """Where each specimen is, in words."""
+        return [specimen.place_in(path) for path, specimen in zip(self.paths, self.specimens, strict=True)]
 
 
 @dataclass(frozen=True)
 class ConceptCard:
+    """A concept as the report shows it, with its most typical members."""
+
     concept: Concept
     exhibit: Exhibit
     extent: str
-    """Such as ``40 sounds in 9 recordings``."""
+    """How widespread it is, such as ``40 sounds in 9 recordings``."""
 
 
 @dataclass(frozen=True)
 class Case:
-    """A hit, a false alarm or a miss."""
+    """A recording that is shown as an example of a hit, a false alarm or a miss."""
 
     outcome: str
     recording: Recording
@@ -51,67 +54,83 @@ class Case:
 
 @dataclass(frozen=True)
 class ScoreRow:
+    """One row of a table of scores: a label's figures, and what they were measured on."""
+
     basis: str
-    """What they were measured on."""
+    """What the scores were measured on, in words."""
     scores: LabelScores
     held_out: bool
 
     @property
     def cells(self) -> list[str]:
-        """Under `SCORE_HEADINGS`. An interval would lend in-sample figures a weight that they lack."""
-        s = self.scores
-        counts = [f"{s.examples}{', too few' * s.too_few}", str(s.hits), str(s.false_alarms), str(s.misses)]
-        return counts + [
-            s.text(key) if self.held_out else figure_text(getattr(s, key)) for key in LABEL_FIGURES
+        """The texts under `SCORE_HEADINGS`.
+
+        Only held-out figures get an interval, which would lend the others a weight that they lack.
+        """
+        scores = self.scores
+        examples = f"{scores.examples}, too few" if scores.too_few else str(scores.examples)
+        figures = [
+            scores.text(key) if self.held_out else figure_text(getattr(scores, key)) for key in LABEL_FIGURES
         ]
+        return [examples, str(scores.hits), str(scores.false_alarms), str(scores.misses), *figures]
 
 
 @dataclass(frozen=True)
 class Change:
+    """One edit in the project's history, as the report lists it."""
+
     made: str
     author: str
     summary: str
 
     @property
     def cells(self) -> list[str]:
+        """The texts under `EDIT_HEADINGS`."""
         return [utc_minute(self.made), self.author, self.summary]
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """One of a person's annotations, with the path of its recording."""
+
     path: str
     annotation: Annotation
 
     @property
     def cells(self) -> list[str]:
-        a = self.annotation
-        sound = f"at {a.start_s:.2f} s, {a.box.describe()}"
+        """The texts under `VERDICT_HEADINGS`."""
+        annotation = self.annotation
+        sound = f"at {annotation.start_s:.2f} s, {annotation.box.describe()}"
         about = {
             Scope.RECORDING: "The whole recording",
-            Scope.CLIP: f"The clip from {a.start_s:g} to {a.end_s:.5g} s",
+            Scope.CLIP: f"The clip from {annotation.start_s:g} to {annotation.end_s:.5g} s",
             Scope.BOX: f"A drawn box {sound}",
             Scope.SOUND: f"A sound {sound}",
-        }[a.scope]
-        verdict = str(a.verdict) if a.is_boxed else STATE_NAMES[STATE_OF[a.verdict]]
-        return [self.path, about, verdict, a.note, a.author, utc_minute(a.made)]
+        }[annotation.scope]
+        verdict = (
+            str(annotation.verdict) if annotation.is_boxed else STATE_NAMES[STATE_OF[annotation.verdict]]
+        )
+        return [self.path, about, verdict, annotation.note, annotation.author, utc_minute(annotation.made)]
 
 
 @dataclass(frozen=True)
 class Section:
-    """One species."""
+    """The part of a report that is about one species."""
 
     species: Species
     rules: Sequence[Rule]
     figures: Sequence[ScoreRow]
-    """The first are those of the rules as printed."""
+    """The label's scores. The first row is for the rules as printed."""
     cautions: Sequence[str]
     cases: Sequence[Case]
     judgements: Sequence[Judgement]
     changes: Sequence[Change]
     concepts: Sequence[str]
+    """The ids of the concepts to show, which are keys of `Report.cards`."""
 
     @property
     def cases_note(self) -> str:
+        """The sentence that says which rules the hits and errors come from."""
         if self.figures[0].held_out:
             return "Held out: each shows what best matched rules learnt without its recording."
         return "From these rules on the project's own recordings: each shows what matched best."
@@ -119,6 +138,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
+    """Everything that a report says, ready to be written in any format."""
+
     title: str
     model: Model
     evaluation: Evaluation | None
@@ -130,31 +151,36 @@ class Report:
     changes: Sequence[Change]
     """The edits that concern no one label."""
     recordings: Sequence[tuple[Recording, str]]
-    """Each with its fingerprint, if it could be read."""
+    """Each recording with its fingerprint, which is empty if it could not be read."""
 
     @property
     def exhibits(self) -> list[Exhibit]:
+        """The exhibits of all the concepts and cases that have something to show."""
         cases = (case.exhibit for section in self.sections for case in section.cases)
         return [
             exhibit
             for exhibit in (*(card.exhibit for card in self.cards.values()), *cases)
-            if exhibit.fragments
+            if exhibit.specimens
         ]
 
     @property
     def problems(self) -> list[str]:
+        """A line for each file that could be read only in part, or not at all."""
         return [
-            f"{r.path}: {'left out: ' * (not fingerprint)}{r.info.message}"
-            for r, fingerprint in self.recordings
-            if r.info.message
+            f"{recording.path}: {'' if fingerprint else 'left out: '}{recording.info.message}"
+            for recording, fingerprint in self.recordings
+            if recording.info.message
         ]
 
     @property
     def introduction(self) -> str:
-        model, rules = self.model, sum(rule.enabled for section in self.sections for rule in section.rules)
+        """The opening paragraph, which says what the rules are for and how to read them."""
+        model = self.model
+        rules = sum(rule.enabled for section in self.sections for rule in section.rules)
         clip_s = model.method.settings.get("clip_s")
         shown = counted(len(model.labels), "label")
-        shown = shown if len(self.sections) == len(model.labels) else f"{len(self.sections)} of {shown}"
+        if len(self.sections) != len(model.labels):
+            shown = f"{len(self.sections)} of {shown}"
         where = f"within one clip of about {clip_s:g} s" if clip_s else f"in one {model.unit}"
         return (
             f"{counted(rules, 'rule')} for {shown}, learnt from {counted(model.recordings, model.unit)}. "
@@ -166,6 +192,7 @@ class Report:
 
     @property
     def scores_note(self) -> str:
+        """The paragraph that explains the held-out scores, or nothing if there are none."""
         if not self.evaluation:
             return ""
         return (
@@ -176,5 +203,6 @@ class Report:
         )
 
     def training(self, rule: Rule) -> str:
+        """Return the line that gives a rule's support and precision on its training recordings."""
         examples = self.model.examples[str(rule.label)]
         return f"Training: support {rule.support} of {examples}, precision {figure_text(rule.precision)}"

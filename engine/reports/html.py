@@ -13,6 +13,7 @@ from .media import audio, picture, render_all
 
 
 def render_html(report: Report, progress: Progress) -> bytes:
+    """Return the report as a web page, with its pictures and sounds embedded."""
     media = render_all(report.exhibits, lambda exhibit: (picture(exhibit), audio(exhibit)), progress)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -23,7 +24,7 @@ def render_html(report: Report, progress: Progress) -> bytes:
     page = environment.from_string(read_resource("templates/report.html")).render(
         report=report,
         media=media,
-        place={id_: number for number, id_ in enumerate(report.cards, 1)},
+        card_numbers={id_: number for number, id_ in enumerate(report.cards, 1)},
         headings={"scores": SCORE_HEADINGS, "verdicts": VERDICT_HEADINGS, "edits": EDIT_HEADINGS},
         style=read_resource("templates/report.css"),
     )

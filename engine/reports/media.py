@@ -14,20 +14,25 @@ from .content import Exhibit
 PICTURE_SIZE = (220, 140)
 _LONGEST_SOUND_S = 3.0
 _HIGHEST_AUDIBLE_HZ = 17_000
-_CONTEXT_S = (0.4, 0.12)  # Around a sound on its own, and around each of several.
+_CONTEXT_ALONE_S = 0.4  # Played before and after a sound on its own.
+_CONTEXT_IN_SERIES_S = 0.12  # Played before and after each of several.
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Audio:
+    """An exhibit's sounds as one MP3."""
+
     mp3: bytes
     slowdown: int
+    """How many times it was slowed, to make high sounds audible."""
 
 
 def render_all(
     exhibits: Sequence[Exhibit], render: Callable[[Exhibit], Result], progress: Progress
 ) -> dict[Exhibit, Result]:
+    """Return what ``render`` makes of each exhibit, working on several at once."""
     progress.stage("Drawing sounds", len(exhibits))
     rendered = {}
     for exhibit, result in zip(exhibits, ordered_map(render, exhibits), strict=True):
@@ -37,17 +42,25 @@ def render_all(
 
 
 def picture(exhibit: Exhibit) -> bytes:
-    return exhibit.fragments[0].png(*PICTURE_SIZE)
+    """Return a PNG of an exhibit's first specimen."""
+    return exhibit.specimens[0].png(*PICTURE_SIZE)
 
 
 def audio(exhibit: Exhibit) -> Audio | None:
-    if not (sounds := [its for its in exhibit.fragments if isinstance(its, Fragment)]):
+    """Return an exhibit's sounds one after another, or None if it has none.
+
+    Long sounds are cut short, and all are slowed if one is too high to hear.
+    """
+    sounds = [specimen for specimen in exhibit.specimens if isinstance(specimen, Fragment)]
+    if not sounds:
         return None
     top_hz = max(fragment.box.high_hz for fragment in sounds)
     slowdown = math.ceil(top_hz / 8000) if top_hz > _HIGHEST_AUDIBLE_HZ else 1
     longest_s = _LONGEST_SOUND_S / slowdown
-    heard = [
-        replace(f, box=replace(f.box, end_s=min(f.box.end_s, f.box.start_s + longest_s))) for f in sounds
-    ]
-    listening = ListeningOptions(slowdown, gain_db=3, context_s=_CONTEXT_S[len(heard) > 1] / slowdown)
-    return Audio(as_mp3(prepare_playback(heard, listening)), slowdown)
+    shortened = []
+    for sound in sounds:
+        end_s = min(sound.box.end_s, sound.box.start_s + longest_s)
+        shortened.append(replace(sound, box=replace(sound.box, end_s=end_s)))
+    context_s = _CONTEXT_IN_SERIES_S if len(sounds) > 1 else _CONTEXT_ALONE_S
+    listening = ListeningOptions(slowdown, gain_db=3, context_s=context_s / slowdown)
+    return Audio(as_mp3(prepare_playback(shortened, listening)), slowdown)

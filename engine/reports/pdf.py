@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
@@ -11,14 +11,25 @@ from reportlab.platypus import CondPageBreak, Flowable, Image, SimpleDocTemplate
 from ..evaluation.scores import figure_text
 from ..runtime.phrases import first_few
 from ..runtime.progress import Progress
-from .content import EDIT_HEADINGS, SCORE_HEADINGS, VERDICT_HEADINGS, Exhibit, Report, Section
+from .content import (
+    EDIT_HEADINGS,
+    SCORE_HEADINGS,
+    VERDICT_HEADINGS,
+    Case,
+    ConceptCard,
+    Exhibit,
+    Report,
+    Section,
+)
 from .media import PICTURE_SIZE, picture, render_all
 from .pdf_text import REGULAR, Typesetter
 
 _MARGIN = 40
 _WIDTH = A4[0] - 2 * _MARGIN - 12
 _CARDS_IN_A_ROW = 4
+# The widths of the tables' columns, in percent of the page.
 _SCORE_WIDTHS = (20, 9.5, 5, 6.5, 6.5, 10.5, 10.5, 10.5, 10.5, 10.5)
+_VERDICT_WIDTHS = (24, 28, 7, 13, 11, 17)
 _EDIT_WIDTHS = (18, 14, 68)
 _TIGHT = [
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -28,6 +39,7 @@ _TIGHT = [
 
 
 def render_pdf(report: Report, progress: Progress) -> bytes:
+    """Return the report as a PDF on A4 pages, and warn of any characters that its fonts lack."""
     pages = _Pages(report, render_all(report.exhibits, picture, progress))
     story = [
         *pages.opening(),
@@ -54,12 +66,24 @@ def render_pdf(report: Report, progress: Progress) -> bytes:
     return content.getvalue()
 
 
+class _Card(NamedTuple):
+    """A picture with a title and some lines of text below it. Empty lines are left out."""
+
+    title: str
+    exhibit: Exhibit
+    lines: Sequence[str]
+
+
 class _Pages:
+    """The parts of a report as ReportLab's flowables, which it sets on pages in order."""
+
     def __init__(self, report: Report, pictures: Mapping[Exhibit, bytes]) -> None:
-        self._report, self._pictures = report, pictures
+        self._report = report
+        self._pictures = pictures
         self.text = Typesetter()
 
     def opening(self) -> Iterator[Flowable]:
+        """Yield the title, the introduction and the scores of all the labels."""
         report, text = self._report, self.text
         yield from (text(report.title, "title"), text(report.introduction))
         yield from (text(caution, "caution") for caution in report.cautions)
@@ -78,54 +102,35 @@ class _Pages:
         yield self._table(("Label", *SCORE_HEADINGS), rows, _SCORE_WIDTHS)
 
     def species(self, section: Section) -> Iterator[Flowable]:
+        """Yield one species' scores, rules, concepts, cases, verdicts and edits."""
         report, text = self._report, self.text
         yield from (CondPageBreak(260), text(section.species.title, "section"))
         yield from (text(caution, "caution") for caution in section.cautions)
         yield self._table(
-            ("", *SCORE_HEADINGS), [[f.basis, *f.cells] for f in section.figures], _SCORE_WIDTHS
+            ("", *SCORE_HEADINGS), [[row.basis, *row.cells] for row in section.figures], _SCORE_WIDTHS
         )
         yield text("Rules" if section.rules else "No rule was found.", "heading")
         for rule in section.rules:
-            yield text(f"{rule.id}{_marks(rule.marks)}: {report.model.wording(rule)}")
+            yield text(f"{rule.id}{_bracketed(rule.marks)}: {report.model.wording(rule)}")
             yield text(report.training(rule), "quiet")
         if section.concepts:
             yield text("Concepts", "heading")
-            yield from self._cards(
-                [
-                    (
-                        c.concept.title + _marks(c.concept.marks),
-                        c.exhibit,
-                        [c.extent, c.concept.note and f"Note: {c.concept.note}", *c.exhibit.places],
-                    )
-                    for c in map(report.cards.__getitem__, section.concepts)
-                ]
-            )
+            yield from self._cards([_concept_card(report.cards[id_]) for id_ in section.concepts])
         if section.cases:
             yield text("Typical hits and errors", "heading")
-            yield from self._cards(
-                [
-                    (
-                        f"{c.outcome}, score {figure_text(c.score)}",
-                        c.exhibit,
-                        [
-                            *(c.exhibit.places or [c.recording.path]),
-                            f"Listed: {first_few(c.recording.labels or ['no species'])}",
-                        ],
-                    )
-                    for c in section.cases
-                ]
-            )
+            yield from self._cards([_case_card(case) for case in section.cases])
             yield text(section.cases_note, "quiet")
         if section.judgements:
             yield text("Verdicts", "heading")
             yield self._table(
-                VERDICT_HEADINGS, [j.cells for j in section.judgements], (24, 28, 7, 13, 11, 17)
+                VERDICT_HEADINGS, [judgement.cells for judgement in section.judgements], _VERDICT_WIDTHS
             )
         if section.changes:
             yield text("Edits", "heading")
             yield self._table(EDIT_HEADINGS, [change.cells for change in section.changes], _EDIT_WIDTHS)
 
     def method(self) -> Iterator[Flowable]:
+        """Yield the closing part on the data and the method."""
         report, text = self._report, self.text
         yield from (text("Data and method", "section"), self._table((), report.facts, (18, 82)))
         if report.changes:
@@ -138,7 +143,7 @@ class _Pages:
     def _table(
         self, headings: Sequence[str], rows: Sequence[Sequence[str]], percents: Sequence[float]
     ) -> Table:
-        cells = [[self.text(heading, "label") for heading in headings]] * bool(headings)
+        cells = [[self.text(heading, "label") for heading in headings]] if headings else []
         cells += [[self.text(cell, "cell") for cell in row] for row in rows]
         style: Any = [*_TIGHT, ("LINEBELOW", (0, 0), (-1, -1), 0.3, HexColor("#d5dae0"))]
         widths = [_WIDTH * percent / 100 for percent in percents]
@@ -146,14 +151,15 @@ class _Pages:
             cells,
             widths,
             style=style,
-            repeatRows=int(bool(headings)),
+            repeatRows=1 if headings else 0,
             splitInRow=1,
             hAlign="LEFT",
             spaceAfter=6,
         )
 
-    def _cards(self, cards: Sequence[tuple[str, Exhibit, Sequence[str]]]) -> Iterator[Table]:
-        width, cells = _WIDTH / _CARDS_IN_A_ROW, []
+    def _cards(self, cards: Sequence[_Card]) -> Iterator[Table]:
+        width = _WIDTH / _CARDS_IN_A_ROW
+        cells = []
         size = (width - 6, (width - 6) * PICTURE_SIZE[1] / PICTURE_SIZE[0])
         for title, exhibit, lines in cards:
             image = [Image(io.BytesIO(self._pictures[exhibit]), *size)] if exhibit in self._pictures else []
@@ -166,5 +172,19 @@ class _Pages:
             yield Table([row], [width] * len(row), style=style, splitInRow=120, hAlign="LEFT")
 
 
-def _marks(marks: Sequence[str]) -> str:
+def _concept_card(card: ConceptCard) -> _Card:
+    concept = card.concept
+    note = f"Note: {concept.note}" if concept.note else ""
+    return _Card(
+        concept.title + _bracketed(concept.marks), card.exhibit, [card.extent, note, *card.exhibit.places]
+    )
+
+
+def _case_card(case: Case) -> _Card:
+    places = case.exhibit.places or [case.recording.path]
+    listed = f"Listed: {first_few(case.recording.labels or ['no species'])}"
+    return _Card(f"{case.outcome}, score {figure_text(case.score)}", case.exhibit, [*places, listed])
+
+
+def _bracketed(marks: Sequence[str]) -> str:
     return f" [{', '.join(marks)}]" if marks else ""

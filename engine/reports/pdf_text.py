@@ -1,4 +1,4 @@
-"""Any text as a PDF paragraph that shows it as it is."""
+"""Turning any text into a PDF paragraph, whatever its script and whatever markup it seems to hold."""
 
 from functools import cache
 from itertools import groupby
@@ -38,14 +38,22 @@ STYLES = {
 
 
 class Typesetter:
+    """Makes paragraphs in one of the `STYLES`, changing font for characters that the style's font lacks."""
+
     def __init__(self) -> None:
         self.unprintable: set[str] = set()
         """Characters that no font has, and that were written as their code points."""
         self._glyphs = _load_fonts()
 
     def __call__(self, text: str, style: str = "body") -> Paragraph:
-        glyphs, runs = self._glyphs[STYLES[style].fontName], []
-        for font, characters in groupby(text, lambda c: "" if ord(c) in glyphs else _fallback(c)):
+        glyphs = self._glyphs[STYLES[style].fontName]
+
+        def font_for(character: str) -> str | None:
+            """Return "" for the style's own font, another font's name, or None if no font will do."""
+            return "" if ord(character) in glyphs else _fallback(character)
+
+        runs = []
+        for font, characters in groupby(text, font_for):
             run = "".join(characters)
             if font is None:
                 self.unprintable.update(run)
@@ -56,6 +64,7 @@ class Typesetter:
 
 @cache
 def _load_fonts() -> dict[str, set[int]]:
+    """Register the fonts with ReportLab, and return the code points that each embedded one can draw."""
     glyphs = {}
     for name in (REGULAR, BOLD):
         font: Any = TTFont(name, FOLDER / "fonts" / f"{name}.ttf")
@@ -67,5 +76,6 @@ def _load_fonts() -> dict[str, set[int]]:
 
 
 def _fallback(character: str) -> str | None:
+    """Return the name of an East Asian font that has a character, or None."""
     fonts = (font for font, encoding in _EAST_ASIAN.items() if len(character.encode(encoding, "ignore")) > 1)
     return next(fonts, None)

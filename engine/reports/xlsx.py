@@ -9,22 +9,26 @@ from openpyxl.drawing.image import Image
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ..core.box import Box, PixelBox
+from ..core.box import Box
 from ..evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
+from ..media.images.patches import Patch
+from ..media.spectrograms.fragments import Fragment
 from ..runtime.phrases import utc_minute
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, Exhibit, Report
 from .media import PICTURE_SIZE, picture, render_all
 
 Row = dict[str, str | float | Exhibit | None]
-"""By heading."""
-_WIDEST = 60
-_PIXELS_A_CHARACTER, _POINTS_A_PIXEL = 7, 0.75
+"""The cells of one row, by their columns' headings."""
+_WIDEST = 60  # Characters in a column.
+_PIXELS_A_CHARACTER = 7
+_POINTS_A_PIXEL = 0.75
 
 
 def render_xlsx(report: Report, progress: Progress) -> bytes:
-    """A sheet that would have no rows is left out."""
-    pictures, book = render_all(report.exhibits, picture, progress), Workbook()
+    """Return the report as an Excel workbook. A sheet that would have no rows is left out."""
+    pictures = render_all(report.exhibits, picture, progress)
+    book = Workbook()
     book.remove(book.worksheets[0])
     for title, rows_of in (
         ("About", _about),
@@ -53,26 +57,27 @@ def _about(report: Report) -> Iterator[Row]:
 
 def _overall(report: Report) -> Iterator[Row]:
     for key, title in FIGURES.items():
-        if report.evaluation and (ours := report.evaluation.methods[RULES][key]) is not None:
+        if report.evaluation and (of_rules := report.evaluation.methods[RULES][key]) is not None:
             baseline = report.evaluation.methods[ALWAYS_ABSENT][key]
-            yield {"Held out": title, "Rules as learnt": ours, "Always absent": baseline}
+            yield {"Held out": title, "Rules as learnt": of_rules, "Always absent": baseline}
 
 
 def _species(report: Report) -> Iterator[Row]:
     for section in report.sections:
         for figures in section.figures:
-            species, s = section.species, figures.scores
+            species, scores = section.species, figures.scores
             row: Row = {"Label": species.label, "Common name": species.common}
             row |= {"Scientific name": species.scientific, "Measured on": figures.basis}
             row |= {
-                "Recordings": s.examples,
-                "Hits": s.hits,
-                "False alarms": s.false_alarms,
-                "Misses": s.misses,
+                "Recordings": scores.examples,
+                "Hits": scores.hits,
+                "False alarms": scores.false_alarms,
+                "Misses": scores.misses,
             }
             for key, title in LABEL_FIGURES.items():
-                low, high = (figures.held_out and s.interval(key)) or (None, None)
-                row |= {title: getattr(s, key), f"{title} from": low, f"{title} to": high}
+                interval = scores.interval(key) if figures.held_out else None
+                low, high = interval or (None, None)
+                row |= {title: getattr(scores, key), f"{title} from": low, f"{title} to": high}
             yield {**row, "Cautions": " ".join(section.cautions)}
 
 
@@ -98,8 +103,8 @@ def _concepts(report: Report) -> Iterator[Row]:
             "Note": card.concept.note,
             "Marks": ", ".join(card.concept.marks),
             "Found": card.extent,
-            "Recording": next(iter(card.exhibit.sources), None),
-            **_shown(card.exhibit),
+            "Recording": next(iter(card.exhibit.paths), None),
+            **_exhibit_cells(card.exhibit),
         }
 
 
@@ -112,19 +117,31 @@ def _cases(report: Report) -> Iterator[Row]:
                 "Score": case.score,
                 "Listed": "; ".join(case.recording.labels or ()),
                 "Recording": case.recording.path,
-                **_shown(case.exhibit),
+                **_exhibit_cells(case.exhibit),
             }
 
 
 def _verdicts(report: Report) -> Iterator[Row]:
     for judgement in (each for section in report.sections for each in section.judgements):
-        a = judgement.annotation
-        row: Row = {"Label": a.label, "Recording": judgement.path, "About": str(a.scope), **_place(a.box)}
-        yield {**row, "Verdict": str(a.verdict), "Note": a.note, "By": a.author, "When": utc_minute(a.made)}
+        annotation = judgement.annotation
+        row: Row = {
+            "Label": annotation.label,
+            "Recording": judgement.path,
+            "About": str(annotation.scope),
+            **_box_cells(annotation.box),
+        }
+        yield {
+            **row,
+            "Verdict": str(annotation.verdict),
+            "Note": annotation.note,
+            "By": annotation.author,
+            "When": utc_minute(annotation.made),
+        }
 
 
 def _edits(report: Report) -> Iterator[Row]:
-    for label, changes in (*((s.species.label, s.changes) for s in report.sections), ("", report.changes)):
+    by_label = [(section.species.label, section.changes) for section in report.sections]
+    for label, changes in (*by_label, ("", report.changes)):
         for change in changes:
             yield {"Label": label, **dict(zip(EDIT_HEADINGS, change.cells, strict=True))}
 
@@ -143,22 +160,32 @@ def _recordings(report: Report) -> Iterator[Row]:
         }
 
 
-def _shown(exhibit: Exhibit) -> Row:
-    box = exhibit.fragments[0].box if exhibit.fragments else None
-    place: Row = {"Place": box.describe()} if isinstance(box, PixelBox) else _place(box)
+def _exhibit_cells(exhibit: Exhibit) -> Row:
+    """Return the cells for the place and the picture of an exhibit's first specimen."""
+    first = next(iter(exhibit.specimens), None)
+    if isinstance(first, Patch):
+        place: Row = {"Place": first.box.describe()}
+    else:
+        place = _box_cells(first.box if isinstance(first, Fragment) else None)
     return {**place, "Picture": exhibit}
 
 
-def _place(box: Box | None) -> Row:
-    band = box if box and box.area else None
-    times: Row = {"Start (s)": box and box.start_s, "End (s)": box and box.end_s}
-    return {**times, "Low (Hz)": band and band.low_hz, "High (Hz)": band and band.high_hz}
+def _box_cells(box: Box | None) -> Row:
+    """Return the cells for a box's edges, which are blank if there is no box or no band."""
+    cells: Row = dict.fromkeys(("Start (s)", "End (s)", "Low (Hz)", "High (Hz)"))
+    if box is not None:
+        cells |= {"Start (s)": box.start_s, "End (s)": box.end_s}
+        if box.area:
+            cells |= {"Low (Hz)": box.low_hz, "High (Hz)": box.high_hz}
+    return cells
 
 
 def _fill(sheet: Worksheet, rows: Sequence[Row], pictures: Mapping[Exhibit, bytes]) -> None:
+    """Write rows to a sheet under the first row's headings, with columns wide enough for them."""
     wrapped = Alignment(vertical="top", wrap_text=True)
     for column, heading in enumerate(rows[0], 1):
-        top, width = sheet.cell(1, column, heading), len(heading) + 2
+        top = sheet.cell(1, column, heading)
+        width = len(heading) + 2
         top.font = Font(bold=True)
         for line, row in enumerate(rows, 2):
             cell, value = sheet.cell(line, column), row[heading]
@@ -167,10 +194,12 @@ def _fill(sheet: Worksheet, rows: Sequence[Row], pictures: Mapping[Exhibit, byte
             if isinstance(value, str) and value:
                 cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
                 # Otherwise "=…" is stored as a formula, or becomes one when the cell is edited.
-                cell.data_type, cell.quotePrefix = "s", value[0] in "=+-@"
+                cell.data_type = "s"
+                cell.quotePrefix = value[0] in "=+-@"
                 width = max(width, len(value))
             elif isinstance(value, int | float):
-                cell.value, cell.number_format = value, "0.000" if isinstance(value, float) else "0"
+                cell.value = value
+                cell.number_format = "0.000" if isinstance(value, float) else "0"
             elif isinstance(value, Exhibit) and value in pictures:
                 sheet.add_image(Image(io.BytesIO(pictures[value])), cell.coordinate)
                 sheet.row_dimensions[line].height = _POINTS_A_PIXEL * PICTURE_SIZE[1] + 2

@@ -40,56 +40,66 @@ def evaluate(
     thresholds: Mapping[str, float] | None = None,
     baselines: Sequence[str] = (),
 ) -> Evaluation:
-    """``folds`` is a number, `LEAVE_ONE_OUT` or a table. The project's model is left as it is."""
-    method, group_by = suited_method(project, method), check_grouping(project, group_by)
+    """Cross-validate a method and some baselines on a project's checked recordings.
+
+    ``folds`` is a number, `LEAVE_ONE_OUT` or a table that gives each recording's fold. With ``test_fold``,
+    only that fold is scored. ``events`` is a table of timed events to score the evidence against. The
+    project's model is left as it is.
+    """
+    method = suited_method(project, method)
+    group_by = check_grouping(project, group_by)
     paths = [recording.path for recording in project.recordings()]
-    rivals = chosen_baselines(baselines)
+    baseline_by_name = chosen_baselines(baselines)
     if events is not None and not project.source().audible:
         raise InputError(events, f"cannot be used, since {method.medium} have no times")
     # The tables are read first, so that a mistake in one does not cost the wait for extraction.
-    fixed = _fixed_folds(folds, paths, progress) if isinstance(folds, Path) else {}
-    timed = None if events is None else _events(events, paths, progress)
+    fold_by_path = _read_fold_table(folds, paths, progress) if isinstance(folds, Path) else {}
+    events_by_path = None if events is None else _read_event_table(events, paths, progress)
     dataset = learnable_recordings(project, load_dataset(project, method, progress, checked_only=True))
+
     if isinstance(folds, Path):
-        if left_out := [r.path for r in dataset.recordings if r.path not in fixed]:
+        if left_out := [each.path for each in dataset.recordings if each.path not in fold_by_path]:
             count = counted(len(left_out), "recording")
             progress.warn(f"{folds}: {count} in no fold, and so left out: {first_few(left_out)}")
-        dataset = learnable_recordings(
-            project, dataset.select(np.array([r.path in fixed for r in dataset.recordings]))
-        )
-        numbers = np.array([fixed[recording.path] for recording in dataset.recordings])
-        _check_groups(
-            folds, dataset, numbers, group_numbers(project, dataset, group_by, progress), group_by, progress
-        )
+        in_a_fold = np.array([recording.path in fold_by_path for recording in dataset.recordings])
+        dataset = learnable_recordings(project, dataset.select(in_a_fold))
+        numbers = np.array([fold_by_path[recording.path] for recording in dataset.recordings])
+        groups = group_numbers(project, dataset, group_by, progress)
+        _check_groups(folds, dataset, folds=numbers, groups=groups, group_by=group_by, progress=progress)
     else:
-        numbers = own_folds(project, dataset, folds, group_by, method.seed, progress)
-    known = [str(number) for number in np.unique(numbers)]
-    scheme = scheme_name("leave-one-out" if folds == LEAVE_ONE_OUT else f"{len(known)}-fold", group_by)
+        numbers = _make_folds(project, dataset, folds, group_by=group_by, seed=method.seed, progress=progress)
+
+    fold_names = [str(number) for number in np.unique(numbers)]
+    scheme = _scheme_name("leave-one-out" if folds == LEAVE_ONE_OUT else f"{len(fold_names)}-fold", group_by)
     if test_fold is not None:
-        if str(test_fold) not in known:
-            raise SettingError(f"there is no fold {test_fold}; the folds are {first_few(known)}")
+        if str(test_fold) not in fold_names:
+            raise SettingError(f"there is no fold {test_fold}; the folds are {first_few(fold_names)}")
         scheme = f"a test on fold {test_fold}"
-    scheme += f" with the folds in {folds.name}" if isinstance(folds, Path) else ""
+    if isinstance(folds, Path):
+        scheme += f" with the folds in {folds.name}"
+
     warn_of_poor_labels(dataset, progress)
-    held_out = cross_validate(dataset, method, numbers, scheme, progress, test_fold, timed)
-    return score_held_out(
-        held_out, thresholds or {}, score_baselines(dataset, method, rivals, numbers, test_fold, progress)
+    held_out = cross_validate(dataset, method, numbers, scheme, progress, test_fold, events_by_path)
+    baseline_scores = score_baselines(
+        dataset, method, baseline_by_name, folds=numbers, test_fold=test_fold, progress=progress
     )
+    return score_held_out(held_out, thresholds or {}, baseline_scores)
 
 
 def project_folds(
     project: ProjectFolder, dataset: Dataset, count: int | None, group_by: str, seed: int, progress: Progress
 ) -> tuple[np.ndarray, str]:
     """Return each recording's fold, and the scheme in words. ``count`` is the usual number if None."""
-    folds = own_folds(project, dataset, count, group_by, seed, progress)
-    return folds, scheme_name(f"{len(np.unique(folds))}-fold", group_by)
+    folds = _make_folds(project, dataset, count, group_by=group_by, seed=seed, progress=progress)
+    return folds, _scheme_name(f"{len(np.unique(folds))}-fold", group_by)
 
 
-def scheme_name(kind: str, group_by: str) -> str:
+def _scheme_name(kind: str, group_by: str) -> str:
+    """Return a scheme in words, such as ``5-fold cross-validation grouped by site``."""
     return f"{kind} cross-validation" + ("" if group_by == RECORDING else f" grouped by {group_by}")
 
 
-def own_folds(
+def _make_folds(
     project: ProjectFolder,
     dataset: Dataset,
     folds: int | str | None,
@@ -97,11 +107,12 @@ def own_folds(
     seed: int,
     progress: Progress,
 ) -> np.ndarray:
-    groups, truth = group_numbers(project, dataset, group_by, progress), dataset.truth()
-    spread = [len(np.unique(groups[column == PRESENT])) for column in truth.T]
-    if group_by != RECORDING and (
-        lone := [label for label, n in zip(dataset.labels, spread, strict=True) if n == 1]
-    ):
+    """Return each recording's fold, keeping groups whole. For `LEAVE_ONE_OUT`, each group is a fold."""
+    groups = group_numbers(project, dataset, group_by, progress)
+    truth = dataset.truth()
+    group_counts = [len(np.unique(groups[column == PRESENT])) for column in truth.T]
+    lone = [label for label, count in zip(dataset.labels, group_counts, strict=True) if count == 1]
+    if group_by != RECORDING and lone:
         progress.warn(
             f"these labels have only one {group_by}, so held-out rules cannot find them: {first_few(lone)}"
         )
@@ -113,15 +124,19 @@ def own_folds(
 def _check_groups(
     table: Path, dataset: Dataset, folds: np.ndarray, groups: np.ndarray, group_by: str, progress: Progress
 ) -> None:
-    first = np.unique(groups, return_index=True)[1][groups]
-    for row in np.flatnonzero(folds != folds[first])[:1].tolist():
-        pair = f"{dataset.recordings[first[row]].path} and {dataset.recordings[row].path}"
+    """Refuse a fold table that splits a group. If only copies of a recording are split, warn of it."""
+    first_of_group = np.unique(groups, return_index=True)[1][groups]
+    strays = np.flatnonzero(folds != folds[first_of_group])
+    if len(strays):
+        row = strays[0]
+        pair = f"{dataset.recordings[first_of_group[row]].path} and {dataset.recordings[row].path}"
         if group_by != RECORDING:
             raise InputError(table, f"puts {pair} in different folds, but they have the same {group_by}")
         progress.warn(f"{table}: {pair} are copies but in different folds, which flatters the scores")
 
 
-def _fixed_folds(table: Path, paths: list[str], progress: Progress) -> dict[str, int]:
+def _read_fold_table(table: Path, paths: list[str], progress: Progress) -> dict[str, int]:
+    """Return the fold that a table gives each recording, by path."""
     folds = {}
     for path, ((first_row, fold), *others) in match_rows(table, read_folds(table), paths, progress).items():
         for row, other in others:
@@ -133,6 +148,7 @@ def _fixed_folds(table: Path, paths: list[str], progress: Progress) -> dict[str,
     return folds
 
 
-def _events(table: Path, paths: list[str], progress: Progress) -> dict[str, list[Annotation]]:
+def _read_event_table(table: Path, paths: list[str], progress: Progress) -> dict[str, list[Annotation]]:
+    """Return the timed events that a table gives each recording, by path."""
     matched = match_rows(table, read_events(table), paths, progress)
     return {path: [event for _, event in rows] for path, rows in matched.items()}

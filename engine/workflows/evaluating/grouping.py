@@ -16,11 +16,12 @@ RECORDING, FOLDER = "recording", "folder"
 
 
 def groupings(project: ProjectFolder) -> list[str]:
-    """What folds can be grouped by: the recording, its folder, or a column of a label table."""
+    """Return what folds can be grouped by: the recording, its folder, or a column of a label table."""
     return list(dict.fromkeys([RECORDING, FOLDER, *project.setting(settings.COLUMNS)]))
 
 
 def check_grouping(project: ProjectFolder, name: str) -> str:
+    """Return the grouping that a name stands for, whatever its case, or raise `SettingError`."""
     known = groupings(project)
     for candidate in known:
         if candidate.casefold() == name.casefold():
@@ -29,8 +30,9 @@ def check_grouping(project: ProjectFolder, name: str) -> str:
 
 
 def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progress: Progress) -> np.ndarray:
-    """A number for each recording. Copies of a recording always share theirs, whatever else joins them."""
-    paths, keys = [recording.path for recording in dataset.recordings], [dataset.identities()]
+    """Return the number of each recording's group. Copies of a recording are always in one group."""
+    paths = [recording.path for recording in dataset.recordings]
+    keys = [dataset.identities()]
     column = project.setting(settings.COLUMNS).get(grouping)
     if column is not None:
         if blank := [path for path in paths if path not in column]:
@@ -41,7 +43,9 @@ def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progr
         keys.append([column.get(path, "").casefold() for path in paths])
     elif grouping == FOLDER:
         keys.append([PurePosixPath(path).parent.as_posix() for path in paths])
-    rows, links = np.arange(len(paths)), []
+    # Each recording is linked to the first that shares a key with it. A group is all that is linked up.
+    rows = np.arange(len(paths))
+    links = []
     for values in keys:
         _, first, inverse = np.unique(np.array(values), return_index=True, return_inverse=True)
         links.append(first[inverse])

@@ -28,9 +28,12 @@ def held_out_scores(
         if saved and not stale:
             return saved
     group_by = group_by or project.setting(settings.GROUP_BY)
-    training, method = learnable_recordings(project, dataset), model.method
-    folds, scheme = project_folds(project, training, None, group_by, method.seed, progress)
-    held_out = cross_validate(training, method, folds, scheme, progress)
+    method = model.method
+    learnable = learnable_recordings(project, dataset)
+    folds, scheme = project_folds(
+        project, learnable, count=None, group_by=group_by, seed=method.seed, progress=progress
+    )
+    held_out = cross_validate(learnable, method, folds, scheme=scheme, progress=progress)
     if path := _scores_path(project):
         try:
             project.set_setting(settings.GROUP_BY, group_by)
@@ -48,10 +51,10 @@ def latest_scores(
     Scoring takes a while, so ``known`` is returned if it is the same.
     """
     path = _scores_path(project)
-    kept = recall_held_out(path) if path else None
-    if kept is None:
+    saved = recall_held_out(path) if path else None
+    if saved is None:
         return None, False
-    key, held_out = kept
+    key, held_out = saved
     if key[1:] != _scheme_key(project, model):
         return None, False
     stale = key[0] != dataset.digest

@@ -17,29 +17,36 @@ from ...store.instance_store import InstanceStore
 
 @dataclass(frozen=True)
 class LabelUnderModel:
-    """A label under one of the models."""
+    """A label's rules and scores under one of two models."""
 
     rules: tuple[str, ...]
-    """Those that are switched on, in words."""
+    """The rules that are switched on, in words."""
     scores: LabelScores
-    """On the project's recordings as they are now, so not held out."""
+    """Measured on the project's recordings as they are now, so not held out."""
 
 
 @dataclass(frozen=True)
 class LabelChange:
+    """How one label's rules, scores and predictions differ between two models."""
+
     label: str
     before: LabelUnderModel
     after: LabelUnderModel
     gained: tuple[Recording, ...]
+    """The recordings for which only the later model predicts the label."""
     lost: tuple[Recording, ...]
+    """The recordings for which only the earlier model does."""
 
     def figures(self) -> str:
-        """Such as ``precision 0.80 → 0.90, recall 0.50 → 0.45``."""
+        """Return the change in its scores, such as ``precision 0.80 → 0.90, recall 0.50 → 0.45``."""
         sides = (self.before.scores, self.after.scores)
-        known = [key for key in ("precision", "recall") if any(getattr(s, key) is not None for s in sides)]
+        known = [
+            key for key in ("precision", "recall") if any(getattr(side, key) is not None for side in sides)
+        ]
         return ", ".join(f"{key} {self.shift(key)}" for key in known) or "none of them checked"
 
     def shift(self, key: str) -> str:
+        """Return the change in one figure of `LabelScores`, such as ``0.80 → 0.90``."""
         return " → ".join(figure_text(getattr(side.scores, key)) for side in (self.before, self.after))
 
 
@@ -89,6 +96,7 @@ def _worded(model: Model, rules: Sequence[Rule]) -> tuple[str, ...]:
 
 
 def _tally(states: np.ndarray, predicted: np.ndarray) -> LabelScores:
+    """Count the hits, false alarms, misses and correct rejections. Unchecked recordings are in none."""
     present, absent = states == PRESENT, states == ABSENT
     return LabelScores(
         hits=int((predicted & present).sum()),

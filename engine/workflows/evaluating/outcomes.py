@@ -13,7 +13,10 @@ from ...findings.findings import Findings
 
 
 class Outcome(StrEnum):
-    """The rest are rightly silent, or unchecked and silent."""
+    """How a prediction turned out for one recording.
+
+    A recording has none if nothing fires in it and the label is absent or unchecked.
+    """
 
     HIT = "Hit"
     FALSE_ALARM = "False alarm"
@@ -24,7 +27,8 @@ class Outcome(StrEnum):
 
 def rule_outcomes(findings: Findings, dataset: Dataset, rule: Rule) -> dict[int, Outcome]:
     """Return, by recording id, the outcome wherever a rule fires or its label is present."""
-    ids, states = findings.store.recording_ids, dataset.states(str(rule.label))
+    ids = findings.store.recording_ids
+    states = dataset.states(str(rule.label))
     outcomes = {ids[row]: Outcome.MISS for row in np.flatnonzero(states == PRESENT).tolist()}
     when_fired = {PRESENT: Outcome.HIT, ABSENT: Outcome.FALSE_ALARM, UNCHECKED: Outcome.UNCHECKED}
     rows = findings.fired[rule.id].distinct_rows
@@ -36,17 +40,25 @@ def rule_outcomes(findings: Findings, dataset: Dataset, rule: Rule) -> dict[int,
 def held_out_outcomes(
     evaluation: Evaluation, label: str, recordings: Iterable[Recording]
 ) -> dict[int, tuple[Outcome, int | None]]:
-    """By recording id: the outcome, and the instance that came nearest to firing a held-out rule."""
+    """Return, by recording id, a label's held-out outcome and the instance nearest to firing a rule."""
     held_out = evaluation.held_out
     if label not in held_out.labels:
         return {}
-    column, ids = held_out.labels.index(label), {recording.path: recording.id for recording in recordings}
+    column = held_out.labels.index(label)
+    ids = {recording.path: recording.id for recording in recordings}
     truth, predicted = held_out.truth[:, column], evaluation.predicted[:, column]
     present = truth == PRESENT
     outcomes = {}
-    for row in (present | predicted & (truth == ABSENT)).nonzero()[0].tolist():
-        outcome = Outcome.MISS if not predicted[row] else Outcome.HIT if present[row] else Outcome.FALSE_ALARM
+    for row in np.flatnonzero(present | (predicted & (truth == ABSENT))).tolist():
+        path = held_out.paths[row]
+        if path not in ids:  # It may have been relinked under another name since.
+            continue
+        if not predicted[row]:
+            outcome = Outcome.MISS
+        elif present[row]:
+            outcome = Outcome.HIT
+        else:
+            outcome = Outcome.FALSE_ALARM
         instance = int(held_out.instances[row, column])
-        if held_out.paths[row] in ids:  # It may have been relinked under another name since.
-            outcomes[ids[held_out.paths[row]]] = outcome, instance if instance >= 0 else None
+        outcomes[ids[path]] = (outcome, instance if instance >= 0 else None)
     return outcomes

@@ -1,6 +1,7 @@
-"""Annotations and detections, out to other programs."""
+"""Exporting annotations and detections for Raven, Audacity or a spreadsheet, or as audio clips."""
 
 import io
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,53 +45,74 @@ _ENDINGS = {"raven": ".Table.1.selections.txt", "audacity": ".labels.txt"}
 
 @dataclass(frozen=True)
 class MarkSelection:
+    """Which annotations or detections to export."""
+
     detections: Detections | None = None
-    """None stands for the annotations."""
+    """The detections to export, or None for the annotations."""
     verified_only: bool = False
     labels: tuple[str, ...] = ()
-    """All of them if empty."""
+    """The labels to export, or none for all."""
+
+    def includes(self, mark: Mark) -> bool:
+        """Return whether a mark has one of the labels and, if that is asked for, is verified."""
+        if self.labels and mark.label not in self.labels:
+            return False
+        return not self.verified_only or (mark.verdict is Verdict.YES and bool(mark.label))
 
 
 def export_marks(
     project: ProjectFolder, wanted: MarkSelection, format_: str, out: Path, progress: Progress
 ) -> str:
-    """Formats with a file for each recording go in a new folder, unless ``out`` is named as one text file."""
-    if not (source := project.source()).audible:
+    """Write annotations or detections in one of the `MARK_FORMATS`, and return how many in words.
+
+    Formats with a file for each recording go in a new folder, unless ``out`` is named as one text file.
+    """
+    source = project.source()
+    if not source.audible:
         raise DataError(f"only audio has timed marks, and this project holds {source.medium}")
-    recordings, library, zone = project.recordings(), project.library(), project.time_zone()
-    sites, marks_of = sites_of(project, recordings), _marks(wanted, recordings)
-    noun = f"{'verified ' * wanted.verified_only}{'annotation' if wanted.detections is None else 'detection'}"
+    recordings = project.recordings()
+    library = project.library()
+    zone = project.time_zone()
+    sites = sites_of(project, recordings)
+    marks_of = (
+        _annotation_marks if wanted.detections is None else _detection_marks(wanted.detections, recordings)
+    )
+    noun = "annotation" if wanted.detections is None else "detection"
+    if wanted.verified_only:
+        noun = f"verified {noun}"
     written: Counter[str] = Counter()
 
     def marked(*, checked_too: bool = False) -> Iterator[MarkedRecording]:
+        """Yield the recordings that have marks and, if ``checked_too``, those known to have no calls."""
         progress.stage("Exporting", len(recordings))
-        for r in recordings:
-            marks = [
-                mark
-                for mark in marks_of(r)
-                if (mark.label in wanted.labels or not wanted.labels)
-                and (not wanted.verified_only or (mark.verdict is Verdict.YES and mark.label))
-            ]
+        for recording in recordings:
+            marks = [mark for mark in marks_of(recording) if wanted.includes(mark)]
             # A table with no rows says that somebody listened and heard nothing.
-            if marks or (checked_too and r.details.timed and r.labels == () and wanted == MarkSelection()):
-                written[r.path] = len(marks)
-                audio = (r.info.seconds, r.info.sample_rate, library.channel)
-                start = r.details.origin.start(zone)
+            known_empty = recording.details.timed and recording.labels == ()
+            if marks or (checked_too and known_empty and wanted == MarkSelection()):
+                written[recording.path] = len(marks)
                 yield MarkedRecording(
-                    r.path, library.file(r.path), *audio, sites.get(r.path, ""), start, marks
+                    path=recording.path,
+                    file=library.file(recording.path),
+                    seconds=recording.info.seconds,
+                    sample_rate=recording.info.sample_rate,
+                    channel=library.channel,
+                    site=sites.get(recording.path, ""),
+                    start=recording.details.origin.start(zone),
+                    marks=marks,
                 )
             progress.advance()
         if not written:
             raise DataError(f"there are no {noun}s to export")
 
-    single = out.suffix.lower() == ".txt"
+    one_text_file = out.suffix.lower() == ".txt"
     if format_ == "csv":
         write_csv(out, marked())
     elif format_ == "clips":
         _write_clips(out, marked(), library.track, progress)
-    elif format_ == "raven-multi" or (format_ == "raven" and single):
+    elif format_ == "raven-multi" or (format_ == "raven" and one_text_file):
         write_raven(out, marked(), several=True)
-    elif single:
+    elif one_text_file:
         only, *others = marked()
         if others:
             raise InputError(
@@ -103,71 +125,98 @@ def export_marks(
 
 
 def wav_bytes(track: Track, start_s: float, end_s: float) -> bytes:
-    """Unfiltered and at its own rate, with a margin on each side."""
+    """Return part of a recording as a WAV file, unfiltered, at its own rate and with a margin."""
     samples, rate = read_span(track, start_s - MARGIN_S, end_s + MARGIN_S)
     encoded = io.BytesIO()
-    soundfile.write(
-        encoded, samples, rate, "FLOAT" if np.abs(samples).max(initial=0) > 1 else "PCM_24", format="WAV"
-    )
+    subtype = "FLOAT" if np.abs(samples).max(initial=0) > 1 else "PCM_24"  # Integers would clip.
+    soundfile.write(encoded, samples, rate, subtype=subtype, format="WAV")
     return encoded.getvalue()
 
 
-def _marks(wanted: MarkSelection, recordings: Sequence[Recording]) -> Callable[[Recording], list[Mark]]:
-    def annotations(recording: Recording) -> list[Mark]:
-        return [
-            Mark(
-                0, None, a.start_s, a.end_s, *_band(a.low_hz, a.high_hz), a.label, None, "", a.verdict, a.note
+def _annotation_marks(recording: Recording) -> list[Mark]:
+    """Return the annotations that point at a sound as marks, in order of time."""
+    return [
+        Mark(
+            row=0,
+            file=None,
+            start_s=annotation.start_s,
+            end_s=annotation.end_s,
+            low_hz=annotation.low_hz if annotation.high_hz else None,
+            high_hz=annotation.high_hz or None,
+            label=annotation.label,
+            verdict=annotation.verdict,
+            note=annotation.note,
+        )
+        for annotation in sorted(recording.annotations, key=lambda each: each.start_s)
+        if annotation.is_mark
+    ]
+
+
+def _detection_marks(
+    detections: Detections, recordings: Sequence[Recording]
+) -> Callable[[Recording], list[Mark]]:
+    """Return a function that gives one recording's detections as marks, with people's verdicts on them."""
+    statuses = detections.statuses(recordings)
+
+    def marks_of(recording: Recording) -> list[Mark]:
+        span = detections.of(recording.id)
+        marks = []
+        for row, status in zip(detections.rows[span].tolist(), statuses[span].tolist(), strict=True):
+            _, label_number, provenance_number, start_s, end_s, low_hz, high_hz, score = row
+            provenance = detections.reasons[provenance_number]
+            marks.append(
+                Mark(
+                    row=0,
+                    file=None,
+                    start_s=start_s,
+                    end_s=end_s,
+                    low_hz=low_hz if high_hz else None,
+                    high_hz=high_hz or None,
+                    label=detections.labels[label_number],
+                    confidence=None if math.isnan(score) else score,
+                    detector=provenance.detector,
+                    verdict=VERDICTS[status],
+                    rule=provenance.rule,
+                    concept=provenance.concept,
+                )
             )
-            for a in sorted(recording.annotations, key=lambda a: a.start_s)
-            if a.is_mark
-        ]
-
-    if (found := wanted.detections) is None:
-        return annotations
-    statuses = found.statuses(recordings)
-
-    def detections(recording: Recording) -> list[Mark]:
-        own, marks = found.of(recording.id), []
-        for row, status in zip(found.rows[own].tolist(), statuses[own].tolist(), strict=True):
-            _, label, reason, start_s, end_s, low_hz, high_hz, score = row
-            detector, rule, concept, _ = found.reasons[reason]
-            said = (found.labels[label], score if score == score else None, detector, VERDICTS[status], "")
-            marks.append(Mark(0, None, start_s, end_s, *_band(low_hz, high_hz), *said, rule, concept))
         return marks
 
-    return detections
-
-
-def _band(low_hz: float, high_hz: float) -> tuple[float | None, float | None]:
-    return (low_hz, high_hz) if high_hz else (None, None)
+    return marks_of
 
 
 def _write_each(
     out: Path, marked: Iterator[MarkedRecording], format_: str, recordings: Sequence[Recording]
 ) -> None:
-    stems = Counter(str(PurePosixPath(r.path).with_suffix("")).casefold() for r in recordings)
+    """Write a Raven or Audacity file for each recording, in a new folder laid out like the audio's.
+
+    Recordings whose names differ only in their suffix keep it.
+    """
+    stems = Counter(str(PurePosixPath(recording.path).with_suffix("")).casefold() for recording in recordings)
     with new_folder(out) as draft:
         for each in marked:
             stem = str(PurePosixPath(each.path).with_suffix(""))
-            # A project may come from a stranger, so its paths must not lead out of the folder.
-            parts = (
-                (stem if stems[stem.casefold()] == 1 else each.path)
-                .replace("\\", "/")
-                .replace(":", "_")
-                .split("/")
-            )
-            file = draft / ("/".join(part if part.strip(". ") else "_" for part in parts) + _ENDINGS[format_])
+            name = stem if stems[stem.casefold()] == 1 else each.path
+            file = draft / (_confined(name) + _ENDINGS[format_])
             if format_ == "raven":
                 write_raven(file, [each], several=False)
             else:
                 write_audacity(file, each)
 
 
+def _confined(path: str) -> str:
+    """Return a path that cannot lead out of its folder, since a project may come from a stranger."""
+    parts = path.replace("\\", "/").replace(":", "_").split("/")
+    return "/".join(part if part.strip(". ") else "_" for part in parts)
+
+
 def _write_clips(
     out: Path, marked: Iterator[MarkedRecording], track: Callable[[str], Track], progress: Progress
 ) -> None:
+    """Write each mark's audio to a new folder, with a subfolder for each label and verdict, and an index."""
     with new_folder(out) as draft, csv_rows(draft / "clips.csv", (*CSV_COLUMNS, "clip")) as write:
-        for number, (each, mark) in enumerate(((its, m) for its in marked for m in its.marks), 1):
+        pairs = ((each, mark) for each in marked for mark in each.marks)
+        for number, (each, mark) in enumerate(pairs, 1):
             progress.check()
             folder = safe_name(
                 label_with_verdict(mark.label, mark.verdict).replace("?", " unsure") or "no label"

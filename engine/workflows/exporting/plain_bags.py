@@ -21,6 +21,8 @@ from ..setup.create import create_project
 
 
 class LabelledBags(NamedTuple):
+    """What `read_bags` returns: the bags' features, their labels, and the names of both."""
+
     bags: list[np.ndarray]
     y: np.ndarray
     """(bags, labels) of 0, 1 and NaN for unchecked."""
@@ -34,9 +36,46 @@ def read_bags(
     features: str | None = None,
     **settings: Any,
 ) -> LabelledBags:
-    """Read whatever `earmark new` takes. ``features`` and its settings apply to audio and images.
+    """Read recordings, images or a file of feature bags as arrays that an estimator can learn from.
 
     A recording is one bag, however long it is. A file that cannot be read is left out, with a warning.
+
+    Parameters
+    ----------
+    source : path
+        Whatever ``earmark new`` takes: a folder of recordings or images, an IDX file, or a file of bags.
+    labels : path, optional
+        A table of the labels of each recording. Without it, the labels are those in a file of bags, or the
+        names of a folder's subfolders.
+    features : str, optional
+        How the instances of audio or images are found and measured. ``earmark methods`` lists the names.
+    **settings
+        The settings of ``features``.
+
+    Returns
+    -------
+    bags : list of ndarray
+        An (instances, features) array for each bag.
+    y : ndarray of shape (bags, labels)
+        1 where a label is present, 0 where it is absent, and NaN where it is unchecked.
+    labels : tuple of str
+        The label of each column of ``y``.
+    names : tuple of str
+        The name of each bag, which for a recording is its path within ``source``.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from earmark.engine import read_bags, write_arff
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "bags.arff")
+    ...     write_arff(path, [[[0, 1], [2, 3]], [[4, 5]]], [[1, 0], [1, 1]], labels=["Robin", "Wren"])
+    ...     bags, y, labels, names = read_bags(path)
+    >>> [bag.shape for bag in bags]
+    [(2, 2), (1, 2)]
+    >>> labels, y.tolist()
+    (('Robin', 'Wren'), [[1.0, 0.0], [1.0, 1.0]])
     """
     with TemporaryDirectory() as scratch:
         progress = Progress()
@@ -45,7 +84,8 @@ def read_bags(
         )
         dataset = load_dataset(project, method_for(project, features=features, settings=settings), progress)
     dataset = dataset.in_order(np.argsort([recording.id for recording in dataset.recordings]))
-    y = np.where((truth := dataset.truth()) == UNCHECKED, np.nan, truth)
+    truth = dataset.truth()
+    y = np.where(truth == UNCHECKED, np.nan, truth)
     names = tuple(recording.path for recording in dataset.recordings)
     return LabelledBags([bags.features for bags in dataset.bags], y, dataset.labels, names)
 
@@ -57,7 +97,32 @@ def write_arff(
     labels: Sequence[str] | None = None,
     names: Sequence[str] | None = None,
 ) -> None:
-    """``y`` is as for `CRIClassifier.fit`. ``labels`` names its columns, and ``names`` the bags."""
+    """Write labelled bags as relational ARFF, the multi-instance format of Weka.
+
+    Parameters
+    ----------
+    path : path
+        The file to write.
+    bags : iterable of array-like
+        An (instances, features) array for each bag.
+    y : array-like
+        The bags' labels, in any form that `CRIClassifier.fit` takes.
+    labels : sequence of str, optional
+        A different name for each label. By default they are taken from ``y``.
+    names : sequence of str, optional
+        A different name for each bag. By default they are numbered from 1.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from earmark.engine import read_bags, write_arff
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "bags.arff")
+    ...     write_arff(path, [[[0, 1], [2, 3]], [[4, 5]]], [1, 0], names=["dawn", "dusk"])
+    ...     read_bags(path).names
+    ('dawn', 'dusk')
+    """
     arrays = check_bags(bags)
     target = read_target(y, len(arrays))
     if labels is None:
@@ -70,12 +135,13 @@ def write_arff(
 
 
 def export_arff(project: ProjectFolder, method: Method, path: Path, progress: Progress) -> Dataset:
-    """The project's instances under a method's features, with the labels as they are now."""
+    """Write a project's instances under a method's features as ARFF, and return the dataset written."""
     source = project.source()
     if source.in_one_file and path.exists() and source.place.exists() and path.samefile(source.place):
         raise InputError(path, "is the file that the project reads its bags from; choose another name")
     dataset = load_dataset(project, method, progress)
-    names, bags = [recording.path for recording in dataset.recordings], [its.features for its in dataset.bags]
+    names = [recording.path for recording in dataset.recordings]
+    features = [bags.features for bags in dataset.bags]
     progress.stage("Writing bags")
-    write_arff_bags(path, names, bags, dataset.labels, dataset.truth())
+    write_arff_bags(path, names, features, dataset.labels, dataset.truth())
     return dataset

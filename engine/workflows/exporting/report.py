@@ -1,4 +1,4 @@
-"""Exporting the report."""
+"""Gathering a project's report, and writing it as HTML, PDF or an Excel workbook."""
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -31,8 +31,12 @@ def export_report(
     progress: Progress,
     labels: Sequence[str] | None = None,
 ) -> Evaluation | None:
-    """Write the report on some labels or all, cross-validating first if need be. Returns those scores."""
-    render, model = _renderer(path), analysis.model
+    """Write the report on some labels or all, and return its held-out scores, if there can be any.
+
+    The suffix of ``path`` decides the format. The model is cross-validated first if need be.
+    """
+    render = _renderer(path)
+    model, dataset = analysis.model, analysis.dataset
     labels = model.labels if labels is None else labels
     for label in labels:
         model.check_label(label)
@@ -40,41 +44,42 @@ def export_report(
         raise DataError("there are no labels with rules to report on")
     cautions = _cautions(project, analysis, labels)
     try:
-        evaluation = held_out_scores(project, model, analysis.dataset, progress)
+        evaluation = held_out_scores(project, model, dataset, progress)
     except DataError as error:
         evaluation = None
         cautions.append(f"There are no held-out scores: {error}.")
         progress.warn(cautions[-1])
 
-    recordings, history = project.recordings(), [entry for entry in project.history() if not entry.undone]
+    recordings = project.recordings()
+    history = [entry for entry in project.history() if not entry.undone]
     sites = compared_sites(project, recordings)
     sections = [
-        species_section(analysis, evaluation, species, history, sites)
+        species_section(analysis, evaluation, species, history=history, sites=sites)
         for species in known_species(project, model)
         if species.label in labels
     ]
     fingerprints = {
-        r.id: mark for r, mark in zip(analysis.dataset.recordings, analysis.dataset.fingerprints, strict=True)
+        recording.id: fingerprint
+        for recording, fingerprint in zip(dataset.recordings, dataset.fingerprints, strict=True)
     }
+    concept_ids = list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))
     report = Report(
-        project.name,
-        model,
-        evaluation,
-        sections,
-        concept_cards(
-            analysis.findings, list(dict.fromkeys(id_ for section in sections for id_ in section.concepts))
-        ),
-        cautions,
-        _facts(project, analysis, summarise_recordings(recordings, project.source())),
-        [Change(entry.made, entry.author, entry.summary) for entry in history if not entry.labels],
-        [(recording, fingerprints.get(recording.id, "")) for recording in recordings],
+        title=project.name,
+        model=model,
+        evaluation=evaluation,
+        sections=sections,
+        cards=concept_cards(analysis.findings, concept_ids),
+        cautions=cautions,
+        facts=_facts(project, analysis, summarise_recordings(recordings, project.source())),
+        changes=[Change(entry.made, entry.author, entry.summary) for entry in history if not entry.labels],
+        recordings=[(recording, fingerprints.get(recording.id, "")) for recording in recordings],
     )
     write_file(path, render(report, progress))
     return evaluation
 
 
 def _renderer(path: Path) -> Callable[[Report, Progress], bytes]:
-    """Each format's library is slow to import, so only the one that is wanted is."""
+    """Return the writer for a path's suffix. Only that one is imported, since each is slow to load."""
     match path.suffix.lower():
         case ".html" | ".htm":
             from ...reports.html import render_html as render
@@ -88,7 +93,9 @@ def _renderer(path: Path) -> Callable[[Report, Progress], bytes]:
 
 
 def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str]) -> list[str]:
-    model, cautions = analysis.model, []
+    """Return the warnings that head the report, such as that the rules are out of date."""
+    model = analysis.model
+    cautions = []
     if project.setting(settings.IS_SYNTHETIC):
         cautions.append("These recordings are synthetic, and the species in them are invented.")
     if is_outdated(project, analysis.dataset):
@@ -109,13 +116,15 @@ def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str])
     return cautions
 
 
-def _facts(project: ProjectFolder, analysis: Analysis, recordings: str) -> list[tuple[str, str]]:
-    method, record = analysis.model.method, current_record(project)
-    by = record.author and f" by {record.author}"
+def _facts(project: ProjectFolder, analysis: Analysis, data_summary: str) -> list[tuple[str, str]]:
+    """Return the (heading, text) rows that say how the report was made, and from what."""
+    method = analysis.model.method
+    record = current_record(project)
+    by = f" by {record.author}" if record.author else ""
     return [
         ("Written", f"{utc_minute(datetime.now(UTC).isoformat())} by {project.author}"),
         ("Software", f"Earmark {earmark_version()}"),
-        ("Data", f"{recordings}, in “{project.source().place.name}”"),
+        ("Data", f"{data_summary}, in “{project.source().place.name}”"),
         ("Data digest", f"{analysis.dataset.digest}, of the files, labels and verdicts"),
         (
             "Model",

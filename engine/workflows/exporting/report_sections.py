@@ -33,8 +33,13 @@ def species_section(
     history: Sequence[HistoryEntry],
     sites: Sites,
 ) -> Section:
+    """Gather what the report says of one species.
+
+    Rules that were edited or imported cannot be cross-validated, so their training scores come first.
+    """
     model, label = analysis.model, species.label
-    rules, figures = model.rules.for_label(label), []
+    rules = model.rules.for_label(label)
+    figures = []
     held_out = evaluation.labels.get(label) if evaluation else None
     if label in model.altered or not held_out:
         basis = f"As {model.altered.get(label, 'learnt')}, not held out"
@@ -45,58 +50,71 @@ def species_section(
         figures.append(
             ScoreRow("Held out, as the method learns it" if figures else "Held out", held_out, held_out=True)
         )
-    named = (c.id for c in model.concepts.values() if c.label == label and (c.name or c.note or c.noise))
+    cautions = [text for rule in rules if rule.enabled for text in rule_cautions(analysis, sites, rule)]
+    judgements = [
+        Judgement(recording.path, annotation)
+        for recording in analysis.dataset.recordings
+        for annotation in recording.annotations
+        if annotation.label == label
+    ]
+    # Verdicts are listed as they stand, so the edits that gave them would only repeat them.
+    changes = [
+        Change(entry.made, entry.author, entry.summary)
+        for entry in history
+        if label in entry.labels and not entry.summary.startswith(VERDICT)
+    ]
+    in_rules = [concept for rule in rules for concept in rule.concepts]
+    remarked_on = [
+        concept.id
+        for concept in model.concepts.values()
+        if concept.label == label and (concept.name or concept.note or concept.noise)
+    ]
     return Section(
-        species,
-        rules,
-        figures,
-        list(
-            dict.fromkeys(
-                text for rule in rules if rule.enabled for text in rule_cautions(analysis, sites, rule)
-            )
-        ),
-        list(_cases(analysis, evaluation if figures[0].held_out else None, label)),
-        [
-            Judgement(r.path, a)
-            for r in analysis.dataset.recordings
-            for a in r.annotations
-            if a.label == label
-        ],
-        # Verdicts are listed as they stand, so the edits that gave them would only repeat them.
-        [
-            Change(e.made, e.author, e.summary)
-            for e in history
-            if label in e.labels and not e.summary.startswith(VERDICT)
-        ],
-        list(dict.fromkeys([*(concept for rule in rules for concept in rule.concepts), *named])),
+        species=species,
+        rules=rules,
+        figures=figures,
+        cautions=list(dict.fromkeys(cautions)),
+        cases=list(_cases(analysis, evaluation if figures[0].held_out else None, label)),
+        judgements=judgements,
+        changes=changes,
+        concepts=list(dict.fromkeys([*in_rules, *remarked_on])),
     )
 
 
 def concept_cards(findings: Findings, ids: Sequence[str]) -> dict[str, ConceptCard]:
     """Make a card for each concept, which shows its most typical member in each of a few recordings."""
     store, medium = findings.store, findings.store.source.medium
-    shown = min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
+    per_concept = min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
     cards = {}
     for id_ in ids:
         members = findings.members[id_]
         best_in_each = np.sort(np.unique(members.rows, return_index=True)[1])
-        exhibit = _exhibit(store, members.numbers[best_in_each[:shown]].tolist())
+        exhibit = _exhibit(store, members.numbers[best_in_each[:per_concept]].tolist())
         extent = f"{medium.count_parts(len(members))} in {counted(len(best_in_each), medium.unit)}"
         cards[id_] = ConceptCard(findings.model.concepts[id_], exhibit, extent)
     return cards
 
 
 def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Iterator[Case]:
-    """The best hit and the middling one, the worst false alarm and the middling miss."""
+    """Yield a label's best and median hits, its worst false alarm and its median miss.
+
+    They are held out if there is an ``evaluation``, and otherwise those of the current rules.
+    """
     dataset, store = analysis.dataset, analysis.store
-    states, bag_scores = dataset.states(label), analysis.findings.label_scores(label)
-    scores, instances = np.maximum.reduceat(bag_scores, store.first_clip[:-1]), np.full(len(states), -1)
+    states = dataset.states(label)
+    clip_scores = analysis.findings.label_scores(label)
+    scores = np.maximum.reduceat(clip_scores, store.first_clip[:-1])
+    instances = np.full(len(states), -1)
     predicted = fires(scores)
     if evaluation:
-        held_out, by_path = evaluation.held_out, {r.path: row for row, r in enumerate(dataset.recordings)}
-        rows, column = [by_path[path] for path in held_out.paths], held_out.labels.index(label)
-        scores[rows], instances[rows] = held_out.scores[:, column], held_out.instances[:, column]
+        held_out = evaluation.held_out
+        row_by_path = {recording.path: row for row, recording in enumerate(dataset.recordings)}
+        rows = [row_by_path[path] for path in held_out.paths]
+        column = held_out.labels.index(label)
+        scores[rows] = held_out.scores[:, column]
+        instances[rows] = held_out.instances[:, column]
         predicted[rows] = evaluation.predicted[:, column]
+    # A share says how far down the ranking to pick: 0 is the highest score, and 0.5 the median.
     for outcome, chosen, shares in (
         (Outcome.HIT, predicted & (states == PRESENT), (0, 0.5)),
         (Outcome.FALSE_ALARM, predicted & (states == ABSENT), (0,)),
@@ -104,15 +122,18 @@ def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Ite
     ):
         ranked = np.flatnonzero(chosen)[np.argsort(-scores[chosen], kind="stable")].tolist()
         for row in dict.fromkeys(ranked[int(share * len(ranked))] for share in shares if ranked):
-            recording, instance = dataset.recordings[row], int(instances[row])
+            recording = dataset.recordings[row]
+            instance = int(instances[row])
             if not evaluation:
-                clip = int(bag_scores[store.first_clip[row] : store.first_clip[row + 1]].argmax())
-                reasons = (
-                    reason
+                clip = int(clip_scores[store.first_clip[row] : store.first_clip[row + 1]].argmax())
+                conditions = (
+                    condition
                     for account in why(analysis.findings, recording.id, clip, label)
-                    for reason in account.reasons
+                    for condition in account.reasons
                 )
-                instance = next((reason.instance for reason in reasons if reason.instance is not None), -1)
+                instance = next(
+                    (condition.instance for condition in conditions if condition.instance is not None), -1
+                )
             exhibit = _exhibit(store, [store.number(recording.id, instance)] if instance >= 0 else [])
             yield Case(str(outcome), recording, float(scores[row]), exhibit)
 

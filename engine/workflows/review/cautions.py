@@ -9,44 +9,54 @@ from ...project.sites import Sites
 from ...runtime.phrases import counted
 from ..learning.analysis import Analysis
 
-_AS_WELL = 0.9
+_RIVAL_SHARE = 0.9
+"""Another label fits a concept as well if it is listed at least this share as often in its recordings."""
 
 
 def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str | None = None) -> list[str]:
-    """As evidence for ``label``, or else for the label that it is a call type of."""
+    """Return warnings that a concept comes from one recording or site, or fits another label as well.
+
+    It is judged as evidence for ``label``, or else for the label that it is a call type of.
+    """
     label = label or analysis.model.concepts[concept].label
-    found = [
+    with_concept = [
         analysis.dataset.recordings[row]
         for row in np.unique(analysis.findings.members[concept].rows).tolist()
     ]
-    own = [recording for recording in found if label in (recording.labels or ())]
-    source, of_label = (own, f" of {label}") if own and len(own) < len(found) else (found, "")
-    if len(source) == 1:
-        return [f"{concept} comes from a single {analysis.model.unit}{of_label}: {source[0].path}."]
+    with_label = [recording for recording in with_concept if label in (recording.labels or ())]
+    if with_label and len(with_label) < len(with_concept):
+        origins, of_label = with_label, f" of {label}"
+    else:
+        origins, of_label = with_concept, ""
+    if len(origins) == 1:
+        return [f"{concept} comes from a single {analysis.model.unit}{of_label}: {origins[0].path}."]
     cautions = []
-    places = {sites.get(recording.path, "").casefold() for recording in source}
-    if len(places) == 1 and "" not in places:
-        cautions.append(f"{concept} comes from a single site{of_label}: {sites[source[0].path]}.")
-    listed = Counter(other for recording in found for other in recording.labels or ())
-    beside = {other for recording in own for other in recording.labels or () if other != label}
-    if rivals := sorted(
-        (other for other in beside if listed[other] >= _AS_WELL * len(own)),
-        key=lambda other: (-listed[other], other),
-    ):
+    site_names = {sites.get(recording.path, "").casefold() for recording in origins}
+    if len(site_names) == 1 and "" not in site_names:
+        cautions.append(f"{concept} comes from a single site{of_label}: {sites[origins[0].path]}.")
+    listed = Counter(other for recording in with_concept for other in recording.labels or ())
+    other_labels = {other for recording in with_label for other in recording.labels or () if other != label}
+    rivals = [other for other in other_labels if listed[other] >= _RIVAL_SHARE * len(with_label)]
+    if rivals:
+        rival = min(rivals, key=lambda other: (-listed[other], other))
         cautions.append(
-            f"{concept} fits {rivals[0]} as well as {label}: of its "
-            f"{counted(len(found), analysis.model.unit)}, {listed[rivals[0]]} list {rivals[0]} "
-            f"and {len(own)} list {label}."
+            f"{concept} fits {rival} as well as {label}: of its "
+            f"{counted(len(with_concept), analysis.model.unit)}, {listed[rival]} list {rival} "
+            f"and {len(with_label)} list {label}."
         )
     return cautions
 
 
 def rule_cautions(analysis: Analysis, sites: Sites, rule: Rule) -> list[str]:
-    """A common sound is meant to fit many species, so in a longer rule only its origin is questioned."""
+    """Return the warnings about the concepts that a rule requires, or that it requires none.
+
+    A common sound is meant to fit many species, so in a longer rule only its origin is questioned.
+    """
     if not rule.required:
         return [f"{rule.id} requires no sound, so it also fires on silence."]
     first, *others = rule.conditions
-    alone, cautions = not others and first.count == 1 and first.then is None, []
+    alone = not others and first.count == 1 and first.then is None
+    cautions = []
     for concept in rule.required:
         shared = analysis.model.concepts[concept].label is None and not alone
         cautions += concept_cautions(analysis, sites, concept, None if shared else str(rule.label))

@@ -10,6 +10,8 @@ _MOST_OUTSIDE = 100
 
 
 class GalleryView(StrEnum):
+    """Which of a concept's sounds its gallery shows, and in what order. Each value is the menu's text."""
+
     TYPICAL = "Typical first"
     BORDERLINE = "Borderline first"
     OUTSIDE = "Just outside"
@@ -24,7 +26,8 @@ def concept_view(
 
     What came in and went out is told against the findings from ``before`` the last change.
     """
-    store, matches, members = findings.store, findings.matches[concept], findings.members[concept]
+    store = findings.store
+    matches, members = findings.matches[concept], findings.members[concept]
     if view is GalleryView.TYPICAL:
         return members
     if view is GalleryView.BORDERLINE:
@@ -35,6 +38,5 @@ def concept_view(
     if earlier is None or earlier is matches:
         return store.in_order(members.numbers[:0], matches)
     inside, was_inside = fires(matches), fires(earlier)
-    return store.ranked(
-        inside & ~was_inside if view is GalleryView.CAME_IN else was_inside & ~inside, matches
-    )
+    moved = inside & ~was_inside if view is GalleryView.CAME_IN else was_inside & ~inside
+    return store.ranked(moved, matches)

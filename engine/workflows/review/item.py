@@ -9,9 +9,10 @@ from ...core.recording import Recording
 
 @dataclass(frozen=True)
 class ReviewItem:
-    """One question: is this the label?"""
+    """One question for a person: does this sound, clip or recording have this label?"""
 
     recording: int
+    """The recording's id."""
     label: str
     scope: Scope
     box: Box
@@ -19,13 +20,14 @@ class ReviewItem:
     """The sound to pick out, if there is one."""
     score: float
     reason: str
+    """Why it is in the queue, in words."""
     detection: int | None = None
     """The row of the imported or scanned detection that it is about."""
 
     def answer(self, recording: Recording) -> Verdict | None:
-        alike = (
-            each for each in recording.annotations if (each.label, each.scope) == (self.label, self.scope)
-        )
-        return next(
-            (each.verdict for each in alike if each.box == self.box or each.scope is Scope.RECORDING), None
-        )
+        """Return the verdict that the recording's annotations give on this very question, if any."""
+        for annotation in recording.annotations:
+            same_question = annotation.label == self.label and annotation.scope == self.scope
+            if same_question and (annotation.box == self.box or annotation.scope is Scope.RECORDING):
+                return annotation.verdict
+        return None

@@ -1,4 +1,4 @@
-"""Finding the sounds that are most like one."""
+"""Finding the sounds that are most like a given one."""
 
 from dataclasses import dataclass
 
@@ -20,18 +20,21 @@ MOST_LISTED = 200
 
 @dataclass(frozen=True, eq=False)
 class SimilarSounds:
+    """The result of a search for the sounds that are most like one sound."""
+
     origin: str
     """Where the sound is, in words."""
     point: np.ndarray
+    """Where the sound lies in the detector's space."""
     sounds: RankedInstances
-    """The nearest first, which is the sound itself if it is among the instances."""
+    """The similar sounds, from the nearest, which is the sound itself if it is among the instances."""
     distances: np.ndarray
-    """Of those, and of one more."""
+    """The distance to each of the sounds, and to the next one beyond them."""
     detector: ConceptDetector
-    """The one in whose space the distances were measured."""
+    """The detector in whose space the distances were measured."""
 
     def radius(self, count: int) -> float:
-        """The distance within which the first few sounds lie, and no others."""
+        """Return the distance within which the first ``count`` sounds lie, and no others."""
         if not 1 <= count <= len(self.sounds):
             raise DataError(f"choose from 1 to {len(self.sounds)} sounds")
         return float(self.distances[count - 1 : count + 1].mean())
@@ -74,4 +77,5 @@ def find_similar(findings: Findings, recording: Recording, box: Box, progress: P
 
 
 def _detector(findings: Findings) -> ConceptDetector:
+    """Return the detector in whose space the model measures distances."""
     return findings.model.bank.detectors[findings.model.space]
