@@ -1,5 +1,6 @@
-"""Some plots, with the numbers behind them."""
+"""The result of an analysis view, and saving it as a picture or a table."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -12,9 +13,12 @@ from ..reports.plots.kinds import Detail, Plot
 
 @dataclass(frozen=True, eq=False)
 class Chart:
+    """Some plots under one title, with the numbers behind them and notes on how to read them."""
+
     title: str
     plots: Sequence[Plot]
     header: Sequence[str]
+    """The headings of the columns of ``rows``."""
     rows: Callable[[], Iterable[Sequence[object]]]
     """The numbers behind the plots, made when they are asked for."""
     notes: Sequence[str] = ()
@@ -22,7 +26,7 @@ class Chart:
     """The details that can be picked by name, without a pointer."""
 
     def save(self, path: str | PathLike[str]) -> None:
-        """As .png, .pdf or .svg, or the numbers as .csv."""
+        """Save the plots as .png, .pdf or .svg, or the numbers as .csv, as the path's suffix says."""
         path = Path(path)
         if check_chart_path(path) == ".csv":
             with csv_rows(path, self.header) as write:
@@ -35,13 +39,14 @@ class Chart:
 
 
 def check_chart_path(path: Path) -> str:
+    """Return a path's suffix in lower case, or raise `SettingError` if a chart cannot be saved so."""
     if (suffix := path.suffix.lower()) not in (".png", ".pdf", ".svg", ".csv"):
         raise SettingError(f"{path} must end in .png, .pdf, .svg or .csv")
     return suffix
 
 
 def rounded(cell: object) -> object:
-    """For a table. An unknown number is left blank."""
+    """Return a table's cell with any float rounded to six significant digits, and NaN as None."""
     if isinstance(cell, float):
-        return None if cell != cell else float(f"{cell:.6g}")
+        return None if math.isnan(cell) else float(f"{cell:.6g}")
     return cell

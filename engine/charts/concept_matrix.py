@@ -11,7 +11,10 @@ from .request import ChartRequest, instance_items
 
 
 def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
-    """A row is a clip. Rows with the same labels are put together, and so are each label's concepts."""
+    """Return the chart of which concepts each clip has.
+
+    A row is a clip. Rows with the same labels are put together, and so are each label's concepts.
+    """
     analysis = request.analysed(progress)
     model, findings, store = analysis.model, analysis.findings, analysis.store
     ids = list(
@@ -29,31 +32,43 @@ def concept_matrix(request: ChartRequest, progress: Progress) -> Chart:
         row = store.row_of_clip[bag]
         return float(store.bags_at(row).edges_s[bag - store.first_clip[row]])
 
-    def listed(bag: int) -> str:
-        return "unchecked" if (labels := recordings[bag].labels) is None else ";".join(labels)
+    def labels_text(bag: int) -> str:
+        labels = recordings[bag].labels
+        return "unchecked" if labels is None else ";".join(labels)
 
     def name(bag: int) -> str:
-        return recordings[bag].path + f" from {start_s(bag):g} s" * (start_s(bag) > 0)
+        path = recordings[bag].path
+        return f"{path} from {start_s(bag):g} s" if start_s(bag) > 0 else path
 
     def detail(row: int, column: int) -> Detail:
         bag, id_ = order[row], ids[column]
         numbers = findings.members[id_].numbers
-        own = numbers[store.clip_of_instance[numbers] == bag]
+        in_bag = numbers[store.clip_of_instance[numbers] == bag]
         items = [
-            DetailItem(f"{name(bag)}: {listed(bag) or 'no label'}", recordings[bag].id),
+            DetailItem(f"{name(bag)}: {labels_text(bag) or 'no label'}", recordings[bag].id),
             DetailItem(model.concepts[id_].title, concept=id_),
         ]
         return Detail(
-            f"{name(bag)} has {len(own)} × {id_}", items + instance_items(analysis.findings, own, id_)
+            f"{name(bag)} has {len(in_bag)} × {id_}", items + instance_items(analysis.findings, in_bag, id_)
         )
 
-    rows = [f"{listed(bag) or '–'} · {name(bag)}" for bag in order]
+    row_names = [f"{labels_text(bag) or '–'} · {name(bag)}" for bag in order]
     return Chart(
         "The bag-by-concept matrix",
-        [HeatMap("Filled where the bag has the concept", rows, ids, present[order], detail)],
-        ["bag", "start", "labels", *ids],
-        lambda: ([recordings[bag].path, start_s(bag), listed(bag), *present[bag].tolist()] for bag in order),
-        [
+        plots=[
+            HeatMap(
+                "Filled where the bag has the concept",
+                rows=row_names,
+                columns=ids,
+                values=present[order],
+                detail=detail,
+            )
+        ],
+        header=["bag", "start", "labels", *ids],
+        rows=lambda: (
+            [recordings[bag].path, start_s(bag), labels_text(bag), *present[bag].tolist()] for bag in order
+        ),
+        notes=[
             "Bags are sorted by their labels, and concepts by the first rule that requires them.",
             "With hundreds of bags, zoom in to see every row.",
         ],

@@ -14,9 +14,11 @@ from .request import ChartRequest, instance_items
 
 
 def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
+    """Return the chart of how often each two labels come together, share rules and share evidence."""
     analysis = request.analysed(progress)
     model, dataset = analysis.model, analysis.dataset
-    if len(labels := model.labels) < 2:
+    labels = model.labels
+    if len(labels) < 2:
         raise DataError("co-occurrence needs rules for at least two labels")
     truth = np.column_stack([dataset.states(label) for label in labels])
     evidence = [_evidence(analysis.findings, label) for label in labels]
@@ -31,16 +33,17 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
         return Detail(title, [DetailItem(recording.path, recording.id) for recording in both])
 
     def same_rules(row: int, column: int) -> Detail:
-        theirs = {frozenset(rule.conditions) for rule in model.rules.in_force(labels[column])}
-        own = model.rules.in_force(labels[row])
-        same = [rule for rule in own if frozenset(rule.conditions) in theirs]
+        column_conditions = {frozenset(rule.conditions) for rule in model.rules.in_force(labels[column])}
+        row_rules = model.rules.in_force(labels[row])
+        same = [rule for rule in row_rules if frozenset(rule.conditions) in column_conditions]
         items = [DetailItem(f"{rule.id}: {rule.text}", label=labels[row], rule=rule.id) for rule in same]
         return Detail(
-            f"{len(same)} of the {len(own)} rules of {labels[row]} are also {labels[column]}'s", items
+            f"{len(same)} of the {len(row_rules)} rules of {labels[row]} are also {labels[column]}'s", items
         )
 
     def same_evidence(row: int, column: int) -> Detail:
-        both, parts = np.array(sorted(evidence[row] & evidence[column]), np.intp), model.method.medium.parts
+        both = np.array(sorted(evidence[row] & evidence[column]), np.intp)
+        parts = model.method.medium.parts
         title = (
             f"{len(both):,} of {len(evidence[row]):,} {parts} for {labels[row]} are for {labels[column]} too"
         )
@@ -49,19 +52,19 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
     titles = ("Co-occurrence", "The same rules", "The same evidence")
     return Chart(
         "Label co-occurrence beside rule overlap",
-        [
-            HeatMap(title, labels, labels, table, detail)
+        plots=[
+            HeatMap(title, rows=labels, columns=labels, values=table, detail=detail)
             for title, table, detail in zip(
                 titles, tables, (together, same_rules, same_evidence), strict=True
             )
         ],
-        ["label", "other", "co_occurrence", "rule_overlap", "evidence_overlap"],
-        lambda: (
+        header=["label", "other", "co_occurrence", "rule_overlap", "evidence_overlap"],
+        rows=lambda: (
             [labels[row], labels[column], *(table[row, column] for table in tables)]
             for row, column in np.ndindex(len(labels), len(labels))
             if row != column
         ),
-        [
+        notes=[
             f"A cell is the share of the row's {model.unit}s, rules or evidence that the column has too.",
             "Two labels that come together and share their evidence may have been mistaken for each other.",
         ],
@@ -69,7 +72,7 @@ def label_overlap(request: ChartRequest, progress: Progress) -> Chart:
 
 
 def _evidence(findings: Findings, label: str) -> set[int]:
-    """The members of the concepts that a label's rules require, in the clips where those rules fire."""
+    """Return the members of the concepts that a label's rules require, in the clips where they fire."""
     found = set()
     for rule in findings.model.rules.in_force(label):
         fired = fires(findings.fired[rule.id].scores)

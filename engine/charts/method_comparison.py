@@ -19,30 +19,38 @@ _KEYS = ("macro_f1", "macro_auc", "cmap", "accuracy")
 
 
 def compare_methods(request: ChartRequest, progress: Progress) -> Chart:
-    method, baselines = request.method, chosen_baselines(request.baselines or USUAL_BASELINES)
+    """Return the chart of the held-out scores of the rules, some baselines and always saying “absent”."""
+    method = request.method
+    baselines = chosen_baselines(request.baselines or USUAL_BASELINES)
     dataset, folds, scheme = request.folded(progress)
-    rules = cross_validate(dataset, method, folds, scheme, progress).scores
-    scores: dict[str, np.ndarray | None] = {"Rules": rules}
-    for name, its in score_baselines(dataset, method, baselines, folds, None, progress).items():
-        scores[BASELINES[name].title if name in BASELINES else name] = its
-    scores["Always absent"] = np.zeros_like(rules)
-    names = list(scores)
-    figures = [{} if its is None else summarise(dataset.truth(), its)[0] for its in scores.values()]
+    rule_scores = cross_validate(dataset, method, folds, scheme=scheme, progress=progress).scores
+    baseline_scores = score_baselines(
+        dataset, method, baselines, folds=folds, test_fold=None, progress=progress
+    )
+    scores_by_name: dict[str, np.ndarray | None] = {"Rules": rule_scores}
+    for name, scores in baseline_scores.items():
+        scores_by_name[BASELINES[name].title if name in BASELINES else name] = scores
+    scores_by_name["Always absent"] = np.zeros_like(rule_scores)
+    names = list(scores_by_name)
+    figures = [
+        {} if scores is None else summarise(dataset.truth(), scores)[0] for scores in scores_by_name.values()
+    ]
 
     def detail(at: int) -> Detail:
-        if (its := scores[names[at]]) is None:
+        scores = scores_by_name[names[at]]
+        if scores is None:
             return Detail(names[at], [DetailItem("It could not be learnt; see the warnings.")])
         title = f"{names[at]}: macro F1 {figure_text(figures[at]['macro_f1'], 3)}"
-        return Detail(title, mistakes(dataset, its))
+        return Detail(title, mistakes(dataset, scores))
 
     return Chart(
         "Methods on the same folds",
-        [Bars(FIGURES[key], names, {key: [its.get(key) for its in figures]}, detail) for key in _KEYS],
-        ["method", *_KEYS],
-        lambda: ([name, *map(its.get, _KEYS)] for name, its in zip(names, figures, strict=True)),
-        [
+        plots=[Bars(FIGURES[key], names, {key: [row.get(key) for row in figures]}, detail) for key in _KEYS],
+        header=["method", *_KEYS],
+        rows=lambda: ([name, *map(row.get, _KEYS)] for name, row in zip(names, figures, strict=True)),
+        notes=[
             f"{scheme.capitalize()}. The rules are those of {method.describe()}.",
             "No baseline is tuned to the project.",
         ],
-        {name: partial(detail, at) for at, name in enumerate(names)},
+        choices={name: partial(detail, at) for at, name in enumerate(names)},
     )

@@ -1,4 +1,4 @@
-"""What a view is asked for, and the lists that several views give."""
+"""What an analysis view is asked for, and the lists of details that several views give."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,41 +21,51 @@ from ..workflows.learning.find_instances import load_dataset
 from ..workflows.learning.learn_rules import learnable_recordings
 
 MOST_ITEMS = 500
+"""The most instances or rules that one detail lists."""
 
 
 @dataclass(frozen=True, eq=False)
 class ChartRequest:
+    """The project, the method and the options from which a view makes its chart."""
+
     project: ProjectFolder
     method: Method
-    """For the views that cross-validate. The others show the current model."""
+    """The method for the views that cross-validate. The others show the current model."""
     analysis: Analysis | None = None
-    """Of the current model, if it is at hand."""
+    """The analysis of the current model, if it is at hand."""
     values: Sequence[object] = ()
+    """The values for a sweep to try, as numbers or as text."""
     baselines: Sequence[str] = ()
     folds: int | None = None
+    """How many folds, or None for the usual number."""
 
     def analysed(self, progress: Progress) -> Analysis:
+        """Return the analysis of the current model, making it if need be. It has at least one instance."""
         analysis = self.analysis or analyse_current(self.project, progress)
         if not len(analysis.store):
             raise DataError("the project has no instances to show")
         return analysis
 
     def folded(self, progress: Progress) -> tuple[Dataset, np.ndarray, str]:
-        """The checked recordings, the fold of each, and how they were split, in words."""
-        project, known = self.project, self.analysis
-        if known and known.model.method.finds_like(self.method):
-            dataset = learnable_recordings(project, known.dataset)
+        """Return the checked recordings, the fold of each, and how they were split, in words."""
+        project, analysis = self.project, self.analysis
+        if analysis and analysis.model.method.finds_like(self.method):
+            dataset = learnable_recordings(project, analysis.dataset)
         else:
             dataset = learnable_recordings(
                 project, load_dataset(project, self.method, progress, checked_only=True)
             )
         group_by = project.setting(settings.GROUP_BY)
-        return dataset, *project_folds(project, dataset, self.folds, group_by, self.method.seed, progress)
+        folds, scheme = project_folds(
+            project, dataset, count=self.folds, group_by=group_by, seed=self.method.seed, progress=progress
+        )
+        return dataset, folds, scheme
 
 
 def mistakes(dataset: Dataset, scores: np.ndarray) -> list[DetailItem]:
-    """A count, then a line for each recording on which some held-out prediction is wrong."""
-    items, labels = [], np.array(dataset.labels)
+    """List the recordings on which some held-out prediction is wrong, under a line that counts them."""
+    labels = np.array(dataset.labels)
+    items = []
     for recording, truth, predicted in zip(dataset.recordings, dataset.truth(), fires(scores), strict=True):
         wrong = {"missed": (truth == PRESENT) & ~predicted, "wrongly found": (truth == ABSENT) & predicted}
         if parts := [f"{how} {', '.join(labels[which])}" for how, which in wrong.items() if which.any()]:
@@ -65,7 +75,8 @@ def mistakes(dataset: Dataset, scores: np.ndarray) -> list[DetailItem]:
 
 def instance_items(findings: Findings, numbers: np.ndarray, concept: str | None = None) -> list[DetailItem]:
     """List some of the store's instances, with their matches to a concept if one is given."""
-    store, items = findings.store, []
+    store = findings.store
+    items = []
     for number in numbers[:MOST_ITEMS].tolist():
         row, instance = store.locate(number)
         match = f", match {findings.matches[concept][number]:.2f}" if concept else ""

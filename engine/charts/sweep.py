@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,19 @@ from ..runtime.progress import Progress
 from .chart import Chart
 from .request import MOST_ITEMS, ChartRequest, mistakes
 
-_NAMES = {"k": "k", "sigma": "σ", "penalty": "λ"}
+
+class SweptSetting(NamedTuple):
+    """A setting that can be swept: the symbol that charts show for it, and the detector that has it."""
+
+    symbol: str
+    detector: str
+
+
+SWEPT_SETTINGS = {
+    "k": SweptSetting("k", "kmeans"),
+    "sigma": SweptSetting("σ", "miles"),
+    "penalty": SweptSetting("λ", "miles"),
+}
 _PLOTS = {
     "Held-out scores": {
         "macro_f1": "Macro F1",
@@ -36,66 +49,83 @@ _KEYS = [key for series in _PLOTS.values() for key in series]
 
 
 def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
-    """Every value is scored on the same folds. Its rules are those learnt from all the recordings."""
-    detector, name = "kmeans" if key == "k" else "miles", _NAMES[key]
+    """Return the chart of held-out scores and the shape of the rules over one of the `SWEPT_SETTINGS`.
+
+    Every value is scored on the same folds. Its rules are those learnt from all the recordings.
+    """
+    symbol, detector = SWEPT_SETTINGS[key]
     base = request.method.changed(concepts=detector)
-    base = base.changed(
-        {key: base.entry("concepts").default(key)} | ({"neighbours": 0} if key == "sigma" else {})
-    )
+    reset = {key: base.entry("concepts").default(key)}
+    if key == "sigma":
+        reset["neighbours"] = 0  # Otherwise each instance takes its σ from its neighbours.
+    base = base.changed(reset)
     asked = [base.changed({key: str(value)}).settings[key] for value in request.values]
     dataset, folds, scheme = request.folded(progress)
-    values = sorted({value for value in asked if isinstance(value, int | float)}) or _usual(
-        key, base, dataset
-    )
-    progress.stage(f"Trying values of {name}", len(values))
-    examples, _ = dataset.training_set(base.layout).thinned(base.bag_operator(), progress.quiet())
-    absent = summarise(dataset.truth(), np.zeros(dataset.truth().shape))[0]["accuracy"]
+    values = sorted({value for value in asked if isinstance(value, int | float)})
+    values = values or _usual_values(key, base, dataset)
+    progress.stage(f"Trying values of {symbol}", len(values))
+    training, _ = dataset.training_set(base.layout).thinned(base.bag_operator(), progress.quiet())
+    absent_accuracy = summarise(dataset.truth(), np.zeros(dataset.truth().shape))[0]["accuracy"]
     figures: list[Mapping[str, float | None]] = []
     details, failures = [], []
     for value in values:
-        method, quiet = base.changed({key: value}), progress.quiet()
+        method = base.changed({key: value})
+        quiet = progress.quiet()
         try:
-            model = fit_rule_model(method.detector(), method.learner(), examples, method.seed, quiet)
-            held_out = cross_validate(dataset, method, folds, scheme, quiet)
+            model = fit_rule_model(
+                method.detector(), method.learner(), training, seed=method.seed, progress=quiet
+            )
+            held_out = cross_validate(dataset, method, folds, scheme=scheme, progress=quiet)
         except DataError as error:
-            failures.append(f"{name} = {value:g}: {error}.")
-            figures.append({"always_absent_accuracy": absent})
-            details.append(Detail(f"{name} = {value:g}", [DetailItem(str(error))]))
+            failures.append(f"{symbol} = {value:g}: {error}.")
+            figures.append({"always_absent_accuracy": absent_accuracy})
+            details.append(Detail(f"{symbol} = {value:g}", [DetailItem(str(error))]))
         else:
             scores = summarise(held_out.truth, held_out.scores)[0]
-            figures.append({**scores, **rule_shape(model), "always_absent_accuracy": absent})
+            figures.append({**scores, **rule_shape(model), "always_absent_accuracy": absent_accuracy})
             rules = [DetailItem(f"{rule.label} if {rule.text}") for rule in model.rules][:MOST_ITEMS]
             items = [*mistakes(dataset, held_out.scores), DetailItem(f"Rules: {len(model.rules):,}"), *rules]
             details.append(
-                Detail(f"{name} = {value:g}: macro F1 {figure_text(scores['macro_f1'], 3)}", items, method)
+                Detail(f"{symbol} = {value:g}: macro F1 {figure_text(scores['macro_f1'], 3)}", items, method)
             )
         progress.advance()
     plots = [
-        Lines(title, name, values, _series(series, figures), True, details.__getitem__)
+        Lines(
+            title,
+            x_title=symbol,
+            x=values,
+            series=_series(series, figures),
+            log_x=True,
+            detail=details.__getitem__,
+        )
         for title, series in _PLOTS.items()
     ]
     return Chart(
-        f"The sweep over {name}",
-        plots,
-        [key, *_KEYS],
-        lambda: ([value, *map(its.get, _KEYS)] for value, its in zip(values, figures, strict=True)),
-        [
+        f"The sweep over {symbol}",
+        plots=plots,
+        header=[key, *_KEYS],
+        rows=lambda: ([value, *map(row.get, _KEYS)] for value, row in zip(values, figures, strict=True)),
+        notes=[
             f"{scheme.capitalize()} of {base.describe()}.",
             "A value that you pick from these scores flatters them.",
             *failures,
         ],
-        {f"{name} = {value:g}": partial(details.__getitem__, at) for at, value in enumerate(values)},
+        choices={
+            f"{symbol} = {value:g}": partial(details.__getitem__, at) for at, value in enumerate(values)
+        },
     )
 
 
 def _series(
     names: Mapping[str, str], figures: Sequence[Mapping[str, float | None]]
 ) -> dict[str, list[float | None]]:
-    return {title: [its.get(key) for its in figures] for key, title in names.items()}
+    """Return one plot's series by title, from the figures at each value."""
+    return {title: [row.get(key) for row in figures] for key, title in names.items()}
 
 
-def _usual(key: str, method: Method, dataset: Dataset) -> list[float]:
-    bags = [its.features for its in dataset.bags]
+def _usual_values(key: str, method: Method, dataset: Dataset) -> list[float]:
+    """Return the values to try if none were asked for, which for k and σ depend on the data."""
+    bags = [each.features for each in dataset.bags]
     if key == "penalty":
         return [0.001, 0.003, 0.01, 0.03, 0.1, 0.3]
     sample = sample_instances(bags, np.random.default_rng(0), 20_000)

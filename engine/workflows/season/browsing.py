@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +12,12 @@ from ...core.detections import REJECTED, UNSURE, UNVERIFIED, VERIFIED, Detection
 from ..review.item import ReviewItem
 
 LONGEST_QUEUE = 500
+"""The most detections that go into one review queue."""
 
 
 class DetectionOrder(StrEnum):
+    """The orders in which detections can be listed. Each value is the menu's text."""
+
     BEST = "Best first"
     WEAKEST = "Weakest first"
     TIME = "By time"
@@ -22,6 +26,8 @@ class DetectionOrder(StrEnum):
 
 @dataclass(frozen=True)
 class DetectionFilter:
+    """Which detections to list, and how to merge and order them. None stands for any."""
+
     run: int | None = None
     label: str | None = None
     status: int | None = None
@@ -33,74 +39,105 @@ class DetectionFilter:
 
 @dataclass(frozen=True, eq=False)
 class DetectionListing:
+    """The detections that pass a filter, with the order in which to show them."""
+
     found: Detections
-    """Hits or bouts. The next three arrays go with its rows."""
+    """The hits, or the bouts that they form. The next three arrays go with its rows."""
     best: np.ndarray
     """The row of each one's best hit among all the detections."""
     hits: np.ndarray
+    """How many hits each one stands for."""
     statuses: np.ndarray
     order: np.ndarray
+    """The rows of ``found`` in the order in which to show them."""
+
+
+class _Bouts(NamedTuple):
+    """Hits merged into bouts. The fields are those of `DetectionListing`."""
+
+    found: Detections
+    best: np.ndarray
+    hits: np.ndarray
+    statuses: np.ndarray
 
 
 def list_detections(found: Detections, statuses: np.ndarray, choice: DetectionFilter) -> DetectionListing:
+    """Filter detections, merge them into bouts if asked, and order them.
+
+    ``statuses`` has one for each row of ``found``. The filter's status applies to the bouts, not to their
+    hits.
+    """
     rows = found.rows
-    wanted = ~(rows["score"] < choice.least_score)
+    wanted = ~(rows["score"] < choice.least_score)  # Unlike >=, this keeps the rows that have no score.
     if choice.run is not None:
         wanted &= found.runs() == choice.run
     if choice.label is not None:
         wanted &= rows["label"] == (found.labels.index(choice.label) if choice.label in found.labels else -1)
     best = np.flatnonzero(wanted)
-    chosen, hits, statuses = found.only(best), np.ones(len(best), np.intp), statuses[best]
+    chosen, statuses = found.only(best), statuses[best]
+    hits = np.ones(len(best), np.intp)
     if choice.gap_s > 0 and len(best):
-        chosen, among, hits, statuses = _bouts(chosen, statuses, choice.gap_s)
-        best = best[among]
+        bouts = _bouts(chosen, statuses, choice.gap_s)
+        chosen, best, hits, statuses = bouts.found, best[bouts.best], bouts.hits, bouts.statuses
     if choice.status is not None:
-        kept = statuses == choice.status
-        chosen, best, hits, statuses = chosen.only(kept), best[kept], hits[kept], statuses[kept]
+        has_status = statuses == choice.status
+        chosen, best, hits, statuses = (
+            chosen.only(has_status),
+            best[has_status],
+            hits[has_status],
+            statuses[has_status],
+        )
     if choice.sorting is DetectionOrder.TIME:
         order = np.arange(len(best))
     elif choice.sorting is DetectionOrder.RANDOM:
         order = np.argsort(np.random.default_rng(0).random(len(found))[best])  # A verdict must not reshuffle.
+    elif choice.sorting is DetectionOrder.BEST:
+        order = np.argsort(-chosen.rows["score"], kind="stable")
     else:
-        order = np.argsort(
-            chosen.rows["score"] * (-1 if choice.sorting is DetectionOrder.BEST else 1), kind="stable"
-        )
-    return DetectionListing(chosen, best, hits, statuses, order)
+        order = np.argsort(chosen.rows["score"], kind="stable")
+    return DetectionListing(found=chosen, best=best, hits=hits, statuses=statuses, order=order)
 
 
 def detection_queue(found: Detections, listed: DetectionListing) -> list[ReviewItem]:
-    """The first that nobody has judged, in the list's order. A bout is judged by its best hit."""
+    """Return a review queue of the first listed detections that nobody has judged.
+
+    A bout is judged by its best hit.
+    """
     unjudged = listed.order[listed.statuses[listed.order] == UNVERIFIED]
     return queue_of(found, listed.best[unjudged[:LONGEST_QUEUE]].tolist())
 
 
 def queue_of(found: Detections, rows: Sequence[int]) -> list[ReviewItem]:
+    """Return a review queue of the detections in some rows, with each sound asked about once per label."""
     items: dict[tuple[object, ...], ReviewItem] = {}
     for at in rows[:LONGEST_QUEUE]:
-        row, box, reason = found.rows[at], found.box(at), found.reason(at)
-        scope, why = Scope.SOUND if box.high_hz else Scope.SPAN, f"Found by {reason.rule or reason.detector}"
+        row, box, provenance = found.rows[at], found.box(at), found.reason(at)
         item = ReviewItem(
-            int(row["recording"]), found.label(at), scope, box, None, float(row["score"]), why, at
+            recording=int(row["recording"]),
+            label=found.label(at),
+            scope=Scope.SOUND if box.high_hz else Scope.SPAN,
+            box=box,
+            instance=None,
+            score=float(row["score"]),
+            reason=f"Found by {provenance.rule or provenance.detector}",
+            detection=at,
         )
         items.setdefault((item.recording, item.label, box), item)  # Two rules may fire on one sound.
     return list(items.values())
 
 
-def _bouts(
-    found: Detections, statuses: np.ndarray, gap_s: float
-) -> tuple[Detections, np.ndarray, np.ndarray, np.ndarray]:
-    """Also each one's best row, its number of hits, and its status. Rejected hits join only each other."""
+def _bouts(found: Detections, statuses: np.ndarray, gap_s: float) -> _Bouts:
+    """Merge hits of one label that are at most ``gap_s`` apart. Rejected hits join only each other."""
     rows = found.rows
-    group = (rows["recording"].astype(np.int64) * len(found.labels) + rows["label"]) * 2 + (
-        statuses == REJECTED
-    )
+    # Only hits in one group can join: those of one recording and label that are all rejected, or all not.
+    recording_and_label = rows["recording"].astype(np.int64) * len(found.labels) + rows["label"]
+    group = recording_and_label * 2 + (statuses == REJECTED)
     order = np.argsort(group, kind="stable")
     rows, group, statuses = rows[order], group[order], statuses[order]
     # Complex numbers compare by their real part first, so the running maximum starts afresh in each group.
-    reached = np.imag(np.maximum.accumulate(group + 1j * rows["end_s"]))
-    firsts = np.flatnonzero(
-        np.append(True, (np.diff(group) != 0) | (rows["start_s"][1:] - reached[:-1] > gap_s))
-    )
+    latest_end_s = np.imag(np.maximum.accumulate(group + 1j * rows["end_s"]))
+    starts_bout = (np.diff(group) != 0) | (rows["start_s"][1:] - latest_end_s[:-1] > gap_s)
+    firsts = np.flatnonzero(np.append(True, starts_bout))
     hits = np.diff(firsts, append=len(rows))
     scores = np.nan_to_num(rows["score"])
     top = np.flatnonzero(scores == np.repeat(np.maximum.reduceat(scores, firsts), hits))
@@ -113,7 +150,13 @@ def _bouts(
         ("high_hz", np.maximum),
     ):
         merged[name] = combine.reduceat(rows[name], firsts)
-    said = np.maximum.reduceat(np.where(statuses == VERIFIED, UNSURE + 1, statuses), firsts)
+    # One verified hit verifies its bout, so that status is ranked above the others.
+    top_rank = np.maximum.reduceat(np.where(statuses == VERIFIED, UNSURE + 1, statuses), firsts)
+    bout_statuses = np.where(top_rank > UNSURE, VERIFIED, top_rank).astype(np.int8)
     by_time = np.lexsort((merged["start_s"], merged["recording"]))
-    said = np.where(said > UNSURE, VERIFIED, said).astype(np.int8)
-    return replace(found, rows=merged[by_time]), order[best][by_time], hits[by_time], said[by_time]
+    return _Bouts(
+        found=replace(found, rows=merged[by_time]),
+        best=order[best][by_time],
+        hits=hits[by_time],
+        statuses=bout_statuses[by_time],
+    )

@@ -6,6 +6,9 @@ from ...project.project_folder import ProjectFolder
 
 
 def discard_run(project: ProjectFolder, run: DetectionRun) -> None:
-    """The verdicts that were given on its detections stay."""
+    """Remove a run's detections from the project, as an edit that can be undone.
+
+    The verdicts that were given on its detections stay.
+    """
     with project.editing(f"Removed the detections of {run.name}") as edit:
         remove_run(edit, run.id)

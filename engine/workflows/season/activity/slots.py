@@ -9,15 +9,22 @@ from ....core.origin import later
 from ....core.recording import Recording
 
 UNDATED = -1
+"""The day and the hour of a recording whose start time is not known."""
 SLOT = np.dtype(
     [*((name, "<i4") for name in ("recording", "day", "hour")), ("start_s", "<f8"), ("end_s", "<f8")]
 )
-"""``recording`` counts into the recordings that were cut, and ``day`` is a date's ordinal."""
-_SLIVER_S = 0.001
+"""The part of one recording that lies within one hour of the clock.
+
+``recording`` is an index into the recordings that were cut, and ``day`` is a date's ordinal.
+"""
+_SLIVER_S = 0.001  # Less than this on one side of the hour makes no slot of its own.
 
 
 def slots_of(recordings: Sequence[Recording], zone: tzinfo | None) -> np.ndarray:
-    """In order. Each recording has at least one, even if its length or its start is unknown."""
+    """Return the recordings' slots in order, as an array of `SLOT`.
+
+    Each recording has at least one, even if its length or its start is unknown.
+    """
     return np.fromiter(
         (
             (at, *slot)
@@ -29,12 +36,14 @@ def slots_of(recordings: Sequence[Recording], zone: tzinfo | None) -> np.ndarray
 
 
 def slots_at(slots: np.ndarray, recordings: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+    """Return the index of the slot that each time falls in, given the index of its recording."""
     # Complex numbers are ordered by their real part first.
     starts = slots["recording"] + 1j * slots["start_s"]
     return np.searchsorted(starts, recordings + 1j * np.maximum(times_s, 0), side="right") - 1
 
 
 def _cut(start: datetime | None, seconds: float) -> Iterator[tuple[int, int, float, float]]:
+    """Yield the (day, hour, start_s, end_s) of each slot of one recording."""
     if start is None:
         yield UNDATED, UNDATED, 0, seconds
         return

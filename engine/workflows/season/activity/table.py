@@ -1,5 +1,6 @@
 """The table of site by date by species, or by hour of the day."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -15,20 +16,23 @@ from .slots import UNDATED
 from .survey import Survey
 
 By = Literal["day", "hour"]
-_ENOUGH_S = 0.01  # Lengths are rounded when they are written.
+_TOLERANCE_S = 0.01  # Lengths are rounded when they are written.
 
 
 class Presence(IntEnum):
+    """What can be said of one label at one site and time, from verified to not analysed."""
+
     VERIFIED = 0
     UNVERIFIED = 1
     NOT_DETECTED = 2
-    """In all that was recorded, all of which was analysed."""
+    """Nothing was detected, and all that was recorded was analysed."""
     PARTLY_ANALYSED = 3
     """Nothing was detected, but some of the time was not analysed."""
     NOT_ANALYSED = 4
 
     @property
     def words(self) -> str:
+        """Its name as the table shows it, such as ``not detected``."""
         return self.name.lower().replace("_", " ")
 
 
@@ -39,17 +43,28 @@ CELL = np.dtype(
         *((name, "<f8") for name in ("best_score", "recorded_s", "analysed_s")),
     ]
 )
-"""``best`` is the row of the best detection that nobody has judged, or -1."""
+"""One label at one site, on one day or in one hour.
+
+``finding`` is a `Presence`, and ``best`` is the row of the best detection that nobody has judged, or -1.
+"""
 
 
 @dataclass(frozen=True, eq=False)
 class ActivityTable:
+    """The counts and the effort for each site, label, and day or hour of a survey."""
+
     survey: Survey
     by: By
     cells: np.ndarray
+    """An array of `CELL`, one for each row of the table."""
+    site: str | None = None
+    """The site that it is limited to, or None for all."""
+    label: str | None = None
+    """The label that it is limited to, or None for all."""
 
     @property
     def header(self) -> tuple[str, ...]:
+        """The headings of the columns."""
         return (
             *("site", "date" if self.by == "day" else "hour", "label", "status", "verified", "unverified"),
             *("rejected", "best_unverified_score", "recorded_minutes", "analysed_minutes"),
@@ -57,30 +72,48 @@ class ActivityTable:
         )
 
     def row(self, at: int) -> tuple[object, ...]:
-        """Nothing unknown is a zero: neither counts in what was not analysed, nor a damaged file's length."""
-        site, when, label, finding, *counts, files, damaged, _, score, all_s, done_s = self.cells[at].item()
-        recorded, analysed, left = (round(each / 60, 2) for each in (all_s, done_s, max(0.0, all_s - done_s)))
+        """Return one row's values, under `header`.
+
+        What is unknown is None, never 0: the counts where nothing was analysed, and a damaged file's length.
+        """
+        cell = dict(zip(CELL.names or (), self.cells[at].item(), strict=True))
+        presence = Presence(cell["finding"])
+        counts = [cell["verified"], cell["unverified"], cell["rejected"]]
+        if presence is Presence.NOT_ANALYSED:
+            counts = [None, None, None]
+        recorded = round(cell["recorded_s"] / 60, 2)
+        analysed = round(cell["analysed_s"] / 60, 2)
+        not_analysed = round(max(0.0, cell["recorded_s"] - cell["analysed_s"]) / 60, 2)
+        if cell["damaged_files"]:
+            recorded, not_analysed = recorded or None, not_analysed or None
         return (
-            *(self.survey.sites[site], when_name(when, self.by), self.survey.labels[label]),
-            Presence(finding).words,
-            *([None] * 3 if finding == Presence.NOT_ANALYSED else counts),
-            None if score != score else score,
-            *((recorded or None, analysed, left or None) if damaged else (recorded, analysed, left)),
-            *(files, damaged),
+            self.survey.sites[cell["site"]],
+            when_name(cell["when"], self.by),
+            self.survey.labels[cell["label"]],
+            presence.words,
+            *counts,
+            None if math.isnan(cell["best_score"]) else cell["best_score"],
+            recorded,
+            analysed,
+            not_analysed,
+            cell["files"],
+            cell["damaged_files"],
         )
 
     def rows(self) -> Iterator[tuple[object, ...]]:
+        """Return each row's values in turn."""
         return map(self.row, range(len(self.cells)))
 
 
 def when_name(when: int, by: By) -> str:
+    """Return a day's ordinal or an hour as text, such as ``2024-05-01`` or ``06:00``."""
     if when == UNDATED:
         return "No date"
     return date.fromordinal(when).isoformat() if by == "day" else f"{when:02}:00"
 
 
-def chosen(survey: Survey, site: str | None, label: str | None) -> tuple[np.ndarray, np.ndarray]:
-    """Which slots and which labels are meant. None stands for all."""
+def chosen_masks(survey: Survey, site: str | None, label: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """Return masks of a site's slots and of a label among the survey's. None stands for all."""
     for what, name, names in (("site", site, survey.sites), ("label", label, survey.labels)):
         if name is not None and name not in names:
             raise SettingError(f"no {what} {name!r} was searched; choose from: {first_few(names, 30)}")
@@ -91,41 +124,64 @@ def chosen(survey: Survey, site: str | None, label: str | None) -> tuple[np.ndar
 def activity_table(
     survey: Survey, by: By = "day", site: str | None = None, label: str | None = None
 ) -> ActivityTable:
-    slots, sightings, width = survey.slots, survey.sightings, len(survey.labels)
-    places, place = np.unique(survey.site + 1j * slots[by], return_inverse=True)
-    cells = np.zeros((len(places), width), CELL)
+    """Count a survey by site, label, and day or hour. ``site`` and ``label`` limit it to one of each."""
+    # A period is one day or hour at one site. As complex numbers, periods sort by site and then by time.
+    periods, period_of_slot = np.unique(survey.site + 1j * survey.slots[by], return_inverse=True)
+    cells = _cells_with_effort(survey, periods, period_of_slot)
+    occurrences = survey.occurrences
+    cell_of_occurrence = period_of_slot[occurrences["slot"]] * len(survey.labels) + occurrences["label"]
+    _count_occurrences(cells, occurrences, cell_of_occurrence)
 
-    def total(weights: np.ndarray) -> np.ndarray:
-        return np.bincount(place, weights, len(places))
+    incomplete = (cells["damaged_files"] > 0) | (cells["recorded_s"] - cells["analysed_s"] > _TOLERANCE_S)
+    cells["finding"] = np.select(
+        [cells["verified"] > 0, cells["unverified"] > 0, cells["analysed_s"] == 0, incomplete],
+        [Presence.VERIFIED, Presence.UNVERIFIED, Presence.NOT_ANALYSED, Presence.PARTLY_ANALYSED],
+        Presence.NOT_DETECTED,
+    )
+    wanted_slots, wanted_labels = chosen_masks(survey, site, label)
+    wanted = np.isin(cells["site"], survey.site[wanted_slots]) & wanted_labels[cells["label"]]
+    return ActivityTable(survey, by, cells[wanted], site=site, label=label)
 
-    cells["site"], cells["when"] = np.real(places)[:, None], np.imag(places)[:, None]
-    cells["label"], cells["best"], cells["best_score"] = np.arange(width), -1, np.nan
-    first = np.zeros(len(slots), bool)
-    first[np.unique(place + 1j * slots["recording"], return_index=True)[1]] = True
-    cells["files"], cells["damaged_files"] = total(first)[:, None], total(first & survey.damaged)[:, None]
+
+def _cells_with_effort(survey: Survey, periods: np.ndarray, period_of_slot: np.ndarray) -> np.ndarray:
+    """Return a cell for each label in each period, with its files and seconds but nothing found yet."""
+    slots = survey.slots
+
+    def total(by_slot: np.ndarray) -> np.ndarray:
+        return np.bincount(period_of_slot, by_slot, len(periods))
+
+    cells = np.zeros((len(periods), len(survey.labels)), CELL)
+    cells["site"] = np.real(periods)[:, None]
+    cells["when"] = np.imag(periods)[:, None]
+    cells["label"] = np.arange(len(survey.labels))
+    cells["best"] = -1
+    cells["best_score"] = np.nan
+    # A file counts once in a period, however many of its slots lie there.
+    first_of_file = np.zeros(len(slots), bool)
+    first_of_file[np.unique(period_of_slot + 1j * slots["recording"], return_index=True)[1]] = True
+    cells["files"] = total(first_of_file)[:, None]
+    cells["damaged_files"] = total(first_of_file & survey.damaged)[:, None]
     cells["recorded_s"] = total(slots["end_s"] - slots["start_s"])[:, None]
-    analysed_s = np.array([total(each) for each in survey.analysed_s]).reshape(-1, len(places))
+    analysed_s = np.array([total(each) for each in survey.analysed_s]).reshape(-1, len(periods))
     cells["analysed_s"] = analysed_s[survey.effort_of].T
-    cells, cell = cells.ravel(), place[sightings["slot"]] * width + sightings["label"]
+    return cells.ravel()
+
+
+def _count_occurrences(cells: np.ndarray, occurrences: np.ndarray, cell_of_occurrence: np.ndarray) -> None:
+    """Fill in each cell's counts by status, and its best occurrence that nobody has judged."""
     for name, statuses in (
         ("verified", [VERIFIED]),
         ("unverified", [UNVERIFIED, UNSURE]),
         ("rejected", [REJECTED]),
     ):
-        cells[name] = np.bincount(cell[np.isin(sightings["status"], statuses)], minlength=len(cells))
-    unjudged = sightings["status"] == UNVERIFIED
-    cell, sightings, top = cell[unjudged], sightings[unjudged], np.full(len(cells), -np.inf)
-    np.maximum.at(top, cell, scores := np.nan_to_num(sightings["score"]))
-    best = scores == top[cell]
-    cells["best"][cell[best]], cells["best_score"][cell[best]] = (
-        sightings[n][best] for n in ("row", "score")
-    )
-    lacking = (cells["damaged_files"] > 0) | (cells["recorded_s"] - cells["analysed_s"] > _ENOUGH_S)
-    cells["finding"] = np.select(
-        [cells["verified"] > 0, cells["unverified"] > 0, cells["analysed_s"] == 0, lacking],
-        [Presence.VERIFIED, Presence.UNVERIFIED, Presence.NOT_ANALYSED, Presence.PARTLY_ANALYSED],
-        Presence.NOT_DETECTED,
-    )
-    wanted_slots, wanted_labels = chosen(survey, site, label)
-    wanted = np.isin(cells["site"], survey.site[wanted_slots]) & wanted_labels[cells["label"]]
-    return ActivityTable(survey, by, cells[wanted])
+        has_status = np.isin(occurrences["status"], statuses)
+        cells[name] = np.bincount(cell_of_occurrence[has_status], minlength=len(cells))
+
+    is_unjudged = occurrences["status"] == UNVERIFIED
+    unjudged, cell = occurrences[is_unjudged], cell_of_occurrence[is_unjudged]
+    scores = np.nan_to_num(unjudged["score"])
+    top_scores = np.full(len(cells), -np.inf)
+    np.maximum.at(top_scores, cell, scores)
+    best = scores == top_scores[cell]
+    cells["best"][cell[best]] = unjudged["row"][best]
+    cells["best_score"][cell[best]] = unjudged["score"][best]
