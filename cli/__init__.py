@@ -1,1 +1,1 @@
-"""The command line, one module per command."""
+"""The command line: the ``earmark`` group, its commands, and the options and output that they share."""

@@ -1,4 +1,4 @@
-"""The ``earmark`` command.
+"""The ``earmark`` command, which gathers the subcommands and turns their errors into messages.
 
 Commands import the engine inside their functions, so that ``--help`` does not wait for scikit-learn.
 """
@@ -40,6 +40,8 @@ from .commands import (
 
 
 class _Earmark(click.Group):
+    """The group of commands. It reports a wrong setting with status 2, and other mistakes with status 1."""
+
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         """Take a first word that is no command, but could be a project, as one to open."""
         first = args[0]
@@ -88,6 +90,7 @@ earmark.add_command(history.redo)
 
 
 def main() -> None:
+    """Run the command line on the process's arguments."""
     gc.set_threshold(100_000)  # Or the rows of a long table are searched for cycles over and over.
     for stream in (sys.stdout, sys.stderr):
         # A legacy code page must not turn a species name into a crash.

@@ -32,7 +32,10 @@ _METHOD_OPTIONS = (
 
 
 def method_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Pass the command ``choices``: arguments for `choose_method`, holding only what the user gave."""
+    """Add the options that choose a method to a command, which gets them as one argument, ``choices``.
+
+    That holds arguments for `choose_method`, and only those that the user gave.
+    """
 
     @wraps(command)
     def with_choices(**arguments: Any) -> None:
@@ -40,7 +43,7 @@ def method_options(command: Callable[..., None]) -> Callable[..., None]:
             key: arguments.pop(key)
             for key in ("features", "concepts", "rules", "operator", "settings", "seed")
         }
-        given["settings"] = dict(map(_pair, given["settings"])) or None
+        given["settings"] = dict(map(_parse_pair, given["settings"])) or None
         command(choices={key: value for key, value in given.items() if value is not None}, **arguments)
 
     for option in reversed(_METHOD_OPTIONS):
@@ -73,12 +76,15 @@ unlisted_option = click.option(
 )
 
 
-def _picks(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+def _parse_column_picks(
+    _context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
+) -> dict[str, str]:
+    """Return the ``--column ROLE=HEADING`` options as a heading for each role."""
     if not texts:
         return {}
     from ..engine.formats.tables.table import ROLES
 
-    picks = dict(_pair(text, "--column") for text in texts)
+    picks = dict(_parse_pair(text, "--column") for text in texts)
     for role in picks.keys() - set(ROLES):
         raise click.BadParameter(f"there is no role {role!r}; choose from: {', '.join(ROLES)}")
     return picks
@@ -89,13 +95,14 @@ column_option = click.option(
     "picks",
     metavar="ROLE=HEADING",
     multiple=True,
-    callback=_picks,
+    callback=_parse_column_picks,
     help="The column, by heading or number, of the file, label, start, end, duration, low, high "
     "or confidence.",
 )
 
 
-def _pair(text: str, option: str = "--set") -> tuple[str, str]:
+def _parse_pair(text: str, option: str = "--set") -> tuple[str, str]:
+    """Split ``KEY=VALUE``. ``option`` is the one to blame if there is no equals sign."""
     key, equals, value = text.partition("=")
     if not equals:
         raise click.BadParameter(f"expected KEY=VALUE, not {text!r}", param_hint=option)

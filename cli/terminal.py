@@ -12,16 +12,22 @@ from rich.text import Text
 from ..engine.runtime.atomic_files import printable
 from ..engine.runtime.progress import Progress
 
-_TELL_EVERY_S = 10
+_DETAIL_EVERY_S = 10
 
 
 class _DetailColumn(bars.TimeRemainingColumn):
+    """The column after the bar, which shows the stage's detail, or else the time that is left."""
+
     def render(self, task: bars.Task) -> Text:
-        return Text(detail) if (detail := task.fields.get("detail")) else super().render(task)
+        detail = task.fields.get("detail")
+        return Text(detail) if detail else super().render(task)
 
 
 class TerminalProgress(Progress):
-    """Draws a bar on a terminal. Anywhere else it writes a line a stage, and now and then its detail."""
+    """Progress and warnings on standard error, for use in a ``with`` block.
+
+    On a terminal it draws a bar. Anywhere else it writes a line for each stage, and now and then its detail.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,7 +42,8 @@ class TerminalProgress(Progress):
             redirect_stdout=False,
         )
         self._warned: set[str] = set()
-        self._stage, self._told = "", 0.0
+        self._stage = ""
+        self._detail_printed_at = 0.0
 
     def __enter__(self) -> Self:
         if self._console.is_terminal:
@@ -50,16 +57,17 @@ class TerminalProgress(Progress):
 
     def show(self, stage: str, done: int, total: int) -> None:
         if stage != self._stage or not (done or self.detail):
-            self._stage, self._told = stage, 0.0
+            self._stage = stage
+            self._detail_printed_at = 0.0
             for task in self._bars.task_ids:
                 self._bars.remove_task(task)
             self._bars.add_task(stage, total=total or None)
             if not self._console.is_terminal:
                 self._console.print(f"{stage}...")
         self._bars.update(self._bars.task_ids[-1], completed=done, total=total or None, detail=self.detail)
-        due = done >= total or time.monotonic() - self._told > _TELL_EVERY_S
+        due = done >= total or time.monotonic() - self._detail_printed_at > _DETAIL_EVERY_S
         if self.detail and due and not self._console.is_terminal:
-            self._told = time.monotonic()
+            self._detail_printed_at = time.monotonic()
             self._console.print(f"{stage}: {self.detail}")
 
     def warn(self, message: str) -> None:
@@ -69,7 +77,7 @@ class TerminalProgress(Progress):
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
-    """On standard output, with the first column to the left and the rest to the right."""
+    """Print rows on standard output, with the first column aligned to the left and the rest to the right."""
     texts = [["–" if cell is None else printable(str(cell)) for cell in row] for row in rows]
     first, *rest = (max(map(len, column)) for column in zip(*texts, strict=True))
     for name, *cells in texts:

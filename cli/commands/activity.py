@@ -1,4 +1,4 @@
-"""``earmark activity``"""
+"""``earmark activity``: count detections by site, date and species, as a table or as plots."""
 
 from pathlib import Path
 from typing import Literal
@@ -52,13 +52,15 @@ def command(
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.workflows.season import DetectionFilter, activity_table, project_survey
 
-    suffixes, opened = set(map(check_chart_path, paths)), ProjectFolder.open(project)
-    if run and run not in (runs := {each.id: f"{each.id} ({each.name})" for each in opened.runs()}):
+    suffixes = set(map(check_chart_path, paths))
+    opened = ProjectFolder.open(project)
+    runs = {each.id: f"{each.id} ({each.name})" for each in opened.runs()}
+    if run and run not in runs:
         raise click.UsageError(
             f"there is no run {run}; the project has: {', '.join(runs.values()) or 'none'}"
         )
     survey = project_survey(opened, DetectionFilter(run, least_score=least_score, gap_s=bouts))
-    chart = activity_chart(activity_table(survey, by, site, label), site, label)
+    chart = activity_chart(activity_table(survey, by, site=site, label=label))
     if suffixes - {".csv"} and not chart.plots:
         raise DataError("there is nothing to plot, since none of these recordings has a start time")
     for note in chart.notes:

@@ -1,4 +1,4 @@
-"""``earmark chart``"""
+"""``earmark chart``: print or save one of the analysis views."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -54,8 +54,8 @@ def command(
     if set(choices) <= {"seed"}:
         method = replace(request.method, **choices)
     else:
-        swept = {"k": "kmeans", "sigma": "miles", "lambda": "miles"}.get(view)
-        method = method_for(request.project, **{"concepts": swept, **choices})
+        detector = VIEWS[view].detector if view in VIEWS else None
+        method = method_for(request.project, **{"concepts": detector, **choices})
     request = replace(
         request, method=method, values=values.replace(",", " ").split(), baselines=baselines, folds=folds
     )

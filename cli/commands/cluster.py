@@ -1,4 +1,4 @@
-"""``earmark cluster``"""
+"""``earmark cluster``: group the sounds that belong to no concept, without labels."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""``earmark demo``"""
+"""``earmark demo``: try Earmark on a built-in example."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

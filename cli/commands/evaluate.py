@@ -1,9 +1,9 @@
-"""``earmark evaluate``"""
+"""``earmark evaluate``: cross-validate a method, and print its scores beside the baselines'."""
 
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,8 +11,14 @@ from ...engine.runtime.phrases import counted, first_few
 from ..options import PATH, baseline_option, json_option, method_options, project_argument
 from ..terminal import TerminalProgress
 
+if TYPE_CHECKING:
+    from ...engine.evaluation.scores import Evaluation
 
-def _folds(_context: click.Context, _option: click.Parameter, text: str | None) -> int | str | Path | None:
+
+def _parse_folds(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> int | str | Path | None:
+    """Return ``--folds`` as a number of folds, as ``loo``, or as the path of a table."""
     if text is None:
         return None
     try:
@@ -27,7 +33,7 @@ def _folds(_context: click.Context, _option: click.Parameter, text: str | None) 
 @click.command("evaluate")
 @project_argument
 @method_options
-@click.option("--folds", callback=_folds, metavar="N|loo|FILE", help="How to split (default 5).")
+@click.option("--folds", callback=_parse_folds, metavar="N|loo|FILE", help="How to split (default 5).")
 @click.option(
     "--group-by",
     default="recording",
@@ -54,8 +60,6 @@ def command(
 
     With no method options, the method of the project's current rules is scored.
     """
-
-    from ...engine.evaluation.scores import LABEL_FIGURES
     from ...engine.formats.models.evaluation_json import evaluation_as_json
     from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
@@ -63,28 +67,42 @@ def command(
     from ...engine.workflows.learning import method_for
 
     opened = ProjectFolder.open(project)
-    method, thresholds, altered = method_for(opened, **choices), {}, {}
+    method = method_for(opened, **choices)
+    thresholds, altered = {}, {}
     if set(choices) <= {"seed"} and opened.current_model():
         model = current_model(opened)
-        method, thresholds, altered = replace(model.method, **choices), model.thresholds, model.altered
+        method = replace(model.method, **choices)
+        thresholds, altered = model.thresholds, model.altered
     with TerminalProgress() as progress:
         if altered:
             progress.warn(
                 f"edits and imports are not scored, so these are not the rules of: {first_few(list(altered))}"
             )
         evaluation = evaluate(
-            opened, method, progress, folds, test_fold, events, group_by, thresholds, baselines
+            opened,
+            method,
+            progress,
+            folds=folds,
+            test_fold=test_fold,
+            events=events,
+            group_by=group_by,
+            thresholds=thresholds,
+            baselines=baselines,
         )
     if as_json:
-        click.echo(
-            json.dumps(
-                {**evaluation_as_json(evaluation), "options": method.describe(), "altered": altered}, indent=2
-            )
-        )
+        result = {**evaluation_as_json(evaluation), "options": method.describe(), "altered": altered}
+        click.echo(json.dumps(result, indent=2))
         return
     click.echo(
         f"{method.describe()}\n{counted(evaluation.recordings, method.medium.unit)}, {evaluation.scheme}\n"
     )
+    _print_overall(evaluation)
+    if by_label:
+        _print_by_label(evaluation)
+
+
+def _print_overall(evaluation: "Evaluation") -> None:
+    """Print the figures over all labels, with a column for the rules and one for each baseline."""
     widths = [max(15, len(name) + 2) for name in evaluation.methods]
     for title, values in [("", list(evaluation.methods)), *evaluation.table()]:
         click.echo(f"{title:<24}" + "".join(map(str.rjust, values, widths)))
@@ -93,11 +111,16 @@ def command(
         click.echo(
             f"\nThresholds moved by hand, which flatters the figures if they were picked from them: {moved}"
         )
-    if by_label:
-        width = max(map(len, evaluation.labels)) + 2
-        click.echo(
-            f"\n{'':<{width}}{'Examples':>9}" + "".join(f"{title:>18}" for title in LABEL_FIGURES.values())
-        )
-        for label, scores in evaluation.labels.items():
-            figures = "".join(f"{scores.text(key):>18}" for key in LABEL_FIGURES)
-            click.echo(f"{label:<{width}}{scores.examples:>9}{figures}{'  too few' * scores.too_few}")
+
+
+def _print_by_label(evaluation: "Evaluation") -> None:
+    """Print each label's figures, with their intervals."""
+    from ...engine.evaluation.scores import LABEL_FIGURES
+
+    width = max(map(len, evaluation.labels)) + 2
+    titles = "".join(f"{title:>18}" for title in LABEL_FIGURES.values())
+    click.echo(f"\n{'':<{width}}{'Examples':>9}{titles}")
+    for label, scores in evaluation.labels.items():
+        figures = "".join(f"{scores.text(key):>18}" for key in LABEL_FIGURES)
+        caution = "  too few" if scores.too_few else ""
+        click.echo(f"{label:<{width}}{scores.examples:>9}{figures}{caution}")

@@ -1,4 +1,4 @@
-"""``earmark export``"""
+"""``earmark export``: write annotations, detections, a model, sounds or bags for other programs."""
 
 from pathlib import Path
 
@@ -8,12 +8,14 @@ from ...engine.runtime.phrases import counted
 from ..options import PATH, project_argument
 from ..terminal import TerminalProgress
 
-_MARKS = ("raven", "raven-multi", "audacity", "csv", "clips")
+_MARK_FORMATS = ("raven", "raven-multi", "audacity", "csv", "clips")
 
 
 @click.command("export")
 @project_argument
-@click.option("--format", "kind", type=click.Choice([*_MARKS, "model", "fragments", "arff"]), required=True)
+@click.option(
+    "--format", "format_", type=click.Choice([*_MARK_FORMATS, "model", "fragments", "arff"]), required=True
+)
 @click.option(
     "--out",
     type=PATH,
@@ -32,7 +34,7 @@ _MARKS = ("raven", "raven-multi", "audacity", "csv", "clips")
 @click.option("--concept", help="Fragments: all the sounds of this concept.")
 def command(
     project: Path,
-    kind: str,
+    format_: str,
     out: Path,
     what: str | None,
     verified_only: bool,
@@ -40,12 +42,15 @@ def command(
     concept: str | None,
 ) -> None:
     """Write annotations or detections for other programs, a model file, a concept's sounds, or the bags."""
-    if kind in _MARKS and concept is None:
-        _export_marks(project, kind, out, what, verified_only, label)
+    if format_ in _MARK_FORMATS and concept is None:
+        _export_marks(project, format_, out, what=what, verified_only=verified_only, label=label)
         return
     if what or verified_only:
-        raise click.UsageError(f"--what and --verified-only go with these formats: {', '.join(_MARKS)}")
-    if (label is not None) + (concept is not None) != (kind == "fragments"):
+        raise click.UsageError(
+            f"--what and --verified-only go with these formats: {', '.join(_MARK_FORMATS)}"
+        )
+    given = [name for name in (label, concept) if name is not None]
+    if len(given) != (1 if format_ == "fragments" else 0):
         raise click.UsageError("fragments need either --label or --concept; models and bags take neither")
     from ...engine.formats.models.model_file import pack_model
     from ...engine.project.models import current_model, model_if_any
@@ -54,14 +59,14 @@ def command(
     from ...engine.workflows.learning import analyse, next_method
 
     opened = ProjectFolder.open(project)
-    if kind == "arff":
+    if format_ == "arff":
         with TerminalProgress() as progress:
             method = next_method(opened, model_if_any(opened))
             count = len(export_arff(opened, method, out, progress).bags)
         click.echo(f"Wrote {counted(count, 'bag')} to {out}.")
         return
     model = current_model(opened)
-    if kind == "model":
+    if format_ == "model":
         pack_model(model, out)
         click.echo(f"Wrote {out}.")
         return
@@ -77,26 +82,30 @@ def command(
 
 
 def _export_marks(
-    project: Path, kind: str, out: Path, what: str | None, verified_only: bool, label: str | None
+    project: Path, format_: str, out: Path, what: str | None, verified_only: bool, label: str | None
 ) -> None:
+    """Export annotations or detections. Without ``what``, it takes the first kind that the project has."""
     from ...engine.core.species import resolve_label
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.project.stored_detections import stored_detections
     from ...engine.workflows.exporting import MarkSelection, export_marks
 
-    opened, found = ProjectFolder.open(project), None
-    runs, has_rules = opened.runs(), opened.current_model() is not None
+    opened = ProjectFolder.open(project)
+    runs = opened.runs()
+    has_rules = opened.current_model() is not None
     if what is None:
         marked = any(each.is_mark for recording in opened.recordings() for each in recording.annotations)
         what = "detections" if not marked and (runs or has_rules) else "annotations"
+    detections = None
     with TerminalProgress() as progress:
         if what == "rules" or (what == "detections" and has_rules and not runs):
             from ...engine.findings.rule_detections import rule_detections
             from ...engine.workflows.learning import analyse_current
 
-            found = rule_detections(analyse_current(opened, progress).findings, progress)
+            detections = rule_detections(analyse_current(opened, progress).findings, progress)
         elif what == "detections":
-            found = stored_detections(opened).found
+            detections = stored_detections(opened).found
         labels = () if label is None else (resolve_label(label, opened.species()),)
-        written = export_marks(opened, MarkSelection(found, verified_only, labels), kind, out, progress)
+        selection = MarkSelection(detections, verified_only=verified_only, labels=labels)
+        written = export_marks(opened, selection, format_, out=out, progress=progress)
     click.echo(f"Wrote {written} to {out}.")

@@ -1,4 +1,4 @@
-"""``earmark history``, ``undo`` and ``redo``"""
+"""``earmark history``, ``undo`` and ``redo``: list a project's edits, and step through them."""
 
 import json
 from dataclasses import asdict
@@ -22,7 +22,7 @@ def command(project: Path, as_json: bool) -> None:
         click.echo(json.dumps({"edits": [asdict(entry) for entry in entries]}, indent=2))
         return
     for entry in entries:
-        undone = entry.undone and f"  [undone {utc_minute(entry.undone)} by {entry.undone_by}]"
+        undone = f"  [undone {utc_minute(entry.undone)} by {entry.undone_by}]" if entry.undone else ""
         click.echo(f"{utc_minute(entry.made)}  {entry.author}  {entry.summary}{undone}")
 
 

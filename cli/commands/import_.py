@@ -1,4 +1,4 @@
-"""``earmark import``"""
+"""``earmark import``: bring labels, annotations, detections, sites, a model or a scan into a project."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -51,22 +51,29 @@ def command(
     from ...engine.workflows.importing import ImportOptions, import_files, import_scan
     from ...engine.workflows.setup import reload_recordings
 
-    model = kind == "model" or (kind is None and any(map(is_model_file, files)))
-    if model and len(files) != 1:
+    is_model = kind == "model" or (kind is None and any(map(is_model_file, files)))
+    if is_model and len(files) != 1:
         raise click.UsageError("a model must be imported on its own")
-    scans = set() if kind or picks or weak is not None else set(map(scan_folder_of, files))
-    if scans - {None} and len(scans) != 1:
+    scan_folders = set() if kind or picks or weak is not None else set(map(scan_folder_of, files))
+    if scan_folders - {None} and len(scan_folders) != 1:
         raise click.UsageError("a scan must be imported on its own")
     with TerminalProgress() as progress:
         opened = ProjectFolder.open(project)
         if reload:
             click.echo(f"Found {counted(reload_recordings(opened, progress), 'new recording')}.")
-        if model:
+        if is_model:
             from ...engine.workflows.learning import import_model
 
             click.echo(f"Imported {import_model(opened, files[0], progress).model.summary()}.")
-        elif scan := next(iter(scans), None):
-            click.echo(import_scan(opened, scan, progress))
+        elif scan_folder := next(iter(scan_folders), None):
+            click.echo(import_scan(opened, scan_folder, progress))
         elif files:
-            options = ImportOptions(kind, picks, unlisted == "absent", weak, recording, audio_rate)
+            options = ImportOptions(
+                kind=kind,
+                picks=picks,
+                unlisted_absent=unlisted == "absent",
+                weak=weak,
+                recording=recording,
+                audio_rate=audio_rate,
+            )
             click.echo(import_files(opened, tables_in(files, progress), progress, options))

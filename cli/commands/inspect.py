@@ -1,4 +1,4 @@
-"""``earmark inspect``"""
+"""``earmark inspect``: show how Earmark reads a file, before it is imported."""
 
 import json
 import sys

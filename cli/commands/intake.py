@@ -1,4 +1,4 @@
-"""``earmark intake``"""
+"""``earmark intake``: sum up a project's recordings, and list the files that need a look."""
 
 import json
 from dataclasses import asdict
@@ -19,5 +19,7 @@ def command(project: Path, as_json: bool) -> None:
     from ...engine.workflows.setup import summarise_project
 
     with TerminalProgress() as progress:
-        intake = summarise_project(ProjectFolder.open(project), progress)
-    click.echo(json.dumps(asdict(intake), indent=2, default=str) if as_json else "\n".join(intake.lines(20)))
+        summary = summarise_project(ProjectFolder.open(project), progress)
+    click.echo(
+        json.dumps(asdict(summary), indent=2, default=str) if as_json else "\n".join(summary.lines(20))
+    )

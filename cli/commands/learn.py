@@ -1,4 +1,4 @@
-"""``earmark learn``"""
+"""``earmark learn``: learn rules from a project's labelled recordings, for all labels or for one."""
 
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,7 @@ def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
         click.echo(f"Learnt {analysis.model.summary()}.")
     else:
         print_label(analysis.model, label)
-    if (removed := removed_instances(opened, analysis.model.method, analysis.dataset)) is not None:
+    removed = removed_instances(opened, analysis.model.method, analysis.dataset)
+    if removed is not None:
         count = analysis.model.method.medium.count_parts(int(removed.sum()))
         click.echo(f"The operator removed {count} from training.")

@@ -1,4 +1,4 @@
-"""``earmark methods``"""
+"""``earmark methods``: list the methods and baselines that other commands take, with their settings."""
 
 from typing import TYPE_CHECKING
 
@@ -16,14 +16,16 @@ def command() -> None:
     for step, entries in CATALOGUE.items():
         for name, entry in entries.items():
             medium = getattr(entry.factory, "medium", None) if step == "features" else None
-            default = name == next(iter(entries_for(step, medium) if medium else entries))
+            first = next(iter(entries_for(step, medium) if medium else entries))
+            default = " (default)" if name == first else ""
             kind = f", for {medium}" if medium else ""
-            _print(f"--{step} {name}: {entry.title}{kind}{' (default)' * default}", entry, "--set ")
+            _print_entry(f"--{step} {name}: {entry.title}{kind}{default}", entry, "--set ")
     for name, entry in BASELINES.items():
-        _print(f"--baseline {name}[:KEY=VALUE,...]: {entry.title}", entry, "")
+        _print_entry(f"--baseline {name}[:KEY=VALUE,...]: {entry.title}", entry, "")
 
 
-def _print(heading: str, entry: "CatalogueEntry", prefix: str) -> None:
+def _print_entry(heading: str, entry: "CatalogueEntry", prefix: str) -> None:
+    """Print a heading, and then each of a method's settings with its default, after ``prefix``."""
     from ...engine.parameters.setting import ChoiceSetting, NumberSetting, setting_text
 
     click.echo(heading)

@@ -1,4 +1,4 @@
-"""``earmark models``"""
+"""``earmark models``: list the models that a project has had, compare two, or restore one."""
 
 from pathlib import Path
 
@@ -28,18 +28,23 @@ def command(project: Path, other: int | None, restore: int | None) -> None:
             restore_model(opened, restore)
         current = opened.current_model()
         for record in opened.models():
-            mark = "*" if record == current else " "
-            click.echo(f"{mark} {record.id}  {utc_minute(record.created)}  {record.author}  {record.summary}")
+            star = "*" if record == current else " "
+            click.echo(f"{star} {record.id}  {utc_minute(record.created)}  {record.author}  {record.summary}")
         return
     earlier = saved_model(opened, model_record(opened, other))
     with TerminalProgress() as progress:
-        now = analyse_current(opened, progress)
-        changes = compare_models(analyse(opened, earlier, progress, now).findings, now.findings, now.dataset)
+        analysis = analyse_current(opened, progress)
+        earlier_findings = analyse(opened, earlier, progress, analysis).findings
+        changes = compare_models(earlier_findings, analysis.findings, analysis.dataset)
     for change in changes:
         click.echo(
             f"{change.label}: {len(change.gained)} gained, {len(change.lost)} lost; {change.figures()}"
         )
-        for sign, side, rest in (("-", change.before, change.after), ("+", change.after, change.before)):
-            for rule in (rule for rule in side.rules if rule not in rest.rules):
-                click.echo(f"  {sign} {rule}")
+        for sign, side, other_side in (
+            ("-", change.before, change.after),
+            ("+", change.after, change.before),
+        ):
+            for rule in side.rules:
+                if rule not in other_side.rules:
+                    click.echo(f"  {sign} {rule}")
     click.echo(f"{counted(len(changes), 'label')} changed. The figures are not held out.")

@@ -1,4 +1,4 @@
-"""``earmark new``"""
+"""``earmark new``: start a project from recordings, images or feature bags."""
 
 from pathlib import Path
 
@@ -46,11 +46,14 @@ def command(
     )
 
     setup = ProjectSetup(
-        ImportOptions(None, picks, unlisted == "absent"), folders == "labels", channel, time_zone
+        table=ImportOptions(picks=picks, unlisted_absent=unlisted == "absent"),
+        folder_labels=folders == "labels",
+        channel=channel,
+        time_zone=time_zone,
     )
     with TerminalProgress() as progress:
-        created = create_project(project, source, labels, progress, setup)
-        intake = summarise_project(created, progress, recheck=False)
+        created = create_project(project, source, labels=labels, progress=progress, setup=setup)
+        summary = summarise_project(created, progress, recheck=False)
     click.echo(f"Created {project}: {summarise_recordings(created.recordings(), created.source())}.")
-    for line in intake.lines(3):
+    for line in summary.lines(3):
         click.echo(f"  {line}")

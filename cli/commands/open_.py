@@ -1,4 +1,4 @@
-"""``earmark open``, which is also what ``earmark`` and ``earmark PROJECT`` do."""
+"""``earmark open``: start the app, as ``earmark`` and ``earmark PROJECT`` also do."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""``earmark relink``"""
+"""``earmark relink``: tell a project where its recordings have moved to."""
 
 from pathlib import Path
 

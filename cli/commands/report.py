@@ -1,4 +1,4 @@
-"""``earmark report``"""
+"""``earmark report``: write a project's rules and scores as a document to share."""
 
 from pathlib import Path
 
@@ -35,5 +35,5 @@ def command(project: Path, out: Path, labels: tuple[str, ...]) -> None:
         write_rules_csv(model, out, labels or None)
     else:
         with TerminalProgress() as progress:
-            export_report(opened, analyse(opened, model, progress), out, progress, labels or None)
+            export_report(opened, analyse(opened, model, progress), out, progress, labels=labels or None)
     click.echo(f"Wrote {out}.")

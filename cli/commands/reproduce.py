@@ -1,4 +1,4 @@
-"""``earmark reproduce``"""
+"""``earmark reproduce``: rerun the papers' experiments, and compare the figures with the published ones."""
 
 import json
 from pathlib import Path
@@ -39,7 +39,9 @@ def command(name: str | None, data: Path | None, out: Path, quick: bool, as_json
         results[key] = result.as_json()
         if not as_json:
             click.echo(f"{result.chart.title}\n{result.setup}\n")
-            print_table([("", "Ours", "Published", "Always absent"), *(its.cells for its in result.figures)])
+            print_table(
+                [("", "Ours", "Published", "Always absent"), *(figure.cells for figure in result.figures)]
+            )
             click.echo("\n".join(["", *map(str, result.claims), f"Wrote {out / key}.png and .csv.\n"]))
     if as_json:
         click.echo(json.dumps({"experiments": results}, indent=2))

@@ -1,4 +1,4 @@
-"""``earmark rules``"""
+"""``earmark rules``: print a model's rules, in the form that other commands print them in too."""
 
 import json
 from pathlib import Path
@@ -29,6 +29,7 @@ def command(project: Path, as_json: bool) -> None:
 
 
 def print_rules(model: "Model") -> None:
+    """Print the rules of all a model's labels."""
     for label in model.labels:
         print_label(model, label)
         click.echo()
@@ -36,6 +37,7 @@ def print_rules(model: "Model") -> None:
 
 
 def print_label(model: "Model", label: str) -> None:
+    """Print one label's rules with their training figures, and describe the concepts that they name."""
     from ...engine.evaluation.scores import ENOUGH_EXAMPLES
 
     caution = ", too few to trust" if model.examples[label] < ENOUGH_EXAMPLES else ""

@@ -1,4 +1,4 @@
-"""``earmark scan``"""
+"""``earmark scan``: apply a model's rules to a folder, such as a season of recordings."""
 
 from pathlib import Path
 
@@ -35,6 +35,8 @@ def command(
     from ...engine.workflows.season import scan
 
     with TerminalProgress() as progress:
-        rules, channel = open_model(model), channel_of(model) if channel is None else channel
+        rules = open_model(model)
+        if channel is None:
+            channel = channel_of(model)
         summary = scan(rules, source, out, progress, jobs, scheduler=scheduler, channel=channel)
     click.echo(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")

@@ -1,4 +1,4 @@
-"""``earmark settings``"""
+"""``earmark settings``: show or change a project's channel and time zone."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ def command(project: Path, channel: int | None, time_zone: str | None) -> None:
     from ...engine.workflows.setup import set_recording_settings
 
     opened = ProjectFolder.open(project)
-    if (channel, time_zone) != (None, None):
+    if channel is not None or time_zone is not None:
         set_recording_settings(opened, channel, time_zone)
     click.echo(f"Channel: {opened.setting(settings.CHANNEL) or 'the mean of all'}")
     click.echo(f"Time zone: {opened.setting(settings.TIME_ZONE) or 'none; times are shown as recorded'}")

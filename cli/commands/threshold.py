@@ -1,4 +1,4 @@
-"""``earmark threshold``"""
+"""``earmark threshold``: make one label's rules stricter or looser."""
 
 from pathlib import Path
 
@@ -26,5 +26,5 @@ def command(project: Path, label: str, value: float) -> None:
     opened = ProjectFolder.open(project)
     with TerminalProgress() as progress:
         analysis = analyse_current(opened, progress)
-        model = set_threshold(opened, analysis, label, value, progress).model
+        model = set_threshold(opened, analysis, label, value, progress=progress).model
     print_label(model, label)
