@@ -12,6 +12,7 @@ from ..concepts.published.instance_selection import usual_sigma
 from ..concepts.scaling import fit_scaling, sample_instances
 from ..core.dataset import Dataset
 from ..core.errors import DataError
+from ..core.training_set import TrainingSet
 from ..evaluation.cross_validation import cross_validate
 from ..evaluation.metrics import summarise
 from ..evaluation.rule_shape import rule_shape
@@ -68,6 +69,7 @@ def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
     absent_accuracy = summarise(dataset.truth(), np.zeros(dataset.truth().shape))[0]["accuracy"]
     figures: list[Mapping[str, float | None]] = []
     details, failures = [], []
+    training_sets: dict[int, TrainingSet] = {}
     for value in values:
         method = base.changed({key: value})
         quiet = progress.quiet()
@@ -75,7 +77,9 @@ def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
             model = fit_rule_model(
                 method.detector(), method.learner(), training, seed=method.seed, progress=quiet
             )
-            held_out = cross_validate(dataset, method, folds, scheme=scheme, progress=quiet)
+            held_out = cross_validate(
+                dataset, method, folds, scheme=scheme, progress=quiet, training_sets=training_sets
+            )
         except DataError as error:
             failures.append(f"{symbol} = {value:g}: {error}.")
             figures.append({"always_absent_accuracy": absent_accuracy})

@@ -25,10 +25,13 @@ def cross_validate(
     progress: Progress,
     test_fold: int | None = None,
     events: Mapping[str, Sequence[Annotation]] | None = None,
+    *,
+    training_sets: dict[int, TrainingSet] | None = None,
 ) -> HeldOut:
     """Score each fold's recordings with a model learnt from the other folds, or only those of ``test_fold``.
 
     ``folds`` has a number for each recording, and ``events`` is keyed by recording path.
+    ``training_sets`` keeps each fold's training set for further calls with the same folds and operator.
     """
     labels, truth = dataset.labels, dataset.truth()
     numbers = np.unique(folds).tolist()
@@ -38,14 +41,21 @@ def cross_validate(
     scores, reach = np.zeros(truth.shape, np.float32), np.zeros(truth.shape, np.float32)
     instances = np.zeros(truth.shape, np.int32)
     rules_per_label, lengths, hits = [], [], []
+    training_sets = {} if training_sets is None else training_sets
     progress.stage("Cross-validating", len(tested))
     for fold in tested:
         held_out = folds == fold
-        train, test = dataset.select(~held_out), dataset.select(held_out)
-        training = TrainingSet(*train.clips(), truth=truth[~held_out], labels=labels, layout=method.layout)
-        training, _ = training.thinned(method.bag_operator(), progress.quiet())
+        test = dataset.select(held_out)
+        if fold not in training_sets:
+            bags, owners = dataset.select(~held_out).clips()
+            whole = TrainingSet(bags, owners, truth=truth[~held_out], labels=labels, layout=method.layout)
+            training_sets[fold], _ = whole.thinned(method.bag_operator(), progress.quiet())
         model = fit_rule_model(
-            method.detector(), method.learner(), training, seed=method.seed, progress=progress.quiet()
+            method.detector(),
+            method.learner(),
+            training_sets[fold],
+            seed=method.seed,
+            progress=progress.quiet(),
         )
         scores[held_out], reach[held_out], instances[held_out] = _predict(model, test, progress)
         rules_per_label.append(len(model.rules) / len(labels))

@@ -106,10 +106,9 @@ class Judgement:
             Scope.CLIP: f"The clip from {annotation.start_s:g} to {annotation.end_s:.5g} s",
             Scope.BOX: f"A drawn box {sound}",
             Scope.SOUND: f"A sound {sound}",
+            Scope.SPAN: f"A sound {sound}",
         }[annotation.scope]
-        verdict = (
-            str(annotation.verdict) if annotation.is_boxed else STATE_NAMES[STATE_OF[annotation.verdict]]
-        )
+        verdict = str(annotation.verdict) if annotation.is_mark else STATE_NAMES[STATE_OF[annotation.verdict]]
         return [self.path, about, verdict, annotation.note, annotation.author, utc_minute(annotation.made)]
 
 
