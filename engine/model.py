@@ -19,6 +19,11 @@ EDITED, IMPORTED = "edited", "imported"
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A method, with the concepts and rules that it learnt and a person's corrections to them.
+
+    It never changes. The methods that revise it return a copy.
+    """
+
     method: Method
     classifier: RuleModel
     concepts: Mapping[str, Concept]
@@ -39,14 +44,17 @@ class Model:
 
     @property
     def rules(self) -> RuleSet:
+        """Every label's rules, whether switched on or off."""
         return self.classifier.rules
 
     @property
     def bank(self) -> ConceptBank:
+        """The shapes against which instances are matched, one for each concept."""
         return self.classifier.bank
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """Every label that the model knows, with or without a rule."""
         return tuple(self.examples)
 
     @property
@@ -56,13 +64,17 @@ class Model:
 
     @property
     def thresholds(self) -> dict[str, float]:
-        """For each label whose threshold a person has moved, where it is now."""
-        required = ((rule.label, c.boundary) for rule in self.rules for c in rule.conditions if c.present)
-        return {str(label): threshold for label, threshold in required if threshold != MEMBERSHIP}
+        """The threshold of each label for which a person has moved it."""
+        return {
+            str(rule.label): condition.boundary
+            for rule in self.rules
+            for condition in rule.conditions
+            if condition.present and condition.boundary != MEMBERSHIP
+        }
 
     @property
     def clusters(self) -> dict[str, Ball]:
-        """The concepts that clustering made and that nobody has taken up yet."""
+        """The shapes, by id, of the concepts that clustering made and that nobody has taken up yet."""
         return {
             id_: shape
             for id_, shape in self.bank.shapes.items()
@@ -85,7 +97,10 @@ class Model:
         rules: Iterable[Rule] | None = None,
         examples: Mapping[str, int] | None = None,
     ) -> "Model":
-        """A copy with other parts. A label that a rule brings in has no examples until it is measured."""
+        """Return a copy with the given parts in place of its own.
+
+        A label that a rule brings in has no examples until it is measured.
+        """
         by_id = self.concepts if concepts is None else {concept.id: concept for concept in concepts}
         rules = sorted(self.rules if rules is None else rules, key=lambda rule: label_order(str(rule.label)))
         counts = {
@@ -111,15 +126,18 @@ class Model:
         )
 
     def check_label(self, label: str) -> None:
+        """Raise `SettingError` unless the model has a label."""
         if label not in self.labels:
             raise SettingError(f"there is no label {label!r}; choose from: {first_few(self.labels)}")
 
     def concept(self, id_: str) -> Concept:
+        """Return the concept with an id, or raise `SettingError`."""
         if id_ not in self.concepts:
             raise SettingError(f"there is no concept {id_!r}; choose from: {first_few(list(self.concepts))}")
         return self.concepts[id_]
 
     def rule(self, id_: str) -> Rule:
+        """Return the rule with an id, or raise `SettingError`."""
         if (rule := self.rules.get(id_)) is None:
             raise SettingError(
                 f"there is no rule {id_!r}; choose from: {first_few([r.id for r in self.rules])}"
@@ -127,17 +145,19 @@ class Model:
         return rule
 
     def wording(self, rule: Rule) -> str:
+        """Return a rule in words, with each concept's name or description in place of its id."""
         return rule.worded({concept: self.concepts[concept].gloss for concept in rule.concepts})
 
     @property
     def unit(self) -> str:
-        """What its examples are called."""
+        """The word for one of its examples, such as ``recording`` or ``image``."""
         return self.method.medium.unit
 
     def summary(self) -> str:
-        rules = sum(rule.enabled for rule in self.rules)
+        """Sum up the model in a line, such as ``4 rules for 3 labels from 9 concepts in 80 recordings``."""
+        enabled = sum(rule.enabled for rule in self.rules)
         return (
-            f"{counted(rules, 'rule')} for {counted(len(self.labels), 'label')} from "
+            f"{counted(enabled, 'rule')} for {counted(len(self.labels), 'label')} from "
             f"{counted(len(self.concepts), 'concept')} in {counted(self.recordings, self.unit)}"
         )
 
@@ -150,10 +170,8 @@ def with_threshold(rule: Rule, threshold: float) -> Rule:
 
     def moved(condition: Condition) -> Condition:
         stays_unprinted = condition.threshold is None and threshold == MEMBERSHIP
-        return (
-            replace(condition, threshold=threshold)
-            if condition.present and not stays_unprinted
-            else condition
-        )
+        if not condition.present or stays_unprinted:
+            return condition
+        return replace(condition, threshold=threshold)
 
     return replace(rule, conditions=tuple(map(moved, rule.conditions)))

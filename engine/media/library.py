@@ -18,11 +18,14 @@ Track = Path | Channel
 
 
 def track_of(path: Path, channel: int) -> Track:
+    """Return one channel of a file, counted from 1, or the mean of all for channel 0."""
     return Channel(path, channel) if channel else path
 
 
 @dataclass(frozen=True)
 class Library:
+    """The folders that hold a project's files, and the channel that it listens to."""
+
     folder: Path
     channel: int = 0
     """0 is the mean of all."""
@@ -30,8 +33,13 @@ class Library:
     """Other folders, each with the name, such as ``[season]``, that its recordings' paths start with."""
 
     def file(self, path: str) -> Path:
+        """Return where on disk the recording with a project path lies."""
         first, _, rest = path.partition("/")
-        return next((folder / rest for name, folder in self.scanned if name == first), self.folder / path)
+        for name, folder in self.scanned:
+            if name == first:
+                return folder / rest
+        return self.folder / path
 
     def track(self, path: str) -> Track:
+        """Return the audio to read for a project path: its file, and the library's channel."""
         return track_of(self.file(path), self.channel)

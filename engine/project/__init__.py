@@ -1,1 +1,1 @@
-"""The project folder."""
+"""A project on disk: its database, settings, history of edits and saved models."""

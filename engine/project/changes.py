@@ -20,7 +20,7 @@ class Revision:
     undone: frozenset[int]
     """The entries that were undone and could be redone."""
     forgotten: frozenset[int]
-    """Those that were undone before something new was done. The record of their rows is gone."""
+    """The entries that were undone before something new was done. The record of their rows is gone."""
     files: int
     """The value of `FILES_REVISION`."""
 
@@ -30,13 +30,13 @@ class Changes:
     """Which rows differ between an earlier revision and the present one."""
 
     revision: Revision
-    """The present one."""
+    """The present revision."""
     everything: bool = False
     """Recordings have come, gone or moved, or a label has a new name, so the sets below do not tell all."""
     recordings: set[int] = field(default_factory=set)
-    """The ids of those whose labels, annotations or status may differ."""
+    """The ids of the recordings whose labels, annotations or status may differ."""
     settings: set[str] = field(default_factory=set)
-    """The keys of those that edits have changed."""
+    """The keys of the settings that edits have changed."""
     entries: set[int] = field(default_factory=set)
     """The ids of the history's entries that are new or differ."""
 
@@ -70,20 +70,21 @@ def read_changes(database: sqlite3.Connection, since: Revision) -> Changes:
             "SELECT iif(length(changes) <= ?, changes, NULL) FROM history WHERE id = ?",
             (_LONGEST_FOLLOWED, entry),
         ).fetchall():
-            _follow(database, record, changes)
+            _add_edit(database, record, changes)
     return changes
 
 
-def _follow(database: sqlite3.Connection, record: str | None, changes: Changes) -> None:
+def _add_edit(database: sqlite3.Connection, record: str | None, changes: Changes) -> None:
     """Add the rows in one edit's record. If it is too long or is damaged, anything may have changed."""
     try:
         for row_change in json.loads(record or ""):
-            _note(database, row_change, changes)
+            _add_row(database, row_change, changes)
     except (ValueError, KeyError, TypeError):
         changes.everything = True
 
 
-def _note(database: sqlite3.Connection, row_change: RowChange, changes: Changes) -> None:
+def _add_row(database: sqlite3.Connection, row_change: RowChange, changes: Changes) -> None:
+    """Add the recording, setting or history entry that one changed row belongs to."""
     table, before, after = row_change
     row = {**(before or {}), **(after or {})}
     updated = before is not None and after is not None

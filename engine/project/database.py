@@ -8,6 +8,7 @@ from pathlib import Path
 from ..core.errors import InputError
 
 PATIENCE_S = 10.0
+"""How long to wait for another program to release the database."""
 _UNWRITABLE = "cannot be changed, since its folder is read-only; copy the project to where you can write"
 _CAUSES = {
     sqlite3.SQLITE_FULL: "cannot be changed, since the disk is full; nothing was changed",
@@ -20,6 +21,10 @@ _CAUSES = {
 
 @contextmanager
 def transaction(path: Path, *, new: bool = False) -> Iterator[sqlite3.Connection]:
+    """Open a connection that commits when the block ends, or rolls back if it raises.
+
+    SQLite's errors become `InputError`. The file must exist unless it is ``new``.
+    """
     # The default rollback journal is kept on purpose: a copy of a folder with an open WAL loses data.
     if not new and not path.exists():
         raise InputError(path, "has gone; was the project moved or deleted?")

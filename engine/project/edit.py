@@ -9,38 +9,47 @@ from ..core.annotation import Annotation, Verdict
 from ..core.origin import Origin
 from ..core.recording import PRESENT, FileInfo, Recording
 from ..core.species import Species
+from ..formats.models.model_edits import Edits
 from .queries import read_recordings
 from .settings import CURRENT_MODEL, ProjectSetting, Value
-
-ModelEdits = Mapping[tuple[str, str], str | None]
-"""By (part, id): the JSON that takes the place of that part of a saved model, or None to remove it."""
 
 
 @dataclass(frozen=True)
 class Edit:
+    """An open transaction on a project, with a method for each change that can be made in it.
+
+    Get one from `ProjectFolder.editing`, which makes it undoable, or from `ProjectFolder.outside_history`.
+    """
+
     database: sqlite3.Connection
     author: str
     made: str
+    """When the edit was made: in UTC, as ISO 8601."""
     concerns: set[str] = field(default_factory=set)
     """The labels under which the history lists it."""
 
     def set_setting(self, setting: ProjectSetting[Value], value: Value) -> None:
+        """Store a setting's value."""
         self.database.execute(
             "INSERT INTO settings VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
             (setting.key, json.dumps(value)),
         )
 
     def recordings(self) -> tuple[Recording, ...]:
-        """As they are within the transaction."""
+        """Return every recording, with the changes that this transaction has made so far."""
         return read_recordings(self.database)
 
     def label_id(self, label: str) -> int:
-        """A label that is new joins the species list."""
+        """Return a label's id, adding it to the species list if it is new."""
         found = self.database.execute("SELECT id FROM labels WHERE name = ?", (label,)).fetchone()
-        add = "INSERT INTO labels (name) VALUES (?) RETURNING id"
-        return (found or self.database.execute(add, (label,)).fetchone())[0]
+        if found:
+            return found[0]
+        return self.database.execute(
+            "INSERT INTO labels (name) VALUES (?) RETURNING id", (label,)
+        ).fetchone()[0]
 
     def put_species(self, species: Species) -> None:
+        """Add a species, or replace its common and scientific names."""
         self.database.execute(
             "UPDATE labels SET common = ?, scientific = ? WHERE id = ?",
             (species.common, species.scientific, self.label_id(species.label)),
@@ -48,34 +57,41 @@ class Edit:
 
     def set_lists(self, lists: Mapping[str, Sequence[str] | None]) -> None:
         """Replace the species lists of the recordings at these paths. None makes one unchecked."""
-        sources = dict(self.database.execute("SELECT path, id FROM sources").fetchall())
-        labels = {
-            name: self.label_id(name)
-            for name in dict.fromkeys(n for its in lists.values() for n in its or ())
-        }
+        recording_ids = dict(self.database.execute("SELECT path, id FROM sources").fetchall())
+        used_labels = dict.fromkeys(name for names in lists.values() for name in names or ())
+        label_ids = {name: self.label_id(name) for name in used_labels}
         old = set(self.database.execute("SELECT source, label, state FROM source_labels"))
         new = {
-            (sources[path], labels[name], PRESENT) for path, names in lists.items() for name in names or ()
+            (recording_ids[path], label_ids[name], PRESENT)
+            for path, names in lists.items()
+            for name in names or ()
         }
-        named = {sources[path] for path in lists}
+        replaced = {recording_ids[path] for path in lists}
         self.database.executemany(
             "DELETE FROM source_labels WHERE source = ? AND label = ? AND state = ?",
-            sorted(row for row in old - new if row[0] in named),
+            sorted(row for row in old - new if row[0] in replaced),
         )
         self.database.executemany("INSERT INTO source_labels VALUES (?, ?, ?)", sorted(new - old))
         self.database.executemany(
             "UPDATE sources SET checked = ?, listed_by = '' WHERE id = ?",
-            [(names is not None, sources[path]) for path, names in lists.items()],
+            [(names is not None, recording_ids[path]) for path, names in lists.items()],
         )
 
-    def set_complete(self, source: int, complete: bool, *, timed: bool = False, listed_by: str = "") -> None:
+    def set_complete(
+        self, recording_id: int, complete: bool, *, timed: bool = False, listed_by: str = ""
+    ) -> None:
+        """Set whether the labels that a recording does not list are absent, rather than unchecked.
+
+        ``timed`` and ``listed_by`` are as in `RecordingDetails`.
+        """
         self.database.execute(
             "UPDATE sources SET checked = ?, timed = ?, listed_by = ? WHERE id = ?",
-            (complete, timed, listed_by, source),
+            (complete, timed, listed_by, recording_id),
         )
 
     def move_recordings(self, paths: Mapping[int, str]) -> None:
-        """By way of names that no file has, since two may have swapped places."""
+        """Give recordings, by id, their new paths."""
+        # By way of names that no file has, since two may have swapped places.
         for prefix in ("/", ""):
             self.database.executemany(
                 "UPDATE sources SET path = ? WHERE id = ?",
@@ -83,7 +99,7 @@ class Edit:
             )
 
     def put_scanned(self, path: str, fingerprint: str | None, info: FileInfo, origin: Origin) -> int:
-        """Add a recording that a scan met, or bring it up to date. Returns its id."""
+        """Add a recording that a scan met, or bring it up to date, and return its id."""
         return self.database.execute(
             """INSERT INTO sources
                    (path, fingerprint, status, seconds, sample_rate, message, start_time, recorder, scanned)
@@ -94,51 +110,73 @@ class Edit:
             (path, fingerprint, *astuple(info), origin.start_time, origin.recorder),
         ).fetchone()[0]
 
-    def set_state(self, source: int, label: str, state: int) -> None:
+    def set_state(self, recording_id: int, label: str, state: int) -> None:
+        """Make a label `PRESENT`, `ABSENT` or `UNCHECKED` in one recording's list."""
         self.database.execute(
             "INSERT INTO source_labels VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state",
-            (source, self.label_id(label), state),
+            (recording_id, self.label_id(label), state),
         )
         self.concerns.add(label)
 
-    def put_annotation(self, source: int, annotation: Annotation) -> int:
-        """Add it, or replace the one with its id. Returns the id."""
-        a = annotation
-        self.concerns.update(filter(None, [a.label]))
-        place = map(float, (a.start_s, a.end_s, a.low_hz, a.high_hz))
-        values = (self.label_id(a.label) if a.label else None, *place, str(a.verdict), str(a.scope), a.note)
+    def put_annotation(self, recording_id: int, annotation: Annotation) -> int:
+        """Add an annotation, or replace the one with its id, and return the id."""
+        label_id = None
+        if annotation.label:
+            self.concerns.add(annotation.label)
+            label_id = self.label_id(annotation.label)
+        edges = (annotation.start_s, annotation.end_s, annotation.low_hz, annotation.high_hz)
         return self.database.execute(
             "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-            (a.id or None, source, *values, self.author, self.made),
+            (
+                annotation.id or None,
+                recording_id,
+                label_id,
+                *map(float, edges),
+                str(annotation.verdict),
+                str(annotation.scope),
+                annotation.note,
+                self.author,
+                self.made,
+            ),
         ).fetchone()[0]
 
     def remove_annotations(self, annotations: Iterable[Annotation]) -> None:
+        """Delete stored annotations."""
         for each in annotations:
             self.database.execute("DELETE FROM annotations WHERE id = ?", (each.id,))
-            self.concerns.update(filter(None, [each.label]))
+            if each.label:
+                self.concerns.add(each.label)
 
     def rename_label(self, old: str, new: str) -> None:
+        """Give a label a name that no other has. The saved models are left to the caller."""
         self.database.execute("UPDATE labels SET name = ? WHERE id = ?", (new, self.label_id(old)))
         self.concerns.add(new)
 
-    def set_verdict(self, annotation: int, verdict: Verdict, note: str) -> None:
-        """Unlike `put_annotation`, this leaves it under its author's name."""
+    def set_verdict(self, annotation_id: int, verdict: Verdict, note: str) -> None:
+        """Change an annotation's verdict and note. Unlike `put_annotation`, this keeps its author."""
         self.database.execute(
-            "UPDATE annotations SET verdict = ?, note = ? WHERE id = ?", (str(verdict), note, annotation)
+            "UPDATE annotations SET verdict = ?, note = ? WHERE id = ?", (str(verdict), note, annotation_id)
         )
 
     def absorb_label(self, old: str, into: str) -> None:
         """Move a label's annotations and history to another, and take it off every list."""
-        ids, run = (self.label_id(into), self.label_id(old)), self.database.execute
-        run("UPDATE annotations SET label = ? WHERE label = ?", ids)
-        run("UPDATE run_labels SET label = ? WHERE label = ?", ids)
-        run("INSERT OR IGNORE INTO history_labels SELECT entry, ? FROM history_labels WHERE label = ?", ids)
-        run("DELETE FROM labels WHERE id = ?", ids[1:])
+        into_id, old_id = self.label_id(into), self.label_id(old)
+        ids = (into_id, old_id)
+        execute = self.database.execute
+        execute("UPDATE annotations SET label = ? WHERE label = ?", ids)
+        execute("UPDATE run_labels SET label = ? WHERE label = ?", ids)
+        execute(
+            "INSERT OR IGNORE INTO history_labels SELECT entry, ? FROM history_labels WHERE label = ?", ids
+        )
+        execute("DELETE FROM labels WHERE id = ?", (old_id,))
         self.concerns.discard(old)
         self.concerns.add(into)
 
     def add_model(self, summary: str, data_digest: str) -> int:
-        """It becomes the current one. Its files must be written before the transaction ends."""
+        """List a new model, make it the current one, and return its id.
+
+        Its files must be written before the transaction ends.
+        """
         (id_,) = self.database.execute(
             "INSERT INTO models (created, data_digest, author, summary) VALUES (?, ?, ?, ?) RETURNING id",
             (self.made, data_digest, self.author, summary),
@@ -146,15 +184,18 @@ class Edit:
         self.choose_model(id_)
         return id_
 
-    def choose_model(self, model: int) -> None:
-        self.set_setting(CURRENT_MODEL, model)
+    def choose_model(self, model_id: int) -> None:
+        """Make a saved model the current one."""
+        self.set_setting(CURRENT_MODEL, model_id)
 
     def replace_model_digest(self, old: str, new: str) -> None:
+        """Mark the models that were learnt from data with one digest as learnt from another's."""
         self.database.execute("UPDATE models SET data_digest = ? WHERE data_digest = ?", (new, old))
 
-    def change_model(self, model: int, edits: ModelEdits) -> None:
+    def change_model(self, model_id: int, edits: Edits) -> None:
+        """Store edits to a saved model, each in place of any earlier edit to the same part."""
         self.database.executemany(
             """INSERT INTO model_edits VALUES (?, ?, ?, ?)
                ON CONFLICT DO UPDATE SET content = excluded.content""",
-            [(model, *key, content) for key, content in edits.items()],
+            [(model_id, *key, content) for key, content in edits.items()],
         )

@@ -13,11 +13,12 @@ from ..runtime.atomic_files import write_file
 
 
 def keep_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
-    words = json.dumps([key, held_out.scheme, held_out.paths, held_out.labels, held_out.rule_figures])
+    """Save held-out scores, under a key that says which data and folds they are for."""
+    metadata = json.dumps([key, held_out.scheme, held_out.paths, held_out.labels, held_out.rule_figures])
     content = io.BytesIO()
     np.savez(
         content,
-        words=np.frombuffer(words.encode(), np.uint8),
+        words=np.frombuffer(metadata.encode(), np.uint8),
         truth=held_out.truth,
         scores=held_out.scores,
         reach=held_out.reach,
@@ -27,11 +28,21 @@ def keep_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
 
 
 def recall_held_out(path: Path) -> tuple[list[str], HeldOut] | None:
-    """With the key that it was kept under."""
+    """Return the saved key and scores, or None if the file is missing or damaged."""
     try:
-        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as kept:
-            key, scheme, paths, labels, figures = json.loads(kept["words"].tobytes())
-            arrays = (kept["truth"], kept["scores"], kept["reach"], kept["instances"])
+        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as saved:
+            key, scheme, paths, labels, figures = json.loads(saved["words"].tobytes())
+            truth, scores = saved["truth"], saved["scores"]
+            reach, instances = saved["reach"], saved["instances"]
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         return None
-    return key, HeldOut(scheme, tuple(paths), tuple(labels), *arrays, figures)
+    return key, HeldOut(
+        scheme=scheme,
+        paths=tuple(paths),
+        labels=tuple(labels),
+        truth=truth,
+        scores=scores,
+        reach=reach,
+        instances=instances,
+        rule_figures=figures,
+    )

@@ -34,7 +34,7 @@ class HistoryEntry:
     author: str
     summary: str
     labels: tuple[str, ...]
-    """Those that it concerns."""
+    """The labels that it concerns."""
     undone: str
     """When it was undone, or empty while it stands."""
     undone_by: str
@@ -46,19 +46,19 @@ def watch(database: sqlite3.Connection) -> list[RowChange]:
     changes: list[RowChange] = []
     columns = {table: _columns(database, table) for table in _KEYS}
 
-    def note(table: str, has_old: int, has_new: int, *values: Any) -> None:
+    def note_change(table: str, has_old: int, has_new: int, *values: Any) -> None:
         names = columns[table]
         old = dict(zip(names, values, strict=False)) if has_old else None
         new = dict(zip(names, values[-len(names) :], strict=True)) if has_new else None
         if old and new:
             # Whatever else is in the row, such as a file's status, may change outside the history.
-            kept = [name for name in names if name in _KEYS[table] or old[name] != new[name]]
-            old, new = ({name: row[name] for name in kept} for row in (old, new))
+            recorded = [name for name in names if name in _KEYS[table] or old[name] != new[name]]
+            old, new = ({name: row[name] for name in recorded} for row in (old, new))
         if old != new:
             changes.append((table, old, new))
 
     # A Python function, since SQLite's own JSON rounds its numbers.
-    database.create_function("note_change", -1, note)
+    database.create_function("note_change", -1, note_change)
     database.execute("PRAGMA recursive_triggers = ON")  # Or REPLACE would delete a row unseen.
     for table, names in columns.items():
         for event, rows in (("INSERT", ["NEW"]), ("UPDATE", ["OLD", "NEW"]), ("DELETE", ["OLD"])):
@@ -76,22 +76,28 @@ def replay(database: sqlite3.Connection, stored: str, *, backwards: bool) -> Non
     try:
         changes = [(table, old, new) for table, old, new in json.loads(stored)]
         # Projects get passed around, so nothing read from one goes into SQL unchecked.
-        sound = all({*(old or ()), *(new or ())} <= columns[table] for table, old, new in changes)
+        intact = all({*(old or ()), *(new or ())} <= columns[table] for table, old, new in changes)
     except (ValueError, KeyError, TypeError):
-        changes, sound = [], False
-    if not sound:
+        changes, intact = [], False
+    if not intact:
         raise sqlite3.DatabaseError("its history is damaged")
-    for table, old, new in [(t, b, a) for t, a, b in reversed(changes)] if backwards else changes:
+    if backwards:
+        changes = [(table, new, old) for table, old, new in reversed(changes)]
+    for table, old, new in changes:
         where = " AND ".join(f'"{name}" = ?' for name in _KEYS[table])
         key = [old[name] for name in _KEYS[table]] if old else []
         names = ", ".join(f'"{name}"' for name in new or ())
-        marks = ", ".join("?" * len(new or ()))
+        placeholders = ", ".join("?" * len(new or ()))
         if new is None:
             database.execute(f"DELETE FROM {table} WHERE {where}", key)
         elif old is None:
-            database.execute(f"INSERT OR REPLACE INTO {table} ({names}) VALUES ({marks})", [*new.values()])
+            database.execute(
+                f"INSERT OR REPLACE INTO {table} ({names}) VALUES ({placeholders})", [*new.values()]
+            )
         else:
-            database.execute(f"UPDATE {table} SET ({names}) = ({marks}) WHERE {where}", [*new.values(), *key])
+            database.execute(
+                f"UPDATE {table} SET ({names}) = ({placeholders}) WHERE {where}", [*new.values(), *key]
+            )
 
 
 def _columns(database: sqlite3.Connection, table: str) -> list[str]:

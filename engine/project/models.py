@@ -17,15 +17,19 @@ from .project_folder import DATABASE, ModelRecord, ProjectFolder
 
 
 def saved_model(project: ProjectFolder, record: ModelRecord, known: Model | None = None) -> Model:
-    """The model with its edits. If ``known`` is another state of it, whatever they share is reused."""
-    stamp = (record.path, project.model_edits(record.id))
+    """Load a model with its edits. If ``known`` is another state of it, whatever they share is reused."""
+    edits = project.model_edits(record.id)
+    stamp = (record.path, edits)
     if known and known.stamp == stamp:
         return known
-    same = known and known.stamp and known.stamp[0] == record.path
-    return replace(load_model(*stamp, known.bank.detectors if known and same else None), stamp=stamp)
+    detectors = None
+    if known and known.stamp and known.stamp[0] == record.path:
+        detectors = known.bank.detectors
+    return replace(load_model(record.path, edits, detectors), stamp=stamp)
 
 
 def current_record(project: ProjectFolder) -> ModelRecord:
+    """Return the record of the current model, or raise `InputError` if there is none yet."""
     record = project.current_model()
     if record is None:
         raise InputError(project.folder, "has no rules yet; learn them first")
@@ -33,22 +37,23 @@ def current_record(project: ProjectFolder) -> ModelRecord:
 
 
 def current_model(project: ProjectFolder) -> Model:
+    """Load the current model, or raise `InputError` if there is none yet."""
     return saved_model(project, current_record(project))
 
 
 def model_if_any(project: ProjectFolder) -> Model | None:
-    """The current model, or None if nothing has been learnt, clustered or imported yet."""
+    """Load the current model, or return None if nothing has been learnt, clustered or imported yet."""
     record = project.current_model()
     return saved_model(project, record) if record else None
 
 
 def open_model(path: Path) -> Model:
-    """The model in a model file, or a project's current one."""
+    """Load the model in a model file, or the current one of the project at a path."""
     return current_model(ProjectFolder.open(path)) if _is_project(path) else load_model(path)
 
 
 def channel_of(path: Path) -> int:
-    """The channel that a project listens to. A model file has none of its own."""
+    """Return the channel that the project at a path listens to, or 0 for a model file, which has none."""
     return ProjectFolder.open(path).setting(settings.CHANNEL) if _is_project(path) else 0
 
 
@@ -57,6 +62,7 @@ def _is_project(path: Path) -> bool:
 
 
 def model_record(project: ProjectFolder, number: int) -> ModelRecord:
+    """Return the record of the model with a number, or raise `SettingError`."""
     records = {record.id: record for record in project.models()}
     if number not in records:
         raise SettingError(
@@ -68,15 +74,20 @@ def model_record(project: ProjectFolder, number: int) -> ModelRecord:
 def add_model(
     project: ProjectFolder, model: Model, summary: str, data_digest: str, label: str | None = None
 ) -> Model:
-    """Save a new model and make it the current one. ``label`` is the only one that it changes, if so."""
+    """Save a new model as one edit, make it the current one, and return it as saved.
+
+    Give ``label`` if that is the only one whose rules are new, so that the history lists the edit under it.
+    """
     with project.editing(summary) as edit:
         path = project.model_path(edit.add_model(summary, data_digest))
-        edit.concerns.update(filter(None, [label]))
+        if label:
+            edit.concerns.add(label)
         save_model(model, path)
     return replace(model, stamp=(path, {}))
 
 
 def write_changes(edit: Edit, record: ModelRecord, old: Model, new: Model) -> None:
+    """Store the differences between two states of a saved model, leaving its files as they are."""
     edit.change_model(record.id, edits_between(describe_model(old), describe_model(new)))
 
 
@@ -88,10 +99,9 @@ def restore_model(project: ProjectFolder, number: int) -> None:
 
 
 def known_species(project: ProjectFolder, model: Model | None) -> list[Species]:
-    """The project's species list, and any further labels that came with its model."""
-    species = {
-        each.label: each for each in (*map(Species, model.labels if model else ()), *project.species())
-    }
+    """Return the project's species list, with any further labels that came with its model."""
+    species = {label: Species(label) for label in model.labels} if model else {}
+    species |= {each.label: each for each in project.species()}
     return [species[label] for label in sorted(species, key=label_order)]
 
 

@@ -18,6 +18,7 @@ from ..core.medium import Medium
 from ..core.origin import time_zone
 from ..core.recording import FileHeader, FileInfo, Recording
 from ..core.species import Species, label_order
+from ..formats.models.model_edits import Edits
 from ..media.library import Library
 from ..runtime.author import default_author
 from ..sources import SOURCES, Source
@@ -26,7 +27,7 @@ from . import settings
 from .changes import Changes, Revision, read_changes, read_revision
 from .database import transaction
 from .detection_store import read_run, read_runs
-from .edit import Edit, ModelEdits
+from .edit import Edit
 from .journal import HistoryEntry, replay, watch
 from .queries import read_history, read_recordings
 from .schema import upgrade
@@ -37,22 +38,28 @@ DATABASE = "project.sqlite"
 
 @dataclass(frozen=True)
 class ModelRecord:
+    """What the database says of one saved model, which is known without loading it."""
+
     id: int
     path: Path
     created: str
     data_digest: str
-    """Of the recordings and labels that it was learnt from."""
+    """The digest of the recordings and labels that it was learnt from."""
     author: str
     summary: str
 
     @property
     def scores_path(self) -> Path:
+        """The file beside the model in which its cross-validation is kept."""
         return self.path.with_suffix(".scores")
 
 
 @dataclass(frozen=True)
 class ProjectFolder:
-    """A handle that any thread may use: each call has its own connection, and commits before it returns."""
+    """A project on disk, through which its database is read and edited.
+
+    Any thread may use it: each call has its own connection, and commits before it returns.
+    """
 
     folder: Path
     author: str = field(default_factory=default_author, compare=False)
@@ -68,6 +75,7 @@ class ProjectFolder:
 
     @classmethod
     def open(cls, folder: Path) -> "ProjectFolder":
+        """Open a project by its folder or its database file, upgrading an older format."""
         folder = folder.parent if folder.name == DATABASE else folder
         if not (folder / DATABASE).is_file():
             cause = (
@@ -81,10 +89,12 @@ class ProjectFolder:
 
     @property
     def name(self) -> str:
+        """The folder's name, without ``.earmark``."""
         return self.folder.name.removesuffix(".earmark")
 
     @property
     def cache_folder(self) -> Path:
+        """The folder for what can be worked out again, and so is safe to delete."""
         return self.folder / "cache"
 
     def setting(self, setting: ProjectSetting[Value]) -> Value:
@@ -116,12 +126,12 @@ class ProjectFolder:
 
     def source_folder(self) -> Path:
         """Return the folder that the recordings' paths start from, or the IDX file that stands for one."""
-        return self._find(self.setting(settings.SOURCE_FOLDER), "")
+        return self._locate(self.setting(settings.SOURCE_FOLDER), "")
 
     def library(self) -> Library:
         """Return where the project's own and scanned files are now, and which channel is heard."""
         scanned = tuple(
-            (name, self._find(place, f"{name}/"))
+            (name, self._locate(place, f"{name}/"))
             for name, place in self.setting(settings.SCANNED_FOLDERS).items()
         )
         return Library(self.source_folder(), self.setting(settings.CHANNEL), scanned)
@@ -130,30 +140,35 @@ class ProjectFolder:
         """Return the zone in which times are shown, if the project has one."""
         return time_zone(self.setting(settings.TIME_ZONE))
 
-    def _find(self, stored: Mapping[str, str], prefix: str) -> Path:
-        """Where a folder is now: it may have moved along with the project, or have stayed where it was."""
-        places = [Path(os.path.normpath(self.folder / stored[key])) for key in ("relative", "absolute")]
-        if places[0] == places[1]:
-            return places[0]
+    def _locate(self, stored: Mapping[str, str], prefix: str) -> Path:
+        """Return where a stored folder is now: it may have moved with the project, or have stayed.
+
+        ``prefix`` is what the paths of the recordings in it start with.
+        """
+        moved = Path(os.path.normpath(self.folder / stored["relative"]))
+        original = Path(os.path.normpath(self.folder / stored["absolute"]))
+        if moved == original:
+            return moved
         with self._transaction() as database:
             rows = database.execute(
                 "SELECT path FROM sources WHERE instr(path, ?) = 1 ORDER BY id LIMIT 20", (prefix,)
             )
             known = [path.removeprefix(prefix) for (path,) in rows]
-        known = [bag_file] if (bag_file := self.setting(settings.BAG_FILE)) else known
+        if bag_file := self.setting(settings.BAG_FILE):
+            known = [bag_file]
         # Audio inside the project travels with it. Otherwise the original place comes first.
-        order = places if places[0].is_relative_to(self.folder) else places[::-1]
-        found = (
-            place for place in order if place.is_file() or any((place / path).exists() for path in known)
-        )
-        return next(found, places[1])
+        for place in (moved, original) if moved.is_relative_to(self.folder) else (original, moved):
+            if place.is_file() or any((place / path).exists() for path in known):
+                return place
+        return original
 
     def recordings(self, ids: Collection[int] | None = None) -> tuple[Recording, ...]:
+        """Return all the recordings or those with some ids, by path, with the scanned ones last."""
         with self._transaction() as database:
             return read_recordings(database, ids)
 
     def studied_recordings(self) -> tuple[Recording, ...]:
-        """Without those that came with a scan and that nobody has touched, which may be very many."""
+        """Return the recordings, less the scanned ones that nobody has touched, which may be very many."""
         with self._transaction() as database:
             rows = database.execute(
                 """SELECT id FROM sources WHERE checked OR NOT scanned
@@ -162,7 +177,7 @@ class ProjectFolder:
             return read_recordings(database, [id_ for (id_,) in rows])
 
     def species(self) -> list[Species]:
-        """Every label that the project knows, used or not."""
+        """Return every label that the project knows, used or not, with its names."""
         with self._transaction() as database:
             rows = database.execute("SELECT name, common, scientific FROM labels").fetchall()
         return [Species(*row) for row in sorted(rows, key=lambda row: label_order(row[0]))]
@@ -191,16 +206,17 @@ class ProjectFolder:
             return [id_ for (id_,) in database.execute("SELECT id FROM sources")]
 
     def fingerprints(self) -> dict[str, str | None]:
-        """By path, as each file was when it was added or last reloaded."""
+        """Return each file's fingerprint, by path, as it was when added or last reloaded."""
         with self._transaction() as database:
             return dict(database.execute("SELECT path, fingerprint FROM sources").fetchall())
 
     def runs(self) -> tuple[DetectionRun, ...]:
+        """Return the imports of detections and the scans that the project holds, oldest first."""
         with self._transaction() as database:
             return read_runs(database)
 
     def run_results(self, run: DetectionRun) -> tuple[Detections, np.ndarray]:
-        """Its detections, and how many seconds of each recording it searched."""
+        """Return a run's detections, and how many seconds of each recording it searched."""
         with self._transaction() as database:
             return read_run(database, run)
 
@@ -216,28 +232,44 @@ class ProjectFolder:
             yield Edit(database, self.author, _now())
 
     def models(self) -> list[ModelRecord]:
-        """Oldest first."""
+        """Return the record of every saved model, oldest first."""
         with self._transaction() as database:
             rows = database.execute(
                 "SELECT id, created, data_digest, author, summary FROM models ORDER BY id"
             )
-            return [ModelRecord(id_, self.model_path(id_), *rest) for id_, *rest in rows]
+            return [
+                ModelRecord(
+                    id=id_,
+                    path=self.model_path(id_),
+                    created=created,
+                    data_digest=digest,
+                    author=author,
+                    summary=summary,
+                )
+                for id_, created, digest, author, summary in rows
+            ]
 
     def current_model(self) -> ModelRecord | None:
+        """Return the record of the model in use, or None if there is none yet."""
         current = self.setting(settings.CURRENT_MODEL)
         return next((record for record in self.models() if record.id == current), None)
 
-    def model_path(self, model: int) -> Path:
-        return self.folder / "models" / f"{model:04}.json"
+    def model_path(self, model_id: int) -> Path:
+        """Return the path of a saved model's JSON file."""
+        return self.folder / "models" / f"{model_id:04}.json"
 
-    def model_edits(self, model: int) -> ModelEdits:
+    def model_edits(self, model_id: int) -> Edits:
+        """Return the changes that have been made to a model since its files were written."""
         with self._transaction() as database:
-            rows = database.execute("SELECT part, id, content FROM model_edits WHERE model = ?", (model,))
+            rows = database.execute("SELECT part, id, content FROM model_edits WHERE model = ?", (model_id,))
             return {(part, id_): content for part, id_, content in rows}
 
     @contextmanager
     def editing(self, summary: str) -> Iterator[Edit]:
-        """Whatever is changed in the block is saved with its inverse in one transaction, or not at all."""
+        """Open one undoable edit, which the history lists under ``summary`` if it changes anything.
+
+        Whatever is changed in the block is saved with its inverse in one transaction, or not at all.
+        """
         with self._transaction() as database:
             changes = watch(database)
             database.execute("BEGIN IMMEDIATE")
@@ -275,14 +307,16 @@ class ProjectFolder:
         return self._replay("undone = '' ORDER BY id DESC", backwards=True)
 
     def redo(self) -> str:
+        """Make the edit that was undone last again, and return its summary."""
         return self._replay("undone != '' ORDER BY id", backwards=False)
 
-    def _replay(self, which: str, *, backwards: bool) -> str:
+    def _replay(self, selection: str, *, backwards: bool) -> str:
+        """Undo or redo the first history entry that ``selection``, a piece of SQL, picks."""
         with self._transaction() as database:
             database.execute("PRAGMA foreign_keys = OFF")
             database.execute("BEGIN IMMEDIATE")
             row = database.execute(
-                f"SELECT id, summary, changes FROM history WHERE replayable AND {which} LIMIT 1"
+                f"SELECT id, summary, changes FROM history WHERE replayable AND {selection} LIMIT 1"
             ).fetchone()
             if row is None:
                 raise InputError(self.folder, f"has nothing to {'undo' if backwards else 'redo'}")
@@ -297,6 +331,7 @@ class ProjectFolder:
 
 
 def stored_place(folder: Path, project: Path) -> dict[str, str]:
+    """Return a folder's paths as a project stores them: relative to the project, and absolute."""
     absolute = folder.resolve()
     try:
         relative = Path(os.path.relpath(absolute, project.resolve()))
@@ -325,7 +360,7 @@ def _put_files(edit: Edit, files: Iterable[tuple[str, str | None, FileInfo]]) ->
 
 
 def _forget_undone(database: sqlite3.Connection) -> None:
-    """Nothing can be redone once something new has happened."""
+    """Drop the record of the undone edits, since nothing can be redone once something new has happened."""
     database.execute("UPDATE history SET replayable = 0, changes = '' WHERE undone != '' AND replayable")
     database.execute("DELETE FROM run_arrays WHERE run NOT IN (SELECT id FROM runs)")
 

@@ -13,50 +13,65 @@ from .journal import HistoryEntry
 def read_recordings(
     database: sqlite3.Connection, ids: Collection[int] | None = None
 ) -> tuple[Recording, ...]:
-    """All of them, or those with some ids, in the order of their paths."""
+    """Return all the recordings or those with some ids, by path, with the scanned ones last."""
     wanted = _among(ids)
-    listed: dict[int, dict[str, int]] = defaultdict(dict)
-    for source, name, state in database.execute(
+    states = _read_label_states(database, wanted)
+    annotations = _read_annotations(database, wanted)
+    rows = database.execute(
+        f"""SELECT id, path, checked, status, seconds, sample_rate, message,
+                   start_time, recorder, timed, listed_by, scanned FROM sources
+            WHERE id {wanted} ORDER BY scanned, path"""
+    )
+    return tuple(
+        Recording.described(
+            id_,
+            path,
+            info=FileInfo(ReadStatus(status), seconds, rate, message),
+            complete=bool(checked),
+            listed=states.get(id_, {}),
+            annotations=annotations.get(id_, ()),
+            details=_details(path, *details),
+        )
+        for id_, path, checked, status, seconds, rate, message, *details in rows
+    )
+
+
+def _read_label_states(database: sqlite3.Connection, wanted: str) -> dict[int, dict[str, int]]:
+    """Return the state of each listed label, by recording id. ``wanted`` comes from `_among`."""
+    states: dict[int, dict[str, int]] = defaultdict(dict)
+    for recording_id, label, state in database.execute(
         f"SELECT source, name, state FROM source_labels JOIN labels ON id = label WHERE source {wanted}"
     ):
-        listed[source][name] = state
+        states[recording_id][label] = state
+    return states
+
+
+def _read_annotations(database: sqlite3.Connection, wanted: str) -> dict[int, list[Annotation]]:
+    """Return the annotations by recording id, oldest first. ``wanted`` comes from `_among`."""
     annotations: dict[int, list[Annotation]] = defaultdict(list)
-    for source, name, start_s, end_s, low_hz, high_hz, verdict, scope, *rest in database.execute(
+    # After the first, the columns are in the order of `Annotation`'s fields.
+    for recording_id, label, start_s, end_s, low_hz, high_hz, verdict, scope, *rest in database.execute(
         f"""SELECT source, coalesce(name, ''), start_s, end_s, low_hz, high_hz, verdict, scope,
                   note, annotations.id, author, made
            FROM annotations LEFT JOIN labels ON labels.id = label
            WHERE source {wanted} ORDER BY annotations.id"""
     ):
-        annotations[source].append(
-            Annotation(name, start_s, end_s, low_hz, high_hz, Verdict(verdict), Scope(scope), *rest)
+        annotations[recording_id].append(
+            Annotation(label, start_s, end_s, low_hz, high_hz, Verdict(verdict), Scope(scope), *rest)
         )
-    return tuple(
-        Recording.described(
-            id_,
-            path,
-            FileInfo(ReadStatus(status), seconds, rate, message),
-            bool(checked),
-            listed.get(id_, {}),
-            annotations.get(id_, ()),
-            _details(path, *details),
-        )
-        for id_, path, checked, status, seconds, rate, message, *details in database.execute(
-            f"""SELECT id, path, checked, status, seconds, sample_rate, message,
-                       start_time, recorder, timed, listed_by, scanned FROM sources
-                WHERE id {wanted} ORDER BY scanned, path"""
-        )
-    )
+    return annotations
 
 
 def _details(
     path: str, start: str | None, recorder: str, timed: int, listed_by: str, scanned: int
 ) -> RecordingDetails:
-    """A project from before format 3 has only the names to go by, until its recordings are reloaded."""
+    # A project from before format 3 has only the names to go by, until its recordings are reloaded.
     origin = origin_from_name(path) if start is None else Origin(start, recorder)
     return RecordingDetails(origin, bool(timed), listed_by, bool(scanned))
 
 
 def read_history(database: sqlite3.Connection, ids: Collection[int] | None = None) -> list[HistoryEntry]:
+    """Return all the history's entries or those with some ids, oldest first."""
     labels: dict[int, list[str]] = defaultdict(list)
     for entry, name in database.execute(
         f"""SELECT entry, name FROM history_labels JOIN labels ON labels.id = label
@@ -64,8 +79,17 @@ def read_history(database: sqlite3.Connection, ids: Collection[int] | None = Non
     ):
         labels[entry].append(name)
     return [
-        HistoryEntry(id_, made, author, summary, tuple(labels[id_]), undone, undone_by, bool(undone and kept))
-        for id_, made, author, summary, undone, undone_by, kept in database.execute(
+        HistoryEntry(
+            id=id_,
+            made=made,
+            author=author,
+            summary=summary,
+            labels=tuple(labels[id_]),
+            undone=undone,
+            undone_by=undone_by,
+            redoable=bool(undone and replayable),
+        )
+        for id_, made, author, summary, undone, undone_by, replayable in database.execute(
             f"""SELECT id, made, author, summary, undone, undone_by, replayable FROM history
                 WHERE id {_among(ids)} ORDER BY id"""
         )

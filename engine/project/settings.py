@@ -24,7 +24,7 @@ MEDIUM = ProjectSetting[str]("medium", "audio")
 SOURCE_FOLDER = ProjectSetting[Place]("audio_folder", {})
 """The folder of recordings or images, the IDX file, or the folder that holds the `BAG_FILE`."""
 SCANNED_FOLDERS = ProjectSetting[dict[str, Place]]("scanned_folders", {})
-"""By the name, such as ``[season]``, that their recordings' paths start with."""
+"""Each scanned folder, by the name, such as ``[season]``, that its recordings' paths start with."""
 BAG_FILE = ProjectSetting[str | None]("bag_file", None)
 EMPTY_BAGS = ProjectSetting[list[str]]("empty_bags", [])
 CHANNEL = ProjectSetting[int]("channel", 0)

@@ -10,51 +10,60 @@ from .project_folder import ProjectFolder
 
 NO_SITE = "No site"
 Sites = Mapping[str, str]
-"""By recording path. A recording that is not here has no known site."""
+"""Each recording's site, by path. A recording that is not here has no known site."""
 
 
 def sites_of(project: ProjectFolder, recordings: Sequence[Recording]) -> Sites:
-    """From a table's column such as ``site``, and otherwise from the folders.
+    """Return each recording's site, from a table's column such as ``site`` or else from its folder.
 
     Folders that are named after labels are no sites.
     """
     columns = project.setting(settings.COLUMNS)
-    named = [heading for key in SITE_HEADINGS for heading in columns if heading_key(heading) == key]
-    own = [r for r in recordings if not r.details.scanned]
-    by_label = any(map(_is_in_labels_folder, own))
-    sites = {} if by_label or named else folder_sites(r.path for r in own)
-    scanned: dict[str, list[str]] = {}
+    site_columns = [heading for key in SITE_HEADINGS for heading in columns if heading_key(heading) == key]
+    unscanned = [r for r in recordings if not r.details.scanned]
+    folders_are_labels = any(map(_is_in_labels_folder, unscanned))
+    sites = {} if folders_are_labels or site_columns else folder_sites(r.path for r in unscanned)
+    paths_by_scan: dict[str, list[str]] = {}
     for recording in recordings:
         if recording.details.scanned:
             first = recording.path.partition("/")[0]
-            scanned.setdefault(first if first.startswith("[") else "", []).append(recording.path)
-    for paths in scanned.values():
+            paths_by_scan.setdefault(first if first.startswith("[") else "", []).append(recording.path)
+    for paths in paths_by_scan.values():
         sites |= folder_sites(paths)
-    for heading in reversed(named):
+    for heading in reversed(site_columns):
         sites |= columns[heading]
     return sites
 
 
 def folder_sites(paths: Iterable[str]) -> dict[str, str]:
-    """The first folder in which the paths differ, passing over dates and a recorder's own ``Data``."""
+    """Return each path's site, which is the first folder in which the paths differ.
+
+    Dates and a recorder's own ``Data`` folder are passed over.
+    """
     folders = {path: path.rpartition("/")[0] for path in paths}
     places = {
         folder: [part for part in folder.split("/") if _is_place(part)] for folder in set(folders.values())
     }
-    trails = [trail for trail in places.values() if trail]
-    depth = 0
-    while trails and all(len(trail) > depth + 1 and trail[depth] == trails[0][depth] for trail in trails):
-        depth += 1
-    # A scanned folder's own name is the site only for the files that lie loose in it.
-    sites = {
-        folder: trail[min(len(trail) - 1, max(depth, trail[0].startswith("[")))].strip("[]")
-        for folder, trail in places.items()
-        if trail
-    }
+    depth = _shared_depth([names for names in places.values() if names])
+    sites = {}
+    for folder, names in places.items():
+        if names:
+            # A scanned folder's own name is the site only for the files that lie loose in it.
+            level = max(depth, 1) if names[0].startswith("[") else depth
+            sites[folder] = names[min(level, len(names) - 1)].strip("[]")
     return {path: sites[folder] for path, folder in folders.items() if folder in sites}
 
 
+def _shared_depth(folders: Sequence[Sequence[str]]) -> int:
+    """Return how many leading names all the folders share, leaving each at least its last."""
+    depth = 0
+    while folders and all(len(names) > depth + 1 and names[depth] == folders[0][depth] for names in folders):
+        depth += 1
+    return depth
+
+
 def _is_place(name: str) -> bool:
+    """Tell whether a folder's name could be a site's, being neither a date nor a recorder's own."""
     digits = name.replace("-", "").replace("_", "")
     dated = digits.isdecimal() and len(digits) in (4, 6, 8) and digits.startswith("20")
     return not dated and name.casefold() not in ("", "data", "data1", "data2")

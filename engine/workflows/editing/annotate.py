@@ -17,34 +17,42 @@ VERDICT = "Verdict on"
 
 
 def add_box(project: ProjectFolder, recording_id: int, box: Box, label: str = "") -> int:
-    """Returns the annotation's id. A labelled box makes its label present in the recording."""
-    recording, label = _recording(project, recording_id), _label_or_none(project, label)
-    box = _inside(recording, box)
-    with project.editing(f"Drew a box{label and f' for {label}'} in {_place(recording, box)}") as edit:
+    """Save a box that a person drew, and return its id. A labelled box makes its label present."""
+    recording = _recording(project, recording_id)
+    label = _label_or_blank(project, label)
+    box = _clipped(recording, box)
+    for_label = f" for {label}" if label else ""
+    with project.editing(f"Drew a box{for_label} in {_place(recording, box)}") as edit:
         return edit.put_annotation(recording_id, Annotation(label, **vars(box), scope=Scope.BOX))
 
 
 def move_box(project: ProjectFolder, recording_id: int, annotation_id: int, box: Box) -> None:
+    """Give an annotation other edges, which makes it a drawn box."""
     recording, old = _annotation(project, recording_id, annotation_id)
-    box = _inside(recording, box)
+    box = _clipped(recording, box)
     if box != old.box:
         with project.editing(f"Moved a box to {_place(recording, box)}") as edit:
             edit.put_annotation(recording_id, replace(old, **vars(box), scope=Scope.BOX))
 
 
 def label_box(project: ProjectFolder, recording_id: int, annotation_id: int, label: str, note: str) -> None:
+    """Set a box's label and note. Either may be empty."""
     recording, old = _annotation(project, recording_id, annotation_id)
-    new = replace(old, label=_label_or_none(project, label), note=tidy_name(note))
+    new = replace(old, label=_label_or_blank(project, label), note=tidy_name(note))
     if new.label != old.label:  # A no was about the old label, and says nothing against the new one.
         new = replace(new, verdict=Verdict.YES)
     if new != old:
-        said = f"{new.label or 'no label'}{new.note and f' ({new.note})'}"
-        with project.editing(f"Labelled the box in {_place(recording, old.box)}: {said}") as edit:
+        caption = new.label or "no label"
+        if new.note:
+            caption += f" ({new.note})"
+        with project.editing(f"Labelled the box in {_place(recording, old.box)}: {caption}") as edit:
             edit.put_annotation(recording_id, new)
-            edit.concerns.update(filter(None, [old.label]))
+            if old.label:
+                edit.concerns.add(old.label)
 
 
 def delete_annotation(project: ProjectFolder, recording_id: int, annotation_id: int) -> None:
+    """Delete a box or a verdict."""
     recording, old = _annotation(project, recording_id, annotation_id)
     what = "box" if old.scope in (Scope.BOX, Scope.SPAN) else "verdict"
     with project.editing(f"Deleted the {what} in {_place(recording, old.box)}") as edit:
@@ -59,16 +67,22 @@ def give_verdict(
     verdict: Verdict,
     scope: Scope = Scope.SOUND,
 ) -> int:
-    """It takes the place of any earlier verdict on the same thing. Returns the annotation's id."""
-    recording, label = _recording(project, recording_id), resolve_label(label, project.species())
+    """Save whether a label applies to a sound, a clip or a recording, and return the annotation's id.
+
+    It takes the place of any earlier verdict on the same thing.
+    """
+    recording = _recording(project, recording_id)
+    label = resolve_label(label, project.species())
     if scope is Scope.RECORDING:
         box = Box(0, recording.info.seconds, 0, 0)
     new = Annotation(label, **vars(box), verdict=verdict, scope=scope)
     if not new.is_mark and verdict is not Verdict.YES:
-        _check_unheard([recording], label, box if scope is Scope.CLIP else None)
+        _check_unconfirmed([recording], label, box if scope is Scope.CLIP else None)
     where = recording.path if scope is Scope.RECORDING else _place(recording, box)
+    if scope is Scope.CLIP:
+        where = f"the clip in {where}"
     answer = f"{verdict} for {label}" if new.is_mark else f"{label} is {STATE_NAMES[STATE_OF[verdict]]}"
-    with project.editing(f"{VERDICT} {'the clip in ' * (scope is Scope.CLIP)}{where}: {answer}") as edit:
+    with project.editing(f"{VERDICT} {where}: {answer}") as edit:
         edit.remove_annotations(
             old
             for old in recording.annotations
@@ -84,13 +98,15 @@ def set_state(project: ProjectFolder, recording_ids: Sequence[int], label: str, 
         r for r in project.recordings(recording_ids) if r.state(label) != state or label in r.implied
     ]
     if state != PRESENT:
-        _check_unheard(recordings, label, None)
-    with project.editing(f"Set {label} to {STATE_NAMES[state]} in {_these(recordings)}") as edit:
+        _check_unconfirmed(recordings, label, None)
+    with project.editing(f"Set {label} to {STATE_NAMES[state]} in {_path_or_count(recordings)}") as edit:
         for recording in recordings:
             edit.remove_annotations(
-                a
-                for a in recording.annotations
-                if a.label == label and not a.is_mark and (state != PRESENT or a.scope is Scope.RECORDING)
+                each
+                for each in recording.annotations
+                if each.label == label
+                and not each.is_mark
+                and (state != PRESENT or each.scope is Scope.RECORDING)
             )
             edit.set_state(recording.id, label, state)
 
@@ -99,15 +115,18 @@ def set_complete(project: ProjectFolder, recording_ids: Sequence[int], complete:
     """Say whether the labels that have not been set in these recordings are absent, or unchecked."""
     recordings = [r for r in project.recordings(recording_ids) if r.complete != complete]
     with project.editing(
-        f"Set all other labels to {'absent' if complete else 'unchecked'} in {_these(recordings)}"
+        f"Set all other labels to {'absent' if complete else 'unchecked'} in {_path_or_count(recordings)}"
     ) as edit:
         for recording in recordings:
             edit.set_complete(recording.id, complete)
 
 
-def _check_unheard(recordings: Sequence[Recording], label: str, clip: Box | None) -> None:
-    """A box is more work than a tick, so a tick never removes one."""
-    heard = [
+def _check_unconfirmed(recordings: Sequence[Recording], label: str, clip: Box | None) -> None:
+    """Raise `DataError` if a sound of the label is confirmed in the recordings, or in one clip of them.
+
+    A box is more work than a tick, so a tick never removes one.
+    """
+    confirmed = [
         _place(recording, each.box)
         for recording in recordings
         for each in recording.annotations
@@ -115,9 +134,9 @@ def _check_unheard(recordings: Sequence[Recording], label: str, clip: Box | None
         and each.is_mark
         and (clip is None or clip.start_s <= each.box.middle_s < clip.end_s)
     ]
-    if heard:
+    if confirmed:
         raise DataError(
-            f"{label} has been confirmed in {first_few(heard, 4)}; delete or relabel those boxes first"
+            f"{label} has been confirmed in {first_few(confirmed, 4)}; delete or relabel those boxes first"
         )
 
 
@@ -137,11 +156,12 @@ def _annotation(
     raise DataError(f"{recording.path}: that box is no longer there")
 
 
-def _label_or_none(project: ProjectFolder, text: str) -> str:
+def _label_or_blank(project: ProjectFolder, text: str) -> str:
     return resolve_label(text, project.species()) if tidy_name(text) else ""
 
 
-def _inside(recording: Recording, box: Box) -> Box:
+def _clipped(recording: Recording, box: Box) -> Box:
+    """Return the part of a box that lies within a recording, or raise `DataError` if none does."""
     info = recording.info
     start_s, end_s = (min(max(float(s), 0.0), info.seconds) for s in (box.start_s, box.end_s))
     low_hz, high_hz = (min(max(float(hz), 0.0), info.sample_rate / 2) for hz in (box.low_hz, box.high_hz))
@@ -151,8 +171,9 @@ def _inside(recording: Recording, box: Box) -> Box:
 
 
 def _place(recording: Recording, box: Box) -> str:
+    """Say where a box is, for a message or the history."""
     return f"{recording.path} at {box.start_s:.2f} s"
 
 
-def _these(recordings: Sequence[Recording]) -> str:
+def _path_or_count(recordings: Sequence[Recording]) -> str:
     return recordings[0].path if len(recordings) == 1 else counted(len(recordings), "recording")

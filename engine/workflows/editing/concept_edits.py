@@ -1,4 +1,7 @@
-"""Correcting the current model's concepts."""
+"""Correcting the current model's concepts.
+
+Each change is one undoable edit, and returns the analysis as it is afterwards.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,19 +30,21 @@ from .rule_edits import THRESHOLD
 def name_concept(
     project: ProjectFolder, analysis: Analysis, id_: str, name: str, note: str, progress: Progress
 ) -> Analysis:
+    """Set a concept's name and note. Either may be empty."""
     analysis = analyse_current(project, progress, analysis)
     old = analysis.model.concept(id_)
     new = replace(old, name=tidy_name(name), note=tidy_name(note))
     summary = f"Named {id_} “{new.name}”" if new.name else f"Took the name off {id_}"
     if new.note != old.note:
-        noted = f"Noted on {id_}: {new.note}" if new.note else f"Took the note off {id_}"
-        summary = noted if new.name == old.name else f"{summary}. {noted}"
+        note_summary = f"Noted on {id_}: {new.note}" if new.note else f"Took the note off {id_}"
+        summary = note_summary if new.name == old.name else f"{summary}. {note_summary}"
     return revise(project, analysis, analysis.model.with_concepts([new]), summary, progress)
 
 
 def pin_concept(
     project: ProjectFolder, analysis: Analysis, id_: str, pinned: bool, progress: Progress
 ) -> Analysis:
+    """Pin a concept, so that learning again keeps it as it is, or release it."""
     analysis = analyse_current(project, progress, analysis)
     model = analysis.model.with_concepts([replace(analysis.model.concept(id_), pinned=pinned)])
     return revise(project, analysis, model, f"{'Pinned' if pinned else 'Unpinned'} {id_}", progress)
@@ -48,13 +53,16 @@ def pin_concept(
 def mark_noise(
     project: ProjectFolder, analysis: Analysis, id_: str, noise: bool, progress: Progress
 ) -> Analysis:
-    """The rules that require it are switched off, or on again, and learning passes over its sounds."""
+    """Mark a concept as no species' sound, or take that back.
+
+    The rules that require it are switched off, or on again, and learning passes over its sounds.
+    """
     analysis = analyse_current(project, progress, analysis)
     if (concept := analysis.model.concept(id_)).noise == noise:
         return analysis
     model = analysis.model.with_concepts([replace(concept, noise=noise)])
     rules = (
-        replace(rule, enabled=not any(model.concepts[its].noise for its in rule.required))
+        replace(rule, enabled=not any(model.concepts[required].noise for required in rule.required))
         for rule in model.rules
         if id_ in rule.required
     )
@@ -67,7 +75,8 @@ def move_boundary(
 ) -> Analysis:
     """Move one concept's own threshold, for every rule that names it. 0.5 is as it was made."""
     analysis = analyse_current(project, progress, analysis)
-    model, threshold = analysis.model, round(THRESHOLD.parse(threshold) or 0, 2)
+    model = analysis.model
+    threshold = round(THRESHOLD.parse(threshold) or 0, 2)
     if threshold == boundary_of(model, id_):
         return analysis
     shape = replace(Corrected.of(model.bank.shapes[id_]), threshold=threshold)
@@ -76,6 +85,7 @@ def move_boundary(
 
 
 def boundary_of(model: Model, id_: str) -> float:
+    """Return a concept's own threshold, which is 0.5 unless `move_boundary` has moved it."""
     shape = model.bank.shapes[model.concept(id_).id]
     return shape.threshold if isinstance(shape, Corrected) else MEMBERSHIP
 
@@ -88,18 +98,24 @@ def set_members(
     member: bool,
     progress: Progress,
 ) -> Analysis:
-    """Add or drop some instances of the inventory, and no others but their exact copies."""
+    """Add instances to a concept or drop them, by their numbers in the store.
+
+    No others in the project change sides, except their exact copies.
+    """
     analysis = analyse_current(project, progress, analysis)
     model = analysis.model
     wrong_side = fires(analysis.findings.matches[model.concept(id_).id]) != member
-    if not (numbers := [number for number in dict.fromkeys(numbers) if wrong_side[number]]):
+    numbers = [number for number in dict.fromkeys(numbers) if wrong_side[number]]
+    if not numbers:
         return analysis
-    points, shape = analysis.findings.points(progress), Corrected.of(model.bank.shapes[id_])
-    wrong_side[numbers] = False
+    points = analysis.findings.points(progress)
+    shape = Corrected.of(model.bank.shapes[id_])
+    must_stay = wrong_side.copy()
+    must_stay[numbers] = False
     for number in numbers:
-        # Halfway to the nearest sound that must stay as it is, so that close likes in new audio follow.
+        # Halfway to the nearest sound that must stay as it is, so that very similar new ones follow.
         distances = np.linalg.norm(points - points[number], axis=1)
-        nearest = distances[wrong_side & (distances > 1e-3)].min(initial=np.median(distances))
+        nearest = distances[must_stay & (distances > 1e-3)].min(initial=np.median(distances))
         exception = Ball.around(model.space, points[number], nearest / 2), member
         shape = replace(shape, exceptions=(*shape.exceptions, exception))
     what = analysis.store.whereabouts(numbers[0]) if len(numbers) == 1 else counted(len(numbers), "sound")
@@ -110,69 +126,81 @@ def set_members(
 def merge_concepts(
     project: ProjectFolder, analysis: Analysis, into: str, other: str, progress: Progress
 ) -> Analysis:
-    """``into`` takes the other's sounds and its place in every rule."""
+    """Merge two concepts. ``into`` takes the other's sounds and its place in every rule."""
     analysis = analyse_current(project, progress, analysis)
     model = analysis.model
-    kept, gone = model.concept(into), model.concept(other)
-    if kept is gone or kept.noise != gone.noise:
-        raise DataError(
-            "a concept cannot be merged with itself"
-            if kept is gone
-            else f"only one of {into} and {other} is marked as noise"
-        )
-    lost_name = f"Includes {gone.gloss}." if kept.name and gone.name and kept.name != gone.name else ""
-    note = " ".join(dict.fromkeys(filter(None, (kept.note, lost_name, gone.note))))
-    merged = replace(kept, label=kept.label or gone.label, name=kept.name or gone.name, note=note)
+    target, absorbed = model.concept(into), model.concept(other)
+    if target is absorbed:
+        raise DataError("a concept cannot be merged with itself")
+    if target.noise != absorbed.noise:
+        raise DataError(f"only one of {into} and {other} is marked as noise")
+    names_differ = target.name and absorbed.name and target.name != absorbed.name
+    lost_name = f"Includes {absorbed.gloss}." if names_differ else ""
+    note = " ".join(dict.fromkeys(filter(None, (target.note, lost_name, absorbed.note))))
+    merged = replace(
+        target, label=target.label or absorbed.label, name=target.name or absorbed.name, note=note
+    )
     model = model.with_concepts(
         [merged], {into: Corrected((model.bank.shapes[into], model.bank.shapes[other]))}
     )
     rules: dict[object, Rule] = {}
-    for rule in (renamed(rule, {other: into}) for rule in model.rules):
+    for old_rule in model.rules:
+        rule = renamed(old_rule, {other: into})
         rules.setdefault((rule.label, frozenset(rule.conditions), rule.enabled), rule)
     model = model.revised(
-        concepts=(c for c in model.concepts.values() if c is not gone), rules=rules.values()
+        concepts=(c for c in model.concepts.values() if c is not absorbed), rules=rules.values()
     )
     return revise(project, analysis, model, f"Merged {other} into {into}", progress)
 
 
 def nearest_concept(findings: Findings, id_: str) -> str | None:
-    """The other concept that this one's members match best."""
-    own = findings.members[id_].numbers
+    """Return the id of the other concept that this one's members match best, if there is another."""
+    members = findings.members[id_].numbers
     others = (other for other in findings.model.concepts if other != id_)
-    return max(others, key=lambda other: float(findings.matches[other][own].sum()), default=None)
+    return max(others, key=lambda other: float(findings.matches[other][members].sum()), default=None)
 
 
 def split_concept(project: ProjectFolder, analysis: Analysis, id_: str, progress: Progress) -> Analysis:
-    """The smaller part becomes the model's last concept, with a copy of each rule that required the whole."""
+    """Split a concept's members into two groups.
+
+    The smaller part becomes the model's last concept, with a copy of each rule that required the whole.
+    """
     analysis = analyse_current(project, progress, analysis)
     model = analysis.model
-    concept, new = model.concept(id_), next(fresh_ids("C", model.concepts))
+    concept = model.concept(id_)
+    new_id = next(fresh_ids("C", model.concepts))
     points = analysis.findings.points(progress)[analysis.findings.members[id_].numbers]
     if (centres := split_in_two(points)) is None:
         raise DataError(f"{id_} cannot be split, since it has fewer than two different sounds")
     larger, smaller = (Ball.around(model.space, centre, 1) for centre in centres)
     whole = (model.bank.shapes[id_],)
-    shapes = {id_: Corrected(whole, (larger, smaller)), new: Corrected(whole, (smaller, larger))}
-    model = model.with_concepts([Concept(new, label=concept.label, noise=concept.noise)], shapes)
-    model = model.with_rules(_for_both(model, id_, new))
-    return revise(project, analysis, model, f"Split {new} off {id_}", progress)
+    shapes = {id_: Corrected(whole, (larger, smaller)), new_id: Corrected(whole, (smaller, larger))}
+    model = model.with_concepts([Concept(new_id, label=concept.label, noise=concept.noise)], shapes)
+    model = model.with_rules(_rules_after_split(model, id_, new_id))
+    return revise(project, analysis, model, f"Split {new_id} off {id_}", progress)
 
 
 def concept_from(
-    project: ProjectFolder, analysis: Analysis, likeness: SimilarSounds, count: int, progress: Progress
+    project: ProjectFolder, analysis: Analysis, similar: SimilarSounds, count: int, progress: Progress
 ) -> Analysis:
-    """The ``count`` most similar sounds become the model's last concept."""
+    """Make a concept of the ``count`` most similar sounds of a search. It comes last in the model."""
     analysis = analyse_current(project, progress, analysis)
-    model, new = analysis.model, next(fresh_ids("C", analysis.model.concepts))
-    if not likeness.holds_for(analysis.findings):
+    model = analysis.model
+    new_id = next(fresh_ids("C", model.concepts))
+    if not similar.holds_for(analysis.findings):
         raise DataError("the model has changed since these sounds were found; find them again")
-    shape = Ball.around(model.space, likeness.point, likeness.radius(count))
-    summary = f"Made {new} from the {counted(count, 'sound')} most like {likeness.origin}"
-    return revise(project, analysis, model.with_concepts([Concept(new)], {new: shape}), summary, progress)
+    shape = Ball.around(model.space, similar.point, similar.radius(count))
+    summary = f"Made {new_id} from the {counted(count, 'sound')} most like {similar.origin}"
+    return revise(
+        project, analysis, model.with_concepts([Concept(new_id)], {new_id: shape}), summary, progress
+    )
 
 
-def _for_both(model: Model, old: str, new: str) -> Iterator[Rule]:
-    """What a concept vetoed, either part vetoes, and what it supported, either part supports."""
+def _rules_after_split(model: Model, old: str, new: str) -> Iterator[Rule]:
+    """Yield the rules to add or replace once ``new`` has been split off ``old``.
+
+    What a concept vetoed, either part vetoes, and what it supported, either part supports.
+    """
     ids = fresh_ids("R", (rule.id for rule in model.rules))
     for rule in model.rules:
         if old in rule.required:

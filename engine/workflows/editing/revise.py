@@ -32,29 +32,38 @@ def revise(
         same = before and (before.conditions, before.enabled) == (rule.conditions, rule.enabled)
         return not same or not reshaped.isdisjoint(rule.concepts)
 
-    changed = {rule.id for rule in model.rules if differs(rule)}
+    changed_rules = {rule.id for rule in model.rules if differs(rule)}
     labels = {
-        str(r.label) for r in (*old.rules, *model.rules) if r.id in changed or not model.rules.get(r.id)
+        str(rule.label)
+        for rule in (*old.rules, *model.rules)
+        if rule.id in changed_rules or not model.rules.get(rule.id)
     }
     if by_hand:
         model = replace(model, altered={**dict.fromkeys(labels, EDITED), **model.altered}).revised(
             concepts=(
-                replace(c, edited=True, pinned=True) if c.id in reshaped else c
-                for c in model.concepts.values()
+                replace(concept, edited=True, pinned=True) if concept.id in reshaped else concept
+                for concept in model.concepts.values()
             ),
-            rules=(replace(r, edited=True, pinned=True) if r.id in changed else r for r in model.rules),
+            rules=(
+                replace(rule, edited=True, pinned=True) if rule.id in changed_rules else rule
+                for rule in model.rules
+            ),
         )
-    result = remeasured(analysis, model, labels, reshaped, progress)
+    result = remeasured(analysis, model, labels=labels, concepts=reshaped, progress=progress)
     progress.check()
     record = current_record(project)
     with project.editing(summary) as edit:
         write_changes(edit, record, old, result.model)
-        edit.concerns.update(labels | _concerned(old, result.model))
+        edit.concerns.update(labels | _labels_concerned(old, result.model))
     return result.with_model(saved_model(project, record, result.model))
 
 
-def _concerned(old: Model, new: Model) -> set[str]:
-    """The labels whose rules or concepts differ in any way, if only by a name or a pin."""
-    concepts = {id_ for id_, concept in new.concepts.items() if old.concepts.get(id_) != concept}
-    rules = [r for r in new.rules if old.rules.get(r.id) != r or not concepts.isdisjoint(r.concepts)]
-    return {str(r.label) for r in rules} | {its for id_ in concepts if (its := new.concepts[id_].label)}
+def _labels_concerned(old: Model, new: Model) -> set[str]:
+    """Return the labels whose rules or concepts differ in any way, if only by a name or a pin."""
+    concepts = {id_: concept for id_, concept in new.concepts.items() if old.concepts.get(id_) != concept}
+    rule_labels = {
+        str(rule.label)
+        for rule in new.rules
+        if old.rules.get(rule.id) != rule or not concepts.keys().isdisjoint(rule.concepts)
+    }
+    return rule_labels | {concept.label for concept in concepts.values() if concept.label}

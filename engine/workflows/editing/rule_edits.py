@@ -1,4 +1,7 @@
-"""Changing the current model's rules."""
+"""Changing the current model's rules.
+
+Each change is one undoable edit, and returns the analysis as it is afterwards.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,7 +34,8 @@ def set_threshold(
 ) -> Analysis:
     """Move the threshold of every condition that the label's rules require. 0.5 is as they were learnt."""
     analysis = analyse_current(project, progress, analysis)
-    threshold, model = round(THRESHOLD.parse(threshold) or 0, 2), analysis.model
+    threshold = round(THRESHOLD.parse(threshold) or 0, 2)
+    model = analysis.model
     model.check_label(label)
     if not model.rules.for_label(label):
         raise DataError(f"{label} has no rules, so it has no threshold to move")
@@ -48,12 +52,12 @@ def add_rule(
     conditions: Sequence[Condition],
     progress: Progress,
 ) -> Analysis:
-    """The new rule has the highest id. The label may be new too."""
+    """Add a rule that a person has written, under the highest id. Its label may be new too."""
     analysis = analyse_current(project, progress, analysis)
-    model, label = analysis.model, resolve_label(label, known_species(project, analysis.model))
-    rule = _checked(
-        model, Rule(next(fresh_ids("R", (r.id for r in model.rules))), label, tuple(conditions), 0, 0)
-    )
+    model = analysis.model
+    label = resolve_label(label, known_species(project, model))
+    rule_id = next(fresh_ids("R", (rule.id for rule in model.rules)))
+    rule = _normalised(model, Rule(rule_id, label, tuple(conditions), 0, 0))
     # A cluster or a hand-made concept becomes this label's own, so that no other label is learnt from it.
     claimed = [id_ for id_ in rule.required if not isinstance(model.bank.shapes[id_], Column)]
     concepts = (replace(c, label=c.label or label) if c.id in claimed else c for c in model.concepts.values())
@@ -68,9 +72,10 @@ def set_conditions(
     conditions: Sequence[Condition],
     progress: Progress,
 ) -> Analysis:
+    """Replace a rule's conditions."""
     analysis = analyse_current(project, progress, analysis)
     old = analysis.model.rule(rule_id)
-    new = _checked(analysis.model, replace(old, conditions=tuple(conditions)))
+    new = _normalised(analysis.model, replace(old, conditions=tuple(conditions)))
     summary = f"Changed {rule_id} ({old.label}) from “{old.text}” to “{new.text}”"
     return revise(project, analysis, analysis.model.with_rules([new]), summary, progress)
 
@@ -78,6 +83,7 @@ def set_conditions(
 def switch_rule(
     project: ProjectFolder, analysis: Analysis, rule_id: str, on: bool, progress: Progress
 ) -> Analysis:
+    """Switch a rule on or off. One that is off stays in the model, but never fires."""
     analysis = analyse_current(project, progress, analysis)
     rule = replace(analysis.model.rule(rule_id), enabled=on)
     summary = f"Switched {'on' if on else 'off'} {rule_id}: {rule}"
@@ -87,6 +93,7 @@ def switch_rule(
 def pin_rule(
     project: ProjectFolder, analysis: Analysis, rule_id: str, pinned: bool, progress: Progress
 ) -> Analysis:
+    """Pin a rule, so that learning again keeps it as it is, or release it."""
     analysis = analyse_current(project, progress, analysis)
     rule = replace(analysis.model.rule(rule_id), pinned=pinned)
     summary = f"{'Pinned' if pinned else 'Unpinned'} {rule_id}: {rule}"
@@ -94,20 +101,21 @@ def pin_rule(
 
 
 def delete_rule(project: ProjectFolder, analysis: Analysis, rule_id: str, progress: Progress) -> Analysis:
-    """Unlike one that is switched off, it may be learnt again."""
+    """Delete a rule. Unlike one that is switched off, it may be learnt again."""
     analysis = analyse_current(project, progress, analysis)
     rule = analysis.model.rule(rule_id)
     model = analysis.model.revised(rules=(other for other in analysis.model.rules if other is not rule))
     return revise(project, analysis, model, f"Deleted {rule_id}: {rule}", progress)
 
 
-def _checked(model: Model, rule: Rule) -> Rule:
-    """With its required conditions first, and at its label's threshold."""
+def _normalised(model: Model, rule: Rule) -> Rule:
+    """Check a rule, and return it with its required conditions first and at its label's threshold."""
     if not rule.conditions:
         raise DataError("a rule needs at least one condition; switch it off or delete it instead")
     for concept in rule.concepts:
-        model.concept(concept)
-    if not (threshold := model.thresholds.get(str(rule.label))) and model.method.learner().prints_thresholds:
+        model.concept(concept)  # Raises if the model lacks it.
+    threshold = model.thresholds.get(str(rule.label))
+    if not threshold and model.method.learner().prints_thresholds:
         threshold = MEMBERSHIP
     conditions = (replace(c, threshold=threshold if c.present else None) for c in rule.conditions)
     return replace(rule, conditions=tuple(sorted(dict.fromkeys(conditions), key=lambda c: not c.present)))

@@ -1,4 +1,4 @@
-"""Keeping the species list: importing it, and renaming and merging its labels."""
+"""Keeping the species list: naming, renaming and merging its labels."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +17,7 @@ from ...runtime.phrases import first_few
 
 
 def name_species(project: ProjectFolder, label: str, common: str, scientific: str) -> None:
+    """Set a label's common and scientific names."""
     species = Species(label, tidy_name(common), tidy_name(scientific))
     with project.editing(f"Named {species.title}") as edit:
         edit.put_species(species)
@@ -24,9 +25,10 @@ def name_species(project: ProjectFolder, label: str, common: str, scientific: st
 
 
 def rename_label(project: ProjectFolder, old: str, new: str, dataset: Dataset | None = None) -> None:
-    """In the lists, the annotations and every model. If another label has the new name, the two are merged.
+    """Rename a label in the lists, the annotations and every model.
 
-    With the project's ``dataset``, a model that was up to date still is after a mere change of name.
+    If another label has the new name, the two are merged. With the project's ``dataset``, a model that was up
+    to date still is after a mere change of name.
     """
     models = {}
     for record in project.models():
@@ -50,32 +52,30 @@ def rename_label(project: ProjectFolder, old: str, new: str, dataset: Dataset | 
         else:
             edit.rename_label(old, new)
             if dataset:
-                before, after = (dataset.relisted(its).digest for its in (recordings, edit.recordings()))
+                before = dataset.relisted(recordings).digest
+                after = dataset.relisted(edit.recordings()).digest
                 edit.replace_model_digest(before, after)
         for record, model in models.items():
             write_changes(edit, record, model, _relabelled(model, old, into.label if into else new))
 
 
 def _merge(edit: Edit, recordings: tuple[Recording, ...], old: Species, into: Species) -> None:
-    """The merged label is present where either was, and absent only where both were."""
+    """Merge one label into another, which is present where either was, and absent only where both were."""
     pair = (old.label, into.label)
     for recording in recordings:
-        own = [each for each in recording.annotations if each.label in pair]
+        annotations = [each for each in recording.annotations if each.label in pair]
         states = {recording.state(label) for label in pair if label not in recording.implied}
-        if own or {*(recording.labels or ()), *recording.exceptions} & set(pair):
-            edit.remove_annotations(each for each in own if each.scope is Scope.RECORDING)
-            edit.set_state(
-                recording.id,
-                into.label,
-                next((s for s in (PRESENT, UNCHECKED, ABSENT) if s in states), UNCHECKED),
-            )
+        if annotations or {*(recording.labels or ()), *recording.exceptions} & set(pair):
+            edit.remove_annotations(each for each in annotations if each.scope is Scope.RECORDING)
+            merged = next((state for state in (PRESENT, UNCHECKED, ABSENT) if state in states), UNCHECKED)
+            edit.set_state(recording.id, into.label, merged)
         # "Not the song" does not mean "not the bird", so a no stands only if it held for both labels.
-        refused = {(each.label, each.box) for each in own if each.verdict is Verdict.NO}
-        for each in own:
-            other = pair[each.label == pair[0]]
+        rejected = {(each.label, each.box) for each in annotations if each.verdict is Verdict.NO}
+        for each in annotations:
+            other = into.label if each.label == old.label else old.label
             if (
                 each.verdict is Verdict.NO
-                and (other, each.box) not in refused
+                and (other, each.box) not in rejected
                 and recording.state(other) != ABSENT
             ):
                 edit.set_verdict(each.id, Verdict.UNSURE, f"{each.note} Was “not {each.label}”.".strip())
@@ -84,15 +84,20 @@ def _merge(edit: Edit, recordings: tuple[Recording, ...], old: Species, into: Sp
 
 
 def _relabelled(model: Model, old: str, new: str) -> Model:
+    """Return a model in which one label's rules, concepts and examples belong to another."""
     altered, examples = dict(model.altered), dict(model.examples)
     rules = [replace(rule, label=new) if rule.label == old else rule for rule in model.rules]
     if old in examples:
         if new in examples:
             altered.setdefault(new, EDITED)
-            if threshold := model.thresholds.get(new) or (old in model.thresholds and MEMBERSHIP):
+            # The merged label has one threshold, which is that of the label merged into.
+            threshold = model.thresholds.get(new)
+            if not threshold and old in model.thresholds:
+                threshold = MEMBERSHIP
+            if threshold:
                 rules = [with_threshold(rule, threshold) if rule.label == new else rule for rule in rules]
         examples[new] = examples.pop(old) + examples.get(new, 0)
-        if why := altered.pop(old, None):
-            altered.setdefault(new, why)
+        if alteration := altered.pop(old, None):
+            altered.setdefault(new, alteration)
     concepts = (replace(c, label=new) if c.label == old else c for c in model.concepts.values())
     return replace(model, altered=altered).revised(concepts=concepts, rules=rules, examples=examples)

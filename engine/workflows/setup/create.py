@@ -17,7 +17,10 @@ from .recording_settings import checked_settings
 
 @dataclass(frozen=True)
 class ProjectSetup:
+    """What a user may choose when starting a project. None leaves a setting at its default."""
+
     table: ImportOptions = field(default_factory=ImportOptions)
+    """How to read the label table."""
     folder_labels: bool = True
     """Whether, with no table, the subfolders are species. Otherwise they are sites."""
     channel: int | None = None
@@ -62,19 +65,19 @@ def fill_project(
 
 
 def reload_recordings(project: ProjectFolder, progress: Progress) -> int:
-    """Register, as unchecked, the files that have appeared in the project's folder. Returns how many.
+    """Add the files that have appeared in the project's folder, as unchecked, and return how many.
 
     Files that have changed are reported, and from then on taken as they are.
     """
     source = project.source()
     if not isinstance(source, FileSource):
         return 0
-    known = project.fingerprints()
+    fingerprints = project.fingerprints()
     headers = source.read_headers(source.storable_paths(progress), progress)
     changed = {
         header.path
         for header in headers
-        if header.fingerprint and known.get(header.path) not in (None, header.fingerprint)
+        if header.fingerprint and fingerprints.get(header.path) not in (None, header.fingerprint)
     }
     if changed:
         progress.warn(changed_warning(sorted(changed)))
@@ -85,4 +88,4 @@ def reload_recordings(project: ProjectFolder, progress: Progress) -> int:
         if recording.path not in changed and recording.info.status is not ReadStatus.FAILED
     }
     project.put_headers([header._replace(info=decoded.get(header.path, header.info)) for header in headers])
-    return sum(header.path not in known for header in headers)
+    return sum(header.path not in fingerprints for header in headers)

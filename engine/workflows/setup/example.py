@@ -21,13 +21,15 @@ from .create import fill_project
 BIRDS, DIGITS = "birds", "digits"
 _RECORDINGS = 80
 _SECONDS = 6.0
-_EACH_DIGIT, _DIGIT_SIDE = 40, 64
+_IMAGES_PER_DIGIT = 40
+_DIGIT_SIDE = 64
 
 
 def create_example(folder: Path, progress: Progress) -> ProjectFolder:
-    """Make the project with its audio and label table inside it. Nothing is learnt yet."""
+    """Make a project of synthetic birdsong, with its audio and labels inside it. Nothing is learnt yet."""
     with new_folder(folder) as draft:
-        audio, labels = draft / "audio", draft / "labels.csv"
+        audio = draft / "audio"
+        labels = draft / "labels.csv"
         audio.mkdir()
         progress.stage("Making synthetic recordings", _RECORDINGS)
         random = np.random.default_rng(0)
@@ -39,13 +41,13 @@ def create_example(folder: Path, progress: Progress) -> ProjectFolder:
                 soundfile.write(audio / name, soundscape(species, _SECONDS, random), SAMPLE_RATE)
                 write((name, ";".join(species)))
                 progress.advance()
-        project = _example_project(draft, folder, audio, labels, progress)
+        project = _example_project(draft, home=folder, data=audio, labels=labels, progress=progress)
         project.set_setting(settings.IS_SYNTHETIC, True)
     return ProjectFolder.open(folder)
 
 
 def create_digits_example(folder: Path, progress: Progress) -> ProjectFolder:
-    """Some of scikit-learn's 8 × 8 handwritten digits, enlarged, with a subfolder for each digit."""
+    """Make a project of scikit-learn's 8 × 8 handwritten digits, enlarged, in a subfolder for each digit."""
     from sklearn.datasets import load_digits  # Slow to import, and seldom needed.
 
     pixels, digits = map(np.asarray, load_digits(return_X_y=True))
@@ -53,22 +55,25 @@ def create_digits_example(folder: Path, progress: Progress) -> ProjectFolder:
         progress.stage("Writing the digits")
         for digit in range(10):
             (draft / "images" / str(digit)).mkdir(parents=True)
-            for at in np.flatnonzero(digits == digit)[:_EACH_DIGIT].tolist():
-                image = Image.fromarray((pixels[at].reshape(8, 8) * 255 / 16).astype(np.uint8))
-                image.resize((_DIGIT_SIDE, _DIGIT_SIDE)).save(draft / "images" / str(digit) / f"{at:04}.png")
+            for index in np.flatnonzero(digits == digit)[:_IMAGES_PER_DIGIT].tolist():
+                image = Image.fromarray((pixels[index].reshape(8, 8) * 255 / 16).astype(np.uint8))
+                image.resize((_DIGIT_SIDE, _DIGIT_SIDE)).save(
+                    draft / "images" / str(digit) / f"{index:04}.png"
+                )
         silent = progress.quiet()
         silent.warn = lambda message: None  # That the subfolders became the labels is no news.
-        _example_project(draft, folder, draft / "images", None, silent)
+        _example_project(draft, home=folder, data=draft / "images", labels=None, progress=silent)
     return ProjectFolder.open(folder)
 
 
 def create_toy_example(folder: Path, toy: str, progress: Progress) -> ProjectFolder:
-    """It is set to be learnt with Prism, and a detector that suits that problem."""
-    bags, y = make_toy(toy, 0)
+    """Make a project of a toy problem's bags, set to be learnt with Prism and a detector that suits it."""
+    bags, truth = make_toy(toy, 0)
     with new_folder(folder) as draft:
-        file, names = draft / f"{toy}.arff", [f"{number:03}" for number in range(1, len(y) + 1)]
-        write_arff_bags(file, names, bags, ["Positive"], y[:, None])
-        project = _example_project(draft, folder, file, None, progress)
+        file = draft / f"{toy}.arff"
+        names = [f"{number:03}" for number in range(1, len(truth) + 1)]
+        write_arff_bags(file, names, bags, ["Positive"], truth[:, None])
+        project = _example_project(draft, home=folder, data=file, labels=None, progress=progress)
         if toy == "true-xor":
             method = choose_method(GIVEN, "kmeans", "prism", {"k": 3})
         else:
@@ -78,9 +83,12 @@ def create_toy_example(folder: Path, toy: str, progress: Progress) -> ProjectFol
 
 
 def create_named_example(folder: Path, name: str, progress: Progress) -> ProjectFolder:
-    """``name`` is `BIRDS`, `DIGITS` or a toy's."""
-    makers = {BIRDS: create_example, DIGITS: create_digits_example}
-    return makers[name](folder, progress) if name in makers else create_toy_example(folder, name, progress)
+    """Make the example project that ``name`` stands for: `BIRDS`, `DIGITS` or a toy problem."""
+    if name == BIRDS:
+        return create_example(folder, progress)
+    if name == DIGITS:
+        return create_digits_example(folder, progress)
+    return create_toy_example(folder, name, progress)
 
 
 def _example_project(

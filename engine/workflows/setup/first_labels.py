@@ -14,6 +14,7 @@ from ..importing.plan import plan_import
 
 
 def label_from_table(project: ProjectFolder, table: Path, options: ImportOptions, progress: Progress) -> None:
+    """Import a label table or an annotation file outside the history, and warn of recordings it omits."""
     plan = plan_import(project, [table], options, progress)
     if not isinstance(plan.first.content, LabelTable | MarkFile):
         raise InputError(
@@ -21,9 +22,10 @@ def label_from_table(project: ProjectFolder, table: Path, options: ImportOptions
         )
     with project.outside_history() as edit:
         plan.save(edit)
-    named = {*plan.lists.present, *plan.lists.unchecked}
-    ids = plan.placed.checked | plan.placed.searched.keys()
-    if unlisted := [path for path, id_ in plan.ids.items() if path not in named and id_ not in ids]:
+    listed_paths = {*plan.lists.present, *plan.lists.unchecked}
+    marked_ids = plan.placed.checked | plan.placed.searched.keys()
+    unlisted = [path for path, id_ in plan.ids.items() if path not in listed_paths and id_ not in marked_ids]
+    if unlisted:
         count = counted(len(unlisted), "recording")
         progress.warn(f"{table}: {count} not listed, and so left unchecked: {first_few(unlisted)}")
 

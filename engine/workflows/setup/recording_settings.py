@@ -1,4 +1,4 @@
-"""How a project's recordings are heard and timed."""
+"""The channel that a project listens to, and the time zone that it shows."""
 
 from typing import Any
 
@@ -26,8 +26,10 @@ def checked_settings(channel: int | None, zone: str | None) -> dict[ProjectSetti
 def set_recording_settings(project: ProjectFolder, channel: int | None, zone: str | None) -> None:
     """Change the project's channel, its time zone or both, as one edit. None leaves either as it is."""
     given = checked_settings(channel, zone)
-    new = {setting: value for setting, value in given.items() if value != project.setting(setting)}
-    words = [f"the {setting.key.replace('_', ' ')} to {value or 'none'}" for setting, value in new.items()]
-    with project.editing(f"Set {' and '.join(words)}") as edit:
-        for setting, value in new.items():
+    changed = {setting: value for setting, value in given.items() if value != project.setting(setting)}
+    phrases = [
+        f"the {setting.key.replace('_', ' ')} to {value or 'none'}" for setting, value in changed.items()
+    ]
+    with project.editing(f"Set {' and '.join(phrases)}") as edit:
+        for setting, value in changed.items():
             edit.set_setting(setting, value)

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, tzinfo
 
 from ...core.recording import ReadStatus, Recording
 from ...media.library import Library
 from ...project.project_folder import ProjectFolder
-from ...project.sites import NO_SITE, sites_of
+from ...project.sites import NO_SITE, Sites, sites_of
 from ...runtime.phrases import counted, duration, first_few
 from ...runtime.progress import Progress
 from ...sources import Source
@@ -18,6 +18,8 @@ from ...sources import Source
 
 @dataclass(frozen=True)
 class SiteEffort:
+    """How much was recorded at one site, from which day to which, and by which recorders."""
+
     site: str
     files: int
     hours: float
@@ -25,14 +27,25 @@ class SiteEffort:
     last: date | None
     recorders: list[str]
 
+    def line(self) -> str:
+        """Return the site's effort as a line of text."""
+        parts = [f"{self.site}: {counted(self.files, 'file')}", f"{self.hours:,.2f} h"]
+        if self.first:
+            parts.append(f"{self.first} to {self.last}")
+        if self.recorders:
+            parts.append(f"by {first_few(self.recorders, 3)}")
+        return ", ".join(parts)
+
 
 @dataclass(frozen=True)
 class RecordingSummary:
+    """A project's recording effort by site, and the paths of the recordings that need a look."""
+
     sites: list[SiteEffort]
     sample_rates: dict[int, int]
     """How many files have each."""
     damaged: dict[str, str]
-    """By path, what is wrong."""
+    """What is wrong with each, by path."""
     duplicates: list[list[str]]
     unlabelled: list[str]
     undated: list[str]
@@ -40,10 +53,11 @@ class RecordingSummary:
     missing: list[str]
 
     def rates(self) -> str:
+        """List the sample rates in words, each with its number of files."""
         return ", ".join(f"{rate / 1000:g} kHz ({count:,})" for rate, count in self.sample_rates.items())
 
     def problems(self) -> dict[str, list[tuple[str, str]]]:
-        """Under each heading, (path, detail)."""
+        """Return (path, detail) for each recording with a problem, under that problem's heading."""
         return {
             "Damaged or doubtful": list(self.damaged.items()),
             "Duplicates": [
@@ -56,78 +70,96 @@ class RecordingSummary:
         }
 
     def lines(self, most: int) -> list[str]:
-        lines = [
-            f"{each.site}: {counted(each.files, 'file')}, {each.hours:,.2f} h"
-            + f", {each.first} to {each.last}" * bool(each.first)
-            + f", by {first_few(each.recorders, 3)}" * bool(each.recorders)
-            for each in self.sites
-        ]
-        lines += [f"Sample rates: {self.rates()}"] * bool(self.sample_rates)
-        for heading, found in self.problems().items():
-            names = [f"{path} ({detail})" if detail else path for path, detail in found]
-            lines += [f"{heading} ({len(found):,}): {first_few(names, most)}"] * bool(found)
+        """Return the summary as text, naming at most ``most`` recordings for each problem."""
+        lines = [effort.line() for effort in self.sites]
+        if self.sample_rates:
+            lines.append(f"Sample rates: {self.rates()}")
+        for heading, files in self.problems().items():
+            if files:
+                names = [f"{path} ({detail})" if detail else path for path, detail in files]
+                lines.append(f"{heading} ({len(files):,}): {first_few(names, most)}")
         return lines
 
 
 def summarise_project(
     project: ProjectFolder, progress: Progress, *, recheck: bool = True
 ) -> RecordingSummary:
-    """With ``recheck``, every file is compared with its fingerprint."""
-    recordings, source, marks = project.recordings(), project.source(), project.fingerprints()
-    sites, zone = sites_of(project, recordings), project.time_zone()
+    """Sum up a project's recordings. With ``recheck``, every file is compared with its fingerprint."""
+    recordings = project.recordings()
+    source = project.source()
+    stored = project.fingerprints()
     readable = [r for r in recordings if r.info.status is not ReadStatus.FAILED]
     audio = readable if source.audible else []
+    efforts = _site_efforts(audio, sites_of(project, recordings), project.time_zone())
+    current = stored
+    if recheck and not source.in_one_file:
+        current = source.fingerprints(list(stored), progress)
+    return RecordingSummary(
+        sites=efforts,
+        sample_rates=dict(sorted(Counter(r.info.sample_rate for r in audio).items())),
+        damaged={r.path: r.info.message for r in recordings if r.info.message},
+        duplicates=_duplicates(
+            [r.path for r in readable if current[r.path]], current, source.library, progress
+        ),
+        unlabelled=[r.path for r in readable if r.labels is None and not r.details.scanned],
+        undated=[r.path for r in audio if not r.details.origin.start_time],
+        changed=[
+            path
+            for path, fingerprint in current.items()
+            if fingerprint and stored[path] not in (None, fingerprint)
+        ],
+        missing=[path for path, fingerprint in current.items() if fingerprint is None and recheck],
+    )
+
+
+def _site_efforts(audio: list[Recording], sites: Sites, zone: tzinfo | None) -> list[SiteEffort]:
     by_site: dict[str, list[Recording]] = defaultdict(list)
     for recording in audio:
         by_site[sites.get(recording.path, NO_SITE)].append(recording)
     efforts = []
-    for site, own in sorted(by_site.items()):
-        days = [start.date() for r in own if (start := r.details.origin.start(zone))]
-        recorders = sorted({r.details.origin.recorder for r in own} - {""})
-        hours = sum(r.info.seconds for r in own) / 3600
+    for site, recordings in sorted(by_site.items()):
+        days = [start.date() for r in recordings if (start := r.details.origin.start(zone))]
         efforts.append(
-            SiteEffort(site, len(own), hours, min(days, default=None), max(days, default=None), recorders)
+            SiteEffort(
+                site=site,
+                files=len(recordings),
+                hours=sum(r.info.seconds for r in recordings) / 3600,
+                first=min(days, default=None),
+                last=max(days, default=None),
+                recorders=sorted({r.details.origin.recorder for r in recordings} - {""}),
+            )
         )
-    now = marks
-    if recheck and not source.in_one_file:
-        now = source.fingerprints(list(marks), progress)
-    return RecordingSummary(
-        efforts,
-        dict(sorted(Counter(r.info.sample_rate for r in audio).items())),
-        {r.path: r.info.message for r in recordings if r.info.message},
-        _duplicates([r.path for r in readable if now[r.path]], now, source.library, progress),
-        [r.path for r in readable if r.labels is None and not r.details.scanned],
-        [r.path for r in audio if not r.details.origin.start_time],
-        [path for path, mark in now.items() if mark and marks[path] not in (None, mark)],
-        [path for path, mark in now.items() if mark is None and recheck],
-    )
+    return efforts
 
 
 def _duplicates(
-    paths: list[str], marks: dict[str, str | None], library: Library, progress: Progress
+    paths: list[str], fingerprints: dict[str, str | None], library: Library, progress: Progress
 ) -> list[list[str]]:
-    """A fingerprint only samples its file, so a match is confirmed byte for byte."""
+    """Return the groups of paths whose files are identical.
 
-    def same(first: str, second: str) -> bool:
+    A fingerprint only samples its file, so a match is confirmed byte for byte.
+    """
+
+    def same_bytes(first: str, second: str) -> bool:
         progress.check()
         with suppress(OSError):
             return filecmp.cmp(library.file(first), library.file(second), shallow=False)
         return True  # Bags, and the images of an IDX file, have no file each, and are fingerprinted whole.
 
-    alike: dict[str | None, list[list[str]]] = defaultdict(list)
+    by_fingerprint: dict[str | None, list[list[str]]] = defaultdict(list)
     for path in paths:
-        groups = alike[marks[path]]
-        if group := next((group for group in groups if same(group[0], path)), None):
+        groups = by_fingerprint[fingerprints[path]]
+        if group := next((group for group in groups if same_bytes(group[0], path)), None):
             group.append(path)
         else:
             groups.append([path])
-    return [group for groups in alike.values() for group in groups if len(group) > 1]
+    return [group for groups in by_fingerprint.values() for group in groups if len(group) > 1]
 
 
 def summarise_recordings(recordings: Collection[Recording], source: Source) -> str:
     """Sum up a project in a line, such as ``550 recordings (39 min), 87 labels, 2 unchecked``."""
-    own = [recording for recording in recordings if not recording.details.scanned]
-    readable = [recording for recording in own if recording.info.status is not ReadStatus.FAILED]
+    unscanned = [recording for recording in recordings if not recording.details.scanned]
+    readable = [recording for recording in unscanned if recording.info.status is not ReadStatus.FAILED]
     size = counted(len(readable), source.medium.unit)
     if source.audible:
         size += f" ({duration(sum(recording.info.seconds for recording in readable))})"
@@ -135,8 +167,8 @@ def summarise_recordings(recordings: Collection[Recording], source: Source) -> s
     parts = [size, counted(len(labels), "label")]
     if unchecked := sum(recording.labels is None for recording in readable):
         parts.append(f"{unchecked:,} unchecked")
-    if unreadable := len(own) - len(readable):
+    if unreadable := len(unscanned) - len(readable):
         parts.append(f"{unreadable:,} unreadable")
-    if scanned := len(recordings) - len(own):
+    if scanned := len(recordings) - len(unscanned):
         parts.append(f"and {scanned:,} more from scans")
     return ", ".join(parts)
