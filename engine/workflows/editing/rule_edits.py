@@ -57,7 +57,7 @@ def add_rule(
     model = analysis.model
     label = resolve_label(label, known_species(project, model))
     rule_id = next(fresh_ids("R", (rule.id for rule in model.rules)))
-    rule = _normalised(model, Rule(rule_id, label, tuple(conditions), 0, 0))
+    rule = _normalised(model, Rule(rule_id, label, tuple(conditions), support=0, precision=0))
     # A cluster or a hand-made concept becomes this label's own, so that no other label is learnt from it.
     claimed = [id_ for id_ in rule.required if not isinstance(model.bank.shapes[id_], Column)]
     concepts = (replace(c, label=c.label or label) if c.id in claimed else c for c in model.concepts.values())

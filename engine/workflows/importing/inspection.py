@@ -26,15 +26,27 @@ from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 
 Facts = dict[str, Any]
+"""What is known of a file, as JSON would hold it: its ``kind``, its ``warnings``, and what that kind has."""
+_ROWS_SHOWN = 10
 _AUDIO_STARTS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3\x03", b"ID3\x04")
 
 
 def inspect_file(path: Path, kind: str | None = None, picks: ColumnPicks | None = None) -> Facts:
-    """As JSON would hold it. Audio is decoded from end to end, so that its length is the real one."""
+    """Return what kind of file this is and what it holds.
+
+    ``kind`` and ``picks`` are as for `read_any`. Audio is decoded from end to end, so that its length is the
+    real one.
+    """
     if path.name != DETECTIONS and (folder := scan_folder_of(path)):
         scan = read_scan(folder, Progress())
-        sizes = {"files": len(scan.files), "detections": len(scan.found)}
-        return _facts("scan", [], source=str(scan.about.source), **sizes, labels=list(scan.about.labels))
+        return _facts(
+            "scan",
+            [],
+            source=str(scan.about.source),
+            files=len(scan.files),
+            detections=len(scan.found),
+            labels=list(scan.about.labels),
+        )
     if path.is_dir():
         raise InputError(path, "is a folder; give one of its files")
     start = read_start(path)
@@ -42,7 +54,7 @@ def inspect_file(path: Path, kind: str | None = None, picks: ColumnPicks | None 
         picture = read_image(path, 64)
         return _facts("image", [picture.info.message], width=picture.size[0], height=picture.size[1])
     if is_audio_name(path.name) or start.startswith(_AUDIO_STARTS):
-        return _audio(path)
+        return _audio_facts(path)
     if is_model_file(path):
         from ...formats.models.model_file import load_model  # It brings in scikit-learn, which is slow.
 
@@ -53,55 +65,30 @@ def inspect_file(path: Path, kind: str | None = None, picks: ColumnPicks | None 
     if idx_dimensions(path):
         return _facts("array", [], shape=list(read_idx(path).shape))
     if not (kind or picks) and (bags := _as_bags(path)):
-        arrays, labels = bags.bags.values(), sorted({label for own in bags.labels.values() for label in own})
-        sizes = {"instances": sum(map(len, arrays)), "features": next(iter(arrays)).shape[1]}
-        return _facts("bags", bags.warnings, bags=len(arrays), **sizes, labels=labels)
+        return _bag_facts(bags)
     content = read_any(path, kind, picks).content
     if isinstance(content, MarkFile):
-        annotations = [_annotation(mark) for mark in content.marks]
+        annotations = [_mark_facts(mark) for mark in content.marks]
         return _facts("annotations", content.warnings, format=content.format, annotations=annotations)
     if isinstance(content, LabelTable):
-        lists: dict[str, list[str] | None] = {}
-        for _, file, labels, _ in content.rows:
-            known = lists.get(file)
-            lists[file] = known if labels is None else list(dict.fromkeys((*(known or ()), *labels)))
-        return _facts("labels", content.warnings, format=content.format, labels=lists)
+        return _facts("labels", content.warnings, format=content.format, labels=_species_lists(content))
     if isinstance(content, SiteTable):
         return _facts("sites", [], by=content.by, sites={name: site for _, name, site in content.rows})
     return _facts("species", [], species=[vars(each) for each in content])
 
 
 def describe_facts(facts: Facts) -> list[str]:
-    """The same in a few lines, without the warnings."""
-    kind = facts["kind"]
-    if kind == "annotations":
-        rows = facts["annotations"]
-        machine = sum(row["detector"] is not None for row in rows)
-        files, labels = (
-            {row["file"] for row in rows} - {None},
-            Counter(row["label"] or "no label" for row in rows),
-        )
-        counts = [
-            counted(n, noun) for n, noun in ((len(rows) - machine, "annotation"), (machine, "detection")) if n
-        ]
-        head = f"Format: {facts['format']}. {' and '.join(counts) or 'No annotations'}"
-        head += f" in {counted(len(files), 'file')}." if files else "."
-        return [head, *_tally(labels), *map(_line, rows[:10]), *["…"] * (len(rows) > 10)]
-    if kind == "labels":
-        lists = facts["labels"]
-        unchecked, empty = (sum(own == value for own in lists.values()) for value in (None, []))
-        return [
-            f"Species lists of {counted(len(lists), 'file')}: "
-            f"{empty:,} with no species, and {unchecked:,} unchecked.",
-            *_tally(Counter(label for own in lists.values() for label in own or ())),
-        ]
-    if kind == "species":
-        return [
-            f"A list of {counted(len(facts[kind]), kind, kind)}: "
-            f"{first_few([s['label'] for s in facts[kind]])}."
-        ]
+    """Return what `inspect_file` found as a few lines of text, without the warnings."""
+    match facts["kind"]:
+        case "annotations":
+            return _describe_marks(facts["format"], facts["annotations"])
+        case "labels":
+            return _describe_lists(facts["labels"])
+        case "species":
+            labels = [species["label"] for species in facts["species"]]
+            return [f"A list of {counted(len(labels), 'species', 'species')}: {first_few(labels)}."]
     return [
-        f"{key.replace('_', ' ').capitalize()}: {_spelt(value)}"
+        f"{key.replace('_', ' ').capitalize()}: {_value_text(value)}"
         for key, value in facts.items()
         if key != "warnings"
     ]
@@ -111,7 +98,7 @@ def _facts(kind: str, warnings: list[str], **facts: Any) -> Facts:
     return {"kind": kind, **facts, "warnings": list(filter(None, warnings))}
 
 
-def _audio(path: Path) -> Facts:
+def _audio_facts(path: Path) -> Facts:
     with AudioFile(path) as audio:
         info = audio.decoded_info()
     origin, doubts = read_origin(path)
@@ -128,10 +115,35 @@ def _audio(path: Path) -> Facts:
     )
 
 
+def _bag_facts(file: BagFile) -> Facts:
+    bags = list(file.bags.values())
+    return _facts(
+        "bags",
+        file.warnings,
+        bags=len(bags),
+        instances=sum(map(len, bags)),
+        features=bags[0].shape[1],
+        labels=sorted({label for labels in file.labels.values() for label in labels}),
+    )
+
+
+def _species_lists(table: LabelTable) -> dict[str, list[str] | None]:
+    """Return each file's labels from all its rows, or None if every one marks it as not checked."""
+    lists: dict[str, list[str] | None] = {}
+    for row in table.rows:
+        so_far = lists.setdefault(row.file, None)
+        if row.labels is not None:
+            lists[row.file] = list(dict.fromkeys((*(so_far or ()), *row.labels)))
+    return lists
+
+
 def _as_bags(path: Path) -> BagFile | None:
-    """A table of noughts and ones for each file could be either, and is taken for labels."""
-    if (sure := looks_like_bags(path)) is not None:
-        return read_bag_file(path) if sure else None
+    """Read a file as feature bags, or return None if it is something else.
+
+    A table of noughts and ones for each file could be either, and is taken for labels.
+    """
+    if (is_bags := looks_like_bags(path)) is not None:
+        return read_bag_file(path) if is_bags else None
     with suppress(InputError):
         if is_timed_table(path):
             return None
@@ -142,7 +154,7 @@ def _as_bags(path: Path) -> BagFile | None:
     return None
 
 
-def _annotation(mark: Mark) -> Facts:
+def _mark_facts(mark: Mark) -> Facts:
     return {
         "file": mark.file,
         "start": mark.start_s,
@@ -152,26 +164,56 @@ def _annotation(mark: Mark) -> Facts:
         "label": mark.label or None,
         "confidence": mark.confidence,
         "detector": mark.detector or None,
-        "verdict": mark.verdict and mark.verdict.value,
+        "verdict": mark.verdict.value if mark.verdict else None,
     }
 
 
-def _line(row: Facts) -> str:
-    band = row["high_hz"] and f"{row['low_hz']:.1f}–{row['high_hz']:.1f} Hz"
+def _describe_marks(format_: str, rows: list[Facts]) -> list[str]:
+    detections = sum(row["detector"] is not None for row in rows)
+    counts = {"annotation": len(rows) - detections, "detection": detections}
+    held = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    files = {row["file"] for row in rows} - {None}
+    where = f" in {counted(len(files), 'file')}" if files else ""
+    lines = [
+        f"Format: {format_}. {held or 'No annotations'}{where}.",
+        *_label_counts(Counter(row["label"] or "no label" for row in rows)),
+        *map(_mark_line, rows[:_ROWS_SHOWN]),
+    ]
+    if len(rows) > _ROWS_SHOWN:
+        lines.append("…")
+    return lines
+
+
+def _describe_lists(lists: dict[str, list[str] | None]) -> list[str]:
+    unchecked = sum(labels is None for labels in lists.values())
+    empty = sum(labels == [] for labels in lists.values())
+    return [
+        f"Species lists of {counted(len(lists), 'file')}: "
+        f"{empty:,} with no species, and {unchecked:,} unchecked.",
+        *_label_counts(Counter(label for labels in lists.values() for label in labels or ())),
+    ]
+
+
+def _mark_line(row: Facts) -> str:
+    band = f"{row['low_hz']:.1f}–{row['high_hz']:.1f} Hz" if row["high_hz"] else ""
     score = "" if row["confidence"] is None else f"{row['confidence']:.2f}"
     parts = (row["file"], f"{row['start']:.4f}–{row['end']:.4f} s", band, row["label"], score, row["verdict"])
     return "  " + "  ".join(filter(None, parts))
 
 
-def _tally(labels: Counter[str]) -> list[str]:
-    return [f"Labels: {first_few([f'{label} ({n:,})' for label, n in labels.most_common()], 12)}."] * bool(
-        labels
-    )
+def _label_counts(labels: Counter[str]) -> list[str]:
+    """Return a line that lists the commonest labels with their counts, or no line if there are none."""
+    if not labels:
+        return []
+    commonest = [f"{label} ({count:,})" for label, count in labels.most_common()]
+    return [f"Labels: {first_few(commonest, 12)}."]
 
 
-def _spelt(value: Any) -> str:
-    if isinstance(value, dict | list):
-        return first_few(
-            [f"{key} at {value[key]}" if isinstance(value, dict) else str(key) for key in value], 12
-        )
-    return "unknown" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+def _value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return first_few([f"{name} at {site}" for name, site in value.items()], 12)
+    if isinstance(value, list):
+        return first_few([str(each) for each in value], 12)
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "unknown" if value is None else str(value)

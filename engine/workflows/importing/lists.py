@@ -1,7 +1,7 @@
 """Giving recordings their species lists and their sites."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,14 +22,19 @@ from .names import LabelNames
 
 @dataclass
 class NewLists:
-    """A recording in several tables gets the labels of all of them. Everything is by path."""
+    """The species lists, sites and other columns that an import's tables give, by recording path.
+
+    A recording in several tables gets the labels of all of them.
+    """
 
     columns: dict[str, dict[str, str]]
-    """By heading: a table's other columns, such as the site, to group folds by."""
+    """The tables' other columns by heading, such as the site, to group folds by."""
     present: dict[str, dict[str, None]] = field(default_factory=dict)
+    """Each listed recording's labels, as the keys of a dict so that they keep their order."""
     absent: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     unchecked: set[str] = field(default_factory=set)
-    sited: int = 0
+    sites_given: int = 0
+    """How many recordings the tables of sites name."""
 
     def add(
         self,
@@ -40,22 +45,31 @@ class NewLists:
         names: LabelNames,
         progress: Progress,
     ) -> None:
-        found = index.match(reading.path, ((row.row, row.file) for row in table.rows), progress)
+        """Take in a label table's species lists and its other columns."""
+        paths = index.match(reading.path, ((row.row, row.file) for row in table.rows), progress)
         for row in table.rows:
-            if (path := found.get(row.file)) and row.labels is None:
+            if not (path := paths.get(row.file)):
+                continue
+            if row.labels is None:
                 self.unchecked.add(path)
-            elif path:
-                self.present.setdefault(path, {}).update(dict.fromkeys(map(names.label, row.labels or ())))
-                if row.absent:
-                    self.absent[path].update(row.absent)
+                continue
+            self.present.setdefault(path, {}).update(dict.fromkeys(map(names.label, row.labels)))
+            if row.absent:
+                self.absent[path].update(row.absent)
+        self._add_columns(read_columns(reading.path, table, picks, reading.sheets), paths)
+
+    def _add_columns(self, cells: Iterable[tuple[str, str, str]], paths: Mapping[str, str]) -> None:
+        """Keep the columns that tell recordings apart. Each cell is (file, heading, value)."""
         columns: dict[str, dict[str, str]] = defaultdict(dict)
         varying = set()
-        for file, heading, value in read_columns(reading.path, table, picks, reading.sheets):
-            if file in found and columns[heading].setdefault(found[file], value) != value:
+        for file, heading, value in cells:
+            if file in paths and columns[heading].setdefault(paths[file], value) != value:
                 varying.add(heading)  # It describes the rows, not the recordings.
         for heading, values in columns.items():
-            telling = heading in self.columns or len(set(values.values())) > 1 or heading.casefold() == "site"
-            if telling and heading not in varying:
+            informative = (
+                heading in self.columns or len(set(values.values())) > 1 or heading.casefold() == "site"
+            )
+            if informative and heading not in varying:
                 self.columns[heading] = self.columns.get(heading, {}) | values
 
     def add_sites(
@@ -66,28 +80,36 @@ class NewLists:
         index: FileIndex,
         progress: Progress,
     ) -> None:
+        """Take in a table that gives a site for each file, folder or recorder."""
         if table.by == "file":
             found = index.match(path, ((row, name) for row, name, _ in table.rows), progress)
             sites = {found[name]: site for _, name, site in table.rows if name in found}
         else:
-            named = {name.casefold().replace("\\", "/").strip("/"): site for _, name, site in table.rows}
-            keys = {
-                r.path: next((key for key in _keys(r, table.by) if key in named), None) for r in recordings
+            site_by_name = {
+                name.casefold().replace("\\", "/").strip("/"): site for _, name, site in table.rows
             }
-            sites = {own: named[key] for own, key in keys.items() if key}
+            name_by_path = {
+                r.path: next((name for name in _names_for(r, table.by) if name in site_by_name), None)
+                for r in recordings
+            }
+            sites = {
+                recording_path: site_by_name[name] for recording_path, name in name_by_path.items() if name
+            }
             if not sites:
                 raise InputError(
-                    path, f"none of its {table.by}s is among the recordings': {first_few(list(named), 3)}"
+                    path,
+                    f"none of its {table.by}s is among the recordings': {first_few(list(site_by_name), 3)}",
                 )
-            if unused := sorted(named.keys() - set(keys.values())):
+            if unused := sorted(site_by_name.keys() - set(name_by_path.values())):
                 progress.warn(
                     f"{path}: {counted(len(unused), table.by)} with no recording: {first_few(unused)}"
                 )
         heading = next((heading for heading in self.columns if heading.casefold() == "site"), "site")
         self.columns[heading] = self.columns.get(heading, {}) | sites
-        self.sited += len(sites)
+        self.sites_given += len(sites)
 
     def warn_of_losses(self, recordings: Sequence[Recording], progress: Progress) -> None:
+        """Warn of recordings whose new list lacks a label that their old one had."""
         lost = [
             r.path
             for r in recordings
@@ -99,19 +121,23 @@ class NewLists:
             )
 
     def save(self, edit: Edit, ids: Mapping[str, int], names: LabelNames, *, complete: bool) -> None:
-        """Complete lists take the place of the old ones. Others only add what they say."""
+        """Store the lists and columns. ``ids`` gives each path's recording id.
+
+        Complete lists take the place of the old ones. Others only add what they say.
+        """
         if complete:
             edit.set_lists({path: list(labels) for path, labels in self.present.items()})
-        for path, labels in {} if complete else self.present.items():
-            absent = dict.fromkeys(map(names.label, sorted(self.absent.get(path, ()))), ABSENT)
-            for label, state in (absent | dict.fromkeys(labels, PRESENT)).items():
-                edit.set_state(ids[path], label, state)
+        else:
+            for path, labels in self.present.items():
+                absent = dict.fromkeys(map(names.label, sorted(self.absent.get(path, ()))), ABSENT)
+                for label, state in (absent | dict.fromkeys(labels, PRESENT)).items():
+                    edit.set_state(ids[path], label, state)
         if self.columns:
             edit.set_setting(settings.COLUMNS, self.columns)
 
 
-def _keys(recording: Recording, by: str) -> list[str]:
-    """What a table might call its recorder or its folder, the most exact first."""
+def _names_for(recording: Recording, by: str) -> list[str]:
+    """Return what a table might call a recording's recorder or folder, the most exact first."""
     if by == "recorder":
         recorder = recording.details.origin.recorder.casefold()
         return [recorder, recorder.rpartition(" ")[2]]

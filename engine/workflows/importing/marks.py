@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,125 +14,180 @@ from ...formats.annotations.mark import Mark
 from ...project.edit import Edit
 from .placing import PlacedMarks
 
-_DECIMALS = {"start_s": 4, "end_s": 4, "low_hz": 1, "high_hz": 1}
+_COMPARED_DECIMALS = {"start_s": 4, "end_s": 4, "low_hz": 1, "high_hz": 1}
+
+
+class WeakList(NamedTuple):
+    """A species list that is taken from a detector's results, for a recording that nobody has checked."""
+
+    listed_by: str
+    """The detector and its threshold, in words."""
+    states: dict[str, int]
+    """The state of each label that it reports."""
 
 
 @dataclass(frozen=True, eq=False)
 class NewMarks:
-    """What the project does not have yet."""
+    """The annotations, detections and checks in an import that the project does not have yet."""
 
     annotations: list[tuple[int, Annotation]]
     """Each with its recording's id."""
     detections: Detections
     effort: np.ndarray
+    """How many seconds of which recordings the detectors searched."""
     repeats: int
+    """How many rows were left out, since the project or an earlier row has them."""
     checked: list[int]
     """The recordings that become fully checked."""
-    weak: dict[int, tuple[str, dict[str, int]]]
-    """By recording id: the detector, and the state of each label that it reports."""
+    weak: dict[int, WeakList]
+    """By recording id."""
 
     def save(self, edit: Edit, *, complete: bool) -> None:
-        for source, annotation in self.annotations:
-            edit.put_annotation(source, annotation)
-        for source in self.checked:
-            edit.set_complete(source, True, timed=True)
-        for source, (detector, states) in self.weak.items():
-            edit.set_complete(source, complete, listed_by=detector)
+        """Store the annotations, the checks and the weak lists. The detections are left to the caller."""
+        for recording_id, annotation in self.annotations:
+            edit.put_annotation(recording_id, annotation)
+        for recording_id in self.checked:
+            edit.set_complete(recording_id, True, timed=True)
+        for recording_id, (detector, states) in self.weak.items():
+            edit.set_complete(recording_id, complete, listed_by=detector)
             for label, state in states.items():
-                edit.set_state(source, label, state)
+                edit.set_state(recording_id, label, state)
 
 
 def new_marks(
     placed: PlacedMarks,
     recordings: Mapping[int, Recording],
+    *,
     listed: set[int],
     known: Detections,
     searched: set[int],
-    weak: float | None,
-    *,
+    weak_threshold: float | None,
     complete: bool,
 ) -> NewMarks:
-    """``listed`` are about to get species lists. ``searched`` are those that earlier detections cover."""
-    annotations, repeats = [], 0
-    for id_, marks in placed.marks.items():
-        seen = {_key(each) for each in recordings[id_].annotations if each.is_mark}
-        for mark in (mark for mark in marks if not mark.detector or (mark.verdict and mark.label)):
-            if (key := _key(annotation := _annotation(mark))) in seen:
-                repeats += not mark.detector
-            else:
-                seen.add(key)
-                annotations.append((id_, annotation))
+    """Work out what placed marks add to a project, whose recordings are given by id.
+
+    ``listed`` are the recordings that are about to get species lists. ``known`` are the project's earlier
+    detections, and ``searched`` the recordings that those cover. ``complete`` says whether a species that
+    is not marked is absent.
+    """
+    annotations, repeats = _new_annotations(placed, recordings)
     found = _detections(placed)
-    fresh = found.only(_unknown(found, known))
+    detections = found.only(_new_rows(found, known))
     effort = [
-        (id_, recordings[id_].info.seconds) for id_ in placed.searched if len(fresh) or id_ not in searched
+        (id_, recordings[id_].info.seconds)
+        for id_ in placed.searched
+        if len(detections) or id_ not in searched
     ]
     checked = [
         id_
         for id_ in sorted(placed.checked - placed.doubted - listed)
         if complete and not recordings[id_].complete
     ]
-    told = listed | placed.checked | {id_ for id_, _ in annotations}
-    unchecked = [id_ for id_ in placed.searched if recordings[id_].labels is None and id_ not in told]
-    weakly = (
-        {}
-        if weak is None
-        else {
-            id_: (f"{placed.searched[id_]} at {weak:g}", _weak_states(placed.marks.get(id_, []), weak))
-            for id_ in unchecked
-        }
-    )
-    weakly = {id_: its for id_, its in weakly.items() if complete or PRESENT in its[1].values()}
+    weak_lists = {}
+    if weak_threshold is not None:
+        labelled_by_person = listed | placed.checked | {id_ for id_, _ in annotations}
+        for id_, detector in placed.searched.items():
+            if recordings[id_].labels is None and id_ not in labelled_by_person:
+                states = _weak_states(placed.marks.get(id_, []), weak_threshold)
+                if complete or PRESENT in states.values():
+                    weak_lists[id_] = WeakList(f"{detector} at {weak_threshold:g}", states)
     return NewMarks(
-        annotations, fresh, np.array(effort, EFFORT), repeats + len(found) - len(fresh), checked, weakly
+        annotations=annotations,
+        detections=detections,
+        effort=np.array(effort, EFFORT),
+        repeats=repeats + len(found) - len(detections),
+        checked=checked,
+        weak=weak_lists,
     )
+
+
+def _new_annotations(
+    placed: PlacedMarks, recordings: Mapping[int, Recording]
+) -> tuple[list[tuple[int, Annotation]], int]:
+    """Return the new annotations with their recordings' ids, and how many of a person's marks were repeats.
+
+    A detection with a label and a verdict makes an annotation too, since the verdict is a person's.
+    """
+    annotations, repeats = [], 0
+    for id_, marks in placed.marks.items():
+        seen = {_identity(each) for each in recordings[id_].annotations if each.is_mark}
+        for mark in marks:
+            if mark.detector and not (mark.verdict and mark.label):
+                continue
+            annotation = _annotation(mark)
+            identity = _identity(annotation)
+            if identity not in seen:
+                seen.add(identity)
+                annotations.append((id_, annotation))
+            elif not mark.detector:
+                repeats += 1
+    return annotations, repeats
 
 
 def _annotation(mark: Mark) -> Annotation:
-    scope = Scope.SPAN if mark.high_hz is None else Scope.SOUND if mark.detector else Scope.BOX
-    place = (mark.start_s, mark.end_s, mark.low_hz or 0.0, mark.high_hz or 0.0)
-    return Annotation(mark.label, *place, mark.verdict or Verdict.YES, scope, mark.note)
+    if mark.high_hz is None:
+        scope = Scope.SPAN
+    elif mark.detector:
+        scope = Scope.SOUND
+    else:
+        scope = Scope.BOX
+    return Annotation(
+        label=mark.label,
+        start_s=mark.start_s,
+        end_s=mark.end_s,
+        low_hz=mark.low_hz or 0.0,
+        high_hz=mark.high_hz or 0.0,
+        verdict=mark.verdict or Verdict.YES,
+        scope=scope,
+        note=mark.note,
+    )
 
 
-def _key(annotation: Annotation) -> tuple[object, ...]:
+def _identity(annotation: Annotation) -> tuple[object, ...]:
+    """Return the label and the rounded edges, which are the same for a mark that is imported again."""
     # Rounded twice, so that the noise of sums cannot tip a value that lies on a boundary.
-    return annotation.label, *(round(round(getattr(annotation, n), 7), d) for n, d in _DECIMALS.items())
+    edges = (
+        round(round(getattr(annotation, edge), 7), decimals) for edge, decimals in _COMPARED_DECIMALS.items()
+    )
+    return annotation.label, *edges
 
 
 def _detections(placed: PlacedMarks) -> Detections:
+    """Return the detectors' marks as one table."""
+    # Each label and provenance is numbered as it is first met.
     labels: dict[str, int] = defaultdict(lambda: len(labels))
-    reasons: dict[tuple[str, str, str], int] = defaultdict(lambda: len(reasons))
-    rows = np.fromiter(
+    provenances: dict[tuple[str, str, str], int] = defaultdict(lambda: len(provenances))
+    rows = (
         (
-            (
-                *(id_, labels[m.label or "Unidentified"], reasons[m.detector, m.rule, m.concept]),
-                *(
-                    m.start_s,
-                    m.end_s,
-                    m.low_hz or 0,
-                    m.high_hz or 0,
-                    np.nan if m.confidence is None else m.confidence,
-                ),
-            )
-            for id_, marks in placed.marks.items()
-            for m in marks
-            if m.detector
-        ),
-        ROW,
+            id_,
+            labels[mark.label or "Unidentified"],
+            provenances[mark.detector, mark.rule, mark.concept],
+            mark.start_s,
+            mark.end_s,
+            mark.low_hz or 0,
+            mark.high_hz or 0,
+            np.nan if mark.confidence is None else mark.confidence,
+        )
+        for id_, marks in placed.marks.items()
+        for mark in marks
+        if mark.detector
     )
-    return Detections.joined([Detections(rows, tuple(labels), tuple(Provenance(*each) for each in reasons))])
+    table = np.fromiter(rows, ROW)  # This fills the two dicts.
+    return Detections.joined(
+        [Detections(table, tuple(labels), tuple(Provenance(*each) for each in provenances))]
+    )
 
 
-def _unknown(found: Detections, known: Detections) -> np.ndarray:
-    """The rows that repeat neither a known one nor an earlier one of their own."""
+def _new_rows(found: Detections, known: Detections) -> np.ndarray:
+    """Return the numbers of the found rows that repeat neither a known one nor an earlier found one."""
     numbers: dict[object, int] = defaultdict(lambda: len(numbers))
 
     def keys(part: Detections) -> np.ndarray:
         rows = part.rows
         label = np.array([numbers[label] for label in part.labels], float)[rows["label"]]
-        reason = np.array([numbers[reason[:3]] for reason in part.reasons], float)[rows["reason"]]
-        place = (rows[name].round(7).round(decimals) for name, decimals in _DECIMALS.items())
-        return np.column_stack([rows["recording"], label, reason, *place])
+        provenance = np.array([numbers[provenance[:3]] for provenance in part.reasons], float)[rows["reason"]]
+        place = (rows[name].round(7).round(decimals) for name, decimals in _COMPARED_DECIMALS.items())
+        return np.column_stack([rows["recording"], label, provenance, *place])
 
     known = known.only(np.isin(known.rows["recording"], found.rows["recording"]))
     both = np.concatenate([keys(known), keys(found)])
@@ -140,7 +196,10 @@ def _unknown(found: Detections, known: Detections) -> np.ndarray:
 
 
 def _weak_states(marks: list[Mark], threshold: float) -> dict[str, int]:
-    """A species that was only detected more faintly is left unchecked, since it may well be there."""
+    """Return the state of each detected label, which is present if its confidence reaches a threshold.
+
+    A species that was only detected more faintly is left unchecked, since it may well be there.
+    """
     named = [mark for mark in marks if mark.label and mark.detector]
-    sure = [m.label for m in named if (m.confidence or 0) >= threshold]
-    return dict.fromkeys((mark.label for mark in named), UNCHECKED) | dict.fromkeys(sure, PRESENT)
+    confident = [mark.label for mark in named if (mark.confidence or 0) >= threshold]
+    return dict.fromkeys((mark.label for mark in named), UNCHECKED) | dict.fromkeys(confident, PRESENT)

@@ -7,13 +7,17 @@ from ...formats.tables.table import ColumnPicks
 
 @dataclass(frozen=True)
 class ImportOptions:
+    """A user's choices for one import. By default, everything is guessed from the files."""
+
     kind: str | None = None
+    """What the files hold, as one of `KINDS`. None leaves that to be guessed."""
     picks: ColumnPicks = field(default_factory=dict, hash=False)
+    """The column that the user has picked for each role."""
     unlisted_absent: bool = True
     """Whether a species that a file does not name is absent from its recordings, or unchecked."""
     weak: float | None = None
     """The confidence from which a detection labels a recording that nobody has checked."""
     recording: str | None = None
-    """For files that name none."""
+    """The path of the recording that a file is about, for files that name none."""
     audio_rate: bool = False
     """Count a Sonic Visualiser layer's frames at the recording's sample rate, rather than at its own."""

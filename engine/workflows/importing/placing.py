@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.annotation import Verdict
 from ...core.errors import InputError
@@ -17,12 +18,22 @@ from .names import LabelNames
 from .options import ImportOptions
 
 _SLACK_S = 0.005
+"""How far a mark may run past the end of its audio with no warning."""
 _FAULTS = {
     "late": "start after the end of the audio, and were left out",
     "long": "run past the end of the audio, and were cut short there",
     "high": "lie above the highest frequency that the audio can hold, and were left out",
     "unreadable": "are about audio that cannot be read, and were left out",
 }
+
+
+class _Edges(NamedTuple):
+    """Where a mark lies in its recording. One with no band has None for both frequencies."""
+
+    start_s: float
+    end_s: float
+    low_hz: float | None
+    high_hz: float | None
 
 
 @dataclass
@@ -32,11 +43,11 @@ class PlacedMarks:
     marks: dict[int, list[Mark]] = field(default_factory=lambda: defaultdict(list))
     """By recording id."""
     checked: set[int] = field(default_factory=set)
-    """The recordings that a person's file is about..."""
+    """The recordings that a person's file is about."""
     doubted: set[int] = field(default_factory=set)
-    """...and those in which it is plainly not a list of everything."""
+    """The recordings in which a file is plainly not a list of everything."""
     searched: dict[int, str] = field(default_factory=dict)
-    """The recordings that a detector's file is about, with its name."""
+    """The recordings that a detector's file is about, with the detector's name."""
     other_rate: bool = False
     """Whether some times could be counted at either of two sample rates."""
 
@@ -50,66 +61,83 @@ class PlacedMarks:
         options: ImportOptions,
         progress: Progress,
     ) -> None:
-        files = {
-            file: recordings[own] for file, own in _recordings(path, found, index, options, progress).items()
+        """Place one file's marks in the recordings, which are given by path, and warn of those that miss."""
+        by_file = {
+            file: recordings[recording_path]
+            for file, recording_path in _recording_paths(path, found, index, options, progress).items()
         }
         faults: dict[str, list[int]] = defaultdict(list)
-        scale = self._scale(path, found, files[None], options, progress) if found.sample_rate else 1.0
+        scale = self._time_scale(path, found, by_file[None], options, progress) if found.sample_rate else 1.0
         detector = found.detector or next((mark.detector for mark in found.marks if mark.detector), "")
-        for recording in (r for r in files.values() if r.info.status is not ReadStatus.FAILED):
+        for recording in (r for r in by_file.values() if r.info.status is not ReadStatus.FAILED):
             if detector:
                 self.searched[recording.id] = detector
             else:
                 self.checked.add(recording.id)
         for mark in found.marks:
-            if (recording := files.get(mark.file)) is None:
+            if (recording := by_file.get(mark.file)) is None:
                 continue
             label, note = mark.label, mark.note
             if is_unnamed(label) and not names.knows(label):
-                label, note = "", note or label
+                note = note or label
+                label = ""
             if not label or mark.verdict is Verdict.NO:
                 self.doubted.add(recording.id)
-            if place := _place(mark, recording, scale, found.format, faults):
-                label = names.label(label, found.scientific_names.get(label, ""))
+            if edges := _edges_within(mark, recording, scale=scale, format_=found.format, faults=faults):
                 self.marks[recording.id].append(
-                    Mark(mark.row, None, *place, label, *mark[7:10], note, *mark[11:])
+                    Mark(
+                        row=mark.row,
+                        file=None,
+                        start_s=edges.start_s,
+                        end_s=edges.end_s,
+                        low_hz=edges.low_hz,
+                        high_hz=edges.high_hz,
+                        label=names.label(label, found.scientific_names.get(label, "")),
+                        confidence=mark.confidence,
+                        detector=mark.detector,
+                        verdict=mark.verdict,
+                        note=note,
+                        rule=mark.rule,
+                        concept=mark.concept,
+                    )
                 )
             elif not mark.detector and recording.info.seconds > mark.start_s * scale:
                 self.doubted.add(recording.id)
-        only = next(iter(files.values())) if len(files) == 1 else None
-        where = (
-            f" ({only.path}, {only.info.seconds:.3f} s at {only.info.sample_rate / 1000:g} kHz)"
-            if only
-            else ""
-        )
-        for fault, rows in faults.items():
-            listed = first_few([str(row) for row in rows], 12)
-            progress.warn(f"{path}: {len(rows):,} of its rows {_FAULTS[fault]}{where}: row {listed}")
+        _warn_of_faults(path, faults, list(by_file.values()), progress)
 
-    def _scale(
+    def _time_scale(
         self, path: Path, found: MarkFile, recording: Recording, options: ImportOptions, progress: Progress
     ) -> float:
-        own, info = found.sample_rate, recording.info
-        if info.sample_rate in (0, own):
+        """Return the factor for times that were counted in frames, warning if the two sample rates differ."""
+        layer_rate = found.sample_rate
+        info = recording.info
+        if info.sample_rate in (0, layer_rate):
             return 1.0
-        self.other_rate, last_s = True, max((mark.end_s for mark in found.marks), default=0.0)
+        self.other_rate = True
+        last_s = max((mark.end_s for mark in found.marks), default=0.0)
         rates = (
-            f"{path}: its layer counts {own:,} frames a second, but {recording.path} has {info.sample_rate:,}"
+            f"{path}: its layer counts {layer_rate:,} frames a second, "
+            f"but {recording.path} has {info.sample_rate:,}"
         )
         if options.audio_rate:
             progress.warn(f"{rates}; the recording's rate was used")
-            return own / info.sample_rate
-        overrun = f", and its last box then ends at {last_s:.3f} s, after the audio's {info.seconds:.3f} s"
+            return layer_rate / info.sample_rate
+        overrun = ""
+        if last_s > info.seconds + _SLACK_S:
+            overrun = (
+                f", and its last box then ends at {last_s:.3f} s, after the audio's {info.seconds:.3f} s"
+            )
         progress.warn(
-            f"{rates}. The layer's rate was used{overrun * (last_s > info.seconds + _SLACK_S)}. "
+            f"{rates}. The layer's rate was used{overrun}. "
             "To use the recording's rate in its place, undo this and choose that (--audio-rate)"
         )
         return 1.0
 
 
-def _recordings(
+def _recording_paths(
     path: Path, found: MarkFile, index: FileIndex, options: ImportOptions, progress: Progress
 ) -> Mapping[str | None, str]:
+    """Return the project's path for each recording that a file names, or under None if it names none."""
     named = [*((mark.row, mark.file) for mark in found.marks if mark.file), *found.empty_recordings]
     if options.recording is not None:
         files = {file for _, file in named} or {None}
@@ -118,31 +146,53 @@ def _recordings(
                 path, f"is about {counted(len(files), 'file')}, so one recording cannot be chosen for it"
             )
         if len(candidates := index.by_path(options.recording)) != 1:
-            fits = f"could be any of {first_few(candidates)}" if candidates else "is not among the recordings"
-            raise InputError(path, f"{options.recording!r} {fits}")
+            problem = (
+                f"could be any of {first_few(candidates)}" if candidates else "is not among the recordings"
+            )
+            raise InputError(path, f"{options.recording!r} {problem}")
         return dict.fromkeys(files, candidates[0])
     return {**index.match(path, named, progress)} if named else {None: recording_for(path, index, progress)}
 
 
-def _place(
-    mark: Mark, recording: Recording, scale: float, format_: str, faults: dict[str, list[int]]
-) -> tuple[float, float, float | None, float | None] | None:
-    info, start_s, end_s = recording.info, mark.start_s * scale, mark.end_s * scale
-    top_hz, low_hz = info.sample_rate / 2, mark.low_hz or 0.0
-    high_hz = min(mark.high_hz or top_hz, top_hz)
-    if info.status is ReadStatus.FAILED or start_s >= info.seconds or low_hz >= top_hz:
-        fault = (
-            "unreadable"
-            if info.status is ReadStatus.FAILED
-            else "late"
-            if start_s >= info.seconds
-            else "high"
-        )
-        faults[fault].append(mark.row)
+def _edges_within(
+    mark: Mark, recording: Recording, *, scale: float, format_: str, faults: dict[str, list[int]]
+) -> _Edges | None:
+    """Return a mark's edges, cut to fit its recording, or None if it lies outside.
+
+    The row of a mark that does not fit is added to ``faults``, under a key of `_FAULTS`.
+    """
+    info = recording.info
+    start_s, end_s = mark.start_s * scale, mark.end_s * scale
+    nyquist_hz = info.sample_rate / 2
+    low_hz = mark.low_hz or 0.0
+    high_hz = min(mark.high_hz or nyquist_hz, nyquist_hz)
+    if info.status is ReadStatus.FAILED:
+        faults["unreadable"].append(mark.row)
+        return None
+    if start_s >= info.seconds:
+        faults["late"].append(mark.row)
+        return None
+    if low_hz >= nyquist_hz:
+        faults["high"].append(mark.row)
         return None
     if end_s > info.seconds + _SLACK_S:
         faults["long"].append(mark.row)
+    end_s = min(end_s, info.seconds)
     # A selection made in Raven's waveform view has the whole band, which says nothing of its pitch.
-    whole = low_hz == 0 and high_hz == top_hz and (mark.high_hz is None or format_ == "raven")
-    band = not whole and low_hz < high_hz
-    return start_s, min(end_s, info.seconds), low_hz if band else None, high_hz if band else None
+    whole_band = low_hz == 0 and high_hz == nyquist_hz and (mark.high_hz is None or format_ == "raven")
+    if low_hz < high_hz and not whole_band:
+        return _Edges(start_s, end_s, low_hz, high_hz)
+    return _Edges(start_s, end_s, low_hz=None, high_hz=None)
+
+
+def _warn_of_faults(
+    path: Path, faults: Mapping[str, list[int]], recordings: list[Recording], progress: Progress
+) -> None:
+    """Warn of the rows that did not fit, describing the audio if the file is about one recording."""
+    where = ""
+    if len(recordings) == 1:
+        (only,) = recordings
+        where = f" ({only.path}, {only.info.seconds:.3f} s at {only.info.sample_rate / 1000:g} kHz)"
+    for fault, rows in faults.items():
+        listed = first_few([str(row) for row in rows], 12)
+        progress.warn(f"{path}: {len(rows):,} of its rows {_FAULTS[fault]}{where}: row {listed}")

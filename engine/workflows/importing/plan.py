@@ -28,10 +28,15 @@ from .placing import PlacedMarks
 
 @dataclass(frozen=True, eq=False)
 class ImportPlan:
+    """Everything that an import would change, worked out but not saved, so that it can be previewed."""
+
     title: str
+    """The files' names, for the history."""
     options: ImportOptions
     ids: dict[str, int]
+    """Every recording's id, by path."""
     species: list[Species]
+    """What the species lists among the files hold."""
     names: LabelNames
     lists: NewLists
     placed: PlacedMarks
@@ -40,33 +45,32 @@ class ImportPlan:
     """How the first file was understood."""
 
     def summary(self) -> str:
-        lists, marks, others = (
-            self.lists,
-            self.marks,
-            "absent" if self.options.unlisted_absent else "unchecked",
-        )
-        added = [
-            counted(count, noun)
-            for count, noun in ((len(marks.annotations), "annotation"), (len(marks.detections), "detection"))
-            if count
-        ]
-        changed = {id_ for id_, _ in marks.annotations} | set(marks.detections.rows["recording"].tolist())
-        unchecked = len(lists.unchecked - lists.present.keys())
-        sentences = (
-            self.species and f"Imported {counted(len(self.species), 'species', 'species')}",
-            lists.present
-            and f"Labelled {counted(len(lists.present), 'recording')}, with unlisted species {others}",
-            unchecked and f"{counted(unchecked, 'recording')} marked as not checked, and so left as before",
-            lists.sited and f"Gave sites to {counted(lists.sited, 'recording')}",
-            added and f"Added {' and '.join(added)} to {counted(len(changed), 'recording')}",
-            marks.repeats and f"Left out {counted(marks.repeats, 'row')} that the project has already",
-            marks.checked
-            and f"Took {counted(len(marks.checked), 'recording')} as checked, with other species absent",
-            marks.weak and f"Gave unverified labels to {counted(len(marks.weak), 'unchecked recording')}",
-        )
-        return " ".join(f"{sentence}." for sentence in sentences if sentence) or "There is nothing new in it."
+        """Say in a few sentences what the import does."""
+        lists, marks = self.lists, self.marks
+        sentences = []
+        if self.species:
+            sentences.append(f"Imported {counted(len(self.species), 'species', 'species')}.")
+        if lists.present:
+            others = "absent" if self.options.unlisted_absent else "unchecked"
+            sentences.append(f"Labelled {_recordings(len(lists.present))}, with unlisted species {others}.")
+        if unchecked := len(lists.unchecked - lists.present.keys()):
+            sentences.append(f"{_recordings(unchecked)} marked as not checked, and so left as before.")
+        if lists.sites_given:
+            sentences.append(f"Gave sites to {_recordings(lists.sites_given)}.")
+        counts = {"annotation": len(marks.annotations), "detection": len(marks.detections)}
+        if added := [counted(count, noun) for noun, count in counts.items() if count]:
+            changed = {id_ for id_, _ in marks.annotations} | set(marks.detections.rows["recording"].tolist())
+            sentences.append(f"Added {' and '.join(added)} to {_recordings(len(changed))}.")
+        if marks.repeats:
+            sentences.append(f"Left out {counted(marks.repeats, 'row')} that the project has already.")
+        if marks.checked:
+            sentences.append(f"Took {_recordings(len(marks.checked))} as checked, with other species absent.")
+        if marks.weak:
+            sentences.append(f"Gave unverified labels to {counted(len(marks.weak), 'unchecked recording')}.")
+        return " ".join(sentences) or "There is nothing new in it."
 
     def save(self, edit: Edit) -> None:
+        """Make the import's changes within an edit."""
         for species in (*self.species, *self.names.new):
             edit.put_species(species)
         self.lists.save(edit, self.ids, self.names, complete=self.options.unlisted_absent)
@@ -79,11 +83,12 @@ class ImportPlan:
 def import_files(
     project: ProjectFolder, files: Sequence[Path], progress: Progress, options: ImportOptions | None = None
 ) -> str:
-    """All or nothing. Returns what was done, in words."""
+    """Import tables and annotation files, all or nothing, and return what was done in words."""
     return apply_import(project, plan_import(project, files, options or ImportOptions(), progress))
 
 
 def apply_import(project: ProjectFolder, plan: ImportPlan) -> str:
+    """Save a planned import as one edit, and return what was done in words."""
     with project.editing(f"Imported {plan.title}") as edit:
         plan.save(edit)
     return plan.summary()
@@ -92,36 +97,47 @@ def apply_import(project: ProjectFolder, plan: ImportPlan) -> str:
 def plan_import(
     project: ProjectFolder, files: Sequence[Path], options: ImportOptions, progress: Progress
 ) -> ImportPlan:
-    """A file that is about none of the recordings is reported, as long as another is about some."""
+    """Read files and match them to the project's recordings, changing nothing.
+
+    A file that is about none of the recordings is reported, as long as another is about some.
+    """
     progress.stage("Reading", len(files))
     readings = []
     for file in files:
         readings.append(read_any(file, options.kind, options.picks))
         progress.advance()
     recordings = project.recordings()
-    by_path, known = {r.path: r for r in recordings}, project.species()
-    species = _named([each for r in readings if isinstance(r.content, list) for each in r.content], known)
-    index, names = FileIndex(by_path), LabelNames([*known, *species])
-    lists, placed, strangers = NewLists(project.setting(settings.COLUMNS)), PlacedMarks(), []
+    by_path = {recording.path: recording for recording in recordings}
+    known_species = project.species()
+    listed_species = [each for r in readings if isinstance(r.content, list) for each in r.content]
+    species = _merged_species(listed_species, known_species)
+    index = FileIndex(by_path)
+    names = LabelNames([*known_species, *species])
+    lists = NewLists(project.setting(settings.COLUMNS))
+    placed = PlacedMarks()
+    unmatched: list[NoMatch] = []
     for reading in readings:
         progress.check()
         path, content = reading.path, reading.content
-        for warning in content.warnings if isinstance(content, LabelTable | MarkFile) else ():
-            progress.warn(warning)
+        if isinstance(content, LabelTable | MarkFile):
+            for warning in content.warnings:
+                progress.warn(warning)
         try:
             if isinstance(content, LabelTable):
-                lists.add(reading, content, options.picks, index, names, progress)
+                lists.add(reading, content, picks=options.picks, index=index, names=names, progress=progress)
             elif isinstance(content, SiteTable):
-                lists.add_sites(path, content, recordings, index, progress)
+                lists.add_sites(path, content, recordings, index=index, progress=progress)
             elif isinstance(content, MarkFile):
                 if not (source := project.source()).audible:
                     raise InputError(path, f"holds timed rows, but the project holds {source.medium}")
-                placed.add(path, content, by_path, index, names, options, progress)
+                placed.add(
+                    path, content, by_path, index=index, names=names, options=options, progress=progress
+                )
         except NoMatch as error:
-            strangers.append(error)
-    if len(strangers) == len(readings):
-        raise strangers[0]
-    for error in strangers:
+            unmatched.append(error)
+    if len(unmatched) == len(readings):
+        raise unmatched[0]
+    for error in unmatched:
         progress.warn(f"left out {error}")
     if options.weak is not None and not placed.searched:
         raise SettingError("only detections can serve as weak labels, and these files hold none")
@@ -131,25 +147,38 @@ def plan_import(
     marks = new_marks(
         placed,
         {r.id: r for r in recordings},
-        {by_path[path].id for path in lists.present},
-        stored.found,
-        {id_ for effort in stored.effort.values() for id_ in effort["recording"].tolist()},
-        options.weak,
+        listed={by_path[path].id for path in lists.present},
+        known=stored.found,
+        searched={id_ for effort in stored.effort.values() for id_ in effort["recording"].tolist()},
+        weak_threshold=options.weak,
         complete=options.unlisted_absent,
     )
-    title = first_few([printable(file.name) for file in files], 3)
-    ids = {path: recording.id for path, recording in by_path.items()}
     return ImportPlan(
-        title, options, ids, species, names, lists, placed, marks, replace(readings[0], sheets=())
+        title=first_few([printable(file.name) for file in files], 3),
+        options=options,
+        ids={path: recording.id for path, recording in by_path.items()},
+        species=species,
+        names=names,
+        lists=lists,
+        placed=placed,
+        marks=marks,
+        first=replace(readings[0], sheets=()),
     )
 
 
-def _named(listed: Sequence[Species], known: Sequence[Species]) -> list[Species]:
-    """A label that exists keeps its spelling, and any name that the list does not give."""
-    before = {each.label.casefold(): each for each in known}
+def _merged_species(listed: Sequence[Species], known: Sequence[Species]) -> list[Species]:
+    """Return the listed species, once each, merged with what the project knows of them.
+
+    A label that exists keeps its spelling, and any name that the list does not give.
+    """
+    by_label = {each.label.casefold(): each for each in known}
     for new in listed:
-        old = before.get(new.label.casefold(), new)
-        before[new.label.casefold()] = Species(
+        old = by_label.get(new.label.casefold(), new)
+        by_label[new.label.casefold()] = Species(
             old.label, new.common or old.common, new.scientific or old.scientific
         )
-    return [before[key] for key in dict.fromkeys(each.label.casefold() for each in listed)]
+    return [by_label[key] for key in dict.fromkeys(each.label.casefold() for each in listed)]
+
+
+def _recordings(count: int) -> str:
+    return counted(count, "recording")

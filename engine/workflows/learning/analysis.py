@@ -44,7 +44,7 @@ class Analysis:
         return self.findings.store
 
     def with_model(self, model: Model) -> "Analysis":
-        """Return it with a model that matches and fires alike, but differs in names, figures or its file."""
+        """Return a copy with a model that matches and fires alike, but differs in names, figures or file."""
         return replace(self, findings=replace(self.findings, model=model))
 
 
@@ -55,7 +55,8 @@ def analyse(
     if earlier and (analysis := reanalyse(project, model, progress, earlier)):
         return analysis
     revision = project.revision()
-    return apply_model(project, model, load_dataset(project, model.method, progress), revision, progress)
+    dataset = load_dataset(project, model.method, progress)
+    return apply_model(project, model, dataset, revision, progress)
 
 
 def apply_model(
@@ -67,7 +68,7 @@ def apply_model(
     progress.stage("Matching concepts")
     analysis = Analysis(find_all(model, InstanceStore(source, dataset), progress), dataset, revision)
     # Loading may itself have noted what it found of the files, which the next edit should not wait for.
-    return _relisted(project, analysis) or analysis
+    return _with_current_labels(project, analysis) or analysis
 
 
 def reanalyse(project: ProjectFolder, model: Model, progress: Progress, earlier: Analysis) -> Analysis | None:
@@ -79,7 +80,7 @@ def reanalyse(project: ProjectFolder, model: Model, progress: Progress, earlier:
         earlier.model.method.finds_like(model.method) and earlier.store.reads_same_files(project.source())
     ):
         return None
-    analysis = _relisted(project, earlier)
+    analysis = _with_current_labels(project, earlier)
     if analysis is None or model is earlier.model:
         return analysis
     _check_width(project, model, analysis.dataset)
@@ -95,7 +96,10 @@ def analyse_current(project: ProjectFolder, progress: Progress, earlier: Analysi
 def remeasured(
     analysis: Analysis, model: Model, labels: Collection[str], concepts: Collection[str], progress: Progress
 ) -> Analysis:
-    """Apply another model to the same recordings, and renew some labels' figures and concepts' words."""
+    """Apply another model to the same recordings, and return the new analysis.
+
+    The rules of ``labels`` have their support counted again, and ``concepts`` are described again.
+    """
     findings = find_all(model, analysis.store, progress, analysis.findings)
     states = {label: analysis.dataset.states(label) for label in labels}
 
@@ -104,7 +108,7 @@ def remeasured(
             return concept
         return replace(concept, description=findings.members[concept.id].describe())
 
-    def counted_anew(rule: Rule) -> Rule:
+    def recounted(rule: Rule) -> Rule:
         if rule.label not in states:
             return rule
         return with_support(rule, states[str(rule.label)][findings.fired[rule.id].distinct_rows])
@@ -112,15 +116,19 @@ def remeasured(
     examples = {label: int((column == PRESENT).sum()) for label, column in states.items()}
     model = model.revised(
         concepts=map(described, model.concepts.values()),
-        rules=map(counted_anew, model.rules),
+        rules=map(recounted, model.rules),
         examples={**model.examples, **examples},
     )
     return replace(analysis, findings=findings).with_model(model)
 
 
-def _relisted(project: ProjectFolder, analysis: Analysis) -> Analysis | None:
-    """Return it with what is said of its recordings now, or None if one of them has moved or gone."""
-    changes, store = project.changes_since(analysis.revision), analysis.store
+def _with_current_labels(project: ProjectFolder, analysis: Analysis) -> Analysis | None:
+    """Return an analysis with the labels and annotations as they are now.
+
+    None means that one of its recordings has moved or gone.
+    """
+    changes = project.changes_since(analysis.revision)
+    store = analysis.store
     if changes.revision == analysis.revision:
         return analysis
     recordings = project.recordings(store.recording_ids if changes.everything else changes.recordings)
@@ -132,6 +140,7 @@ def _relisted(project: ProjectFolder, analysis: Analysis) -> Analysis | None:
 
 
 def _check_width(project: ProjectFolder, model: Model, dataset: Dataset) -> None:
+    """Raise `InputError` unless the instances have as many features as the model was learnt on."""
     if dataset.width != model.bank.features:
         source = project.source()
         raise InputError(

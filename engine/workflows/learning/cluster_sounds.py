@@ -30,30 +30,34 @@ def cluster(
     analysis = earlier or _first_concepts(project, suited_method(project, method), progress)
     model, findings = analysis.model, analysis.findings
     progress.stage("Grouping sounds into concepts")
-    free = np.ones(len(findings.store), bool)
+    unclaimed = np.ones(len(findings.store), bool)
     for members in findings.members.values():
-        free[members.numbers] = False
-    clusters = find_clusters(analysis.findings.points(progress)[free], model.method.seed, progress)
+        unclaimed[members.numbers] = False
+    clusters = find_clusters(analysis.findings.points(progress)[unclaimed], model.method.seed, progress)
     if not clusters and earlier:
         raise DataError("the sounds that belong to no concept are too few, or too unlike, to be grouped")
     ids = fresh_ids("C", model.concepts)
     shapes = {next(ids): Ball.around(model.space, *each) for each in clusters}
     model = model.with_concepts([Concept(id_) for id_ in shapes], shapes)
-    new = list(shapes if earlier else model.concepts)
-    analysis = remeasured(analysis, model, (), new, progress)
+    new_ids = list(shapes if earlier else model.concepts)
+    analysis = remeasured(analysis, model, labels=(), concepts=new_ids, progress=progress)
     digest = record.data_digest if record else Dataset((), (), ()).digest
     progress.check()
-    summary = f"Grouped sounds into {counted(len(new), 'new concept')}"
+    summary = f"Grouped sounds into {counted(len(new_ids), 'new concept')}"
     return analysis.with_model(add_model(project, analysis.model, summary, digest))
 
 
 def _first_concepts(project: ProjectFolder, method: Method, progress: Progress) -> Analysis:
+    """Return the analysis of a new model that has only the concepts its detector makes with no labels."""
     revision = project.revision()
     dataset = load_dataset(project, method, progress)
     if not any(len(bags.boxes) for bags in dataset.bags):
         raise nothing_found(project)
-    examples = TrainingSet(*dataset.clips(), np.zeros((len(dataset.bags), 0), np.int8), (), method.layout)
-    classifier = fit_concepts(method.detector(), examples, method.seed, progress)
+    no_truth = np.zeros((len(dataset.bags), 0), np.int8)
+    training_set = TrainingSet(*dataset.clips(), truth=no_truth, labels=(), layout=method.layout)
+    classifier = fit_concepts(method.detector(), training_set, method.seed, progress)
     concepts = {id_: Concept(id_) for id_ in classifier.concept_ids}
-    model = Model(method, classifier, concepts, {}, len(dataset.bags), clip_s=dataset.clip_s())
+    model = Model(
+        method, classifier, concepts, examples={}, recordings=len(dataset.bags), clip_s=dataset.clip_s()
+    )
     return apply_model(project, model, dataset, revision, progress)

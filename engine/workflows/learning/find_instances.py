@@ -42,7 +42,8 @@ def load_dataset(
         for recording in project.studied_recordings()
         if recording.labels is not None or not (checked_only or recording.details.scanned)
     ]
-    source, cache = project.source(), InstanceCache(project.cache_folder, method)
+    source = project.source()
+    cache = InstanceCache(project.cache_folder, method)
     results = source.load(recordings, method, cache, progress)
     if results and all(result.bags is None for result in results):
         example = f"{recordings[0].path}: {results[0].info.message}"
@@ -83,14 +84,15 @@ def _note_changed_files(
     project: ProjectFolder, recordings: Sequence[Recording], results: Sequence[Loaded], progress: Progress
 ) -> None:
     """Warn of files that are not as they were added, and store what reading each file has shown."""
-    known, changed, updates = project.fingerprints(), [], []
+    stored = project.fingerprints()
+    changed, updates = [], []
     for recording, (info, fingerprint, _) in zip(recordings, results, strict=True):
-        if fingerprint and known[recording.path] not in (None, fingerprint):
+        if fingerprint and stored[recording.path] not in (None, fingerprint):
             changed.append(recording.path)
         # A season's drive is often away, which must not wipe out how long its files were.
         if info != recording.info and (fingerprint or not recording.details.scanned):
             # A changed file keeps its old fingerprint, and so its warning, until it is reloaded.
-            updates.append((recording.path, known[recording.path] or fingerprint, info))
+            updates.append((recording.path, stored[recording.path] or fingerprint, info))
     if changed:
         progress.warn(f"{changed_warning(changed)} Reload the recordings to accept them as they are.")
     if updates:

@@ -11,7 +11,7 @@ from ...classifier.rule_model import RuleModel
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
-from ...core.recording import ABSENT, PRESENT
+from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
 from ...evaluation.scores import ENOUGH_EXAMPLES
 from ...model import EDITED, IMPORTED, Model, with_threshold
@@ -20,39 +20,53 @@ from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse, analyse_current, apply_model, remeasured
-from .carry_over import inherit, what_stays
+from .carry_over import carry_over_names, parts_to_carry_over
 from .find_instances import load_dataset, prune_cache, suited_method
-from .operator_removals import keep_removed
+from .operator_removals import save_removed
+from .training_warnings import warn_of_ultrasound, warn_of_unreliable_rules
 
-_ENOUGH_NEGATIVE_CLIPS = 30
 _NO_LABELS = "no readable recording has a label yet; import a table of species lists, or cluster its sounds"
 
 
 def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysis:
-    """Fit once on every checked recording. The model is saved last, so stopping early changes nothing."""
+    """Learn concepts and rules from every checked recording, and make them the current model.
+
+    The model is saved last, so stopping early changes nothing.
+    """
     if not any(recording.labels for recording in project.studied_recordings()):
         raise InputError(project.folder, _NO_LABELS)
-    method, earlier = suited_method(project, method), None
+    method = suited_method(project, method)
+    earlier = None
     try:
         earlier = model_if_any(project)
     except InputError as error:
         progress.warn(f"nothing is carried over from the earlier rules: {error}")
-    kept = what_stays(earlier, method)
+    carried_over = parts_to_carry_over(earlier, method)
     revision = project.revision()
     dataset = load_dataset(project, method, progress)
     if earlier and earlier.method.features == method.features and dataset.width != earlier.bank.features:
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
-        earlier, kept = None, CarriedOver()
+        earlier, carried_over = None, CarriedOver()
     training = learnable_recordings(project, dataset)
-    examples, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
-    classifier = fit_rule_model(method.detector(), method.learner(), examples, method.seed, progress, kept)
+    training_set, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
+    classifier = fit_rule_model(
+        method.detector(),
+        method.learner(),
+        training_set,
+        seed=method.seed,
+        progress=progress,
+        carried=carried_over,
+    )
     warn_of_poor_labels(training, progress)
-    _warn_of_ultrasound(training, method, progress)
-    model = replace(_drafted(method, classifier, earlier, kept, examples), clip_s=training.clip_s())
+    warn_of_ultrasound(training, method, progress)
+    model = _draft_model(method, classifier, earlier, carried_over, training_set)
+    model = replace(model, clip_s=training.clip_s())
     draft = apply_model(project, model, dataset, revision, progress)
     digest = training.digest
-    keep_removed(project, method, digest, training, removed)
-    analysis = _finish(project, draft, earlier, kept, examples, digest, None, progress)
+    save_removed(project, method, digest, training, removed)
+    analysis = _finalised(project, draft, earlier=earlier, carried_over=carried_over, progress=progress)
+    warn_of_unreliable_rules(analysis, training_set, progress)
+    analysis = _save(project, analysis, digest, progress)
     prune_cache(project, method)
     return analysis
 
@@ -62,70 +76,90 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
     analysis = analyse_current(project, progress, analysis)
     if any(r.details.scanned and r.labels is not None for r in project.studied_recordings()):
         analysis = analyse(project, analysis.model, progress)  # New verdicts bring new clips with them.
-    earlier, training = analysis.model, learnable_recordings(project, analysis.dataset)
+    earlier = analysis.model
+    training = learnable_recordings(project, analysis.dataset)
     if label not in training.labels:
         raise SettingError(
             f"no checked recording has the label {label!r}; choose from: {first_few(training.labels)}"
         )
     method = earlier.method
-    examples, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
-    kept, examples = what_stays(earlier, method, label), examples.of_label(label)
-    classifier = refit_label(kept, method.learner(), examples, method.seed, progress)
-    model = _drafted(method, classifier, earlier, kept, examples)
-    altered = {other: why for other, why in earlier.altered.items() if other != label}
+    training_set, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
+    carried_over = parts_to_carry_over(earlier, method, label)
+    training_set = training_set.of_label(label)
+    classifier = refit_label(carried_over, method.learner(), training_set, method.seed, progress)
+    model = _draft_model(method, classifier, earlier, carried_over, training_set)
+    altered = {other: alteration for other, alteration in earlier.altered.items() if other != label}
     model = replace(model, altered=altered | dict(model.altered), clip_s=earlier.clip_s).revised(
         examples={**model.examples, **earlier.examples}
     )
     # The other labels may still be out of date, so the model keeps the digest of the data that they saw.
     digest = training.digest if training.labels == (label,) else current_record(project).data_digest
-    draft = remeasured(analysis, model, (), (), progress)
-    keep_removed(project, method, digest, training, removed)
-    return _finish(project, draft, analysis, kept, examples, digest, label, progress)
+    draft = remeasured(analysis, model, labels=(), concepts=(), progress=progress)
+    save_removed(project, method, digest, training, removed)
+    analysis = _finalised(
+        project, draft, earlier=analysis, carried_over=carried_over, progress=progress, only_label=label
+    )
+    warn_of_unreliable_rules(analysis, training_set, progress)
+    return _save(project, analysis, digest, progress, only_label=label)
 
 
 def is_outdated(project: ProjectFolder, dataset: Dataset) -> bool:
-    """Whether the labels, the annotations or the audio have changed since the current model was learnt."""
+    """Tell whether the labels, annotations or audio have changed since the current model was learnt."""
     record = project.current_model()
     return record is not None and record.data_digest != dataset.digest
 
 
-def _drafted(
-    method: Method, classifier: RuleModel, earlier: Model | None, kept: CarriedOver, examples: TrainingSet
+def _draft_model(
+    method: Method,
+    classifier: RuleModel,
+    earlier: Model | None,
+    carried_over: CarriedOver,
+    training_set: TrainingSet,
 ) -> Model:
-    """A moved threshold carries over, unless under another detector it would mean something else."""
+    """Return a fitted classifier as a model, with its new concepts not yet described.
+
+    A moved threshold carries over, unless under another detector it would mean something else.
+    """
     thresholds = earlier.thresholds if earlier and earlier.method.concepts == method.concepts else {}
     concepts = (
         earlier.concepts[id_]
-        if earlier and id_ in kept.made_for
-        else Concept(id_, "", None if label is None else str(label))
+        if earlier and id_ in carried_over.made_for
+        else Concept(id_, label=None if label is None else str(label))
         for id_, label in classifier.made_for.items()
     )
     rules = (
         with_threshold(rule, thresholds[str(rule.label)])
-        if rule.label in thresholds and rule not in kept.rules
+        if rule.label in thresholds and rule not in carried_over.rules
         else rule
         for rule in classifier.rules
     )
     labels = dict.fromkeys(map(str, classifier.labels), 0)
-    before = earlier.altered if earlier else {}
-    imported = {str(rule.label): IMPORTED for rule in kept.rules if before.get(str(rule.label)) == IMPORTED}
-    return Model(method, classifier, {}, labels, len(examples.truth), imported).revised(
-        concepts=concepts, rules=rules
+    alterations = earlier.altered if earlier else {}
+    imported = {
+        str(rule.label): IMPORTED
+        for rule in carried_over.rules
+        if alterations.get(str(rule.label)) == IMPORTED
+    }
+    model = Model(
+        method, classifier, concepts={}, examples=labels, recordings=len(training_set.truth), altered=imported
     )
+    return model.revised(concepts=concepts, rules=rules)
 
 
-def _finish(
+def _finalised(
     project: ProjectFolder,
     draft: Analysis,
+    *,
     earlier: Model | Analysis | None,
-    kept: CarriedOver,
-    examples: TrainingSet,
-    data_digest: str,
-    only: str | None,
+    carried_over: CarriedOver,
     progress: Progress,
+    only_label: str | None = None,
 ) -> Analysis:
-    model = inherit(project, draft, earlier, kept, progress) if earlier and kept.taken else draft.model
-    learnt = [only] if only else model.labels
+    """Return a draft with the earlier model's ids and names, its rules counted and its concepts described."""
+    model = draft.model
+    if earlier and carried_over.taken:
+        model = carry_over_names(project, draft, earlier, carried_over, progress)
+    learnt_labels = [only_label] if only_label else model.labels
     edited = {
         str(rule.label): EDITED
         for rule in model.rules
@@ -134,13 +168,23 @@ def _finish(
     model = replace(model, altered=edited | dict(model.altered)).revised(
         bank=model.bank.only(model.concepts).tidied()
     )
-    new = [id_ for id_ in model.concepts if id_ not in kept.made_for]
-    analysis = remeasured(draft, model, learnt, new, progress)
-    _warn_of_weak_labels(analysis, examples, progress)
+    new_concepts = [id_ for id_ in model.concepts if id_ not in carried_over.made_for]
+    return remeasured(draft, model, labels=learnt_labels, concepts=new_concepts, progress=progress)
+
+
+def _save(
+    project: ProjectFolder,
+    analysis: Analysis,
+    data_digest: str,
+    progress: Progress,
+    *,
+    only_label: str | None = None,
+) -> Analysis:
+    """Save an analysis's model as the project's current one, unless the user has stopped the work."""
     progress.check()
     before = project.current_model()
-    summary = f"Learnt {only} again" if only else f"Learnt {analysis.model.summary()}"
-    model = add_model(project, analysis.model, summary, data_digest, only)
+    summary = f"Learnt {only_label} again" if only_label else f"Learnt {analysis.model.summary()}"
+    model = add_model(project, analysis.model, summary, data_digest, label=only_label)
     # Held-out scores depend on the method and the data alone, so they may still hold.
     if before and before.data_digest == data_digest:
         with suppress(OSError):
@@ -148,33 +192,12 @@ def _finish(
     return analysis.with_model(model)
 
 
-def _warn_of_weak_labels(analysis: Analysis, examples: TrainingSet, progress: Progress) -> None:
-    model, audible = analysis.model, analysis.store.source.audible
-    columns = dict(zip(map(str, examples.labels), examples.states.T, strict=True))
-    if everywhere := [label for label, column in columns.items() if ABSENT not in column]:
-        progress.warn(
-            f"no checked recording lacks {first_few(everywhere)}, so its rules may fire on any sound"
-        )
-    if audible and (
-        exposed := [
-            label
-            for label, column in columns.items()
-            if 0 < (column == ABSENT).sum() < _ENOUGH_NEGATIVE_CLIPS
-        ]
-    ):
-        progress.warn(
-            f"few clips lack {first_few(exposed)}, so other birds may fire the rules; add other recordings"
-        )
-    if unexplained := [label for label in columns if not model.rules.for_label(label)]:
-        advice = "; more recordings, or a lower threshold_db, may help" if audible else ""
-        progress.warn(f"no rule was found for {first_few(unexplained)}{advice}")
-
-
 def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
-    if weak := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
+    """Warn of labels that are a detector's unverified ones, or that have too few examples."""
+    if detectors := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
         progress.warn(
-            f"the labels of {counted(len(weak), 'recording')} are unverified, from "
-            f"{first_few(sorted(set(weak)))}: rules and scores can only show agreement with that"
+            f"the labels of {counted(len(detectors), 'recording')} are unverified, from "
+            f"{first_few(sorted(set(detectors)))}: rules and scores can only show agreement with that"
         )
     counts = zip(training.labels, (training.truth() == PRESENT).sum(axis=0).tolist(), strict=True)
     if rare := [f"{label} ({count})" for label, count in counts if count < ENOUGH_EXAMPLES]:
@@ -183,16 +206,8 @@ def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
         )
 
 
-def _warn_of_ultrasound(training: Dataset, method: Method, progress: Progress) -> None:
-    """Nobody records at such a rate except to catch what lies above the default band."""
-    fast = sum(recording.info.sample_rate >= 192_000 for recording in training.recordings)
-    if fast and (high_hz := method.extractor().high_hz) <= 24_000:
-        count = counted(fast, "recording")
-        progress.warn(f"{count} may hold ultrasound, but sounds above high_hz = {high_hz:g} were ignored")
-
-
 def learnable_recordings(project: ProjectFolder, dataset: Dataset) -> Dataset:
-    """The checked recordings, if there is anything in them to learn."""
+    """Return a dataset's checked recordings, or raise `InputError` if they have no label or instance."""
     training = dataset.checked()
     if not training.labels:
         raise InputError(project.folder, _NO_LABELS)

@@ -1,6 +1,7 @@
 """The settings that a project will be learnt with next."""
 
 from dataclasses import asdict
+from typing import Any
 
 from ...catalogue import Method
 from ...model import Model
@@ -18,11 +19,16 @@ def next_method(project: ProjectFolder, model: Model | None) -> Method:
 
 
 def set_next_method(project: ProjectFolder, model: Model | None, method: Method) -> None:
-    old, new = (
-        {**asdict(its), **its.settings, "settings": None} for its in (next_method(project, model), method)
-    )
+    """Set the method that Learn will use, as one edit, if it differs from `next_method`."""
+    old = _choices(next_method(project, model))
+    new = _choices(method)
     changed = [f"{key} = {setting_text(value)}" for key, value in new.items() if old.get(key, value) != value]
     if changed:
         saved = stored_method(method, after_model=project.setting(settings.CURRENT_MODEL))
         with project.editing(f"Changed the settings: {', '.join(changed)}") as edit:
             edit.set_setting(settings.NEXT_METHOD, saved)
+
+
+def _choices(method: Method) -> dict[str, Any]:
+    """Return a method's fields and its settings in one flat dict, for comparing."""
+    return {**asdict(method), **method.settings, "settings": None}

@@ -13,7 +13,10 @@ from .analysis import Analysis, analyse
 
 
 def import_model(project: ProjectFolder, path: Path, progress: Progress) -> Analysis:
-    """It becomes the current model, once it has been shown to run. The one before can be restored."""
+    """Make the model in a file or another project the current one, and return its analysis.
+
+    It is saved only once it has been shown to run. The one before can be restored.
+    """
     model = open_model(path)
     medium = project.source().medium
     if model.method.medium is not medium:

@@ -13,17 +13,25 @@ from ...project.project_folder import ProjectFolder
 from ...runtime.atomic_files import write_file
 
 
-def keep_removed(
+def save_removed(
     project: ProjectFolder, method: Method, data_digest: str, training: Dataset, removed: Sequence[np.ndarray]
 ) -> None:
-    """``removed`` has a mask for each clip. It is filed by what decides it, so undo need not touch it."""
-    if method.operator != NO_OPERATOR:
-        ends = np.cumsum([len(bags.boxes) for bags in training.bags])
-        parts = zip(
-            training.recordings, training.fingerprints, np.split(np.concatenate(removed), ends), strict=False
+    """Save which instances the operator removed, given as a mask for each clip.
+
+    The file is named after the data and settings that decide it, so undo need not touch it.
+    """
+    if method.operator == NO_OPERATOR:
+        return
+    ends = np.cumsum([len(bags.boxes) for bags in training.bags])
+    masks = np.split(np.concatenate(removed), ends)
+    rows = {
+        f"{recording.id} {fingerprint}": np.flatnonzero(mask).tolist()
+        for recording, fingerprint, mask in zip(
+            training.recordings, training.fingerprints, masks, strict=False
         )
-        rows = {f"{r.id} {mark}": np.flatnonzero(gone).tolist() for r, mark, gone in parts if gone.any()}
-        write_file(_path(project, method, data_digest), json.dumps(rows).encode())
+        if mask.any()
+    }
+    write_file(_path(project, method, data_digest), json.dumps(rows).encode())
 
 
 def removed_instances(project: ProjectFolder, method: Method, dataset: Dataset) -> np.ndarray | None:
@@ -50,6 +58,5 @@ def _path(project: ProjectFolder, method: Method, data_digest: str) -> Path:
     key = json.dumps(
         [data_digest, method.features, method.settings_of("features"), method.settings_of("operator")]
     )
-    return (
-        project.folder / "models" / f"removed-{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}.json"
-    )
+    digest = hashlib.blake2b(key.encode(), digest_size=8).hexdigest()
+    return project.folder / "models" / f"removed-{digest}.json"
