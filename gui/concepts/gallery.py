@@ -1,7 +1,7 @@
-"""Some instances as a grid of pictures, to click and hear."""
+"""A grid of pictures of instances, to click and hear."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QRect, QSize, Qt
@@ -20,7 +20,15 @@ from ..widgets.thumbnails import Thumbnails
 MOST_SHOWN = 2000
 _PICTURE = QSize(104, 68)
 _PADDING = 4
-_LONGEST_ROW_S = 60
+_LONGEST_QUEUE_S = 60
+_MOST_QUEUED = 150
+
+
+class Playhead(NamedTuple):
+    """The row of a gallery that is playing, and the moment in its recording."""
+
+    rank: int
+    time_s: float
 
 
 class GalleryModel(QAbstractListModel):
@@ -32,13 +40,13 @@ class GalleryModel(QAbstractListModel):
         self.sounds: RankedInstances | None = None
 
     def show(self, sounds: RankedInstances | None) -> bool:
-        """List some sounds, and return whether they are others than before. If not, the view stays put."""
-        old = self.sounds
+        """List some sounds, and return whether the rows were reset. The same sounds leave the view put."""
+        previous = self.sounds
         if (
-            old is not None
+            previous is not None
             and sounds is not None
-            and old.store is sounds.store
-            and np.array_equal(old.numbers, sounds.numbers)
+            and previous.store is sounds.store
+            and np.array_equal(previous.numbers, sounds.numbers)
         ):
             self.sounds = sounds
             return False
@@ -51,7 +59,8 @@ class GalleryModel(QAbstractListModel):
         return 0 if parent.isValid() or self.sounds is None else min(len(self.sounds), MOST_SHOWN)
 
     def data(self, index: Index, /, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        sounds, snapshot, rank = self.sounds, self._state.snapshot, index.row()
+        sounds, snapshot = self.sounds, self._state.snapshot
+        rank = index.row()
         if sounds is None or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         store, number = sounds.store, sounds.numbers[rank]
@@ -67,7 +76,7 @@ class GalleryModel(QAbstractListModel):
 
 
 class Gallery(QListView):
-    """A click plays a sound and selects it in its recording."""
+    """A grid of ranked sounds, in which a click plays one and selects it in its recording."""
 
     def __init__(self, state: AppState, player: Player, thumbnails: Thumbnails) -> None:
         super().__init__()
@@ -75,9 +84,9 @@ class Gallery(QListView):
         self._queue: Sequence[Fragment] = ()
         self._first_rank = 0
         self.fragments = GalleryModel(state, self)
-        self.playhead: tuple[int, float] | None = None
-        """The row being heard, and the moment in its file."""
+        self.playhead: Playhead | None = None
         self.faded_from: int | None = None
+        """The rank from which the pictures are drawn faintly, if any are."""
         self.setModel(self.fragments)
         self.setItemDelegate(_FragmentDelegate(self, thumbnails))
         self.setFlow(QListView.Flow.LeftToRight)
@@ -95,17 +104,20 @@ class Gallery(QListView):
         player.playing_changed.connect(lambda: self._set_playhead(None))
 
     def show_sounds(self, sounds: RankedInstances | None) -> None:
+        """Show some sounds in their order, or none."""
         if self.fragments.show(sounds):
             self._queue = ()
         self._follow_selection()
 
     def play_all(self) -> None:
+        """Play the first sounds one after another, for about a minute at most, or stop if they are playing."""
         if len(self._queue) > 1 and self._player.fragments is self._queue:
             self._player.stop()
         else:
-            self._play(range(min(self.fragments.rowCount(), 150)))
+            self._play(range(min(self.fragments.rowCount(), _MOST_QUEUED)))
 
     def go_to(self, rank: int) -> None:
+        """Select the sound at a rank, and its recording. A rank that is not shown is ignored."""
         if (sounds := self.fragments.sounds) and 0 <= rank < self.fragments.rowCount():
             recording, instance = sounds.place(rank)
             self._state.select(recording=recording, instance=instance)
@@ -122,10 +134,11 @@ class Gallery(QListView):
         if sounds.store.source.audible:
             fragments = [sounds.fragment(rank) for rank in ranks]
             listening = self._player.listening
-            lengths = [
-                (f.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4 for f in fragments
+            lengths_s = [
+                (fragment.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4
+                for fragment in fragments
             ]
-            self._queue = fragments[: np.searchsorted(np.cumsum(lengths), _LONGEST_ROW_S) + 1]
+            self._queue = fragments[: np.searchsorted(np.cumsum(lengths_s), _LONGEST_QUEUE_S) + 1]
             self._first_rank = ranks[0]
             self._player.play(self._queue)
 
@@ -135,16 +148,18 @@ class Gallery(QListView):
     def _follow_player(self, index: int, time_s: float) -> None:
         if self._queue and self._player.fragments is self._queue:
             rank = self._first_rank + index
-            if self.playhead is None or self.playhead[0] != rank:
+            if self.playhead is None or self.playhead.rank != rank:
                 self.go_to(rank)
-            self._set_playhead((rank, time_s))
+            self._set_playhead(Playhead(rank, time_s))
 
-    def _set_playhead(self, playhead: tuple[int, float] | None) -> None:
+    def _set_playhead(self, playhead: Playhead | None) -> None:
         self.playhead = playhead
         self.viewport().update()
 
 
 class _FragmentDelegate(QStyledItemDelegate):
+    """Paints one cell of a gallery: the picture, its caption and the playhead."""
+
     def __init__(self, gallery: Gallery, thumbnails: Thumbnails) -> None:
         super().__init__(gallery)
         self._gallery, self._thumbnails = gallery, thumbnails
@@ -166,13 +181,10 @@ class _FragmentDelegate(QStyledItemDelegate):
         self._thumbnails.paint(painter, picture, fragment)
         painter.setPen(QPen(QColor(colours().playing), 2) if selected else QPen(QColor(colours().border), 1))
         painter.drawRect(picture)
-        if (
-            (playhead := self._gallery.playhead)
-            and playhead[0] == index.row()
-            and isinstance(fragment, Fragment)
-        ):
+        playhead = self._gallery.playhead
+        if playhead and playhead.rank == index.row() and isinstance(fragment, Fragment):
             view = surroundings(fragment.box)
-            share = min(max((playhead[1] - view.start_s) / view.duration_s, 0), 1)
+            share = min(max((playhead.time_s - view.start_s) / view.duration_s, 0), 1)
             x = picture.left() + round(share * picture.width())
             painter.drawLine(x, picture.top(), x, picture.bottom())
         painter.setPen(QColor(colours().quiet))

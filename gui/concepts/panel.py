@@ -1,4 +1,4 @@
-"""One concept at a time: its fragments to see and hear, and the means to correct it."""
+"""The panel that shows one concept at a time: its sounds to see and hear, and the means to correct it."""
 
 from collections import Counter
 
@@ -24,6 +24,8 @@ from .gallery import MOST_SHOWN, Gallery
 
 
 class ConceptsPanel(Panel):
+    """The selected concept's gallery, with the controls to name it and change what belongs to it."""
+
     def __init__(
         self, state: AppState, actions: Actions, editor: Editor, player: Player, thumbnails: Thumbnails
     ) -> None:
@@ -40,10 +42,14 @@ class ConceptsPanel(Panel):
         self.more = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setText("Correct ▾")
         self.more.setMenu(concept_menu(self, actions))
-        name, rule, drop, add = (
-            tool_button(a, text=True)
-            for a in (actions.name_concept, actions.new_rule, actions.drop_sound, actions.add_sound)
-        )
+        self._lay_out(actions)
+        self._connect(actions)
+
+    def _lay_out(self, actions: Actions) -> None:
+        name = tool_button(actions.name_concept, text=True)
+        rule = tool_button(actions.new_rule, text=True)
+        drop = tool_button(actions.drop_sound, text=True)
+        add = tool_button(actions.add_sound, text=True)
         layout = column(
             row(self.chooser, name, rule, self.more),
             row(self.view, self.play_button, drop, add, self.threshold),
@@ -56,6 +62,8 @@ class ConceptsPanel(Panel):
         layout.setContentsMargins(MARGIN, 4, MARGIN, 4)
         self.set_content(layout, actions.cluster)
 
+    def _connect(self, actions: Actions) -> None:
+        state = self._state
         state.snapshot_changed.connect(self._show)
         state.selection_changed.connect(self._show_selection)
         self.chooser.activated.connect(lambda: state.select(concept=self.chooser.currentData()))
@@ -73,25 +81,16 @@ class ConceptsPanel(Panel):
 
     def _show(self) -> None:
         snapshot, concept = self._state.snapshot, self._state.concept
-        medium = self._state.method.medium
         if snapshot is None or snapshot.analysis is None:
             self.gallery.show_sounds(None)
-            self.show_hint(
-                f"The concepts' {medium.parts} appear here once the {medium.unit}s have been read. "
-                "F5 tries again."
-                if self._state.model
-                else f"Concepts are groups of similar {medium.parts}. Learn makes them from your labels. "
-                "With no labels, cluster them, go through the groups, and name what you know.",
-                button=self._state.model is None,
-            )
+            self._show_no_concepts()
             return
         self.show_content()
         findings = snapshot.analysis.findings
         self.play_button.setVisible(snapshot.source.audible)
-        self.chooser.show_concepts(findings.model, concept and concept.id)
-        self.threshold.show_value(
-            concept and concept.id, boundary_of(findings.model, concept.id) if concept else None
-        )
+        concept_id = concept.id if concept else None
+        self.chooser.show_concepts(findings.model, concept_id)
+        self.threshold.show_value(concept_id, boundary_of(findings.model, concept.id) if concept else None)
         cautions = concept_cautions(snapshot.analysis, snapshot.sites, concept.id) if concept else []
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
@@ -99,48 +98,67 @@ class ConceptsPanel(Panel):
             self.gallery.show_sounds(None)
             self.summary.setText("Click a rule or a box to see its concept.")
             return
-        view, before = GalleryView[self.view.currentData()], snapshot.effect and snapshot.effect.before
+        view = GalleryView[self.view.currentData()]
+        before = snapshot.effect.before if snapshot.effect else None
         self.gallery.show_sounds(concept_view(findings, concept.id, view, before))
-        came, went = (
-            len(concept_view(findings, concept.id, its, before))
-            for its in (GalleryView.CAME_IN, GalleryView.WENT_OUT)
-        )
-        for its, count in ((GalleryView.CAME_IN, came), (GalleryView.WENT_OUT, went)):
-            self.view.setItemText(list(GalleryView).index(its), f"{its} ({count:,})")
-        moved = f"{came:,} came in and {went:,} went out. " if came or went else ""
+        came_in = len(concept_view(findings, concept.id, GalleryView.CAME_IN, before))
+        went_out = len(concept_view(findings, concept.id, GalleryView.WENT_OUT, before))
+        for counted_view, count in ((GalleryView.CAME_IN, came_in), (GalleryView.WENT_OUT, went_out)):
+            self.view.setItemText(list(GalleryView).index(counted_view), f"{counted_view} ({count:,})")
+        moved = f"{came_in:,} came in and {went_out:,} went out. " if came_in or went_out else ""
         self.summary.setText(moved + _summary(findings, snapshot.recordings, concept))
+
+    def _show_no_concepts(self) -> None:
+        medium = self._state.method.medium
+        if self._state.model:
+            hint = (
+                f"The concepts' {medium.parts} appear here once the {medium.unit}s have been read. "
+                "F5 tries again."
+            )
+        else:
+            hint = (
+                f"Concepts are groups of similar {medium.parts}. Learn makes them from your labels. "
+                "With no labels, cluster them, go through the groups, and name what you know."
+            )
+        self.show_hint(hint, button=self._state.model is None)
 
     def _show_view(self, view: GalleryView) -> None:
         self.view.setCurrentIndex(list(GalleryView).index(view))
 
     def _move_boundary(self, concept: str, threshold: float) -> None:
-        """Then play whatever the move let in or shut out."""
+        """Set a concept's threshold, then play the sounds that this let in or shut out."""
         model = self._state.model
-        view = (
-            GalleryView.CAME_IN if model and threshold < boundary_of(model, concept) else GalleryView.WENT_OUT
-        )
+        widened = model is not None and threshold < boundary_of(model, concept)
+        view = GalleryView.CAME_IN if widened else GalleryView.WENT_OUT
 
-        def hear(_: object) -> None:
+        def play_moved(_: object) -> None:
             if self._state.selection.concept == concept:
                 self._show_view(view)
                 self.gallery.play_all()
 
-        self._editor.correct(move_boundary, concept, threshold, then=hear)
+        self._editor.correct(move_boundary, concept, threshold, then=play_moved)
 
     def _set_member(self, member: bool) -> None:
-        """The next sound takes the selection, so that a row of them can be worked through."""
-        rank, number = self.gallery.currentIndex().row(), self._state.number
+        """Add the selected sound to the concept, or drop it.
 
-        def go_on(_: object) -> None:
+        If it leaves the gallery, the next sound takes the selection, so that a row can be worked through.
+        """
+        rank = self.gallery.currentIndex().row()
+        number = self._state.number
+
+        def select_next(_: object) -> None:
             if self._state.number == number and not self.gallery.currentIndex().isValid():
                 self.gallery.go_to(rank)
 
-        self._editor.correct(set_members, self._state.selection.concept, [number], member, then=go_on)
+        self._editor.correct(set_members, self._state.selection.concept, [number], member, then=select_next)
 
 
-def _summary(findings: Findings, known: RecordingList, concept: Concept) -> str:
+def _summary(findings: Findings, all_recordings: RecordingList, concept: Concept) -> str:
+    """Describe a concept: its note, how many members it has, and the labels of their recordings."""
     members = findings.members[concept.id]
-    recordings = [known[findings.store.recording_ids[row]] for row in np.unique(members.rows).tolist()]
+    recordings = [
+        all_recordings[findings.store.recording_ids[row]] for row in np.unique(members.rows).tolist()
+    ]
     labels = Counter(label for recording in recordings for label in recording.labels or ())
     found = findings.store.source.medium.count_parts(len(members))
     shown = f", {MOST_SHOWN:,} shown" if len(members) > MOST_SHOWN else ""
@@ -149,6 +167,6 @@ def _summary(findings: Findings, known: RecordingList, concept: Concept) -> str:
         ", ".join(concept.marks).capitalize(),
         concept.note.removesuffix("."),
         f"{found} in {counted(len(recordings), findings.model.unit)}{shown}",
-        commonest and f"Listed there: {commonest}",
+        f"Listed there: {commonest}" if commonest else "",
     )
     return " ".join(f"{sentence}." for sentence in sentences if sentence)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QSpinBox
 
+from ...engine.runtime.progress import Progress
 from ...engine.workflows.editing import concept_from
 from ...engine.workflows.review import SimilarSounds, find_similar
 from ..playback.player import Player
@@ -15,10 +16,12 @@ from ..widgets.theme import icon
 from ..widgets.thumbnails import Thumbnails
 from .gallery import Gallery
 
-_FIRST_GUESS = 10
+_DEFAULT_MEMBER_COUNT = 10
 
 
 class SimilarPanel(Panel):
+    """A gallery of the sounds most like the selected box, the first few of which can become a concept."""
+
     def __init__(
         self,
         state: AppState,
@@ -31,8 +34,9 @@ class SimilarPanel(Panel):
     ) -> None:
         super().__init__()
         self._state, self._controller, self._editor, self._worker = state, controller, editor, worker
-        self._likeness: SimilarSounds | None = None
-        self.title, self.gallery = ElidedLabel("heading"), Gallery(state, player, thumbnails)
+        self._similar: SimilarSounds | None = None
+        self.title = ElidedLabel("heading")
+        self.gallery = Gallery(state, player, thumbnails)
         self.members = QSpinBox(minimum=1, suffix=" sounds")
         self.members.setAccessibleName("How many sounds")
         self.play_button = QPushButton(icon("play"), "Play in a row")
@@ -45,51 +49,49 @@ class SimilarPanel(Panel):
 
         state.snapshot_changed.connect(self._show)
         actions.find_similar.triggered.connect(self._find)
-        self.members.valueChanged.connect(self._fade)
+        self.members.valueChanged.connect(self._fade_non_members)
         self.play_button.clicked.connect(self.gallery.play_all)
-        self.make_button.clicked.connect(self._make)
+        self.make_button.clicked.connect(self._make_concept)
 
     def _find(self) -> None:
         recording, fragment = self._state.recording, self._state.fragment
         if recording is None or fragment is None:
             return
 
-        def done(likeness: SimilarSounds) -> None:
-            self._likeness = likeness
-            self.members.setMaximum(len(likeness.sounds))
-            self.members.setValue(_FIRST_GUESS)
+        def task(progress: Progress) -> SimilarSounds:
+            return find_similar(self._controller.analysis.findings, recording, fragment.box, progress)
+
+        def done(similar: SimilarSounds) -> None:
+            self._similar = similar
+            self.members.setMaximum(len(similar.sounds))
+            self.members.setValue(_DEFAULT_MEMBER_COUNT)
             self._show()
             self._state.panel_wanted.emit("Similar")
 
-        self._worker.start(
-            "Comparing sounds",
-            lambda p: find_similar(self._controller.analysis.findings, recording, fragment.box, p),
-            done,
-            quick=True,
-        )
+        self._worker.start("Comparing sounds", task, done, quick=True)
 
     def _show(self) -> None:
-        findings, likeness = self._state.findings, self._likeness
-        if findings and likeness and likeness.holds_for(findings):
+        findings, similar = self._state.findings, self._similar
+        if findings and similar and similar.holds_for(findings):
             self.show_content()
-            self.title.setText(f"Most like {likeness.origin}")
-            self.gallery.show_sounds(likeness.sounds)
-            self._fade()
+            self.title.setText(f"Most like {similar.origin}")
+            self.gallery.show_sounds(similar.sounds)
+            self._fade_non_members()
         else:
-            self._likeness = None
+            self._similar = None
             self.gallery.show_sounds(None)
-            first = "" if self._state.model else "Learn or cluster first. Then: "
-            audio = self._state.audible
-            how = f"{first}Select any box, to list the most similar sounds in the project."
-            self.show_hint(how if audio else "Only sounds can be searched by likeness.", button=audio)
+            prerequisite = "" if self._state.model else "Learn or cluster first. Then: "
+            audible = self._state.audible
+            hint = f"{prerequisite}Select any box, to list the most similar sounds in the project."
+            self.show_hint(hint if audible else "Only sounds can be searched by likeness.", button=audible)
 
-    def _fade(self) -> None:
+    def _fade_non_members(self) -> None:
         self.gallery.faded_from = self.members.value()
         self.gallery.viewport().update()
 
-    def _make(self) -> None:
+    def _make_concept(self) -> None:
         def show(_: object) -> None:
             self._state.select(concept=list(self._controller.analysis.model.concepts)[-1])
             self._state.panel_wanted.emit("Concepts")
 
-        self._editor.correct(concept_from, self._likeness, self.members.value(), then=show)
+        self._editor.correct(concept_from, self._similar, self.members.value(), then=show)

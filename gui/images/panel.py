@@ -1,10 +1,8 @@
 """The selected image, with its patches boxed."""
 
-from typing import Any
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from ...engine.core.errors import InputError
@@ -26,6 +24,8 @@ _LONGEST_SIDE = 2048
 
 
 class PicturePanel(Panel):
+    """The selected image, with a box around each patch or around the shown rule's evidence."""
+
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._state = state
@@ -38,7 +38,8 @@ class PicturePanel(Panel):
         self.all_boxes.setToolTip("Otherwise only the selected one. A rule shows its own evidence alone.")
         self.plot = PlaneView(state, actions, "The image", axes=False)
         self.plot.view.invertY()
-        self._image, self.boxes = pg.ImageItem(axisOrder="row-major"), BoxLayer()
+        self._image = pg.ImageItem(axisOrder="row-major")
+        self.boxes = BoxLayer()
         self.plot.setBackground(DARK.window)
         self.boxes.set_background(DARK.window)
         self.plot.view.addItem(self._image)
@@ -54,7 +55,7 @@ class PicturePanel(Panel):
         ):
             signal.connect(self._show)
         self.all_boxes.toggled.connect(self._show)
-        self.plot.clicked.connect(self._pick)
+        self.plot.clicked.connect(self._select_at)
         actions.reload.triggered.connect(self.loader.clear)
 
     def _show(self) -> None:
@@ -67,9 +68,8 @@ class PicturePanel(Panel):
             return
         picture: Picture | Exception | None = self.loader.get(snapshot.source.library.file(recording.path))
         if isinstance(picture, Exception):
-            self.show_hint(
-                f"{recording.path} {picture.cause if isinstance(picture, InputError) else picture}."
-            )
+            cause = picture.cause if isinstance(picture, InputError) else picture
+            self.show_hint(f"{recording.path} {cause}.")
         elif picture:  # Until it has been read, the last image stays up with its own boxes.
             self.show_content()
             self.title.setText(recording.path)
@@ -79,27 +79,31 @@ class PicturePanel(Panel):
 
     def _show_picture(self, picture: Picture) -> None:
         state, layer = self._state, self.boxes
-
         if picture is not self._shown:
-            self._shown, whole = picture, QRectF(0, 0, *picture.size)
+            self._shown = picture
+            whole = QRectF(0, 0, *picture.size)
             self._image.setImage(np.asarray(picture.image), levels=(0, 255), rect=whole)
             layer.set_bounds(whole)
             self.plot.fit(whole)
         boxes, evidence = found_boxes(state, 0)
-        layer.dimmed, layer.selected = evidence is not None, state.selection.instance
-        every = self.all_boxes.isChecked() and evidence is None
+        layer.dimmed = evidence is not None
+        layer.selected = state.selection.instance
+        show_all = self.all_boxes.isChecked() and evidence is None
         layer.boxes = [
-            its
-            for its in boxes
-            if every or its.role is not EvidenceRole.OTHER or its.instance == layer.selected
+            shown
+            for shown in boxes
+            if show_all or shown.role is not EvidenceRole.OTHER or shown.instance == layer.selected
         ]
         layer.update()
         self.caption.setText(view_caption(state, boxes, evidence))
 
-    def _pick(self, scene_point: Any) -> None:
-        """Patches overlap, so of the smallest ones under the pointer it takes the best centred."""
-        point, smallest = self.boxes.mapFromScene(scene_point), self.boxes.box_at(scene_point)
-        rivals = [its for its in self.boxes.boxes if smallest and its.box.area < 1.01 * smallest.box.area]
-        shown = min(rivals, key=lambda its: (its.rect.center() - point).manhattanLength(), default=None)
-        concept = (shown and shown.concept) or self._state.selection.concept
-        self._state.select(instance=shown and shown.instance, concept=concept)
+    def _select_at(self, scene_point: QPointF) -> None:
+        """Select the patch that was clicked. Patches overlap, so of the smallest it takes the best centred."""
+        point = self.boxes.mapFromScene(scene_point)
+        smallest = self.boxes.box_at(scene_point)
+        rivals = [
+            shown for shown in self.boxes.boxes if smallest and shown.box.area < 1.01 * smallest.box.area
+        ]
+        nearest = min(rivals, key=lambda shown: (shown.rect.center() - point).manhattanLength(), default=None)
+        concept = nearest.concept if nearest and nearest.concept else self._state.selection.concept
+        self._state.select(instance=nearest.instance if nearest else None, concept=concept)

@@ -1,1 +1,1 @@
-"""Sound output."""
+"""Playing sounds: the player, its controls and the sound device."""

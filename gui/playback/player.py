@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -12,7 +13,17 @@ from ...engine.media.spectrograms.fragments import Fragment
 from .output import Output
 
 
+class _Playing(NamedTuple):
+    """The sound that was prepared for a request, and the output that plays it."""
+
+    request: int
+    sound: Playback
+    output: Output
+
+
 class Player(QObject):
+    """The window's one player, which plays fragments of recordings on a background thread."""
+
     playing_changed = Signal()
     moved = Signal(int, float)
     """Which of `fragments` is being heard, and the moment in its file."""
@@ -27,11 +38,12 @@ class Player(QObject):
         self.fragments: Sequence[Fragment] = ()
         """What is playing; empty when nothing is."""
         self._request = 0
+        """A number that rises at each stop, so that late news of an earlier playing is ignored."""
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
-        self._current: tuple[int, Playback, Output] | None = None
+        self._current: _Playing | None = None
         self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._tick)
+        self._timer.timeout.connect(self._report_position)
         self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
     def play(
@@ -42,23 +54,30 @@ class Player(QObject):
         context: bool = True,
         least_context_s: float = 0,
     ) -> None:
+        """Play fragments one after another, in place of whatever is playing.
+
+        ``band_only`` filters out the frequencies outside each box. ``context`` adds the time that the user
+        chose before and after each, or ``least_context_s`` if that is longer.
+        """
         self.stop()
         if not fragments:
             return
-        context_s = max(self.listening.context_s, least_context_s) * context
+        context_s = max(self.listening.context_s, least_context_s) if context else 0.0
         listening = replace(self.listening, band_only=band_only, context_s=context_s)
-        request, previous, pause_after = self._request, self._thread, self.looping
+        request = self._request
+        previous_thread = self._thread
+        pause_after = self.looping
         self._stop = stop = threading.Event()
 
         def run() -> None:
             # Decoding, resampling and opening the device can each take a while.
-            if previous:
-                previous.join()
+            if previous_thread:
+                previous_thread.join()
             try:
                 if not stop.is_set():
                     sound = prepare_playback(fragments, listening, pause_after=pause_after)
                     output = Output(sound.samples, lambda: self.looping, stop)
-                    self._current = (request, sound, output)
+                    self._current = _Playing(request, sound, output)
                     if len(sound.samples) and not stop.is_set():
                         output.run()
                 self._ended.emit(request, None)
@@ -72,6 +91,7 @@ class Player(QObject):
         self.playing_changed.emit()
 
     def stop(self) -> None:
+        """Stop playing, without waiting for the device to close."""
         self._request += 1
         self._stop.set()
         self._timer.stop()
@@ -80,15 +100,17 @@ class Player(QObject):
             self.playing_changed.emit()
 
     def shut_down(self) -> None:
+        """Stop playing, and wait for the thread to end."""
         self.stop()
         if self._thread:
             self._thread.join()
 
-    def _tick(self) -> None:
-        if self._current and self._current[0] == self._request:
-            _, sound, output = self._current
-            if (frame := output.frame()) is not None:
-                self.moved.emit(*sound.locate(frame))
+    def _report_position(self) -> None:
+        current = self._current
+        if current is None or current.request != self._request:
+            return
+        if (frame := current.output.frame()) is not None:
+            self.moved.emit(*current.sound.locate(frame))
 
     def _finish(self, request: int, error: Exception | None) -> None:
         if request != self._request:

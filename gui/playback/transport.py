@@ -12,6 +12,8 @@ from .player import Player
 
 
 class Transport(QWidget):
+    """The bar of play buttons, with the choices of speed, gain and context."""
+
     def __init__(self, player: Player, actions: Actions, preferences: Preferences) -> None:
         super().__init__()
         self._player, self._actions, self._preferences = player, actions, preferences
@@ -28,7 +30,8 @@ class Transport(QWidget):
         self.notice = text_label(role="notice", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         buttons = [
-            tool_button(a, text=True) for a in (actions.play_clip, actions.play_box, actions.play_band)
+            tool_button(action, text=True)
+            for action in (actions.play_clip, actions.play_box, actions.play_band)
         ]
         controls = (self.speed, self.gain, self.context)
         self.setLayout(column(self.notice, row(*buttons, tool_button(actions.loop), STRETCH, *controls)))
@@ -42,8 +45,11 @@ class Transport(QWidget):
         self._apply()
 
     def _apply(self) -> None:
+        """Pass the choices to the player, and remember the gain and the context."""
         gain_db, context_ms = self.gain.currentData(), self.context.currentData()
-        self._player.listening = ListeningOptions(self.speed.currentData(), gain_db, context_ms / 1000)
+        self._player.listening = ListeningOptions(
+            slowdown=self.speed.currentData(), gain_db=gain_db, context_s=context_ms / 1000
+        )
         self._player.looping = self._actions.loop.isChecked()
         self._preferences.set("gain_db", gain_db)
         self._preferences.set("context_ms", context_ms)

@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections import Counter
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QProgressBar
 
@@ -25,11 +26,14 @@ from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, holding, p
 from .queue_chooser import QueueChooser
 
 _CONTEXT_S = 0.6
-_MARKS = (Scope.SOUND, Scope.SPAN)
+_SINGLE_SOUND_SCOPES = (Scope.SOUND, Scope.SPAN)
 
 
 class ReviewPanel(Panel):
-    """What is left is worked out from the saved verdicts, so an undone one comes back by itself."""
+    """The panel that plays a queue of sounds one at a time, and takes a verdict on each.
+
+    What is left is worked out from the saved verdicts, so an item whose verdict is undone comes back.
+    """
 
     def __init__(
         self,
@@ -48,20 +52,31 @@ class ReviewPanel(Panel):
         self._basis: object = None
         """The instances or the detections that the items point into."""
         self._saving: dict[ReviewItem, Verdict] = {}
+        """The verdicts that have been given and are not yet in the snapshot."""
         self._skipped: set[ReviewItem] = set()
         self.current: ReviewItem | None = None
 
         self.chooser = QueueChooser(state, actions)
         self.question = text_label(role="question", wrap=True)
         self.detail = text_label(role="quiet", wrap=True)
-        self.left, self.bar = text_label(role="heading"), QProgressBar(textVisible=False)
+        self.left = text_label(role="heading")
+        self.bar = QProgressBar(textVisible=False)
         self.tally = text_label(role="quiet", wrap=True)
-        self._verdicts = {actions.yes: Verdict.YES, actions.no: Verdict.NO, actions.unsure: Verdict.UNSURE}
-        answers, others = (
-            row(*(push_button(action, key=True) for action in group))
-            for group in (self._verdicts, (actions.replay, actions.skip, actions.undo))
-        )
-        self._answers = holding(column(answers, others))
+        self._verdict_of_action = {
+            actions.yes: Verdict.YES,
+            actions.no: Verdict.NO,
+            actions.unsure: Verdict.UNSURE,
+        }
+        verdict_buttons = [push_button(action, key=True) for action in self._verdict_of_action]
+        other_buttons = [
+            push_button(action, key=True) for action in (actions.replay, actions.skip, actions.undo)
+        ]
+        self._answer_buttons = holding(column(row(*verdict_buttons), row(*other_buttons)))
+        self._lay_out()
+        self._connect()
+        self._advance()
+
+    def _lay_out(self) -> None:
         layout = column(
             self.chooser,
             text_label(),
@@ -69,69 +84,80 @@ class ReviewPanel(Panel):
             self.question,
             self.detail,
             STRETCH,
-            self._answers,
+            self._answer_buttons,
             self.tally,
             margin=MARGIN,
         )
         self.set_content(layout)
 
+    def _connect(self) -> None:
+        state, actions = self._state, self._actions
         state.snapshot_changed.connect(self._show_snapshot)
-        state.selection_changed.connect(self._enable)
-        state.editable_changed.connect(self._enable)
-        for signal in (worker.failed, worker.cancelled):
+        state.selection_changed.connect(self._enable_actions)
+        state.editable_changed.connect(self._enable_actions)
+        for signal in (self._worker.failed, self._worker.cancelled):
             signal.connect(self._forget_saving)
-        actions.review.triggered.connect(self._start)
-        state.review_wanted.connect(lambda items: self._begin(items, controller.snapshot.detections))
+        actions.review.triggered.connect(self._make_queue)
+        state.review_wanted.connect(lambda items: self._begin(items, self._controller.snapshot.detections))
         actions.replay.triggered.connect(self._present)
         actions.skip.triggered.connect(self._skip)
-        for action, verdict in self._verdicts.items():
+        for action, verdict in self._verdict_of_action.items():
             action.triggered.connect(lambda _=False, verdict=verdict: self._answer(verdict))
-        self._advance()
 
     def set_active(self, active: bool) -> None:
-        """The keys give verdicts only while the question can be seen."""
+        """Tell the panel whether it can be seen. The keys give verdicts only while it can."""
         self._active = active
-        self._enable()
+        self._enable_actions()
 
     def _show_snapshot(self) -> None:
         findings, snapshot = self._state.findings, self._state.snapshot
-        if not any(
-            self._basis is each for each in (findings and findings.store, snapshot and snapshot.detections)
-        ):
+        store = findings.store if findings else None
+        detections = snapshot.detections if snapshot else None
+        if self._basis is not store and self._basis is not detections:
             self._items = self._basis = None
         has_rules = bool(findings and findings.model.labels and self._state.audible)
         self.chooser.setVisible(has_rules)
         if has_rules or self._items is not None:
             self.show_content()
-        else:
+        elif findings and not self._state.audible:
             self.show_hint(
                 f"Only sounds can be reviewed, and this project holds {findings.store.source.medium}."
-                if findings and not self._state.audible
-                else "Once there are rules or detections, what they find can be reviewed here."
             )
+        else:
+            self.show_hint("Once there are rules or detections, what they find can be reviewed here.")
         self._advance()
 
-    def _start(self) -> None:
-        label, rule, order = self.chooser.chosen
-        project, known = self._controller.project, self._controller.snapshot.evaluation
+    def _make_queue(self) -> None:
+        label, rule_id, order = self.chooser.chosen
+        project = self._controller.project
+        known_scores = self._controller.snapshot.evaluation
 
         def task(progress: Progress) -> tuple[list[ReviewItem], Evaluation | None]:
             analysis = self._controller.analysis
             if label is not None:
-                only, seed = analysis.model.rules.get(rule), secrets.randbits(32)
-                return review_queue(analysis, label, only, order, progress, seed), known
-            scores = known or held_out_scores(project, analysis.model, analysis.dataset, progress)
+                rule = analysis.model.rules.get(rule_id)
+                items = review_queue(
+                    analysis, label, rule, order=order, progress=progress, seed=secrets.randbits(32)
+                )
+                return items, known_scores
+            scores = known_scores or held_out_scores(project, analysis.model, analysis.dataset, progress)
             return doubtful_labels(analysis.dataset, scores.held_out), scores
 
         def done(result: tuple[list[ReviewItem], Evaluation | None]) -> None:
-            if result[1] is not known:
-                self._controller.show_scores(result[1])
-            self._begin(result[0], self._controller.analysis.store)
+            items, scores = result
+            if scores is not known_scores:
+                self._controller.show_scores(scores)
+            self._begin(items, self._controller.analysis.store)
 
-        self._worker.start("Making the queue", task, done, quick=label is not None or known is not None)
+        self._worker.start(
+            "Making the queue", task, done, quick=label is not None or known_scores is not None
+        )
 
     def _begin(self, items: list[ReviewItem], basis: object) -> None:
-        self._items, self._basis, self._skipped, self.current = items, basis, set(), None
+        """Start reviewing a queue. It is dropped once the snapshot no longer holds ``basis``."""
+        self._items, self._basis = items, basis
+        self._skipped = set()
+        self.current = None
         self._state.panel_wanted.emit("Review")
         if self._state.preview:  # Its boxes would stand in place of the one in question.
             self._state.panel_wanted.emit("Concepts")
@@ -162,38 +188,48 @@ class ReviewPanel(Panel):
         self._advance()
 
     def _advance(self) -> None:
-        snapshot, items = self._state.snapshot, self._items or []
+        """Move to the first item that has no verdict and was not skipped."""
+        snapshot = self._state.snapshot
+        items = self._items or []
         recordings = snapshot.recordings if snapshot else {}
-        given = [self._saving.get(item) or item.answer(recordings[item.recording]) for item in items]
+        verdicts = [self._saving.get(item) or item.answer(recordings[item.recording]) for item in items]
         left = [
-            item for item, said in zip(items, given, strict=True) if not said and item not in self._skipped
+            item
+            for item, verdict in zip(items, verdicts, strict=True)
+            if not verdict and item not in self._skipped
         ]
-        self.left.setText("" if self._items is None else f"{len(left):,} left")
-        self.bar.setVisible(bool(items))
-        self.bar.setRange(0, len(items))
-        self.bar.setValue(len(items) - len(left))
-        counts = Counter(given)
-        self.tally.setText(
-            ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict) + ". Learn again to use them."
-            if any(given)
-            else ""
-        )
-        before, self.current = self.current, next(iter(left), None)
-        self._answers.setVisible(bool(items))
+        self._show_progress(verdicts, len(left))
+        before = self.current
+        self.current = left[0] if left else None
+        self._answer_buttons.setVisible(bool(items))
         if self.current is None:
-            self.question.setText(
-                "" if self._items is None else "That was the last." if items else "Nothing to review."
-            )
-            self.detail.setText(
-                "Each sound plays in its context. Is it the label? Press Y for yes, N for no, U for unsure."
-                if self._items is None
-                else "Starting again brings up any others that are worth hearing."
-            )
+            self._show_no_question()
         elif self.current != before:
             self._present()
-        self._enable()
+        self._enable_actions()
+
+    def _show_progress(self, verdicts: Sequence[Verdict | None], left: int) -> None:
+        """Show how far the review has come, given each item's verdict and how many items are left."""
+        self.left.setText("" if self._items is None else f"{left:,} left")
+        self.bar.setVisible(bool(verdicts))
+        self.bar.setRange(0, len(verdicts))
+        self.bar.setValue(len(verdicts) - left)
+        counts = Counter(verdicts)
+        tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict)
+        self.tally.setText(f"{tally}. Learn again to use them." if any(verdicts) else "")
+
+    def _show_no_question(self) -> None:
+        if self._items is None:
+            self.question.setText("")
+            self.detail.setText(
+                "Each sound plays in its context. Is it the label? Press Y for yes, N for no, U for unsure."
+            )
+        else:
+            self.question.setText("That was the last." if self._items else "Nothing to review.")
+            self.detail.setText("Starting again brings up any others that are worth hearing.")
 
     def _present(self) -> None:
+        """Ask about the current item, bring it into view and play it."""
         state, item = self._state, self.current
         if not (item and state.snapshot):
             return
@@ -201,29 +237,30 @@ class ReviewPanel(Panel):
         title = next(
             (species.title for species in state.snapshot.species if species.label == item.label), item.label
         )
+        single_sound = item.scope in _SINGLE_SOUND_SCOPES
         self.question.setText(
-            f"Is this {title}?" if item.scope in _MARKS else f"Is {title} anywhere in this {item.scope}?"
+            f"Is this {title}?" if single_sound else f"Is {title} anywhere in this {item.scope}?"
         )
         score = "" if math.isnan(item.score) else f"\nScore {item.score:.2f}."
         self.detail.setText(f"{item.reason}.{score}\n\n{recording.path}\nListed: {species_list(recording)}")
         if state.selection.label != item.label:  # Another label's evidence would only distract.
             rules = state.model.rules.in_force(item.label) if state.model else ()
-            state.select(label=None, concept=next((c for rule in rules for c in rule.required), None))
+            required = (concept for rule in rules for concept in rule.required)
+            state.select(label=None, concept=next(required, None))
         state.select(recording=item.recording, instance=item.instance, detection=item.detection)
         box = item.box
         if item.scope is Scope.RECORDING:  # It may be hours long, so start with its likeliest clip.
-            box = Box(*state.clip_around(state.fragment.box.middle_s if state.fragment else 0), 0, 0)
+            start_s, end_s = state.clip_around(state.fragment.box.middle_s if state.fragment else 0)
+            box = Box(start_s, end_s, low_hz=0, high_hz=0)
         state.closer_look.emit(box)
         if state.path:
-            self._player.play(
-                [Fragment(state.path, box)], context=item.scope in _MARKS, least_context_s=_CONTEXT_S
-            )
+            self._player.play([Fragment(state.path, box)], context=single_sound, least_context_s=_CONTEXT_S)
 
-    def _enable(self) -> None:
-        """A verdict is only taken on what is in view."""
+    def _enable_actions(self) -> None:
+        """Enable the review's keys. A verdict is taken only on the recording that is in view."""
         item, actions = self.current, self._actions
         for action in (actions.replay, actions.skip):
             action.setEnabled(self._active and item is not None)
         in_view = item is not None and item.recording == self._state.selection.recording
-        for action in self._verdicts:
+        for action in self._verdict_of_action:
             action.setEnabled(self._active and self._state.editable and in_view)

@@ -1,5 +1,7 @@
 """Choosing what to review, and in which order."""
 
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from ...engine.workflows.review import QueueOrder
@@ -8,8 +10,18 @@ from ..state.app_state import AppState, Selection
 from ..widgets.building_blocks import choice, column, push_button, row
 
 
+class QueueChoice(NamedTuple):
+    """What the user wants to review."""
+
+    label: str | None
+    """None asks for the labels that are probably wrong."""
+    rule_id: str | None
+    """None stands for all of the label's rules."""
+    order: QueueOrder
+
+
 class QueueChooser(QWidget):
-    """It follows the selected label and rule."""
+    """The controls that choose a review queue and start it. They follow the selected label and rule."""
 
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
@@ -23,25 +35,28 @@ class QueueChooser(QWidget):
         self.start_button = push_button(actions.review, "primary")
         self.setLayout(column(self.subject, row(self.rule, self.order, self.start_button)))
         state.snapshot_changed.connect(self._list_labels)
-        state.selection_changed.connect(self._follow)
+        state.selection_changed.connect(self._follow_selection)
         self.subject.activated.connect(self._list_rules)
 
     @property
-    def chosen(self) -> tuple[str | None, str | None, QueueOrder]:
-        """(label, rule, order). With no label, it is the labels that are probably wrong."""
-        return self.subject.currentData(), self.rule.currentData(), QueueOrder[self.order.currentData()]
+    def chosen(self) -> QueueChoice:
+        """The label, rule and order that the controls show."""
+        order = QueueOrder[self.order.currentData()]
+        return QueueChoice(self.subject.currentData(), self.rule.currentData(), order)
 
     def _list_labels(self) -> None:
-        if (labels := self._state.model.labels if self._state.model else ()) != self._labels:
-            self._labels, label = labels, self._state.selection.label
+        labels = self._state.model.labels if self._state.model else ()
+        if labels != self._labels:
+            self._labels = labels
             self.subject.clear()
             self.subject.addItem("Labels that are probably wrong", None)
-            for each in labels:
-                self.subject.addItem(each, each)
-            self.subject.setCurrentIndex(1 + (labels.index(label) if label in labels else 0))
+            for label in labels:
+                self.subject.addItem(label, label)
+            selected = self._state.selection.label
+            self.subject.setCurrentIndex(1 + (labels.index(selected) if selected in labels else 0))
         self._list_rules()
 
-    def _follow(self, before: Selection) -> None:
+    def _follow_selection(self, before: Selection) -> None:
         now = self._state.selection
         if now.label in self._labels and (before.label, before.rule) != (now.label, now.rule):
             self.subject.setCurrentIndex(self.subject.findData(now.label))
@@ -49,11 +64,12 @@ class QueueChooser(QWidget):
             self.rule.setCurrentIndex(max(0, self.rule.findData(now.rule)))
 
     def _list_rules(self) -> None:
-        model, label, chosen = self._state.model, self.subject.currentData(), self.rule.currentData()
+        model = self._state.model
+        label, chosen_rule = self.subject.currentData(), self.rule.currentData()
         self.rule.clear()
         self.rule.addItem("All its rules", None)
         for rule in model.rules.for_label(label) if model else ():
             self.rule.addItem(rule.id, rule.id)
-        self.rule.setCurrentIndex(max(0, self.rule.findData(chosen)))
+        self.rule.setCurrentIndex(max(0, self.rule.findData(chosen_rule)))
         for box in (self.rule, self.order):
             box.setEnabled(label is not None)

@@ -1,6 +1,6 @@
 """How a label and a rule are drawn in the rule list."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
@@ -17,43 +17,61 @@ from ..widgets.building_blocks import GAP, MARGIN, Index
 from ..widgets.theme import colours, icon
 from ..widgets.thumbnails import Thumbnails
 
-LABEL_ROLE, RULE_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+LABEL_ROLE = Qt.ItemDataRole.UserRole
+RULE_ROLE = Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(68, 46)
 INDENT = 24
 _WRAP = Qt.TextFlag.TextWordWrap
 
 
 def label_detail(snapshot: Snapshot, label: str) -> str:
-    """Cross-validation never saw an edited rule, so its label gets no held-out figure."""
+    """Return the text beside a label: how many rules it has, and its held-out F1.
+
+    Cross-validation never saw an edited rule, so its label gets no held-out figure.
+    """
     assert snapshot.model
-    parts = ["too few examples"] * (snapshot.model.examples[label] < ENOUGH_EXAMPLES)
+    parts = ["too few examples"] if snapshot.model.examples[label] < ENOUGH_EXAMPLES else []
     parts.append(counted(len(snapshot.model.rules.in_force(label)), "rule"))
     if altered := snapshot.model.altered.get(label):
         parts.append(f"{altered}, not held out")
-    elif scores := snapshot.evaluation and snapshot.evaluation.labels.get(label):
+    elif snapshot.evaluation and (scores := snapshot.evaluation.labels.get(label)):
         parts.append(f"held-out F1 {figure_text(scores.f1)}")
     return "  ·  ".join(parts)
 
 
+class _RuleLayout(NamedTuple):
+    """Where the parts of a rule's row go."""
+
+    wording: QRect
+    figures: QRect
+    pictures: list[QRect]
+
+
 class RuleDelegate(QStyledItemDelegate):
+    """Paints the rule list: a heading for each label, and each rule with pictures of its concepts."""
+
     def __init__(self, tree: QTreeWidget, state: AppState, thumbnails: Thumbnails) -> None:
         super().__init__(tree)
         self._tree, self._state, self._thumbnails = tree, state, thumbnails
 
     def rule(self, index: Index) -> Rule | None:
+        """Return the rule in a row, or None for a label's row."""
         return self._state.model.rules.get(index.data(RULE_ROLE)) if self._state.model else None
 
     def concept_at(self, index: Index, point: QPoint) -> str | None:
+        """Return the id of the concept whose picture is under a point of the viewport, if any."""
         if rule := self.rule(index):
-            _, _, pictures = self._layout(rule, self._tree.visualRect(index).topLeft())
+            pictures = self._layout(rule, self._tree.visualRect(index).topLeft()).pictures
             placed = zip(captioned(rule), pictures, strict=True)
             return next((concept for (concept, _, _), rect in placed if rect.contains(point)), None)
         return None
 
     def sizeHint(self, option: Any, index: Index, /) -> QSize:
-        line = self._tree.fontMetrics().height()
-        rule = self.rule(index)
-        return QSize(100, self._layout(rule, QPoint())[2][-1].bottom() + line + GAP if rule else line + 12)
+        line_height = self._tree.fontMetrics().height()
+        if rule := self.rule(index):
+            last_picture = self._layout(rule, QPoint()).pictures[-1]
+            return QSize(100, last_picture.bottom() + line_height + GAP)
+        return QSize(100, line_height + 12)
 
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
         painter.save()
@@ -67,15 +85,15 @@ class RuleDelegate(QStyledItemDelegate):
             self._paint_label(painter, option.rect, index)
         painter.restore()
 
-    def _words(self, rule: Rule) -> str:
+    def _wording(self, rule: Rule) -> str:
         return self._state.model.wording(rule) if self._state.model else rule.text
 
-    def _layout(self, rule: Rule, origin: QPoint) -> tuple[QRect, QRect, list[QRect]]:
-        """Where the words, the figures and each condition's picture go."""
+    def _layout(self, rule: Rule, origin: QPoint) -> _RuleLayout:
+        """Lay out the row of a rule, given its top left corner. The text and the pictures wrap."""
         metrics = self._tree.fontMetrics()
         width = max(self._tree.viewport().width() - INDENT - MARGIN, _THUMBNAIL.width())
         words = QRect(origin + QPoint(INDENT, GAP), QSize(width, 10_000))
-        words.setHeight(metrics.boundingRect(words, _WRAP, self._words(rule)).height())
+        words.setHeight(metrics.boundingRect(words, _WRAP, self._wording(rule)).height())
         figures = QRect(words.left(), words.bottom() + 1, width, metrics.height())
         step = QSize(_THUMBNAIL.width() + GAP, _THUMBNAIL.height() + metrics.height() + 2)
         per_line = max(1, (width + GAP) // step.width())
@@ -84,7 +102,7 @@ class RuleDelegate(QStyledItemDelegate):
         pictures = [
             QRect(corner + QPoint(x * step.width(), y * step.height()), _THUMBNAIL) for y, x in places
         ]
-        return words, figures, pictures
+        return _RuleLayout(words, figures, pictures)
 
     def _paint_rule(self, painter: QPainter, rect: QRect, rule: Rule) -> None:
         model, findings = self._state.model, self._state.findings
@@ -92,27 +110,27 @@ class RuleDelegate(QStyledItemDelegate):
         words, figures, pictures = self._layout(rule, rect.topLeft())
         if not rule.enabled:
             painter.setOpacity(0.5)
-        marks = {
-            "warning": bool(self._state.snapshot and self._state.snapshot.cautions(rule)),
-            "pin": rule.pinned,
-        }
-        for at, name in enumerate(name for name, applies in marks.items() if applies):
-            icon(name, colours().caution if name == "warning" else "").paint(
-                painter, QRect(rect.left() + 5, words.top() + 1 + 18 * at, 15, 15)
-            )
+        icons = []
+        if self._state.snapshot and self._state.snapshot.cautions(rule):
+            icons.append(icon("warning", colours().caution))
+        if rule.pinned:
+            icons.append(icon("pin", ""))
+        for position, badge in enumerate(icons):
+            badge.paint(painter, QRect(rect.left() + 5, words.top() + 1 + 18 * position, 15, 15))
         painter.setPen(QColor(colours().text))
-        painter.drawText(words, _WRAP, self._words(rule))
+        painter.drawText(words, _WRAP, self._wording(rule))
         painter.setPen(QColor(colours().quiet))
         support = f"support {rule.support} of {model.examples[str(rule.label)]}"
         name = " ".join([rule.id, *(f"({mark})" for mark in rule.marks if mark != "pinned")])
         painter.drawText(figures, f"{name}  ·  training: {support}, precision {rule.precision:.0%}")
-        for (concept, name, required), picture in zip(captioned(rule), pictures, strict=True):
+        for (concept, caption, required), picture in zip(captioned(rule), pictures, strict=True):
             typical = findings.members[concept].specimen(0) if findings else None
             self._thumbnails.paint(painter, picture, typical)
             role = EvidenceRole.REQUIRED if required else EvidenceRole.FORBIDDEN
             painter.setPen(QPen(role_colour(role, colours()), 2, LINE_STYLES[role]))
             painter.drawRect(picture)
-            painter.drawText(picture.translated(0, picture.height() + 2), Qt.AlignmentFlag.AlignHCenter, name)
+            below = picture.translated(0, picture.height() + 2)
+            painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, caption)
 
     def _paint_label(self, painter: QPainter, rect: QRect, index: Index) -> None:
         label, snapshot = index.data(LABEL_ROLE), self._state.snapshot

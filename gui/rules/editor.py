@@ -1,4 +1,4 @@
-"""Editing the selected rule. Each change is saved at once, and its effect is shown."""
+"""The editor of the selected rule. Each change is saved at once, and its effect is shown."""
 
 from dataclasses import replace
 
@@ -9,18 +9,29 @@ from ...engine.core.rule import Condition, Rule
 from ...engine.model import Model
 from ...engine.workflows.editing import pin_rule, set_conditions, switch_rule
 from ..state.actions import Actions
-from ..state.app_state import AppState
+from ..state.app_state import AppState, Selection
 from ..state.editor import Editor
 from ..widgets.building_blocks import GAP, STRETCH, choice, column, holding, row, text_label, tool_button
 from ..widgets.name_fields import ConceptChooser
 from ..widgets.theme import icon
 
 _KINDS = {"is present": "present", "is absent": "absent", "at least": "count", "then": "order"}
-_USUAL_PAUSE_S = 0.5
+_DEFAULT_PAUSE_S = 0.5
 _MOST_ROWS_SHOWN = 4
 
 
+def _kind_of(condition: Condition) -> str:
+    """Return the value in `_KINDS` that describes a condition."""
+    if condition.then:
+        return "order"
+    if condition.count > 1:
+        return "count"
+    return "present" if condition.present else "absent"
+
+
 class ConditionRow(QWidget):
+    """The fields for one condition of a rule: its concept, and what is asked of that concept."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -34,8 +45,8 @@ class ConditionRow(QWidget):
         self.remove = QToolButton()
         self.remove.setIcon(icon("close"))
         self.remove.setToolTip("Remove this condition")
-        self._order = holding(row(self.then, self.pause))
-        self.setLayout(column(row(self.concept, self.kind, self.count, self.remove), self._order))
+        self._order_fields = holding(row(self.then, self.pause))
+        self.setLayout(column(row(self.concept, self.kind, self.count, self.remove), self._order_fields))
         for signal in (
             self.concept.activated,
             self.then.activated,
@@ -47,61 +58,70 @@ class ConditionRow(QWidget):
 
     @property
     def condition(self) -> Condition:
-        plain, kind = Condition(self.concept.currentData()), self.kind.currentData()
+        """The condition that the fields describe."""
+        plain = Condition(self.concept.currentData())
+        kind = self.kind.currentData()
         if kind == "order":
             return replace(plain, then=self.then.currentData(), within_s=self.pause.value())
         return replace(plain, present=kind != "absent", count=self.count.value() if kind == "count" else 1)
 
     def show_condition(self, model: Model, condition: Condition) -> None:
-        kind = (
-            "order"
-            if condition.then
-            else "count"
-            if condition.count > 1
-            else "present"
-            if condition.present
-            else "absent"
-        )
+        """Fill the fields from a condition, without emitting `changed`."""
+        kind = _kind_of(condition)
         self.blockSignals(True)
         self.concept.show_concepts(model, condition.concept)
         self.then.show_concepts(model, condition.then or condition.concept)
         self.kind.setCurrentIndex(self.kind.findData(kind))
         self.count.setValue(condition.count)
-        self.pause.setValue(condition.within_s or _USUAL_PAUSE_S)
+        self.pause.setValue(condition.within_s or _DEFAULT_PAUSE_S)
         self.blockSignals(False)
         self.count.setVisible(kind == "count")
-        self._order.setVisible(kind == "order")
+        self._order_fields.setVisible(kind == "order")
 
 
 class RuleEditor(QWidget):
+    """The form that changes the selected rule's conditions, switches it off or pins it."""
+
     def __init__(self, state: AppState, actions: Actions, editor: Editor) -> None:
         super().__init__()
         self._state, self._editor = state, editor
         self._rule: Rule | None = None
         self.rows: list[ConditionRow] = []
-        self._rows = column()
-        self._rows.setSpacing(2)
+        self._rows_layout = column()
+        self._rows_layout.setSpacing(2)
         self._scroll = QScrollArea(widgetResizable=True)  # An unpruned rule can have a dozen conditions.
         self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(holding(self._rows))
+        self._scroll.setWidget(holding(self._rows_layout))
         self.title = text_label(role="heading")
         self.enabled, self.pinned = QCheckBox("On"), QCheckBox("Pinned")
         self.pinned.setToolTip("Learning again leaves a pinned rule, and its concepts, exactly as they are.")
         self.require, self.forbid = ConceptChooser("Also require…"), ConceptChooser("Forbid…")
         self.caution = text_label(role="notice", wrap=True)
+        self._lay_out(actions)
+        self._connect()
+
+    def _lay_out(self, actions: Actions) -> None:
         top = row(self.title, STRETCH, self.enabled, self.pinned, tool_button(actions.delete_rule))
         layout = column(top, self._scroll, row(self.require, self.forbid), self.caution)
         layout.setSpacing(3)
         self.setLayout(layout)
 
+    def _connect(self) -> None:
+        state, editor = self._state, self._editor
         state.snapshot_changed.connect(self._show)
         state.editable_changed.connect(self.setEnabled)
-        state.selection_changed.connect(lambda before: before.rule != state.selection.rule and self._show())
+        state.selection_changed.connect(self._follow_selection)
         self.enabled.clicked.connect(lambda on: editor.correct(switch_rule, state.selection.rule, on))
         self.pinned.clicked.connect(lambda on: editor.correct(pin_rule, state.selection.rule, on))
         self.require.activated.connect(lambda: self._save(add=Condition(self.require.currentData())))
-        self.forbid.activated.connect(lambda: self._save(add=Condition(self.forbid.currentData(), False)))
+        self.forbid.activated.connect(
+            lambda: self._save(add=Condition(self.forbid.currentData(), present=False))
+        )
+
+    def _follow_selection(self, before: Selection) -> None:
+        if before.rule != self._state.selection.rule:
+            self._show()
 
     def _show(self) -> None:
         snapshot, model = self._state.snapshot, self._state.model
@@ -113,23 +133,32 @@ class RuleEditor(QWidget):
         self.enabled.setChecked(rule.enabled)
         self.pinned.setChecked(rule.pinned)
         while len(self.rows) < len(rule.conditions):
-            self.rows.append(made := ConditionRow())
-            made.changed.connect(self._save)
-            made.remove.clicked.connect(lambda _=False, made=made: self._save(without=made))
-            self._rows.addWidget(made)
-        for at, each in enumerate(self.rows):
-            each.setVisible(at < len(rule.conditions))
-            if at < len(rule.conditions):
-                each.show_condition(model, rule.conditions[at])
-                each.remove.setEnabled(len(rule.conditions) > 1)
+            self._add_row()
+        for position, condition_row in enumerate(self.rows):
+            in_use = position < len(rule.conditions)
+            condition_row.setVisible(in_use)
+            if in_use:
+                condition_row.show_condition(model, rule.conditions[position])
+                condition_row.remove.setEnabled(len(rule.conditions) > 1)
         lines = min(sum(len(condition.concepts) for condition in rule.conditions), _MOST_ROWS_SHOWN)
         self._scroll.setFixedHeight(lines * (self.require.sizeHint().height() + GAP) - GAP + 2)
         for chooser in (self.require, self.forbid):
             chooser.show_concepts(model, None)
-        self.caution.setText(" ".join(snapshot.cautions(rule)[:2]))
-        self.caution.setVisible(bool(snapshot.cautions(rule)))
+        cautions = snapshot.cautions(rule)
+        self.caution.setText(" ".join(cautions[:2]))
+        self.caution.setVisible(bool(cautions))
+
+    def _add_row(self) -> None:
+        condition_row = ConditionRow()
+        condition_row.changed.connect(self._save)
+        condition_row.remove.clicked.connect(lambda: self._save(without=condition_row))
+        self.rows.append(condition_row)
+        self._rows_layout.addWidget(condition_row)
 
     def _save(self, *, add: Condition | None = None, without: ConditionRow | None = None) -> None:
+        """Save the conditions in the rows, with one more added or one row left out."""
         if rule := self._rule:
             conditions = [each.condition for each in self.rows[: len(rule.conditions)] if each is not without]
-            self._editor.correct(set_conditions, rule.id, [*conditions, *filter(None, [add])])
+            if add:
+                conditions.append(add)
+            self._editor.correct(set_conditions, rule.id, conditions)

@@ -1,4 +1,4 @@
-"""The rules, label by label."""
+"""The panel that lists the rules, label by label."""
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from ...engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure_text
 from ...engine.model import Model
+from ...engine.snapshot import Snapshot
 from ..learning.effect_summary import EffectSummary
 from ..playback.player import Player
 from ..state.actions import Actions
@@ -29,7 +30,9 @@ from .threshold_control import ThresholdControl
 _MOST_RULES_UNFOLDED = 40
 
 
-class _Tree(QTreeWidget):
+class _RuleTree(QTreeWidget):
+    """The tree of labels and their rules, which remembers where the mouse was last pressed."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setHeaderHidden(True)
@@ -38,15 +41,15 @@ class _Tree(QTreeWidget):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Rules")
-        self.press = self.rect().topLeft()
-        self.was_expanded = False
+        self.pressed_at = self.rect().topLeft()
+        self.click_collapses = False
+        """Whether the last press was on an expanded label that was current, or on its arrow."""
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
-        self.press = event.position().toPoint()
-        index = self.indexAt(self.press)
-        self.was_expanded = self.isExpanded(index) and (
-            index == self.currentIndex() or self.press.x() < INDENT
-        )
+        self.pressed_at = event.position().toPoint()
+        index = self.indexAt(self.pressed_at)
+        on_arrow = self.pressed_at.x() < INDENT
+        self.click_collapses = self.isExpanded(index) and (index == self.currentIndex() or on_arrow)
         super().mousePressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
@@ -58,6 +61,8 @@ class _Tree(QTreeWidget):
 
 
 class RulesPanel(Panel):
+    """The model's rules grouped by label, above the rule editor and the label's threshold."""
+
     def __init__(
         self,
         state: AppState,
@@ -69,19 +74,23 @@ class RulesPanel(Panel):
         super().__init__()
         self._state, self._player = state, player
         self._model: Model | None = None
-        self._labels: dict[str, QTreeWidgetItem] = {}
+        self._label_items: dict[str, QTreeWidgetItem] = {}
         self._following = False
         self.search = search_box("Find a label")
         self.note = text_label(role="quiet", wrap=True)
         self.outdated = text_label(
             "The labels, verdicts or audio have changed. Learn again.", "notice", wrap=True
         )
-        self.tree = _Tree()
+        self.tree = _RuleTree()
         self.delegate = RuleDelegate(self.tree, state, thumbnails)
         self.tree.setItemDelegate(self.delegate)
         self.threshold = ThresholdControl(state, editor)
         self.editor = RuleEditor(state, actions, editor)
         self.effect = EffectSummary(state)
+        self._lay_out(actions)
+        self._connect(thumbnails)
+
+    def _lay_out(self, actions: Actions) -> None:
         top = row(
             self.search, tool_button(actions.new_rule, text=True), tool_button(actions.relearn, text=True)
         )
@@ -98,19 +107,21 @@ class RulesPanel(Panel):
         layout.setStretchFactor(self.tree, 1)
         self.set_content(layout, actions.learn)
 
-        state.snapshot_changed.connect(self._show_snapshot)
-        state.selection_changed.connect(self._follow)
+    def _connect(self, thumbnails: Thumbnails) -> None:
+        self._state.snapshot_changed.connect(self._show_snapshot)
+        self._state.selection_changed.connect(self._follow_selection)
         thumbnails.ready.connect(self.tree.viewport().update)
-        self.search.textChanged.connect(self._filter)
-        self.tree.itemSelectionChanged.connect(self._pick)
-        self.tree.itemExpanded.connect(self._fill)
+        self.search.textChanged.connect(self._apply_search)
+        self.tree.itemSelectionChanged.connect(self._select_row)
+        self.tree.itemExpanded.connect(self._add_rule_items)
         self.tree.clicked.connect(self._click)
 
     def item(self, label: str, rule_id: str | None = None) -> QTreeWidgetItem | None:
-        parent = self._labels.get(label)
+        """Return the tree's item for a label, or for one of its rules, or None if there is none."""
+        parent = self._label_items.get(label)
         if parent is None or rule_id is None:
             return parent
-        self._fill(parent)
+        self._add_rule_items(parent)
         children = (parent.child(at) for at in range(parent.childCount()))
         return next((child for child in children if child and child.data(0, RULE_ROLE) == rule_id), None)
 
@@ -118,68 +129,77 @@ class RulesPanel(Panel):
         snapshot, model = self._state.snapshot, self._state.model
         if model is not self._model:
             self._rebuild(model)
-        self._filter()
+        self._apply_search()
         if snapshot is None or model is None or not model.labels:
-            labelled = bool(snapshot and snapshot.recordings.label_counts)
-            self.show_hint(
-                f"No rules yet.\nLearn finds the {self._state.method.medium.parts}, "
-                "groups them and writes rules for each label."
-                if labelled
-                else "Listen to the concepts below. When you know one, press Rule to give it a label."
-                if model
-                else "No recording has a label yet.\nImport labels or annotations, or cluster the sounds.",
-                button=labelled,
-            )
+            self._show_no_rules()
             return
         self.show_content()
         self.outdated.setVisible(snapshot.outdated)
-        note = "Training figures flatter a rule. "
+        self.note.setText(self._note_text(snapshot, model))
+        self.tree.viewport().update()
+        self._follow_selection()
+
+    def _show_no_rules(self) -> None:
+        snapshot = self._state.snapshot
+        labelled = bool(snapshot and snapshot.recordings.label_counts)
+        if labelled:
+            parts = self._state.method.medium.parts
+            hint = f"No rules yet.\nLearn finds the {parts}, groups them and writes rules for each label."
+        elif self._state.model:
+            hint = "Listen to the concepts below. When you know one, press Rule to give it a label."
+        else:
+            hint = "No recording has a label yet.\nImport labels or annotations, or cluster the sounds."
+        self.show_hint(hint, button=labelled)
+
+    def _note_text(self, snapshot: Snapshot, model: Model) -> str:
+        """Return the note under the list, which sets the training figures against held-out ones."""
+        sentences = ["Training figures flatter a rule."]
         if snapshot.evaluation:
-            ours, baseline = (
-                figure_text(snapshot.evaluation.methods[m]["macro_f1"]) for m in (RULES, ALWAYS_ABSENT)
-            )
-            self.note.setText(
-                f"{note}Held-out F1 is {ours} on average, against {baseline} for always absent."
+            rules_f1 = figure_text(snapshot.evaluation.methods[RULES]["macro_f1"])
+            baseline_f1 = figure_text(snapshot.evaluation.methods[ALWAYS_ABSENT]["macro_f1"])
+            sentences.append(
+                f"Held-out F1 is {rules_f1} on average, against {baseline_f1} for always absent."
             )
         else:
-            self.note.setText(
-                f"{note}Cross-validate to see how the rules do on new {self._state.method.medium.unit}s."
-            )
+            unit = self._state.method.medium.unit
+            sentences.append(f"Cross-validate to see how the rules do on new {unit}s.")
         if model.altered:
-            self.note.setText(f"{self.note.text()} Edited and imported rules are not scored that way.")
-        self.tree.viewport().update()
-        self._follow()
+            sentences.append("Edited and imported rules are not scored that way.")
+        return " ".join(sentences)
 
     def _rebuild(self, model: Model | None) -> None:
         before, self._model = self._model, model
         if model and before and model.labels == before.labels:
             self._renew_rules(before, model)
             return
-        self._labels = {}
+        self._label_items = {}
         with QSignalBlocker(self.tree):
             self.tree.clear()
-        for label in model.labels if model else ():
-            item = self._labels[label] = QTreeWidgetItem(self.tree, [label])
+        if model is None:
+            return
+        few_rules = len(model.rules) <= _MOST_RULES_UNFOLDED
+        for label in model.labels:
+            item = self._label_items[label] = QTreeWidgetItem(self.tree, [label])
             item.setData(0, LABEL_ROLE, label)
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-            few = model is not None and len(model.rules) <= _MOST_RULES_UNFOLDED
-            item.setExpanded(few or len(self._labels) == 1)
+            item.setExpanded(few_rules or len(self._label_items) == 1)
 
     def _renew_rules(self, before: Model, model: Model) -> None:
-        """An edit should not fold the list up under the user."""
-        renamed = before.concepts != model.concepts
-        for label, item in self._labels.items():
-            if renamed or before.rules.for_label(label) != model.rules.for_label(label):
+        """Replace the items of the rules that changed, so that an edit does not fold the list up."""
+        concepts_changed = before.concepts != model.concepts
+        for label, item in self._label_items.items():
+            if concepts_changed or before.rules.for_label(label) != model.rules.for_label(label):
                 with QSignalBlocker(self.tree):
                     item.takeChildren()
                 if item.isExpanded():
-                    self._fill(item)
+                    self._add_rule_items(item)
 
-    def _fill(self, parent: QTreeWidgetItem) -> None:
-        """A label's rules are made when it first unfolds, since a large model has thousands."""
+    def _add_rule_items(self, parent: QTreeWidgetItem) -> None:
+        """Make the items for a label's rules. This waits until it unfolds, since a model may have thousands."""
         if self._model is None or parent.childCount() or parent.parent():
             return
-        label, children = parent.data(0, LABEL_ROLE), []
+        label = parent.data(0, LABEL_ROLE)
+        children = []
         for rule in self._model.rules.for_label(label):
             child = QTreeWidgetItem([rule.text])
             child.setData(0, LABEL_ROLE, label)
@@ -189,17 +209,18 @@ class RulesPanel(Panel):
             children.append(child)
         parent.addChildren(children)
 
-    def _filter(self) -> None:
-        titles = (
-            {each.label: each.title for each in self._state.snapshot.species} if self._state.snapshot else {}
-        )
-        for label, item in self._labels.items():
+    def _apply_search(self) -> None:
+        snapshot = self._state.snapshot
+        titles = {species.label: species.title for species in snapshot.species} if snapshot else {}
+        query = self.search.text().casefold().strip()
+        for label, item in self._label_items.items():
             title = titles.get(label, label)
-            if item.isHidden() == (self.search.text().casefold().strip() in title.casefold()):
-                item.setHidden(not item.isHidden())
+            hidden = query not in title.casefold()
+            if item.isHidden() != hidden:
+                item.setHidden(hidden)
             item.setToolTip(0, plain_tip(title))
 
-    def _follow(self) -> None:
+    def _follow_selection(self) -> None:
         selection = self._state.selection
         self.note.setVisible(selection.rule is None)
         item = None if selection.label is None else self.item(selection.label, selection.rule)
@@ -213,10 +234,11 @@ class RulesPanel(Panel):
             self.tree.clearSelection()
         self._following = False
 
-    def _pick(self) -> None:
+    def _select_row(self) -> None:
         if self._following or not (chosen := self.tree.selectedItems()):
             return
-        label, rule = chosen[0].data(0, LABEL_ROLE), self.delegate.rule(self.tree.indexFromItem(chosen[0]))
+        label = chosen[0].data(0, LABEL_ROLE)
+        rule = self.delegate.rule(self.tree.indexFromItem(chosen[0]))
         if rule:
             self._state.select(label=label, rule=rule.id, concept=rule.conditions[0].concept, instance=None)
         else:
@@ -224,10 +246,11 @@ class RulesPanel(Panel):
             self._state.select(label=label, rule=None, held_out=None)
 
     def _click(self, index: QModelIndex) -> None:
+        """Fold or unfold a label, or select and play the concept whose picture was clicked."""
         findings = self._state.findings
         if not index.parent().isValid():
-            self.tree.setExpanded(index, not self.tree.was_expanded)
-        elif findings and (concept := self.delegate.concept_at(index, self.tree.press)):
+            self.tree.setExpanded(index, not self.tree.click_collapses)
+        elif findings and (concept := self.delegate.concept_at(index, self.tree.pressed_at)):
             self._state.select(concept=concept)
             if self._state.audible and len(findings.members[concept]):
                 self._player.play([findings.members[concept].fragment(0)])

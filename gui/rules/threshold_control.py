@@ -7,7 +7,7 @@ from ..widgets.threshold_slider import ThresholdSlider
 
 
 class ThresholdControl(ThresholdSlider):
-    """Follows the selected label."""
+    """The slider for the selected label's threshold, hidden unless that label has rules."""
 
     def __init__(self, state: AppState, editor: Editor) -> None:
         super().__init__(
@@ -15,11 +15,13 @@ class ThresholdControl(ThresholdSlider):
         )
         self._state = state
         self.moved.connect(lambda label, value: editor.correct(set_threshold, label, value))
-        state.snapshot_changed.connect(self._follow)
-        state.selection_changed.connect(self._follow)
+        state.snapshot_changed.connect(self._follow_selection)
+        state.selection_changed.connect(self._follow_selection)
 
-    def _follow(self) -> None:
-        model, label = self._state.findings and self._state.model, self._state.selection.label
-        label = label if model and model.rules.for_label(label) else None
+    def _follow_selection(self) -> None:
+        model = self._state.model if self._state.findings else None
+        label = self._state.selection.label
+        if model is None or not model.rules.for_label(label):
+            label = None
         self.setVisible(label is not None)
         self.show_value(label, model.thresholds.get(label) if model and label else None)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
 from ...engine.workflows.season import ActivityTable, Presence
@@ -10,6 +10,7 @@ from ..widgets.building_blocks import ROOT, Index
 from ..widgets.theme import colours
 
 _STATUS_COLUMN = 3
+_MOST_CACHED_ROWS = 1000
 _HEADINGS = {
     "best_unverified_score": "Best unverified",
     "recorded_minutes": "Recorded, min",
@@ -20,11 +21,21 @@ _Role = Qt.ItemDataRole
 
 
 class ActivityModel(QAbstractTableModel):
+    """The table model for an `ActivityTable`: a row for each site, date or hour, and label."""
+
     table: ActivityTable | None = None
+    _row_texts: dict[int, list[str]]
+    """The texts of the rows lately asked for. A view asks cell by cell, across rows and down columns."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._row_texts = {}
 
     def show(self, table: ActivityTable | None) -> None:
+        """Replace the rows with those of a table, or with none."""
         self.beginResetModel()
         self.table = table
+        self._row_texts.clear()
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT, /) -> int:
@@ -44,13 +55,36 @@ class ActivityModel(QAbstractTableModel):
     def data(self, index: Index, /, role: int = _Role.DisplayRole) -> Any:
         assert self.table
         if role == _Role.DisplayRole:
-            cell = self.table.row(index.row())[index.column()]
-            return "" if cell is None else f"{cell:,.2f}" if isinstance(cell, float) else str(cell)
+            return self._texts(index.row())[index.column()]
         if role == _Role.ForegroundRole and index.column() == _STATUS_COLUMN:
-            finding, palette = Presence(self.table.cells["finding"][index.row()]), colours()
-            inks = (palette.good, palette.accent, palette.quiet, palette.caution, palette.caution)
-            return QColor(inks[finding])
+            return _presence_colour(Presence(self.table.cells["finding"][index.row()]))
         return _alignment(index.column()) if role == _Role.TextAlignmentRole else None
+
+    def _texts(self, row: int) -> list[str]:
+        assert self.table
+        if row not in self._row_texts:
+            if len(self._row_texts) >= _MOST_CACHED_ROWS:
+                self._row_texts.clear()
+            self._row_texts[row] = [_cell_text(value) for value in self.table.row(row)]
+        return self._row_texts[row]
+
+
+def _cell_text(value: object) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.2f}" if isinstance(value, float) else str(value)
+
+
+def _presence_colour(presence: Presence) -> QColor:
+    palette = colours()
+    by_presence = {
+        Presence.VERIFIED: palette.good,
+        Presence.UNVERIFIED: palette.accent,
+        Presence.NOT_DETECTED: palette.quiet,
+        Presence.PARTLY_ANALYSED: palette.caution,
+        Presence.NOT_ANALYSED: palette.caution,
+    }
+    return QColor(by_presence[presence])
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:

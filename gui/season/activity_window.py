@@ -34,62 +34,84 @@ from .detection_filters import gap_box, offer, offer_runs, score_box
 
 
 @dataclass(frozen=True)
-class _Request:
+class _ActivityRequest:
+    """What the loader needs to make the table and the chart."""
+
     snapshot: Snapshot
-    choice: DetectionFilter
+    detection_filter: DetectionFilter
     by: By
     site: str | None
     label: str | None
-    finding: int | None
+    presence: int | None
+    """The `Presence` of the rows to keep, or None for all."""
 
 
 @lru_cache(1)
-def _survey(snapshot: Snapshot, chosen: DetectionFilter) -> Survey:
+def _survey(snapshot: Snapshot, detection_filter: DetectionFilter) -> Survey:
+    """Return the season's survey, cached so that choosing another site or label does not remake it."""
     recordings = list(snapshot.recordings.values())
     sites = sites_of(snapshot.project, recordings)
-    return make_survey(recordings, sites, snapshot.zone, snapshot.detections, snapshot.statuses, chosen)
+    return make_survey(
+        recordings, sites, snapshot.zone, snapshot.detections, snapshot.statuses, detection_filter
+    )
 
 
-def _count(request: _Request) -> tuple[ActivityTable, Chart]:
-    made = _survey(request.snapshot, request.choice)
-    site = request.site if request.site in made.sites else None
-    label = request.label if request.label in made.labels else None
-    table = activity_table(made, request.by, site, label)
-    if request.finding is not None:
-        table = replace(table, cells=table.cells[table.cells["finding"] == request.finding])
+def _count_activity(request: _ActivityRequest) -> tuple[ActivityTable, Chart]:
+    survey = _survey(request.snapshot, request.detection_filter)
+    site = request.site if request.site in survey.sites else None
+    label = request.label if request.label in survey.labels else None
+    table = activity_table(survey, request.by, site, label)
+    if request.presence is not None:
+        table = replace(table, cells=table.cells[table.cells["finding"] == request.presence])
     return table, activity_chart(table, site, label)
 
 
 class ActivityWindow(QWidget):
+    """A window of plots and a table that count the detections by site, time and label."""
+
     def __init__(self, main: QWidget, state: AppState, preferences: Preferences) -> None:
         super().__init__()  # With a parent, it could never go behind the main window.
         main.destroyed.connect(self.deleteLater)
         self.setWindowIcon(main.windowIcon())
         self.setWindowTitle("Activity – Earmark")
         self._main, self._state = main, state
-        self._season: Snapshot | None = None
-        self._request: _Request | None = None
+        self._counted_snapshot: Snapshot | None = None
+        self._request: _ActivityRequest | None = None
         self.chart: Chart | None = None
-        self.loader = Loader(_count, 1, self)
-        self.run, self.site, self.label = (choice(n, {}, None) for n in ("Import or scan", "Site", "Label"))
+        self.loader = Loader(_count_activity, 1, self)
+        self._make_widgets()
+        self._lay_out()
+        self._connect(preferences)
+
+    def _make_widgets(self) -> None:
+        self.run = choice("Import or scan", {}, None)
+        self.site = choice("Site", {}, None)
+        self.label = choice("Label", {}, None)
         self.score, self.gap = score_box(), gap_box()
         self.by = choice("The table's rows", {"By date": "day", "By hour of the day": "hour"}, None)
-        findings = {each.words.capitalize(): int(each) for each in Presence}
-        self.finding = choice("Status", {"Any status": None, **findings}, None)
-        self.canvas, self.model, self.table = ChartCanvas(), ActivityModel(self), list_table()
+        presences = {presence.words.capitalize(): int(presence) for presence in Presence}
+        self.finding = choice("Status", {"Any status": None, **presences}, None)
+        self.canvas = ChartCanvas()
+        self.model = ActivityModel(self)
+        self.table = list_table()
         self.table.setAccessibleName("Activity")
         self.table.setModel(self.model)
         self.table.horizontalHeader().setResizeContentsPrecision(100)
         self.review_button = QPushButton("Review the best of each unverified row")
         self.image_button, self.csv_button = QPushButton("Save plots…"), QPushButton("Save table…")
-        self.plots, listed, self.tabs = Panel(), QWidget(), QTabWidget()
+        self.plots = Panel()
+        self.tabs = QTabWidget()
+        self.tally, self.message = ElidedLabel("quiet"), ElidedLabel("quiet")
+        self.page = Panel()
+
+    def _lay_out(self) -> None:
         self.plots.set_content(row(self.canvas))
-        self.tally, self.message, self.page = ElidedLabel("quiet"), ElidedLabel("quiet"), Panel()
-        listed.setLayout(
+        table_page = QWidget()
+        table_page.setLayout(
             column(row(self.by, self.finding, self.tally, self.review_button), self.table, margin=4)
         )
         self.tabs.addTab(self.plots, "Plots")
-        self.tabs.addTab(listed, "Table")
+        self.tabs.addTab(table_page, "Table")
         filters = row(self.run, self.site, self.label, self.score, self.gap, STRETCH)
         self.page.set_content(
             column(filters, self.tabs, row(self.message, self.image_button, self.csv_button))
@@ -97,20 +119,22 @@ class ActivityWindow(QWidget):
         self.setLayout(row(self.page, margin=MARGIN))
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 780)) - QSize(60, 60))
 
+    def _connect(self, preferences: Preferences) -> None:
         for box in (self.run, self.site, self.label, self.by, self.finding):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
-            box.activated.connect(self._ask)
+            box.activated.connect(self._request_activity)
         for box in (self.score, self.gap):
-            box.valueChanged.connect(self._ask)
-        self.loader.ready.connect(self._show)
-        self.table.activated.connect(self._follow)
+            box.valueChanged.connect(self._request_activity)
+        self.loader.ready.connect(self._show_result)
+        self.table.activated.connect(self._go_to_best_hit)
         self.review_button.clicked.connect(self._review)
         self.image_button.clicked.connect(lambda: self._save("Image", ".png"))
         self.csv_button.clicked.connect(lambda: self._save("Table", ".csv"))
-        state.snapshot_changed.connect(self._show_snapshot)
+        self._state.snapshot_changed.connect(self._show_snapshot)
         preferences.changed.connect(self.canvas.reset)
 
     def open(self) -> None:
+        """Bring the window to the front, and up to date. While hidden it counts nothing."""
         self.show()
         self.raise_()
         self.activateWindow()
@@ -125,35 +149,49 @@ class ActivityWindow(QWidget):
         if not self.isVisible():
             return
         snapshot = self._state.snapshot
-        if not (snapshot and self._season and snapshot.detections is self._season.detections):
+        if not (
+            snapshot and self._counted_snapshot and snapshot.detections is self._counted_snapshot.detections
+        ):
             self.model.show(None)  # Its rows point at detections that are gone.
-            self.page.show_hint(
-                "Counting…"
-                if snapshot and snapshot.detections.runs
-                else "Scan a folder, or import a detector's results, to see what was heard where and when."
-            )
-        self._season = snapshot if snapshot and snapshot.detections.runs else None
+            if snapshot and snapshot.detections.runs:
+                hint = "Counting…"
+            else:
+                hint = "Scan a folder, or import a detector's results, to see what was heard where and when."
+            self.page.show_hint(hint)
+        self._counted_snapshot = snapshot if snapshot and snapshot.detections.runs else None
         offer_runs(self.run, snapshot.detections.runs if snapshot else ())
-        self._ask()
+        self._request_activity()
 
-    def _ask(self) -> None:
-        chosen = DetectionFilter(
-            self.run.currentData(), least_score=self.score.value(), gap_s=self.gap.value()
-        )
-        parts = (box.currentData() for box in (self.by, self.site, self.label, self.finding))
-        self._request = self._season and _Request(self._season, chosen, *parts)
+    def _request_activity(self) -> None:
+        self._request = None
+        if self._counted_snapshot:
+            self._request = _ActivityRequest(
+                snapshot=self._counted_snapshot,
+                detection_filter=DetectionFilter(
+                    run=self.run.currentData(), least_score=self.score.value(), gap_s=self.gap.value()
+                ),
+                by=self.by.currentData(),
+                site=self.site.currentData(),
+                label=self.label.currentData(),
+                presence=self.finding.currentData(),
+            )
         self.loader.drop_waiting()
-        self._show()
+        self._show_result()
 
-    def _show(self) -> None:
-        result = self._request and self.loader.get(self._request)
+    def _show_result(self) -> None:
+        result = self.loader.get(self._request) if self._request else None
         for button in (self.image_button, self.csv_button, self.review_button):
             button.setEnabled(isinstance(result, tuple))
         if isinstance(result, EarmarkError):
             self.page.show_hint(f"{result}.")
-        if not isinstance(result, tuple) or result[0] is self.model.table:
+        if not isinstance(result, tuple):
             return
-        table, self.chart = result
+        table, chart = result
+        if table is not self.model.table:
+            self._show_activity(table, chart)
+
+    def _show_activity(self, table: ActivityTable, chart: Chart) -> None:
+        self.chart = chart
         offer(self.site, {"All sites": None, **{site: site for site in table.survey.sites}})
         offer(self.label, {"All labels": None, **{label: label for label in table.survey.labels}})
         position = self.table.verticalScrollBar().value()
@@ -163,18 +201,18 @@ class ActivityWindow(QWidget):
         self.tally.setText(
             f"{counted(len(table.cells), 'row')}. Double-click one for its best unverified hit."
         )
-        self.message.setText(" ".join(result[1].notes))
-        self.canvas.show_plots(result[1].plots)
-        self.image_button.setEnabled(bool(result[1].plots))
-        self.review_button.setEnabled(len(self._unverified()) > 0)
-        if result[1].plots:
+        self.message.setText(" ".join(chart.notes))
+        self.canvas.show_plots(chart.plots)
+        self.image_button.setEnabled(bool(chart.plots))
+        self.review_button.setEnabled(len(self._best_unverified_hits()) > 0)
+        if chart.plots:
             self.plots.show_content()
         else:
             self.plots.show_hint("None of these recordings has a start time, so only the table is filled.")
         self.page.show_content()
 
-    def _unverified(self) -> list[int]:
-        """The best hit of each row that still hangs on one, the likeliest first."""
+    def _best_unverified_hits(self) -> list[int]:
+        """Return the best detection of each row whose presence is unverified, the likeliest first."""
         assert self.model.table
         cells = self.model.table.cells
         cells = cells[(cells["finding"] == Presence.UNVERIFIED) & (cells["best"] >= 0)]
@@ -183,11 +221,11 @@ class ActivityWindow(QWidget):
     def _review(self) -> None:
         if self._state.snapshot:
             self._state.review_wanted.emit(
-                queue_of(self._state.snapshot.detections.found, self._unverified())
+                queue_of(self._state.snapshot.detections.found, self._best_unverified_hits())
             )
             self._go_to_main()
 
-    def _follow(self, index: QModelIndex) -> None:
+    def _go_to_best_hit(self, index: QModelIndex) -> None:
         table, snapshot = self.model.table, self._state.snapshot
         if table and snapshot and (best := int(table.cells["best"][index.row()])) >= 0:
             self._state.show_detection(best, snapshot.detections.found.box(best))

@@ -9,20 +9,23 @@ from ...engine.core.detections import DetectionRun
 
 
 def score_box() -> QDoubleSpinBox:
-    return _named(QDoubleSpinBox(maximum=1, singleStep=0.05, prefix="From "), "The least score", "Any score")
+    """Return a field for the least score that a detection must have."""
+    return _set_up(QDoubleSpinBox(maximum=1, singleStep=0.05, prefix="From "), "The least score", "Any score")
 
 
 def gap_box() -> QDoubleSpinBox:
+    """Return a field for the longest gap, in seconds, between the hits of one bout."""
     box = QDoubleSpinBox(maximum=3600, decimals=1, prefix="Bouts: ", suffix=" s")
-    return _named(box, "Merge hits that are at most this far apart", "No bouts")
+    return _set_up(box, "Merge hits that are at most this far apart", "No bouts")
 
 
 def offer_runs(box: QComboBox, runs: Sequence[DetectionRun]) -> None:
+    """Fill a combo box with the imports and scans, after an entry for all of them."""
     offer(box, {"All sources": None, **{f"{run.id}. {run.name}": run.id for run in runs}})
 
 
 def offer(box: QComboBox, options: Mapping[str, object]) -> None:
-    """What was chosen stays so, if it is still on offer."""
+    """Replace a combo box's options, without a signal. The choice stays if it is still on offer."""
     with QSignalBlocker(box):
         chosen = box.currentData()
         box.clear()
@@ -31,7 +34,8 @@ def offer(box: QComboBox, options: Mapping[str, object]) -> None:
         box.setCurrentIndex(max(0, box.findData(chosen)))
 
 
-def _named(box: QDoubleSpinBox, name: str, at_zero: str) -> QDoubleSpinBox:
+def _set_up(box: QDoubleSpinBox, name: str, at_zero: str) -> QDoubleSpinBox:
+    """Name a field, give it a text to show at zero, and make it signal only when typing ends."""
     box.setSpecialValueText(at_zero)
     box.setKeyboardTracking(False)
     box.setToolTip(name)

@@ -16,21 +16,28 @@ from ..widgets.theme import colours
 
 _HEADINGS = ("Label", "Score", "Status", "Hits", "Length", "At", "Clock time", "Found by", "Recording")
 HITS_COLUMN = _HEADINGS.index("Hits")
-_DISPLAY, _FOREGROUND = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ForegroundRole.value
+_STATUS_COLUMN = _HEADINGS.index("Status")
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
 
 
 class DetectionsModel(QAbstractTableModel):
+    """The table model for a `DetectionListing`: a row for each hit or bout."""
+
     listing: DetectionListing | None = None
     _snapshot: Snapshot | None = None
-    _texts: tuple[int, tuple[str, ...]] = (-1, ())
+    _cached_row = -1
+    _texts: tuple[str, ...] = ()
+    """The cells of `_cached_row`, since a view paints a row's cells in turn."""
 
     def show(self, snapshot: Snapshot | None, listing: DetectionListing | None) -> None:
-        """With as many rows as before, the view stays where it is."""
-        same = listing and self.listing and len(listing.order) == len(self.listing.order) > 0
-        if not same:
+        """Replace the rows with those of a listing. With as many as before, the view stays where it is."""
+        same_length = listing and self.listing and len(listing.order) == len(self.listing.order) > 0
+        if not same_length:
             self.beginResetModel()
-        self._snapshot, self.listing, self._texts = snapshot, listing, (-1, ())
-        if same:
+        self._snapshot, self.listing = snapshot, listing
+        self._cached_row = -1
+        if same_length:
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(_HEADINGS) - 1))
         else:
             self.endResetModel()
@@ -52,30 +59,33 @@ class DetectionsModel(QAbstractTableModel):
 
     def data(self, index: Index, /, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            if self._texts[0] != index.row():
-                self._texts = index.row(), self._row(index.row())
-            return self._texts[1][index.column()]
-        if role == _FOREGROUND and index.column() == 2 and self.listing:
-            status = self.listing.statuses[self.listing.order[index.row()]]
-            return QColor(
-                {VERIFIED: colours().good, REJECTED: colours().bad}.get(int(status), colours().quiet)
-            )
+            if self._cached_row != index.row():
+                self._texts = self._row_texts(index.row())
+                self._cached_row = index.row()
+            return self._texts[index.column()]
+        if role == _FOREGROUND and index.column() == _STATUS_COLUMN and self.listing:
+            status = int(self.listing.statuses[self.listing.order[index.row()]])
+            by_status = {VERIFIED: colours().good, REJECTED: colours().bad}
+            return QColor(by_status.get(status, colours().quiet))
         return None
 
-    def _row(self, row: int) -> tuple[str, ...]:
+    def _row_texts(self, row: int) -> tuple[str, ...]:
         assert self.listing and self._snapshot
-        found, at = self.listing.found, self.listing.order[row]
-        recording = self._snapshot.recordings[int(found.rows["recording"][at])]
-        box, reason, score = found.box(at), found.reason(at), found.rows["score"][at]
+        found = self.listing.found
+        detection = self.listing.order[row]
+        recording = self._snapshot.recordings[int(found.rows["recording"][detection])]
+        box = found.box(detection)
+        provenance = found.reason(detection)
+        score = found.rows["score"][detection]
         start = recording.details.origin.start(self._snapshot.zone)
         return (
-            found.label(at),
+            found.label(detection),
             "" if math.isnan(score) else f"{score:.2f}",
-            STATUS_NAMES[self.listing.statuses[at]],
-            f"{self.listing.hits[at]:,}",
+            STATUS_NAMES[self.listing.statuses[detection]],
+            f"{self.listing.hits[detection]:,}",
             box.describe_length(),
             elapsed(box.start_s, 1),
             f"{later(start, box.start_s):%Y-%m-%d %H:%M:%S}" if start else "",
-            f"{reason.rule}, {reason.concept}" if reason.rule else reason.detector,
+            f"{provenance.rule}, {provenance.concept}" if provenance.rule else provenance.detector,
             recording.path,
         )

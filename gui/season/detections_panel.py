@@ -1,12 +1,13 @@
 """The detections that were imported or scanned, however many there are."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox
 
-from ...engine.core.detections import STATUS_NAMES
+from ...engine.core.detections import STATUS_NAMES, DetectionRun
 from ...engine.project.stored_detections import StoredDetections
 from ...engine.runtime.phrases import counted
 from ...engine.snapshot import Snapshot
@@ -27,7 +28,7 @@ from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, choice, column
 from .detection_filters import gap_box, offer, offer_runs, score_box
 from .detections_model import HITS_COLUMN, DetectionsModel
 
-_WIDTHS = (150, 50, 80, 44, 64, 76, 150, 90)
+_COLUMN_WIDTHS = (150, 50, 80, 44, 64, 76, 150, 90)
 _CONTEXT_S = 0.4
 
 
@@ -38,38 +39,48 @@ class _ListRequest(NamedTuple):
     choice: DetectionFilter
 
 
-def _list(request: _ListRequest) -> DetectionListing:
+def _make_listing(request: _ListRequest) -> DetectionListing:
     return list_detections(request.snapshot.detections.found, request.snapshot.statuses, request.choice)
 
 
 class DetectionsPanel(Panel):
+    """A filtered, sorted table of the detections, in which choosing a row shows and plays it."""
+
     def __init__(self, state: AppState, actions: Actions, editor: Editor, player: Player) -> None:
         super().__init__()
         self._state, self._actions, self._editor, self._player = state, actions, editor, player
-        self._stored: StoredDetections | None = None
+        self._detections: StoredDetections | None = None
         self._request: _ListRequest | None = None
         self._following = False
-        self.loader = Loader(_list, 1, self)
-        self.run, self.label = choice("Which import or scan", {}, None), choice("Label", {}, None)
-        self.status = choice(
-            "Status", {"Any status": None, **{n.capitalize(): at for at, n in enumerate(STATUS_NAMES)}}, None
-        )
-        self.sorting = choice("Order", {str(each): each.name for each in DetectionOrder}, None)
+        self.loader = Loader(_make_listing, 1, self)
+        self._make_widgets()
+        self._lay_out()
+        self._connect()
+
+    def _make_widgets(self) -> None:
+        self.run = choice("Which import or scan", {}, None)
+        self.label = choice("Label", {}, None)
+        statuses = {name.capitalize(): status for status, name in enumerate(STATUS_NAMES)}
+        self.status = choice("Status", {"Any status": None, **statuses}, None)
+        self.sorting = choice("Order", {str(order): order.name for order in DetectionOrder}, None)
         for box in (self.run, self.label, self.sorting):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(6)
             box.view().setMinimumWidth(260)
         self.score, self.gap = score_box(), gap_box()
-        for box in (self.score, self.gap):
-            box.valueChanged.connect(self._relist)
-        self.model, self.table, self.tally = DetectionsModel(self), list_table(), ElidedLabel("quiet")
+        self.tally = ElidedLabel("quiet")
+        self.model = DetectionsModel(self)
+        self.table = list_table()
         self.table.setAccessibleName("Detections")
         self.table.setModel(self.model)
         self.table.horizontalHeader().setStretchLastSection(True)
-        for at, width in enumerate(_WIDTHS):
-            self.table.setColumnWidth(at, width)
-        uses = (actions.review_detections, actions.activity, actions.export_detections)
-        buttons = (tool_button(action, text=True) for action in uses)
+        for position, width in enumerate(_COLUMN_WIDTHS):
+            self.table.setColumnWidth(position, width)
+
+    def _lay_out(self) -> None:
+        actions = self._actions
+        commands = (actions.review_detections, actions.activity, actions.export_detections)
+        buttons = (tool_button(action, text=True) for action in commands)
         layout = column(
             row(self.run, self.label, self.status, self.sorting, self.score, self.gap),
             self.table,
@@ -80,50 +91,67 @@ class DetectionsPanel(Panel):
         layout.setSpacing(2)
         self.set_content(layout, actions.import_files)
 
+    def _connect(self) -> None:
+        state, actions = self._state, self._actions
         state.snapshot_changed.connect(self._show_snapshot)
-        state.selection_changed.connect(self._follow)
-        state.editable_changed.connect(self._enable)
+        state.selection_changed.connect(self._follow_selection)
+        state.editable_changed.connect(self._enable_actions)
         self.loader.ready.connect(self._show_listing)
         for box in (self.run, self.label, self.status, self.sorting):
             box.activated.connect(self._relist)
-        self.table.selectionModel().currentRowChanged.connect(self._pick)
-        self.table.clicked.connect(lambda: self._player.fragments or self._play())
+        for box in (self.score, self.gap):
+            box.valueChanged.connect(self._relist)
+        self.table.selectionModel().currentRowChanged.connect(self._select_row)
+        self.table.clicked.connect(self._play_if_silent)
         actions.review_detections.triggered.connect(self._review)
         actions.discard_run.triggered.connect(self._discard)
 
     def _show_snapshot(self) -> None:
         snapshot = self._state.snapshot
-        if (stored := snapshot and snapshot.detections) is not self._stored:
-            runs, known = stored.runs if stored else (), self._stored.runs if self._stored else ()
-            self._stored = stored
+        detections = snapshot.detections if snapshot else None
+        if detections is not self._detections:
+            earlier_runs = self._detections.runs if self._detections else ()
+            self._detections = detections
             self.model.show(None, None)
-            offer_runs(self.run, runs)
-            if known and (new := {run.id for run in runs} - {run.id for run in known}):
-                self.run.setCurrentIndex(self.run.findData(max(new)))
-            labels = stored.found.labels if stored else ()
-            counts = np.bincount(stored.found.rows["label"], minlength=len(labels)).tolist() if stored else []
-            named = {
-                f"{label} ({count:,})": label for label, count in zip(labels, counts, strict=True) if count
-            }
-            offer(self.label, {"All labels": None, **named})
-        if stored and stored.runs:
+            self._offer_runs(earlier_runs)
+            self._offer_labels()
+        if detections and detections.runs:
             self.show_content()
         else:
-            self.show_hint(
-                (snapshot and snapshot.detections_error)
-                or "The results of a scan, or of BirdNET or Kaleidoscope, are listed here."
-            )
+            error = snapshot.detections_error if snapshot else None
+            self.show_hint(error or "The results of a scan, or of BirdNET or Kaleidoscope, are listed here.")
         self._relist()
 
+    def _offer_runs(self, earlier_runs: Sequence[DetectionRun]) -> None:
+        """Fill the choice of runs, and choose the newest if it has just joined earlier ones."""
+        runs = self._detections.runs if self._detections else ()
+        offer_runs(self.run, runs)
+        new_ids = {run.id for run in runs} - {run.id for run in earlier_runs}
+        if earlier_runs and new_ids:
+            self.run.setCurrentIndex(self.run.findData(max(new_ids)))
+
+    def _offer_labels(self) -> None:
+        """Fill the choice of labels with those that have detections, each with its count."""
+        options: dict[str, str | None] = {"All labels": None}
+        if self._detections:
+            found = self._detections.found
+            counts = np.bincount(found.rows["label"], minlength=len(found.labels)).tolist()
+            for label, count in zip(found.labels, counts, strict=True):
+                if count:
+                    options[f"{label} ({count:,})"] = label
+        offer(self.label, options)
+
     def _relist(self) -> None:
-        chosen = self._state.detection_choice = DetectionFilter(
-            self.run.currentData(),
-            self.label.currentData(),
-            self.status.currentData(),
-            self.score.value(),
-            self.gap.value(),
-            DetectionOrder[self.sorting.currentData()],
+        """Ask the loader for the list that the filters describe."""
+        chosen = DetectionFilter(
+            run=self.run.currentData(),
+            label=self.label.currentData(),
+            status=self.status.currentData(),
+            least_score=self.score.value(),
+            gap_s=self.gap.value(),
+            sorting=DetectionOrder[self.sorting.currentData()],
         )
+        self._state.detection_choice = chosen
         self.table.setColumnHidden(HITS_COLUMN, not chosen.gap_s)
         self.loader.drop_waiting()
         snapshot = self._state.snapshot
@@ -132,44 +160,52 @@ class DetectionsPanel(Panel):
 
     def _show_listing(self) -> None:
         request = self._request
-        if request and isinstance(listed := self.loader.get(request), DetectionListing):
+        if request and isinstance(listing := self.loader.get(request), DetectionListing):
             self._following = True
-            self.model.show(request.snapshot, listed)
+            self.model.show(request.snapshot, listing)
             self._following = False
-            total, shown = counted(len(request.snapshot.detections.found), "detection"), len(listed.order)
-            hits = int(listed.hits.sum())
-            part = total if hits == len(request.snapshot.detections.found) else f"{hits:,} of {total}"
-            self.tally.setText(f"{counted(shown, 'bout')}, from {part}" if request.choice.gap_s else part)
-            self._follow()
-        self._enable()
+            total = len(request.snapshot.detections.found)
+            hits = int(listing.hits.sum())
+            tally = counted(total, "detection")
+            if hits != total:
+                tally = f"{hits:,} of {tally}"
+            if request.choice.gap_s:
+                tally = f"{counted(len(listing.order), 'bout')}, from {tally}"
+            self.tally.setText(tally)
+            self._follow_selection()
+        self._enable_actions()
 
-    def _enable(self) -> None:
-        listed, editable = self.model.listing, self._state.editable
+    def _enable_actions(self) -> None:
+        listing, editable = self.model.listing, self._state.editable
         for action in (self._actions.review_detections, self._actions.export_detections):
-            action.setEnabled(editable and listed is not None and len(listed.order) > 0)
+            action.setEnabled(editable and listing is not None and len(listing.order) > 0)
+        only_one_run = self.run.count() == 2  # The first entry stands for all runs.
         self._actions.discard_run.setEnabled(
-            editable and (self.run.currentData() is not None or self.run.count() == 2)
+            editable and (self.run.currentData() is not None or only_one_run)
         )
 
-    def _follow(self) -> None:
-        listed, chosen, current = (
-            self.model.listing,
-            self._state.selection.detection,
-            self.table.currentIndex(),
-        )
-        if listed is None or (current.isValid() and listed.best[listed.order[current.row()]] == chosen):
+    def _follow_selection(self) -> None:
+        listing = self.model.listing
+        chosen = self._state.selection.detection
+        current = self.table.currentIndex()
+        if listing is None or (current.isValid() and listing.best[listing.order[current.row()]] == chosen):
             return
-        rows = [] if chosen is None else np.flatnonzero(listed.best == chosen)
+        rows = [] if chosen is None else np.flatnonzero(listing.best == chosen)
         self._following = True
         self.table.setCurrentIndex(
-            self.model.index(int(np.argmax(listed.order == rows[0])), 0) if len(rows) else QModelIndex()
+            self.model.index(int(np.argmax(listing.order == rows[0])), 0) if len(rows) else QModelIndex()
         )
         self._following = False
 
-    def _pick(self, current: QModelIndex) -> None:
-        if current.isValid() and not self._following and (listed := self.model.listing):
-            at = listed.order[current.row()]
-            self._state.show_detection(int(listed.best[at]), listed.found.box(at))
+    def _select_row(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._following and (listing := self.model.listing):
+            at = listing.order[current.row()]
+            self._state.show_detection(int(listing.best[at]), listing.found.box(at))
+            self._play()
+
+    def _play_if_silent(self) -> None:
+        """Replay on a click on the current row. A click on another row has started it playing already."""
+        if not self._player.fragments:
             self._play()
 
     def _play(self) -> None:
@@ -177,11 +213,10 @@ class DetectionsPanel(Panel):
             self._player.play([fragment], least_context_s=_CONTEXT_S)
 
     def _review(self) -> None:
-        if self._stored and self.model.listing:
-            self._state.review_wanted.emit(detection_queue(self._stored.found, self.model.listing))
+        if self._detections and self.model.listing:
+            self._state.review_wanted.emit(detection_queue(self._detections.found, self.model.listing))
 
     def _discard(self) -> None:
-        runs = self._stored.runs if self._stored else ()
-        self._editor.change(
-            discard_run, next(run for run in runs if self.run.currentData() in (None, run.id))
-        )
+        runs = self._detections.runs if self._detections else ()
+        chosen = next(run for run in runs if self.run.currentData() in (None, run.id))
+        self._editor.change(discard_run, chosen)

@@ -32,12 +32,26 @@ _MOST_NOTES = 2000
 
 
 class ScanPanel(Panel):
+    """The form that starts a scan, with its progress and the files that need a look.
+
+    It has a worker of its own, so that a scan does not block other tasks.
+    """
+
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._state = state
         self._project: ProjectFolder | None = None
-        self._suggested, self._noted = "", 0
+        self._suggested_folder = ""
+        self._warnings_listed = 0
         self.worker = Worker(self)
+        self._timer = QTimer(self, interval=250)
+        self._make_form()
+        self._make_widgets()
+        self._lay_out(actions)
+        self._connect(actions)
+        self._show_busy()
+
+    def _make_form(self) -> None:
         self.source = QLineEdit(placeholderText="A folder, with all below it")
         self.out = QLineEdit(placeholderText="A folder for the tables")
         self.scheduler = QLineEdit(placeholderText="None, or tcp://host:8786")
@@ -54,43 +68,56 @@ class ScanPanel(Panel):
         ):
             field.setAccessibleName(title)
             form.addRow(title, line)
-        self.form, self.about = holding(form), text_label(role="quiet", wrap=True)
+        self.form = holding(form)
+
+    def _make_widgets(self) -> None:
+        self.about = text_label(role="quiet", wrap=True)
         self.start_button, self.stop_button = QPushButton("Start"), QPushButton("Stop")
         self.start_button.setProperty("role", "primary")
-        self.bar, self.outcome = QProgressBar(textVisible=False), text_label(wrap=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.outcome = text_label(wrap=True)
         self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.outcome.setMinimumWidth(1)  # A long path must not widen the dock.
         self.notes = QPlainTextEdit(readOnly=True, placeholderText="Files that need a look are listed here.")
         self.notes.setAccessibleName("Files that need a look")
         self.notes.setMaximumBlockCount(_MOST_NOTES)
+
+    def _lay_out(self, actions: Actions) -> None:
         buttons = row(self.start_button, self.stop_button, STRETCH, push_button(actions.activity))
         parts = (self.about, self.form, buttons, self.bar, self.outcome, self.notes)
         self.set_content(column(*parts, margin=MARGIN), actions.learn)
 
-        self._timer = QTimer(self, interval=250)
-        self._timer.timeout.connect(self._poll)
-        self.source.textChanged.connect(self._suggest)
+    def _connect(self, actions: Actions) -> None:
+        self._timer.timeout.connect(self._show_progress)
+        self.source.textChanged.connect(self._suggest_results_folder)
         self.source_button.clicked.connect(lambda: self._browse(self.source, "What to scan"))
         self.out_button.clicked.connect(lambda: self._browse(self.out, "Where the results go"))
         self.start_button.clicked.connect(self._start)
         self.stop_button.clicked.connect(self.worker.cancel)
-        self.worker.busy_changed.connect(self._enable)
-        self.worker.warned.connect(self._note)
-        self.worker.cancelled.connect(lambda: self._say("Stopped. Start goes on from where it stopped."))
-        self.worker.failed.connect(self._fail)
-        state.snapshot_changed.connect(self._show_snapshot)
-        actions.scan.triggered.connect(lambda: (state.panel_wanted.emit("Scan"), self.source.setFocus()))
-        self._enable()
+        self.worker.busy_changed.connect(self._show_busy)
+        self.worker.warned.connect(self._list_new_warnings)
+        self.worker.cancelled.connect(
+            lambda: self._show_outcome("Stopped. Start goes on from where it stopped.")
+        )
+        self.worker.failed.connect(self._show_failure)
+        self._state.snapshot_changed.connect(self._show_snapshot)
+        actions.scan.triggered.connect(self._come_forward)
+
+    def _come_forward(self) -> None:
+        self._state.panel_wanted.emit("Scan")
+        self.source.setFocus()
 
     def _show_snapshot(self) -> None:
         snapshot, model = self._state.snapshot, self._state.model
-        if (project := snapshot and snapshot.project) != self._project:
+        project = snapshot.project if snapshot else None
+        if project != self._project:
             self._project = project
             self.worker.wind_up()
-            last = project.setting(settings.LAST_SCAN) if project else {}
-            for key in ("source", "out", "scheduler"):
-                getattr(self, key).setText(last.get(key, ""))
-            self.jobs.setValue(last.get("jobs", 0))
+            last_scan = project.setting(settings.LAST_SCAN) if project else {}
+            self.source.setText(last_scan.get("source", ""))
+            self.out.setText(last_scan.get("out", ""))
+            self.scheduler.setText(last_scan.get("scheduler", ""))
+            self.jobs.setValue(last_scan.get("jobs", 0))
             self.outcome.clear()
             self.notes.clear()
         labels = model.labels_in_force if model else ()
@@ -110,67 +137,72 @@ class ScanPanel(Panel):
         start = typed_path(field).parent if field.text() else snapshot.source.library.folder.parent
         choose(self.window(), title, start, lambda path: field.setText(str(path)))
 
-    def _suggest(self) -> None:
-        """Beside the project, since a recorder's card may be full or locked."""
-        if self.out.text() in ("", self._suggested) and self.source.text() and self._state.snapshot:
+    def _suggest_results_folder(self) -> None:
+        """Fill in a results folder, unless the user chose one.
+
+        It lies beside the project, since a recorder's card may be full or locked.
+        """
+        if self.out.text() in ("", self._suggested_folder) and self.source.text() and self._state.snapshot:
             name = f"{self._state.snapshot.project.name} scan of {typed_path(self.source).name}"
-            self._suggested = str(self._state.snapshot.export_folder / name)
-            self.out.setText(self._suggested)
+            self._suggested_folder = str(self._state.snapshot.export_folder / name)
+            self.out.setText(self._suggested_folder)
 
     def _start(self) -> None:
         snapshot, model = self._state.snapshot, self._state.model
         source, out = typed_path(self.source), typed_path(self.out)
         if not (self.source.text().strip() and self.out.text().strip() and snapshot and model):
-            self._say("Choose what to scan, and where the results go.", "error")
+            self._show_outcome("Choose what to scan, and where the results go.", "error")
             return
-        jobs, scheduler, channel = (
-            self.jobs.value(),
-            self.scheduler.text().strip(),
-            snapshot.source.library.channel,
-        )
+        jobs = self.jobs.value()
+        scheduler = self.scheduler.text().strip()
+        channel = snapshot.source.library.channel
         with suppress(InputError):  # A read-only project can still scan.
-            last = {"source": str(source), "out": str(out), "jobs": jobs, "scheduler": scheduler}
-            snapshot.project.set_setting(settings.LAST_SCAN, last)
+            last_scan = {"source": str(source), "out": str(out), "jobs": jobs, "scheduler": scheduler}
+            snapshot.project.set_setting(settings.LAST_SCAN, last_scan)
 
         def task(progress: Progress) -> ScanSummary:
             return scan(model, source, out, progress, jobs, scheduler=scheduler, channel=channel)
 
         def done(summary: ScanSummary) -> None:
-            self._say(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")
+            self._show_outcome(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")
             if snapshot.source.audible:
                 self._state.import_wanted.emit(out)
 
-        self._say("")
+        self._show_outcome("")
         self.notes.clear()
-        self._noted = 0
+        self._warnings_listed = 0
         self.worker.start("Starting", task, done)
 
-    def _enable(self) -> None:
+    def _show_busy(self) -> None:
         busy = self.worker.busy
         for widget in (self.form, self.start_button):
             widget.setEnabled(not busy)
         self.stop_button.setEnabled(busy)
         self.bar.setVisible(busy)
-        self._timer.start() if busy else self._timer.stop()
-        self._poll()
+        if busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
+        self._show_progress()
 
-    def _poll(self) -> None:
+    def _show_progress(self) -> None:
         if progress := self.worker.progress:
             show_progress(progress, self.outcome, self.bar)
-            self._note(progress.warnings)
+            self._list_new_warnings(progress.warnings)
 
-    def _note(self, warnings: list[str]) -> None:
-        new, self._noted = warnings[self._noted :], len(warnings)
+    def _list_new_warnings(self, warnings: list[str]) -> None:
+        new = warnings[self._warnings_listed :]
+        self._warnings_listed = len(warnings)
         if new:
             self.notes.appendPlainText(printable("\n".join(new[-_MOST_NOTES:])))
 
-    def _fail(self, error: Exception) -> None:
-        self._say(f"{error}." if isinstance(error, EarmarkError) else "The scan failed.", "error")
+    def _show_failure(self, error: Exception) -> None:
+        self._show_outcome(f"{error}." if isinstance(error, EarmarkError) else "The scan failed.", "error")
         self._state.panel_wanted.emit("Scan")
         if not isinstance(error, EarmarkError):
             show_error(self, error)
 
-    def _say(self, text: str, role: str = "") -> None:
+    def _show_outcome(self, text: str, role: str = "") -> None:
         self.outcome.setText(printable(text))
         self.outcome.setProperty("role", role)
         self.style().polish(self.outcome)

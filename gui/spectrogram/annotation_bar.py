@@ -15,18 +15,26 @@ from .plot import SpectrogramPlot
 
 
 class AnnotationBar(QWidget):
-    """Its label goes to the selected box on Enter, and to each box that is drawn."""
+    """The bar under the spectrogram for drawing, labelling and deleting boxes.
+
+    Its label goes to the selected box on Enter, and to each box that is drawn.
+    """
 
     def __init__(self, state: AppState, actions: Actions, editor: Editor, plot: SpectrogramPlot) -> None:
         super().__init__()
         self._state, self._editor, self._plot = state, editor, plot
         self._shown: tuple[int | None, Annotation | None] = (None, None)
+        """The id of the recording, and the annotation, whose note is in the field."""
         self.tool = BoxTool(plot)
         self.label = LabelField(state, "Label for the box")
         self.note = QLineEdit(placeholderText="Note")
         self.note.setAccessibleName("Note on the box")
         buttons = tool_button(actions.delete_box), tool_button(actions.find_similar, text=True)
         self.setLayout(row(tool_button(actions.draw, text=True), self.label, self.note, *buttons))
+        self._connect(actions)
+
+    def _connect(self, actions: Actions) -> None:
+        state, editor = self._state, self._editor
         state.snapshot_changed.connect(self._show)
         state.selection_changed.connect(self._show)
         state.editable_changed.connect(self.setEnabled)
@@ -34,21 +42,25 @@ class AnnotationBar(QWidget):
         actions.draw.toggled.connect(lambda on: setattr(self.tool, "drawing", on))
         actions.label_box.triggered.connect(self._start_typing)
         actions.delete_box.triggered.connect(self._delete)
-        self.tool.drawn.connect(self._add)
-        self.tool.moved.connect(lambda id_, box: editor.change(move_box, state.selection.recording, id_, box))
-        self.label.chosen.connect(self._apply)
-        self.note.returnPressed.connect(self._apply)
+        self.tool.drawn.connect(self._add_box)
+        self.tool.moved.connect(
+            lambda annotation_id, box: editor.change(move_box, state.selection.recording, annotation_id, box)
+        )
+        self.label.chosen.connect(self._apply_label)
+        self.note.returnPressed.connect(self._apply_label)
         self.note.editingFinished.connect(self._save_note)
 
     def _show(self) -> None:
-        layer, recording, chosen = self._plot.annotations, self._state.recording, self._state.annotation
-        marks = [each for each in recording.annotations if each.is_mark] if recording else []
-        layer.show_annotations(marks, recording.info.sample_rate / 2 if recording else 0)
-        layer.selected = chosen and chosen.id
+        layer = self._plot.annotations
+        recording, chosen = self._state.recording, self._state.annotation
+        drawn = [each for each in recording.annotations if each.is_mark] if recording else []
+        layer.show_annotations(drawn, recording.info.sample_rate / 2 if recording else 0)
+        layer.selected = chosen.id if chosen else None
         if not self.tool.dragging:
             layer.draft = None
         layer.update()
-        if (now := (self._state.selection.recording, chosen)) != self._shown:
+        now = (self._state.selection.recording, chosen)
+        if now != self._shown:
             self._save_note()
             self._shown = now
             self.note.setText(chosen.note if chosen else "")
@@ -60,41 +72,43 @@ class AnnotationBar(QWidget):
         self.label.setFocus()
         self.label.selectAll()
 
-    def _add(self, box: Box) -> None:
-        recording = self._state.selection.recording
+    def _add_box(self, box: Box) -> None:
+        recording_id = self._state.selection.recording
 
-        def select(id_: int) -> None:
-            if self._state.selection.recording == recording:
-                self._state.select(instance=None, annotation=id_)
+        def select(annotation_id: int) -> None:
+            if self._state.selection.recording == recording_id:
+                self._state.select(instance=None, annotation=annotation_id)
                 if not self.label.text():
                     self._start_typing()
 
-        self._editor.change(add_box, recording, box, self.label.text(), then=select)
+        self._editor.change(add_box, recording_id, box, self.label.text(), then=select)
 
-    def _apply(self) -> None:
-        state, text = self._state, self.label.text()
-        recording, fragment = state.selection.recording, state.fragment
+    def _apply_label(self) -> None:
+        """Label the selected annotation, or give a yes for the label to the selected sound or detection."""
+        state = self._state
+        text = self.label.text()
+        recording_id, fragment = state.selection.recording, state.fragment
         self.note.setModified(False)
         if state.annotation:
-            self._editor.change(label_box, recording, state.annotation.id, text, self.note.text())
+            self._editor.change(label_box, recording_id, state.annotation.id, text, self.note.text())
         elif fragment and text.strip():
             self._editor.change(
                 give_verdict,
-                recording,
+                recording_id,
                 text,
                 fragment.box,
                 Verdict.YES,
                 Scope.SOUND if fragment.box.high_hz else Scope.SPAN,
-                then=lambda id_: state.select(annotation=id_),
+                then=lambda annotation_id: state.select(annotation=annotation_id),
             )
         self._plot.setFocus()
 
     def _save_note(self) -> None:
-        """A note that was typed is kept when the user moves on without pressing Enter."""
-        recording, annotation = self._shown
+        """Save a note that was typed, so that it is kept when the user moves on without pressing Enter."""
+        recording_id, annotation = self._shown
         if self.note.isModified() and annotation and self._state.snapshot:
             self.note.setModified(False)
-            self._editor.change(label_box, recording, annotation.id, annotation.label, self.note.text())
+            self._editor.change(label_box, recording_id, annotation.id, annotation.label, self.note.text())
 
     def _delete(self) -> None:
         if chosen := self._state.annotation:

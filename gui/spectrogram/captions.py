@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
+from ...engine.core.annotation import Annotation
 from ...engine.core.box import Box
 from ...engine.core.detections import STATUS_NAMES
 from ...engine.core.evidence import ConditionEvidence, RuleEvidence
 from ...engine.core.recording import ReadStatus, Recording
+from ...engine.snapshot import Snapshot
 from ...engine.sources import Source
 from ..state.app_state import AppState
 from .layers.found_sounds import ShownBox
@@ -16,6 +18,7 @@ from .time_axis import elapsed
 
 
 def species_list(recording: Recording) -> str:
+    """Return a recording's labels as text, saying so where they are unchecked or a detector's."""
     if recording.labels is None:
         return "Scanned" if recording.details.scanned else "Unchecked"
     if detector := recording.details.listed_by:
@@ -26,9 +29,10 @@ def species_list(recording: Recording) -> str:
 
 
 def recording_caption(recording: Recording, start: datetime | None) -> str:
+    """Return the line beside a recording's name: any warning, length, rate, start, recorder and labels."""
     info = recording.info
-    problem = info.message and f"Warning: {info.message}"
-    began = start and f"{start:%Y-%m-%d %H:%M:%S %Z}".strip()
+    problem = f"Warning: {info.message}" if info.message else ""
+    began = f"{start:%Y-%m-%d %H:%M:%S %Z}".strip() if start else ""
     size = (elapsed(info.seconds, 1), f"{info.sample_rate / 1000:g} kHz")
     parts = (problem, *size, began, recording.details.origin.recorder, species_list(recording))
     return "  ·  ".join(filter(None, parts))
@@ -43,17 +47,10 @@ def view_caption(
     """
     if (source := state.source) is None:
         return ""
-    if marked := state.annotation:
-        said = f"{marked.verdict} for {marked.label}" if marked.label else "no label"
-        return f"{marked.box.describe()} at {marked.start_s:.2f} s: {said}, by {marked.author}."
-    if (at := state.selection.detection) is not None and state.snapshot:
-        found = state.snapshot.detections.found
-        box, reason, score = found.box(at), found.reason(at), found.rows["score"][at]
-        why = f"rule {reason.rule}, on concept {reason.concept}" if reason.rule else reason.detector
-        return (
-            f"{found.label(at)}, by {why}{f', score {score:.2f}' * (not math.isnan(score))}: "
-            f"{box.describe()} at {elapsed(box.start_s, 2)}; {STATUS_NAMES[state.snapshot.statuses[at]]}."
-        )
+    if state.annotation:
+        return _annotation_caption(state.annotation)
+    if state.selection.detection is not None and state.snapshot:
+        return _detection_caption(state.snapshot, state.selection.detection)
     for shown in boxes:
         if shown.instance == state.selection.instance:
             return _box_caption(state, shown, source)
@@ -62,19 +59,41 @@ def view_caption(
         return "" if state.model else f"Scroll to zoom and drag to pan. Learn or cluster to see {see}."
     if evidence is None:
         removed = sum(shown.removed for shown in boxes)
-        crossed = f", of which the operator removed {removed:,} (crossed)" * bool(removed)
+        crossed = f", of which the operator removed {removed:,} (crossed)" if removed else ""
         return (
             f"{source.medium.count_parts(len(boxes))}{crossed}. "
             "Click one for its concept, or a rule for its evidence."
         )
     looks = (" (solid green)", " (dashed red)") if outlined else (" (green)", " (red)")
-    return _verdict(evidence, source.bag_word, *looks)
+    return _evidence_caption(evidence, source.bag_word, *looks)
 
 
 def no_picture_caption(state: AppState) -> str:
+    """Return the hint that stands in for the picture when no readable recording is selected."""
     if (recording := state.recording) and recording.info.status is ReadStatus.FAILED:
         return f"{recording.path} {recording.info.message}.\nIt is left out of learning and scoring."
     return "Choose one from the list."
+
+
+def _annotation_caption(annotation: Annotation) -> str:
+    verdict = f"{annotation.verdict} for {annotation.label}" if annotation.label else "no label"
+    return f"{annotation.box.describe()} at {annotation.start_s:.2f} s: {verdict}, by {annotation.author}."
+
+
+def _detection_caption(snapshot: Snapshot, row: int) -> str:
+    found = snapshot.detections.found
+    box = found.box(row)
+    provenance = found.reason(row)
+    if provenance.rule:
+        found_by = f"rule {provenance.rule}, on concept {provenance.concept}"
+    else:
+        found_by = provenance.detector
+    score = found.rows["score"][row]
+    score_text = "" if math.isnan(score) else f", score {score:.2f}"
+    return (
+        f"{found.label(row)}, by {found_by}{score_text}: "
+        f"{box.describe()} at {elapsed(box.start_s, 2)}; {STATUS_NAMES[snapshot.statuses[row]]}."
+    )
 
 
 def _box_caption(state: AppState, shown: ShownBox, source: Source) -> str:
@@ -83,21 +102,23 @@ def _box_caption(state: AppState, shown: ShownBox, source: Source) -> str:
         return f"Nearest to a held-out rule for {state.selection.label}: {what}."
     where = f"Box at {shown.box.start_s:.2f} s: " if isinstance(shown.box, Box) else ""
     concept = f"concept {shown.concept}, match {shown.match:.2f}" if shown.concept else "no concept"
-    return f"{where}{what}; {concept}." + " The operator removed it from training." * shown.removed
+    removal = " The operator removed it from training." if shown.removed else ""
+    return f"{where}{what}; {concept}.{removal}"
 
 
-def _verdict(evidence: RuleEvidence, unit: str, required_look: str, veto_look: str) -> str:
+def _evidence_caption(evidence: RuleEvidence, unit: str, required_look: str, veto_look: str) -> str:
+    """Say whether a rule fires, and why. Each ``look`` tells how that kind of evidence is drawn."""
     name = f"{evidence.rule.id} ({evidence.rule.label})"
     if evidence.fired:
         sounds = Counter(concept for part in evidence.conditions for concept, _, _ in part.sounds())
         found = " and ".join(f"{count} × {concept}" for concept, count in sounds.items())
         verb = "fires" if evidence.rule.enabled else "would fire"
         return f"{name} {verb} in this {unit}" + (f", on {found}{required_look}." if found else ".")
-    reasons = [_reason(part, veto_look) for part in evidence.conditions if not part.met]
+    reasons = [_why_unmet(part, veto_look) for part in evidence.conditions if not part.met]
     return f"{name} does not fire in this {unit}: {', and '.join(reasons)}."
 
 
-def _reason(part: ConditionEvidence, veto_look: str) -> str:
+def _why_unmet(part: ConditionEvidence, veto_look: str) -> str:
     condition = part.condition
     if not condition.present:
         return f"{condition.concept} vetoes it{veto_look}"

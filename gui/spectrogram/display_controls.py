@@ -1,4 +1,4 @@
-"""FFT size, contrast and colour map."""
+"""The controls for the spectrogram's FFT size, contrast and colour map."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
@@ -9,7 +9,10 @@ from ..widgets.building_blocks import choice, row, text_label
 
 
 class DisplayControls(QWidget):
-    """Its values live in the preferences, whose signal announces a change."""
+    """The bar that sets how the spectrogram looks.
+
+    Its values live in the preferences, whose signal announces a change.
+    """
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
@@ -35,5 +38,5 @@ class DisplayControls(QWidget):
 
     @property
     def range_db(self) -> float:
-        """From the background to the strongest colour."""
+        """The range of levels in dB, from the background to the strongest colour."""
         return 85.0 - self.contrast.value()

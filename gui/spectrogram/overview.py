@@ -12,15 +12,20 @@ from ..state.loader import Loader
 from ..widgets.theme import colours
 from .time_axis import TimeAxis, ticks
 
-_COLUMNS, _PARTS = 720, 24
-_PICTURE_PX, _MARKS_PX = 26, 8
+_COLUMNS = 720
+_PARTS = 24
+_PICTURE_PX = 26
+_MARKS_PX = 8
 _RANGE_DB = 35
 
 
 class Overview(QWidget):
+    """A small spectrogram of the whole recording, in which a click or a drag moves the main view."""
+
     moved = Signal(float)
     """Carries the moment that is wanted in the middle of the view."""
     paged = Signal(int)
+    """Carries how many pages the wheel asks to move: negative for earlier."""
 
     def __init__(self, axis: TimeAxis) -> None:
         super().__init__()
@@ -29,18 +34,20 @@ class Overview(QWidget):
         self.setFixedHeight(_PICTURE_PX + _MARKS_PX + self.fontMetrics().height())
         self.loader = Loader(draw_overview_part, 4 * _PARTS, self)
         self.loader.ready.connect(self._redraw)
-        self._axis, self._colours = axis, colour_table("Ink")
+        self._axis = axis
+        self._colour_table = colour_table("Ink")
         self._parts: list[OverviewPart] = []
-        self._seconds, self._span_s = 1.0, (0.0, 0.0)
+        self._seconds = 1.0
+        self._span_s = (0.0, 0.0)
         self.marks_s = np.zeros(0)
         self._picture: QImage | None = None
         self._backdrop: QPixmap | None = None
 
     def load(self, path: Track, sample_rate: int, seconds: float) -> None:
-        """Nothing is read until it is first painted."""
+        """Turn to another recording. Nothing is read until the strip is first painted."""
         step = _COLUMNS // _PARTS
         self._parts = [
-            OverviewPart(path, sample_rate, seconds, range(at, at + step), _COLUMNS)
+            OverviewPart(path, sample_rate, seconds, columns=range(at, at + step), total=_COLUMNS)
             for at in range(0, _COLUMNS, step)
         ]
         self._seconds = max(seconds, 1e-3)
@@ -48,7 +55,8 @@ class Overview(QWidget):
         self._redraw()
 
     def set_look(self, colour_map: str) -> None:
-        self._colours = colour_table(colour_map)
+        """Redraw with a colour map."""
+        self._colour_table = colour_table(colour_map)
         self._redraw()
 
     def show_marks(self, times_s: np.ndarray) -> None:
@@ -58,6 +66,7 @@ class Overview(QWidget):
             self._repaint_backdrop()
 
     def show_span(self, start_s: float, end_s: float) -> None:
+        """Frame the part of the recording that the main view shows."""
         self._span_s = start_s, end_s
         self.update()
 
@@ -65,12 +74,12 @@ class Overview(QWidget):
         if self._backdrop is None or self._backdrop.size() != self.size() * self.devicePixelRatioF():
             self._backdrop = self._draw_backdrop()
         left, right = (time_s / self._seconds * self.width() for time_s in self._span_s)
-        spare = max(0, 5 - right + left) / 2
+        padding = max(0, 5 - right + left) / 2
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.setPen(QPen(QColor(colours().playing), 2))
             painter.drawRect(
-                QRectF(QPointF(left - spare, 1), QPointF(right + spare, _PICTURE_PX + _MARKS_PX))
+                QRectF(QPointF(left - padding, 1), QPointF(right + padding, _PICTURE_PX + _MARKS_PX))
             )
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
@@ -92,7 +101,10 @@ class Overview(QWidget):
         self.update()
 
     def _draw_backdrop(self) -> QPixmap:
-        backdrop, width, palette = QPixmap(self.size() * self.devicePixelRatioF()), self.width(), colours()
+        """Draw all that stays put as the view moves: the spectrogram, the detections and the ticks."""
+        width = self.width()
+        palette = colours()
+        backdrop = QPixmap(self.size() * self.devicePixelRatioF())
         backdrop.setDevicePixelRatio(self.devicePixelRatioF())
         backdrop.fill(QColor(palette.window))
         with QPainter(backdrop) as painter:
@@ -108,26 +120,34 @@ class Overview(QWidget):
                 painter.fillRect(bar, QColor(palette.caution))
             painter.setFont(self.font())
             painter.setPen(QColor(palette.quiet))
-            for time_s in ticks(0, self._seconds, width, self._axis.start)[1]:
-                x, words = time_s / self._seconds * width, self._axis.words(time_s, 0)
-                if x + 3 + self.fontMetrics().horizontalAdvance(words) < width:
+            _, ticks_s = ticks(0, self._seconds, width, self._axis.start)
+            for time_s in ticks_s:
+                x = time_s / self._seconds * width
+                text = self._axis.time_text(time_s, 0)
+                if x + 3 + self.fontMetrics().horizontalAdvance(text) < width:
                     painter.drawLine(QPointF(x, _PICTURE_PX + _MARKS_PX), QPointF(x, self.height() - 4))
-                    painter.drawText(QPointF(x + 3, self.height() - self.fontMetrics().descent()), words)
+                    painter.drawText(QPointF(x + 3, self.height() - self.fontMetrics().descent()), text)
         return backdrop
 
     def _draw_picture(self) -> QImage | None:
-        """Each row is shown against its own usual level, so that wind does not hide the birds."""
+        """Join the parts that are ready into an image, or return None if none is.
+
+        Each frequency is shown against its own usual level, so that wind does not hide the birds.
+        """
         results = {part: self.loader.get(part) for part in reversed(self._parts)}
         drawn = {part: level for part, level in results.items() if isinstance(level, np.ndarray)}
         if not drawn:
             return None
-        level = np.full((len(next(iter(drawn.values()))), _COLUMNS), np.nan, np.float32)
-        for part, own in drawn.items():
-            level[:, part.columns] = own
-        if not (known := ~np.isnan(level[0])).any():
+        height = len(next(iter(drawn.values())))
+        level = np.full((height, _COLUMNS), np.nan, np.float32)
+        for part, part_level in drawn.items():
+            level[:, part.columns] = part_level
+        known = ~np.isnan(level[0])
+        if not known.any():
             return None
-        above = level[::-1, known] - np.percentile(level[::-1, known], 25, axis=1, keepdims=True)
+        above_usual_db = level[::-1, known] - np.percentile(level[::-1, known], 25, axis=1, keepdims=True)
         pixels = np.zeros((*level.shape, 4), np.uint8)
-        shades = (np.clip(above / _RANGE_DB, 0, 1) * (len(self._colours) - 1)).astype(int)
-        pixels[:, known, :3], pixels[:, known, 3] = self._colours[shades][..., :3], 255
+        shades = (np.clip(above_usual_db / _RANGE_DB, 0, 1) * (len(self._colour_table) - 1)).astype(int)
+        pixels[:, known, :3] = self._colour_table[shades][..., :3]
+        pixels[:, known, 3] = 255
         return QImage(pixels.tobytes(), _COLUMNS, len(level), QImage.Format.Format_RGBA8888).copy()

@@ -33,6 +33,7 @@ from .captions import no_picture_caption, recording_caption, view_caption
 from .display_controls import DisplayControls
 from .found_boxes import found_boxes
 from .layers.found_sounds import ShownBox, stepped
+from .layers.tiles import ShownAudio
 from .overview import Overview
 from .plot import SpectrogramPlot
 from .preview import Preview
@@ -42,22 +43,42 @@ _OVERVIEW_FROM_S = 30
 _LEAST_TOP_HZ = 10_600
 
 
+def _selected_box(selection: Selection) -> tuple[int | None, ...]:
+    """Return the parts of a selection that tell which found box or detection it means."""
+    return selection.recording, selection.instance, selection.detection
+
+
 class SpectrogramPanel(Panel):
+    """The selected recording's spectrogram, with the controls to move through, play and annotate it."""
+
     def __init__(
         self, state: AppState, actions: Actions, editor: Editor, player: Player, preferences: Preferences
     ) -> None:
         super().__init__()
         self._state, self._player, self._preferences = state, player, preferences
-        self._loaded: object = None
-        self._audio: object = None
-        self._clips: dict[int, tuple[list[ShownBox], RuleEvidence | None]] = {}
+        self._loaded: ShownAudio | None = None
+        self._cache_key: object = None
+        """The project, library and store that the loaders' caches were filled from."""
+        self._boxes_by_clip: dict[int, tuple[list[ShownBox], RuleEvidence | None]] = {}
+        """The `found_boxes` of each clip that has been in view."""
         self.title, self.subtitle, self.caption = ElidedLabel("heading"), ElidedLabel("quiet"), ElidedLabel()
         self.pointer = text_label(role="quiet")
         self.plot = SpectrogramPlot()
-        self.bar, self.preview = AnnotationBar(state, actions, editor, self.plot), Preview(state, self)
-        self.scroll_bar, self.overview = QScrollBar(Qt.Orientation.Horizontal), Overview(self.plot.time_axis)
-        self._whole = holding(row(tool_button(actions.earlier), self.overview, tool_button(actions.later)))
-        self.display, self.transport = DisplayControls(preferences), Transport(player, actions, preferences)
+        self.bar = AnnotationBar(state, actions, editor, self.plot)
+        self.preview = Preview(state, self)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
+        self.overview = Overview(self.plot.time_axis)
+        self._overview_row = holding(
+            row(tool_button(actions.earlier), self.overview, tool_button(actions.later))
+        )
+        self.display = DisplayControls(preferences)
+        self.transport = Transport(player, actions, preferences)
+        self._lay_out(actions)
+        self._connect_signals(actions)
+        self._connect_actions(actions)
+        self._apply_look()
+
+    def _lay_out(self, actions: Actions) -> None:
         steps = map(tool_button, (actions.previous, actions.next))
         zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.zoom_fit))
         layout = column(
@@ -65,7 +86,7 @@ class SpectrogramPanel(Panel):
             row(self.display, STRETCH, self.pointer, *zooms),
             self.plot,
             self.scroll_bar,
-            self._whole,
+            self._overview_row,
             self.caption,
             self.bar,
             self.transport,
@@ -76,14 +97,16 @@ class SpectrogramPanel(Panel):
         layout.setStretchFactor(self.plot, 1)
         self.set_content(layout)
 
+    def _connect_signals(self, actions: Actions) -> None:
+        state, player = self._state, self._player
         state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._show_selection)
         state.closer_look.connect(self._look_closer)
         for signal in (state.preview_changed, self.preview.ready):
             signal.connect(self._show_view)
-        preferences.changed.connect(self._apply_look)
+        self._preferences.changed.connect(self._apply_look)
         self.plot.view_changed.connect(self._show_view)
-        self.plot.clicked.connect(self._pick)
+        self.plot.clicked.connect(self._select)
         self.plot.double_clicked.connect(actions.play_box.trigger)
         self.plot.hovered.connect(self.pointer.setText)
         self.plot.tiles.failed.connect(self.caption.setText)
@@ -92,6 +115,8 @@ class SpectrogramPanel(Panel):
         self.overview.paged.connect(self.plot.page)
         player.moved.connect(self._move_playhead)
         player.playing_changed.connect(self.plot.playhead.hide)
+
+    def _connect_actions(self, actions: Actions) -> None:
         for action, slot in (
             (actions.play_clip, self._play_clip),
             (actions.play_view, lambda: self._play_span(*self.plot.span_s)),
@@ -106,11 +131,11 @@ class SpectrogramPanel(Panel):
             (actions.next_box, lambda: self._step_box(1)),
         ):
             action.triggered.connect(slot)
-        self._apply_look()
 
     def _apply_look(self) -> None:
-        look = (self.display.fft_size.currentData(), self.display.range_db, self._preferences.colour_map)
-        self.plot.set_look(*look)
+        self.plot.set_look(
+            self.display.fft_size.currentData(), self.display.range_db, self._preferences.colour_map
+        )
         self.overview.set_look(self._preferences.colour_map)
         self._show_clock()
 
@@ -120,23 +145,27 @@ class SpectrogramPanel(Panel):
         )
 
     def _show_snapshot(self) -> None:
-        """An edit leaves the view where it is."""
+        """Show a new snapshot. After a mere edit, the view stays where it is."""
         snapshot, findings = self._state.snapshot, self._state.findings
-        audio = (snapshot and (snapshot.project, snapshot.source.library), findings and findings.store)
-        if audio == self._audio:
-            self._clips.clear()
+        cache_key = (
+            (snapshot.project, snapshot.source.library) if snapshot else None,
+            findings.store if findings else None,
+        )
+        if cache_key == self._cache_key:
+            self._boxes_by_clip.clear()
             self._show_selection(self._state.selection)
         else:
-            self._audio = audio
+            self._cache_key = cache_key
             for loader in (self.plot.tiles.loader, self.preview, self.overview.loader):
                 loader.clear()
             self._show_selection(None)
 
     def _show_selection(self, before: Selection | None) -> None:
+        """Show the selected recording and box. With no selection ``before``, all counts as changed."""
         state, now, recording = self._state, self._state.selection, self._state.recording
         if recording is None or state.path is None:
             self._loaded = None
-            self.plot.tiles.set_source(None)
+            self.plot.tiles.set_audio(None)
             self.show_hint(no_picture_caption(state))
             return
         self.show_content()
@@ -146,43 +175,47 @@ class SpectrogramPanel(Panel):
         self._show_detections(recording)
         new_evidence = before is None or (before.recording, before.rule) != (now.recording, now.rule)
         if new_evidence or (before and before.explained != now.explained):
-            self._clips.clear()
-        source = (state.path, recording.info.sample_rate, recording.info.seconds)
-        previous, self._loaded = self._loaded, source
-        if source != previous:
-            if self._player.fragments and state.fragment not in self._player.fragments:
-                self._player.stop()
-            self.plot.boxes.boxes = []
-            self.plot.load(*source)
-            self.overview.load(*source)
-            self._whole.setVisible(recording.info.seconds > _OVERVIEW_FROM_S)
-            # The band is kept from one recording to the next, as long as it means the same.
-            self._fit(0, band=not isinstance(previous, tuple) or previous[1] != source[1] or before is None)
+            self._boxes_by_clip.clear()
+        audio = ShownAudio(state.path, recording.info.sample_rate, recording.info.seconds)
+        if audio != self._loaded:
+            self._load(audio, reset_band=before is None)
         if state.fragment:
-            if not before or (before.recording, before.instance, before.detection) != (
-                now.recording,
-                now.instance,
-                now.detection,
-            ):
+            if before is None or _selected_box(before) != _selected_box(now):
                 self.plot.reveal(state.fragment.box)
         elif new_evidence and state.findings and state.bags and state.rule:
-            self._fit(state.bags.edges_s[clip_to_show(state.findings, recording.id, state.rule)], band=False)
+            clip = clip_to_show(state.findings, recording.id, state.rule)
+            self._fit(state.bags.edges_s[clip], band=False)
         self._show_view()
 
+    def _load(self, audio: ShownAudio, *, reset_band: bool) -> None:
+        """Turn to the start of another recording."""
+        previous, self._loaded = self._loaded, audio
+        if self._player.fragments and self._state.fragment not in self._player.fragments:
+            self._player.stop()
+        self.plot.boxes.boxes = []
+        self.plot.load(*audio)
+        self.overview.load(*audio)
+        self._overview_row.setVisible(audio.seconds > _OVERVIEW_FROM_S)
+        # The band is kept from one recording to the next, as long as it means the same.
+        self._fit(0, band=reset_band or previous is None or previous.sample_rate != audio.sample_rate)
+
     def _show_detections(self, recording: Recording) -> None:
-        """The overview marks those of the selected one's label, or all."""
+        """Draw a recording's detections. The overview marks those of the selected one's label, or all."""
         snapshot, selected = self._state.snapshot, self._state.selection.detection
         assert snapshot
-        found, own = snapshot.detections.found, snapshot.detections.found.of(recording.id)
+        found = snapshot.detections.found
+        recording_rows = found.of(recording.id)
         self.plot.detections.selected = selected
-        self.plot.detections.show_detections(found, snapshot.statuses, own, recording.info.sample_rate / 2)
-        rows = found.rows[own][snapshot.statuses[own] != REJECTED]
+        self.plot.detections.show_detections(
+            found, snapshot.statuses, recording_rows, recording.info.sample_rate / 2
+        )
+        rows = found.rows[recording_rows][snapshot.statuses[recording_rows] != REJECTED]
         if selected is not None:
             rows = rows[rows["label"] == found.rows["label"][selected]]
         self.overview.show_marks(rows["start_s"])
 
     def _look_closer(self, box: Box) -> None:
-        """A whole clip has no band, and is shown as it is."""
+        """Zoom to a box and its surroundings. A whole clip has no band, and is shown as it is."""
         self._fit(box.middle_s, band=True)
         if box.area or self._state.selection.detection is not None:
             half_s = box.duration_s / 2 + _SURROUNDINGS_S
@@ -191,71 +224,87 @@ class SpectrogramPanel(Panel):
             self.plot.show_band(0, max(_LEAST_TOP_HZ, 1.4 * box.high_hz))
 
     def _fit(self, time_s: float, *, band: bool) -> None:
-        """Show the clip that holds a moment."""
+        """Show the clip that holds a moment and, with ``band``, the frequencies that are analysed."""
         self.plot.show_span(*self._state.clip_around(time_s))
         if band and self._state.path and (recording := self._state.recording):
-            top_hz = (self._state.model or self._state).method.extractor().high_hz
+            method = self._state.model.method if self._state.model else self._state.method
+            top_hz = method.extractor().high_hz
             nyquist_hz = recording.info.sample_rate / 2
             self.plot.show_band(0, min(nyquist_hz, top_hz))
 
     def _show_view(self) -> None:
-        """Only the clips in view are matched and drawn, however long the recording is."""
-        state, layer, (start_s, end_s) = self._state, self.plot.boxes, self.plot.span_s
+        """Bring all that depends on the span in view up to date."""
+        state = self._state
         if state.path is None:
             return
-        state.look_at(
-            state.fragment.box.middle_s
-            if state.fragment and start_s <= state.fragment.box.middle_s <= end_s
-            else (start_s + end_s) / 2
-        )
-        earlier, layer.boxes, layer.clip_edges_s, evidence = layer.boxes, [], [], None
-        tried = self.preview.boxes(start_s, end_s)
+        start_s, end_s = self.plot.span_s
+        fragment = state.fragment
+        if fragment and start_s <= fragment.box.middle_s <= end_s:
+            state.look_at(fragment.box.middle_s)
+        else:
+            state.look_at((start_s + end_s) / 2)
+        self._show_boxes(start_s, end_s)
+        self._show_position(start_s, end_s)
+
+    def _show_boxes(self, start_s: float, end_s: float) -> None:
+        """Draw and caption the boxes of the clips in view alone, however long the recording is."""
+        state = self._state
+        layer = self.plot.boxes
+        earlier = layer.boxes
+        layer.boxes = []
+        layer.clip_edges_s = []
+        evidence = None
+        preview_boxes = self.preview.boxes(start_s, end_s)
         if state.preview:  # The last boxes stay until the next are ready, so that the picture does not blink.
-            layer.boxes = earlier if tried is None else tried
+            layer.boxes = earlier if preview_boxes is None else preview_boxes
         elif bags := state.bags:
             clips = range(bags.clip_at(start_s + 1e-6), bags.clip_at(end_s - 1e-6) + 1)
-            layer.boxes = [shown for clip in clips for shown in self._matched(clip)[0]]
-            _, evidence = self._matched(bags.clip_at(sum(state.clip_s) / 2))
+            layer.boxes = [shown for clip in clips for shown in self._boxes_in(clip)[0]]
+            _, evidence = self._boxes_in(bags.clip_at(sum(state.clip_s) / 2))
             layer.clip_edges_s = bags.edges_s[clips.start + 1 : clips.stop].tolist()
-        layer.dimmed, layer.selected = evidence is not None, state.selection.instance
+        layer.dimmed = evidence is not None
+        layer.selected = state.selection.instance
         layer.update()
         previewed = f"Preview: {counted(len(layer.boxes), 'sound')} with these settings."
         self.caption.setText(previewed if state.preview else view_caption(state, layer.boxes, evidence))
+
+    def _show_position(self, start_s: float, end_s: float) -> None:
+        """Move the scroll bar, which counts in milliseconds, and the overview's frame to the view."""
         self.scroll_bar.blockSignals(True)
         self.scroll_bar.setRange(0, round(1000 * (self.plot.seconds - end_s + start_s)))
         self.scroll_bar.setPageStep(round(1000 * (end_s - start_s)))
         self.scroll_bar.setSingleStep(round(100 * (end_s - start_s)))
         self.scroll_bar.setValue(round(1000 * start_s))
         self.scroll_bar.blockSignals(False)
-        self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0 and self._whole.isHidden())
+        self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0 and self._overview_row.isHidden())
         self.overview.show_span(start_s, end_s)
 
-    def _matched(self, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
-        if clip not in self._clips:
-            self._clips[clip] = found_boxes(self._state, clip)
-        return self._clips[clip]
+    def _boxes_in(self, clip: int) -> tuple[list[ShownBox], RuleEvidence | None]:
+        if clip not in self._boxes_by_clip:
+            self._boxes_by_clip[clip] = found_boxes(self._state, clip)
+        return self._boxes_by_clip[clip]
 
     def _scroll(self, start_ms: int) -> None:
         start_s, end_s = self.plot.span_s
         self.plot.show_span(start_ms / 1000, start_ms / 1000 + end_s - start_s)
 
-    def _pick(
-        self, shown: ShownBox | None, marked: Annotation | None = None, detection: int | None = None
+    def _select(
+        self, shown: ShownBox | None, annotation: Annotation | None = None, detection: int | None = None
     ) -> None:
         shown = None if self._state.preview else shown
         concept = shown.concept if shown and shown.concept else self._state.selection.concept
         self._state.select(
-            instance=shown and shown.instance,
+            instance=shown.instance if shown else None,
             concept=concept,
-            annotation=marked and marked.id,
+            annotation=annotation.id if annotation else None,
             detection=None if shown else detection,
         )
 
     def _step_box(self, step: int) -> None:
-        if self._state.path and (
-            shown := stepped(self.plot.boxes.boxes, self._state.selection.instance, step)
-        ):
-            self._pick(shown)
+        if not self._state.path:
+            return
+        if shown := stepped(self.plot.boxes.boxes, self._state.selection.instance, step):
+            self._select(shown)
 
     def _play_clip(self) -> None:
         if self._player.fragments:
@@ -265,7 +314,8 @@ class SpectrogramPanel(Panel):
 
     def _play_span(self, start_s: float, end_s: float) -> None:
         if self._state.path:
-            self._player.play([Fragment(self._state.path, Box(start_s, end_s, 0, 0))], context=False)
+            span = Box(start_s, end_s, low_hz=0, high_hz=0)
+            self._player.play([Fragment(self._state.path, span)], context=False)
 
     def _play_box(self, *, band_only: bool) -> None:
         if self._state.fragment:

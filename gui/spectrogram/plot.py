@@ -13,21 +13,25 @@ from ..widgets.theme import colours
 from .layers.annotations import AnnotationLayer
 from .layers.detections import DetectionLayer
 from .layers.found_sounds import BoxLayer
-from .layers.tiles import TileLayer
+from .layers.tiles import ShownAudio, TileLayer
 from .time_axis import TimeAxis
 
 _LONGEST_VIEW_S = 120
-_ASIDE = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_FREQUENCY_ZOOM_KEYS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
-class _View(pg.ViewBox):
+class _OneAxisZoomView(pg.ViewBox):
+    """A view in which the wheel zooms one axis at a time."""
+
     def wheelEvent(self, ev: Any, axis: int | None = None) -> None:
-        """The wheel zooms time; with Shift or Ctrl, or over its axis, it zooms frequency."""
-        super().wheelEvent(ev, int(bool(ev.modifiers() & _ASIDE)) if axis is None else axis)
+        """Zoom time, or frequency with Shift or Ctrl or over the frequency axis."""
+        if axis is None:
+            axis = pg.ViewBox.YAxis if ev.modifiers() & _FREQUENCY_ZOOM_KEYS else pg.ViewBox.XAxis
+        super().wheelEvent(ev, axis)
 
 
 class SpectrogramPlot(pg.GraphicsView):
-    """Seconds across and kHz up."""
+    """The spectrogram with its layers of boxes and the playhead, in seconds across and kHz up."""
 
     clicked = Signal(object, object, object)
     """The found box, the annotation and the row of the detection that were clicked. Any may be None."""
@@ -38,7 +42,7 @@ class SpectrogramPlot(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.time_axis = TimeAxis("bottom")
-        self.view = _View(enableMenu=False, defaultPadding=0)
+        self.view = _OneAxisZoomView(enableMenu=False, defaultPadding=0)
         self._plot = pg.PlotItem(viewBox=self.view, enableMenu=False, axisItems={"bottom": self.time_axis})
         self._plot.hideButtons()
         self.setCentralItem(self._plot)
@@ -46,8 +50,10 @@ class SpectrogramPlot(pg.GraphicsView):
         self.setAccessibleName("Spectrogram")
         self.setMinimumHeight(140)
         self.view.disableAutoRange()
-        self.tiles, self.boxes = TileLayer(self.view), BoxLayer()
-        self.annotations, self.detections = AnnotationLayer(), DetectionLayer()
+        self.tiles = TileLayer(self.view)
+        self.boxes = BoxLayer()
+        self.annotations = AnnotationLayer()
+        self.detections = DetectionLayer()
         self.playhead = pg.InfiniteLine(pen=pg.mkPen(colours().playing, width=2))
         self.playhead.setZValue(20)
         self.playhead.hide()
@@ -55,20 +61,23 @@ class SpectrogramPlot(pg.GraphicsView):
             self.view.addItem(item, ignoreBounds=True)
         self._plot.getAxis("left").setWidth(44)
         self.seconds = 0.0
-        self.view.sigXRangeChanged.connect(self._moved)
-        self.view.sigResized.connect(self._moved)
+        self.view.sigXRangeChanged.connect(self._refresh_view)
+        self.view.sigResized.connect(self._refresh_view)
         scene: Any = self.scene()
         scene.sigMouseClicked.connect(self._click)
         scene.sigMouseMoved.connect(self._hover)
 
     @property
     def span_s(self) -> tuple[float, float]:
+        """The start and end of the view, in seconds."""
         start_s, end_s = self.view.viewRange()[0]
         return start_s, end_s
 
     def load(self, path: Track, sample_rate: int, seconds: float) -> None:
-        self.seconds, top_khz = seconds, sample_rate / 2000
-        self.tiles.set_source((path, sample_rate, seconds))
+        """Turn to another recording, and limit zooming and panning to it."""
+        self.seconds = seconds
+        top_khz = sample_rate / 2000
+        self.tiles.set_audio(ShownAudio(path, sample_rate, seconds))
         for layer in (self.boxes, self.detections, self.annotations):
             layer.set_bounds(QRectF(0, 0, seconds, top_khz))
         self.view.setLimits(
@@ -82,6 +91,7 @@ class SpectrogramPlot(pg.GraphicsView):
         )
 
     def set_look(self, fft_size: int, range_db: float, colour_map: str) -> None:
+        """Redraw with an FFT size, a range of levels and a colour map, in the current theme."""
         self.tiles.set_look(fft_size, range_db, colour_map)
         for layer in (self.boxes, self.detections, self.annotations):
             layer.set_background(COLOUR_MAPS[colour_map][0])
@@ -96,10 +106,12 @@ class SpectrogramPlot(pg.GraphicsView):
             axis.setStyle(tickLength=4, maxTickLevel=1)
 
     def show_span(self, start_s: float, end_s: float) -> None:
+        """Set the view's range of time."""
         self.view.setXRange(start_s, end_s, padding=0)
-        self._moved()
+        self._refresh_view()
 
     def show_band(self, low_hz: float, high_hz: float) -> None:
+        """Set the view's range of frequency."""
         self.view.setYRange(low_hz / 1000, high_hz / 1000, padding=0)
 
     def reveal(self, box: Box) -> None:
@@ -112,30 +124,40 @@ class SpectrogramPlot(pg.GraphicsView):
             self.show_band(min(1000 * low_khz, 0.9 * box.low_hz), max(1000 * high_khz, 1.1 * box.high_hz))
 
     def zoom(self, factor: float) -> None:
+        """Zoom time about the middle of the view: in for a factor above 1, and out for one below."""
         self.view.scaleBy(x=1 / factor)
 
     def centre_on(self, time_s: float) -> None:
+        """Pan so that a moment is in the middle of the view."""
         self.view.translateBy(x=time_s - sum(self.span_s) / 2)
 
     def page(self, pages: int) -> None:
+        """Pan by whole widths of the view: later if positive, and earlier if negative."""
         start_s, end_s = self.span_s
         self.view.translateBy(x=pages * (end_s - start_s))
 
     def click_at(self, scene_point: QPointF) -> None:
-        """A verdict goes with its sound. A found box inside a drawn one is meant if it is much smaller."""
-        shown, marked = self.boxes.box_at(scene_point), self.annotations.annotation_at(scene_point)
-        if shown and marked and shown.box != marked.box:
-            shown, marked = (shown, None) if shown.box.area < marked.box.area / 4 else (None, marked)
-        self.clicked.emit(shown, marked, None if marked else self.detections.detection_at(scene_point))
+        """Emit `clicked` with what lies under a point.
 
-    def _moved(self) -> None:
+        A verdict goes with its sound. A found box inside a drawn one is meant if it is much smaller.
+        """
+        shown = self.boxes.box_at(scene_point)
+        annotation = self.annotations.annotation_at(scene_point)
+        if shown and annotation and shown.box != annotation.box:
+            if shown.box.area < annotation.box.area / 4:
+                annotation = None
+            else:
+                shown = None
+        detection = None if annotation else self.detections.detection_at(scene_point)
+        self.clicked.emit(shown, annotation, detection)
+
+    def _refresh_view(self) -> None:
         self.tiles.refresh()
         self.view_changed.emit()
 
     def _click(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.view.sceneBoundingRect().contains(
-            event.scenePos()
-        ):
+        inside = self.view.sceneBoundingRect().contains(event.scenePos())
+        if event.button() == Qt.MouseButton.LeftButton and inside:
             self.click_at(event.scenePos())
             if event.double():
                 self.double_clicked.emit()
@@ -143,4 +165,4 @@ class SpectrogramPlot(pg.GraphicsView):
     def _hover(self, position: QPointF) -> None:
         point = self.view.mapSceneToView(position)
         inside = self.view.sceneBoundingRect().contains(position)
-        self.hovered.emit(f"{self.time_axis.words(point.x(), 3)}, {point.y():.2f} kHz" if inside else "")
+        self.hovered.emit(f"{self.time_axis.time_text(point.x(), 3)}, {point.y():.2f} kHz" if inside else "")

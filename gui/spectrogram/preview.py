@@ -14,23 +14,31 @@ _NO_INSTANCE = -1
 
 
 class Preview(Loader):
+    """A loader that finds boxes, clip by clip, with the settings that the user is trying."""
+
     def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(lambda key: preview_boxes(*key), 256, parent)
         self._state = state
 
     def boxes(self, start_s: float, end_s: float) -> list[ShownBox] | None:
-        """None until they have all been found."""
-        method, recording, path = self._state.preview, self._state.recording, self._state.path
+        """Return the boxes in the clips that a span touches, or None until all have been found."""
+        method = self._state.preview
+        recording, path = self._state.recording, self._state.path
         if not (method and recording and path):
             return []
-        extractor, seconds = method.extractor(), recording.info.seconds
+        extractor = method.extractor()
+        seconds = recording.info.seconds
         self.drop_waiting()
-        found, time_s = [], start_s
+        results = []
+        time_s = start_s
         while time_s < min(end_s, seconds) - 1e-6:
-            clip = clip_around(time_s + 1e-6, seconds, extractor.clip_s)
-            found.append(self.get((extractor, path, *clip)))
-            time_s = clip[1]
-        if any(clip is None for clip in found):
+            clip_start_s, clip_end_s = clip_around(time_s + 1e-6, seconds, extractor.clip_s)
+            results.append(self.get((extractor, path, clip_start_s, clip_end_s)))
+            time_s = clip_end_s
+        if any(result is None for result in results):
             return None
-        rows = (row for clip in found if not isinstance(clip, Exception) for row in clip.tolist())
-        return [ShownBox(_NO_INSTANCE, Box(*row), None, 0, EvidenceRole.OTHER) for row in rows]
+        rows = (row for result in results if not isinstance(result, Exception) for row in result.tolist())
+        return [
+            ShownBox(instance=_NO_INSTANCE, box=Box(*row), concept=None, match=0, role=EvidenceRole.OTHER)
+            for row in rows
+        ]

@@ -9,19 +9,30 @@ from PySide6.QtGui import QColor, QPainter
 
 from ....engine.core.detections import REJECTED, ROW, Detections
 from .layer import Layer
-from .painting import MOST_TAGS, draw_tags, outline, veil
+from .painting import MOST_TAGS, Tag, draw_tags, outline, outline_selected, veil
 
 
 class DetectionLayer(Layer):
-    """With one selected, those of its label stand out as a rule's evidence does."""
+    """The layer that draws a recording's detections.
+
+    With one selected, those of its label stand out as a rule's evidence does.
+    """
 
     def __init__(self) -> None:
-        super().__init__(11)
+        super().__init__(z_value=11)
         self.selected: int | None = None
-        self._found, self._first, self._statuses = Detections(np.zeros(0, ROW)), 0, np.zeros(0)
+        """The selected detection's row among all of the project's."""
+        self._found = Detections(np.zeros(0, ROW))
+        self._first_row = 0
+        self._statuses = np.zeros(0)
 
-    def show_detections(self, found: Detections, statuses: np.ndarray, own: slice, top_hz: float) -> None:
-        self._found, self._first, self._statuses = found.only(own), int(own.start), statuses[own]
+    def show_detections(
+        self, found: Detections, statuses: np.ndarray, recording_rows: slice, top_hz: float
+    ) -> None:
+        """Draw one recording's slice of the project's detections. One with no band reaches ``top_hz``."""
+        self._found = found.only(recording_rows)
+        self._first_row = int(recording_rows.start)
+        self._statuses = statuses[recording_rows]
         rows = self._found.rows
         high_hz = np.where(rows["high_hz"] > 0, rows["high_hz"], top_hz)
         self.rects = np.column_stack(
@@ -35,37 +46,37 @@ class DetectionLayer(Layer):
         self.update()
 
     def detection_at(self, scene_point: QPointF) -> int | None:
-        return None if (at := self.smallest_at(scene_point)) is None else self._first + at
+        """Return the row, among all of the project's, of the smallest detection under a point, if any."""
+        return None if (at := self.smallest_at(scene_point)) is None else self._first_row + at
 
     def paint(self, painter: QPainter, option: Any, /, widget: Any = None) -> None:
-        view, seen, rects = self.placed(painter)
-        labels, chosen = (
-            self._found.rows["label"],
-            -1 if self.selected is None else self.selected - self._first,
-        )
-        strong = labels[seen] == (labels[chosen] if 0 <= chosen < len(labels) else -1)
-        rejected = self._statuses[seen] == REJECTED
-        if strong.any():
-            veil(painter, view, rects[strong], self.background)
-        good, other, bad = (
-            QColor(each) for each in (self.colours.good, self.colours.caution, self.colours.bad)
-        )
-        outline(painter, rects[~strong & ~rejected], other)
+        view, visible, rects = self.begin_painting(painter)
+        labels = self._found.rows["label"]
+        selected = -1 if self.selected is None else self.selected - self._first_row
+        selected_label = labels[selected] if 0 <= selected < len(labels) else -1
+        emphasised = labels[visible] == selected_label
+        rejected = self._statuses[visible] == REJECTED
+        if emphasised.any():
+            veil(painter, view, rects[emphasised], self.background)
+        good, other, bad = QColor(self.colours.good), QColor(self.colours.caution), QColor(self.colours.bad)
+        outline(painter, rects[~emphasised & ~rejected], other)
         outline(painter, rects[rejected], bad, style=Qt.PenStyle.DotLine)
-        outline(painter, rects[strong & ~rejected], good, 2)
-        outline(painter, rects[seen == chosen] + [-3, -3, 6, 6], QColor(self.colours.playing), 2)
-        order = np.lexsort((~strong, seen != chosen))[: MOST_TAGS if len(seen) < 4 * MOST_TAGS else 1]
-        tags = (
-            (
-                rects[at],
-                self._tag(int(seen[at])),
-                bad if rejected[at] else good if strong[at] else other,
-                bool(strong[at]),
+        outline(painter, rects[emphasised & ~rejected], good, width=2)
+        outline_selected(painter, rects[visible == selected], QColor(self.colours.playing))
+        tag_count = MOST_TAGS if len(visible) < 4 * MOST_TAGS else 1
+        tags = []
+        for at in np.lexsort((~emphasised, visible != selected))[:tag_count]:
+            colour = good if emphasised[at] else other
+            tags.append(
+                Tag(
+                    rect=rects[at],
+                    text=self._tag_text(int(visible[at])),
+                    colour=bad if rejected[at] else colour,
+                    filled=bool(emphasised[at]),
+                )
             )
-            for at in order
-        )
         draw_tags(painter, view, tags, self.background)
 
-    def _tag(self, at: int) -> str:
+    def _tag_text(self, at: int) -> str:
         score = self._found.rows["score"][at]
         return self._found.label(at)[:30] + ("" if math.isnan(score) else f" {score:.2f}")

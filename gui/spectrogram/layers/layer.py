@@ -11,43 +11,49 @@ from ....engine.core.box import Box, PixelBox
 from ...widgets.theme import DARK, LIGHT
 from .painting import in_pixels
 
-_CLICK_SLACK = 3
+_CLICK_SLACK_PX = 3
 
 
 def as_rect(box: Box | PixelBox) -> QRectF:
-    """In seconds and kHz, or in an image's pixels."""
+    """Return a box in the plot's coordinates: seconds and kHz, or an image's pixels."""
     if isinstance(box, PixelBox):
         return QRectF(QPointF(box.left, box.top), QPointF(box.right, box.bottom))
     return QRectF(box.start_s, box.low_hz / 1000, box.duration_s, (box.high_hz - box.low_hz) / 1000)
 
 
 def as_rects(boxes: Iterable[Box | PixelBox]) -> np.ndarray:
-    """(boxes, 4): the x, y, width and height of each `as_rect`."""
+    """Return an array of shape (boxes, 4) with the x, y, width and height of each box's `as_rect`."""
     rects = [
-        (b.left, b.top, b.right - b.left, b.bottom - b.top)
-        if isinstance(b, PixelBox)
-        else (b.start_s, b.low_hz / 1000, b.end_s - b.start_s, (b.high_hz - b.low_hz) / 1000)
-        for b in boxes
+        (box.left, box.top, box.right - box.left, box.bottom - box.top)
+        if isinstance(box, PixelBox)
+        else (box.start_s, box.low_hz / 1000, box.end_s - box.start_s, (box.high_hz - box.low_hz) / 1000)
+        for box in boxes
     ]
     return np.array(rects, float).reshape(-1, 4)
 
 
 class Layer(pg.GraphicsObject):
-    """It paints in pixels, so that lines and tags keep their size at any zoom."""
+    """A graphics item that draws many boxes.
 
-    def __init__(self, height: int) -> None:
+    It paints in pixels, so that lines and tags keep their size at any zoom.
+    """
+
+    def __init__(self, z_value: int) -> None:
         super().__init__()
-        self.background, self.colours = QColor("white"), LIGHT
+        self.background = QColor("white")
+        self.colours = LIGHT
         self.rects = np.zeros((0, 4))
-        """Of what it shows, as from `as_rects`."""
+        """The rectangles of the layer's boxes, as from `as_rects`."""
         self._bounds = QRectF()
-        self.setZValue(height)
+        self.setZValue(z_value)
 
     def set_bounds(self, bounds: QRectF) -> None:
+        """Set the extent of the recording or image, in the plot's coordinates."""
         self.prepareGeometryChange()
         self._bounds = bounds
 
     def set_background(self, colour: str) -> None:
+        """Set the colour that the boxes are drawn over, and choose the palette that shows on it."""
         self.background = QColor(colour)
         self.colours = DARK if self.background.lightness() < 128 else LIGHT
         self.update()
@@ -56,16 +62,23 @@ class Layer(pg.GraphicsObject):
         return self._bounds
 
     def smallest_at(self, scene_point: QPointF) -> int | None:
-        """The smallest of `rects` under a point, so that one inside another can be picked."""
+        """Return the index of the smallest of `rects` under a point, so that an inner one can be picked."""
         near = QRectF(scene_point, scene_point).adjusted(
-            -_CLICK_SLACK, -_CLICK_SLACK, _CLICK_SLACK, _CLICK_SLACK
+            -_CLICK_SLACK_PX, -_CLICK_SLACK_PX, _CLICK_SLACK_PX, _CLICK_SLACK_PX
         )
         under, _ = in_pixels(self.rects, self.sceneTransform(), near)
-        return int(under[self.rects[under, 2:].prod(axis=1).argmin()]) if len(under) else None
+        if not len(under):
+            return None
+        areas = self.rects[under, 2:].prod(axis=1)
+        return int(under[areas.argmin()])
 
-    def placed(self, painter: QPainter) -> tuple[QRectF, np.ndarray, np.ndarray]:
-        """Set the painter to pixels and the tags' font. Returns the view, and `in_pixels` of `rects`."""
-        to_pixels, font = painter.transform(), QFont(painter.font())
+    def begin_painting(self, painter: QPainter) -> tuple[QRectF, np.ndarray, np.ndarray]:
+        """Set the painter to pixels and to the tags' font, and return what is in view.
+
+        That is the view's rectangle, the indices of the visible `rects`, and those rectangles in pixels.
+        """
+        to_pixels = painter.transform()
+        font = QFont(painter.font())
         font.setPointSizeF(8)
         painter.setFont(font)
         painter.setTransform(QTransform())
