@@ -1,3 +1,5 @@
+"""That the manual's Python example runs, and that its settings are those of the code."""
+
 import re
 from pathlib import Path
 

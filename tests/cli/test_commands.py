@@ -1,3 +1,5 @@
+"""The everyday commands, from a new project to scores and scans, and their accuracy on public data."""
+
 import json
 import subprocess
 import sys
@@ -18,13 +20,22 @@ def figures(project, *options):
     return json.loads(run("evaluate", project, "--json", *options).stdout)
 
 
-def test_from_a_folder_to_rules_scores_and_reports(survey, tmp_path):
+@pytest.mark.parametrize(
+    ("options", "described", "f1"),
+    [
+        # The default misses one held-out tone with this seed.
+        ((), "--features pattern --concepts calltypes --rules pruned", pytest.approx(0.989, abs=0.012)),
+        ((*PUBLISHED, "--set", "k=4"), f"{' '.join(PUBLISHED)} --set k=4", 1),
+    ],
+    ids=["default", "published"],
+)
+def test_from_a_folder_to_rules_scores_and_reports(survey, tmp_path, options, described, f1):
     project = tmp_path / "p.earmark"
     assert (
         "24 recordings (48 s), 4 labels"
         in run("new", project, survey / "audio", "--labels", survey / "labels.csv").stdout
     )
-    learnt = run("learn", project, *PUBLISHED, "--set", "k=4", "--seed", 1)
+    learnt = run("learn", project, *options, "--seed", 1)
     assert "4 rules for 4 labels" in learnt.stdout and "Finding sounds" in learnt.stderr
     listing = run("rules", project, "--json").stdout
     (rule,) = json.loads(listing)["labels"]["Alone"]
@@ -34,12 +45,12 @@ def test_from_a_folder_to_rules_scores_and_reports(survey, tmp_path):
         [True, False],
     )
     assert f"{rule['id']}: {rule['text']}" in run("rules", project).stdout
-    run("learn", project, *PUBLISHED, "--set", "k=4", "--seed", 1)
+    run("learn", project, *options, "--seed", 1)
     assert run("rules", project, "--json").stdout == listing
     scores = figures(project)
-    assert scores["options"].endswith("--set k=4 --seed 1")
+    assert scores["options"] == f"{described} --seed 1"
     assert (scores["methods"]["rules"]["macro_f1"], scores["methods"]["always-absent"]["accuracy"]) == (
-        1,
+        f1,
         54 / 96,
     )
     assert "always-absent" in run("evaluate", project, "--folds", "loo").stdout
@@ -159,16 +170,19 @@ def test_starting_the_command_line_loads_no_heavy_library():
     )
 
 
+@pytest.mark.slow
 def test_the_published_and_the_default_method_on_real_clips(data, tmp_path):
+    """Each floor is within 0.03 of its figure in docs/figures.md, which is a mean over three seeds."""
     nips = data / "nips4b"
     run("new", tmp_path / "p", nips / "audio", "--labels", nips / "labels.csv")
-    scores = figures(tmp_path / "p", *PUBLISHED, "--set", "k=500", "--folds", nips / "folds.csv")
-    assert scores["recordings"] == 550 and scores["methods"]["rules"]["macro_f1"] >= 0.17
+    tables = ("--folds", nips / "folds.csv", "--events", nips / "events.csv")
+    scores = figures(tmp_path / "p", *PUBLISHED, "--set", "k=500", *tables)
+    rules = scores["methods"]["rules"]
+    assert scores["recordings"] == 550 and rules["macro_f1"] >= 0.18
+    assert rules["macro_auc"] >= 0.73 and rules["evidence_hit_rate"] >= 0.725
     assert scores["methods"]["always-absent"]["accuracy"] == pytest.approx(0.981, abs=0.001)
-    rules = figures(tmp_path / "p", "--folds", nips / "folds.csv", "--events", nips / "events.csv")[
-        "methods"
-    ]["rules"]
-    assert rules["macro_f1"] >= 0.43 and rules["macro_auc"] >= 0.86 and rules["evidence_hit_rate"] >= 0.85
+    rules = figures(tmp_path / "p", *tables)["methods"]["rules"]
+    assert rules["macro_f1"] >= 0.51 and rules["macro_auc"] >= 0.87 and rules["evidence_hit_rate"] >= 0.89
     assert rules["rules_per_label"] <= 5 and rules["conditions_per_rule"] <= 3
 
 
@@ -182,8 +196,8 @@ def test_import_can_take_in_new_recordings_with_their_labels(own_survey):
     )
 
 
-def test_thresholds_and_each_labels_figures_from_the_command_line(called):
-    folder = called[0].folder
+def test_thresholds_and_each_labels_figures_from_the_command_line(project):
+    folder = project.folder
     assert "is present above 0.50  [training: support 12" in run("rules", folder).stdout
     assert "is present above 0.95" in run("threshold", folder, "Low", 0.95).stdout
     (rule,) = json.loads(run("rules", folder, "--json").stdout)["labels"]["Low"]
@@ -210,14 +224,16 @@ def test_a_project_of_feature_bags(tmp_path, survey):
     assert "bags.arff: no longer has these bags of the project: 119" in run("learn", project, status=1).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "floors"),
     [
-        ("hja/hja_birdsong_features.txt", {"macro_f1": 0.73}),
-        ("mlsp2013/miml_birds.arff", {"macro_f1": 0.40, "accuracy": 0.90}),
+        ("hja/hja_birdsong_features.txt", {"macro_f1": 0.74, "macro_auc": 0.92, "accuracy": 0.92}),
+        ("mlsp2013/miml_birds.arff", {"macro_f1": 0.43, "macro_auc": 0.81, "accuracy": 0.90}),
     ],
 )
 def test_the_defaults_on_public_feature_bags(data, tmp_path, source, floors):
+    """Each floor is within 0.03 of its figure in docs/figures.md."""
     run("new", tmp_path / "p", data / source)
     scores = figures(tmp_path / "p")["methods"]["rules"]
     assert all(scores[key] >= floor for key, floor in floors.items()) and scores["rules_per_label"] <= 5
@@ -239,7 +255,7 @@ def test_edits_are_listed_undone_and_redone(project, monkeypatch):
 
 def test_models_are_listed_compared_restored_and_imported_with_a_species_list(project, survey, tmp_path):
     first = run("rules", project.folder).stdout
-    run("learn", project.folder)
+    run("learn", project.folder, *PUBLISHED, "--set", "k=4")
     assert [line[:3] for line in run("models", project.folder).stdout.splitlines()] == ["  1", "* 2"]
     assert "Low: 0 gained, 0 lost" in run("models", project.folder, "--compare", 1).stdout
     run("models", project.folder, "--restore", 1)

@@ -1,3 +1,5 @@
+"""The commands for the papers' methods: toys, baselines, sweeps and reproductions."""
+
 import json
 
 import pytest
@@ -49,7 +51,8 @@ def test_a_sweep_is_printed_and_saved(toy, tmp_path):
         run("chart", toy, *wrong, status=2)
 
 
-def test_a_project_goes_out_as_arff_and_comes_back_with_the_same_rules(project, tmp_path):
+def test_a_project_goes_out_as_arff_and_comes_back_with_the_same_rules(published_project, tmp_path):
+    project = published_project  # The default also uses times, which ARFF does not hold.
     run("export", project.folder, "--format", "arff", "--out", tmp_path / "bags.arff")
     run("new", tmp_path / "again", tmp_path / "bags.arff")
     run("learn", tmp_path / "again", "--concepts", "kmeans", "--rules", "prism", "--set", "k=4")

@@ -1,3 +1,5 @@
+"""A user draws boxes, sets labels and makes concepts and rules from them."""
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
@@ -166,8 +168,7 @@ def test_a_project_with_no_labels_goes_from_clusters_to_a_reviewed_rule(user, su
     assert (rule.label, rule.support) == ("Goldcrest", 3) and len(user.listed) == 12
 
 
-def test_a_drawn_box_finds_its_likes_and_becomes_a_concept(user, called):
-    project, _ = called
+def test_a_drawn_box_finds_its_likes_and_becomes_a_concept(user, project):
     user.open(project)
     window = user.window
     user.go_to("02.wav")
@@ -184,8 +185,7 @@ def test_a_drawn_box_finds_its_likes_and_becomes_a_concept(user, called):
     assert window.state.concept.id in current_model(project).concepts
 
 
-def test_detection_is_previewed_on_the_open_recording_and_then_learnt_with(user, called):
-    project, _ = called
+def test_detection_is_previewed_on_the_open_recording_and_then_learnt_with(user, project):
     user.open(project)
     window, panel = user.window, user.window.box_settings
     user.go_to("07.wav")
@@ -202,7 +202,7 @@ def test_detection_is_previewed_on_the_open_recording_and_then_learnt_with(user,
     assert "longest_s must be more" in panel.status.text() and not panel.apply_button.isEnabled()
     previewed("longest_s", 1)
     boxes = previewed("shortest_s", 0.1)
-    assert len(project.history()) == 2
+    assert len(project.history()) == 1
     user.push(panel.apply_button)
     user.key(Key.Key_L, CONTROL)
     assert window.state.preview is None and [shown.box for shown in user.boxes] == boxes

@@ -1,8 +1,11 @@
+"""A user corrects concepts and rules, asks why, and compares models."""
+
 import pytest
 from PySide6.QtCore import Qt
 
 from earmark.engine.findings.highlights import EvidenceRole
 from earmark.engine.project.models import current_model
+from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.rules.delegate import label_detail
 from support.sounds import PITCHES
@@ -10,11 +13,6 @@ from support.tasks import Log
 from support.user import CONTROL
 
 Key = Qt.Key
-
-
-@pytest.fixture
-def project(called):
-    return called[0]
 
 
 @pytest.fixture
@@ -144,8 +142,11 @@ def test_why_boxes_and_plays_the_deciding_sound(user, window, path, title, sound
 
 
 def test_relearning_shows_what_changed_and_models_are_compared_restored_and_passed_on(
-    user, window, project, survey, tmp_path
+    user, published_project, method, survey, tmp_path
 ):
+    project, window = published_project, user.window
+    learn(project, method, Log())
+    user.open(project)
     user.click_rule(first_rule(window, "Middle"))
     user.push(window.rules.editor.pinned)
     pinned = first_rule(window, "Middle")

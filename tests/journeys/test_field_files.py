@@ -1,3 +1,5 @@
+"""A user brings in files from the field, and meets moved audio, locks and errors."""
+
 import sys
 import threading
 

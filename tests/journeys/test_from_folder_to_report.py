@@ -1,4 +1,7 @@
+"""A user goes from a folder of audio to rules, their evidence and a report."""
+
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
@@ -11,8 +14,7 @@ from earmark.gui.projects.new_project_dialog import NewProjectDialog
 from earmark.gui.widgets.theme import LIGHT
 from support.sounds import PITCHES
 from support.tasks import Log, read_csv
-
-CONTROL = Qt.KeyboardModifier.ControlModifier
+from support.user import CONTROL
 
 
 def create_project(user, survey, folder):
@@ -62,11 +64,7 @@ def lower_edge_in(user, shown, colour):
     return (edge == QColor(colour).getRgb()[:3]).all(axis=2).any(axis=0).mean()
 
 
-def test_from_new_project_to_export(user, survey, tmp_path):
-    window, state = user.window, user.window.state
-    create_project(user, survey, tmp_path / "tones.earmark")
-    assert len(user.listed) == 24 and "No rules yet" in window.rules.hint.text()
-
+def choose_the_published_method(user):
     user.press(Qt.Key.Key_Comma, CONTROL)
     settings = user.dialog(LearningSettingsDialog)
     for step, title in (("features", "Shape of each"), ("concepts", "k-means"), ("rules", "Prism")):
@@ -74,6 +72,16 @@ def test_from_new_project_to_export(user, survey, tmp_path):
     user.type(settings.fields["k"], 4)
     user.click(settings.buttons.button(QDialogButtonBox.StandardButton.Ok))
     user.return_to_window()
+
+
+@pytest.mark.parametrize("as_published", [False, True], ids=["default", "published"])
+def test_from_new_project_to_export(user, survey, tmp_path, as_published):
+    window, state = user.window, user.window.state
+    create_project(user, survey, tmp_path / "tones.earmark")
+    assert len(user.listed) == 24 and "No rules yet" in window.rules.hint.text()
+
+    if as_published:
+        choose_the_published_method(user)
     press_learn(user)
 
     (rule,) = state.model.rules.for_label("Alone")
@@ -128,6 +136,7 @@ def test_the_example_says_it_is_synthetic_and_shows_learnt_rules(user):
     assert assert_highlights_are_the_evidence(user, state.model.rules[0]).fired
 
 
+@pytest.mark.slow
 def test_the_journey_on_real_clips(user, data, tmp_path):
     create_project(user, data / "nips4b", tmp_path / "nips4b.earmark")
     press_learn(user)

@@ -1,3 +1,5 @@
+"""A user works with images, feature bags and the analysis views."""
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QDialogButtonBox

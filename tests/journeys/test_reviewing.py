@@ -1,7 +1,8 @@
+"""A user works through review queues, writes a report and looks up the shortcuts."""
+
 import openpyxl
 from PySide6.QtCore import Qt
 
-from earmark.engine.catalogue import choose_method
 from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.workflows.editing.annotate import set_state
 from earmark.engine.workflows.learning.learn_rules import learn
@@ -18,8 +19,7 @@ def verdicts(project):
     return [entry[1:] for entry in sorted(said)]
 
 
-def test_a_queue_is_worked_through_with_the_keyboard(user, called):
-    project, analysis = called
+def test_a_queue_is_worked_through_with_the_keyboard(user, project, analysis):
     user.open(project)
     window, panel = user.window, user.window.review
     user.click_rule(analysis.model.rules.for_label("Alone")[0])
@@ -61,11 +61,11 @@ def test_a_queue_is_worked_through_with_the_keyboard(user, called):
     assert len(verdicts(project)) == 5
 
 
-def test_labels_that_are_probably_wrong_are_queued_and_put_right(user, project):
+def test_labels_that_are_probably_wrong_are_queued_and_put_right(user, project, method):
     before = project.recordings()
     set_state(project, [4], "Middle", ABSENT)
     set_state(project, [5], "Low", PRESENT)
-    learn(project, choose_method("shape", "kmeans", settings={"k": 4}), Log())
+    learn(project, method, Log())
     user.open(project)
     panel = user.window.review
     user.tab("Review")

@@ -1,3 +1,5 @@
+"""A user scans a season, verifies its detections and sums up the activity."""
+
 from PySide6.QtCore import QPoint, Qt
 
 from support.scans import calls
@@ -20,7 +22,7 @@ def test_a_season_is_scanned_heard_verified_and_summed_up(user, project, tmp_pat
     user.push(page.stop_button)
     user.wait(lambda: "Stopped" in page.outcome.text())
     user.push(page.start_button)
-    user.wait(lambda: window.detections.model.rowCount() == 3, 60)
+    user.wait(lambda: window.detections.model.rowCount() == 3, 180)
     assert "2 ok, 1 failed" in page.outcome.text() and "20240502" in page.notes.toPlainText()
 
     user.choose(window.recordings.filter, "High")

@@ -31,7 +31,8 @@ _TABLES = (
 )
 
 
-def snapshot(project):
+def saved_state(project):
+    """Return a project's rows and its current model, after checking the database's integrity."""
     with closing(sqlite3.connect(project.folder / "project.sqlite")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert database.execute("PRAGMA foreign_key_check").fetchall() == []
@@ -40,7 +41,7 @@ def snapshot(project):
 
 
 def random_edit(project, analysis, random):
-    """Try one, which may be refused. ``random`` is a `random.Random`. Returns the analysis after it."""
+    """Try one edit, which may be refused, and return the analysis after it. ``random`` is a `Random`."""
     model, pick = analysis.model, random.choice
     recording = pick(analysis.dataset.recordings)
     label = pick([*(each.label for each in project.species()), "New", "Ünüsual ’"])

@@ -11,12 +11,12 @@ from random import Random
 
 from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.workflows.learning.analysis import analyse_current
-from support.edits import random_edit, snapshot
+from support.edits import random_edit, saved_state
 from support.tasks import Log
 
 
 def keep_editing(project, analysis, random, pipe):
-    """After each edit that was saved, say so."""
+    """Make random edits for ever, writing each to the pipe once it is saved."""
     known = len(project.history())
     while True:
         analysis = random_edit(project, analysis, random)
@@ -26,8 +26,9 @@ def keep_editing(project, analysis, random, pipe):
 
 
 def main(folder, rounds):
+    """Run the rounds, and print how many kills, confirmed edits and interrupted commits there were."""
     project, random = ProjectFolder.open(folder), Random(0)
-    first, analysis = snapshot(project), analyse_current(project, Log(), None)
+    first, analysis = saved_state(project), analyse_current(project, Log(), None)
     start = earliest = len(project.history())
     kills = total = torn = 0
     for round_ in range(rounds):
@@ -62,14 +63,14 @@ def main(folder, rounds):
             1,
         )
         analyse_current(project, Log(), analysis)
-        snapshot(project)
+        saved_state(project)
         total, start = total + len(confirmed), len(saved)
         # Only if every edit was saved whole, with its inverse, does undoing them lead back to the start.
         if round_ % 10 == 9:
             for _ in range(start - earliest):
                 project.undo()
             start = earliest
-            assert snapshot(project) == first
+            assert saved_state(project) == first
     print(kills, total, torn)
 
 

@@ -24,6 +24,7 @@ MUTATIONS = st.lists(
 
 
 def mutated(content, edits, within=None):
+    """Return the bytes with edits from `MUTATIONS` made to them, or to their first ``within``."""
     for share, removed, piece in edits:
         at = int(share * (within or len(content)))
         content = content[:at] + piece + content[at + removed :]

@@ -8,7 +8,7 @@ KINDS = ((), ("disc",), ("stripes",), ("disc", "stripes"))
 
 
 def photograph(things, random):
-    """With the (left, top, right, bottom) of each thing."""
+    """Return an image of the things, and the (left, top, right, bottom) of each."""
     ground = random.normal((90, 130, 70), 45, (SIZE[1], SIZE[0], 3)).clip(0, 255).astype(np.uint8)
     image = Image.fromarray(ground).filter(ImageFilter.GaussianBlur(2))
     draw, places = ImageDraw.Draw(image), {}
@@ -23,7 +23,7 @@ def photograph(things, random):
 
 
 def write_album(folder, count=32):
-    """Returns where the things are, by file name."""
+    """Write photographs and their labels, and return where the things are, by file name."""
     random, places, rows = np.random.default_rng(0), {}, ["image,labels"]
     (folder / "images").mkdir(parents=True)
     for number in range(count):

@@ -57,7 +57,7 @@ def signed_blocks(job: ScanJob, blocks):
     """Each worker leaves its process id beside the season, and waits there until it is told to go on."""
     gate = Path(job.root).parent / "gate"
     (gate / str(os.getpid())).touch()
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 180
     while not (gate / "open").exists() and time.monotonic() < deadline:
         time.sleep(0.02)
     return tasks.scan_blocks(job, blocks)

@@ -7,7 +7,7 @@ PITCHES = {"Low": 1500, "Middle": 4000, "High": 7000}
 
 
 def recording(notes, seconds=2.0, rate=22_050, seed=0):
-    """Faint noise, with a tone for each (start_s, end_s, hz) or a sweep if a second pitch follows."""
+    """Return faint noise, with a tone for each (start_s, end_s, hz) or a sweep if a second pitch follows."""
     samples = (
         0.003 * np.sqrt(rate / 22_050) * np.random.default_rng(seed).standard_normal(round(seconds * rate))
     )
@@ -20,13 +20,14 @@ def recording(notes, seconds=2.0, rate=22_050, seed=0):
 
 
 def write(path, notes=(), seconds=2.0, rate=22_050, seed=0, **options):
+    """Write a `recording` to a file, and return its path."""
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, recording(notes, seconds, rate, seed), rate, **options)
     return path
 
 
 def write_survey(folder):
-    """24 recordings at three sample rates: every mix of three tones, three times over.
+    """Write 24 recordings at three sample rates: every mix of three tones, three times over.
 
     Each tone is a label, and "Alone" marks the high tone without the low one, so it needs an absent
     condition. The recordings with no tone have a sweep that is nobody's, which makes four kinds of sound.
@@ -53,14 +54,17 @@ def write_survey(folder):
 
 
 def spectrum(samples, rate):
+    """Return the frequencies and their strengths."""
     return np.fft.rfftfreq(len(samples), 1 / rate), np.abs(np.fft.rfft(samples * np.hanning(len(samples))))
 
 
 def pitch(samples, rate):
+    """Return the strongest frequency, in Hz."""
     hz, strength = spectrum(samples, rate)
     return hz[strength.argmax()]
 
 
 def strength_at(samples, rate, wanted_hz):
+    """Return the greatest strength within 30 Hz of a frequency."""
     hz, strength = spectrum(samples, rate)
     return strength[abs(hz - wanted_hz) < 30].max()

@@ -21,9 +21,11 @@ class Log(Progress):
 
     @property
     def text(self):
+        """All warnings, one to a line."""
         return "\n".join(self.warnings)
 
 
 def read_csv(path):
+    """Return a table's rows as dictionaries."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

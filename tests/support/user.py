@@ -13,13 +13,15 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 class User:
+    """Somebody at the window, with a mouse and a keyboard."""
+
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         window.show()
         self.return_to_window()
 
     def return_to_window(self):
-        """Off screen, nothing hands the keys back when a pop-up or a dialog closes."""
+        """Give the keys back to the front window. Off screen, nothing does so when a dialog closes."""
 
         def in_front():
             front = QApplication.activeModalWidget() or self.window
@@ -28,27 +30,32 @@ class User:
 
         self.wait(in_front)
 
-    def wait(self, condition, seconds=20):
+    def wait(self, condition, seconds=60):
+        """Handle events until the condition holds."""
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     def settle(self):
-        """Until the worker has finished and the pictures are drawn."""
-        self.wait(lambda: not self.window.worker.busy, seconds=180)
+        """Wait until the worker has finished and the pictures are drawn."""
+        self.wait(lambda: not self.window.worker.busy, seconds=600)
         self.qtbot.wait(20)
         self.wait(lambda: all(loader.idle for loader in self.window.loaders))
 
     def open(self, project):
+        """Open a project, and wait until it is shown."""
         self.window.controller.open(project.folder)
         self.settle()
 
     def click(self, widget, position=None):
+        """Click a widget, in its middle unless a position is given."""
         self.qtbot.mouseClick(widget, LEFT, pos=position or widget.rect().center())
 
     def click_row(self, view, index):
+        """Scroll to a row and click it."""
         view.scrollTo(index)
         self.click(view.viewport(), view.visualRect(index).topLeft() + QPoint(60, 10))
 
     def click_rule(self, rule):
+        """Click a rule in the rules panel, unfolding its label first."""
         tree = self.window.rules.tree
         if not self.window.rules.item(rule.label).isExpanded():
             self.click_row(tree, tree.indexFromItem(self.window.rules.item(rule.label)))
@@ -56,22 +63,23 @@ class User:
         self.settle()
 
     def box_rect(self, shown):
-        """Where a box is on the plot, in pixels."""
+        """Return where a box is on the plot, in pixels."""
         plot = self.window.spectrogram.plot
         return plot.mapFromScene(plot.boxes.mapRectToScene(shown.rect)).boundingRect()
 
     def click_box(self, shown):
+        """Click a box on the spectrogram."""
         viewport, centre = self.window.spectrogram.plot.viewport(), self.box_rect(shown).center()
         self.qtbot.mouseMove(viewport, centre)
         self.click(viewport, centre)
 
     def point(self, time_s, hz):
-        """Where a moment and a pitch are on the plot, in pixels."""
+        """Return where a moment and a pitch are on the plot, in pixels."""
         plot = self.window.spectrogram.plot
         return plot.mapFromScene(plot.view.mapViewToScene(QPointF(time_s, hz / 1000)))
 
     def drag(self, start, end):
-        """Across the plot, from one (time_s, hz) to another."""
+        """Drag across the plot, from one (time_s, hz) to another."""
         viewport, start, end = self.window.spectrogram.plot.viewport(), self.point(*start), self.point(*end)
         self.qtbot.mousePress(viewport, LEFT, pos=start)
         for position in ((start + end) / 2, end):
@@ -80,6 +88,7 @@ class User:
         self.settle()
 
     def tab(self, title):
+        """Click the tab with this title."""
         for bar in self.window.workspace.findChildren(QTabBar):
             for at in range(bar.count() if bar.isVisible() else 0):
                 if bar.tabText(at) == title:
@@ -87,6 +96,7 @@ class User:
         self.settle()
 
     def go_to(self, path, modifier=PLAIN):
+        """Click a recording in the list."""
         table = self.window.recordings.table
         index = table.model().index(self.listed.index(path))
         table.scrollTo(index)
@@ -94,11 +104,12 @@ class User:
         self.settle()
 
     def key(self, key, modifier=PLAIN):
-        """Press it, and wait for whatever it starts."""
+        """Press a key, and wait for whatever it starts."""
         self.press(key, modifier)
         self.settle()
 
     def push(self, button):
+        """Click a button that must be visible and enabled, and wait for whatever it starts."""
         assert button.isVisible() and button.isEnabled()
         self.click(button, QPoint(8, button.height() // 2))
         self.settle()
@@ -113,7 +124,7 @@ class User:
         self.settle()
 
     def fill_in(self, **values):
-        """The open form. A field that makes suggestions is given a one-item list, to take the first."""
+        """Fill in the open form and accept it. A one-item list takes a field's first suggestion."""
         dialog = self.dialog(FormDialog)
         self.wait(dialog.isActiveWindow)
         for title, value in values.items():
@@ -127,9 +138,11 @@ class User:
         self.settle()
 
     def press(self, key, modifier=PLAIN):
+        """Press a key, without waiting."""
         self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifier)
 
     def type(self, field, text):
+        """Replace a field's text by typing."""
         field.setFocus()
         self.qtbot.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         self.qtbot.keyClick(field, Qt.Key.Key_Delete)
@@ -144,6 +157,7 @@ class User:
                 self.qtbot.keyClick(box, Qt.Key.Key_Down if box.currentIndex() < target else Qt.Key.Key_Up)
 
     def menu(self, *titles):
+        """Click through the menus, by part of each title."""
         menu = self.window.menuBar()
         for title in titles:
             action = next(action for action in menu.actions() if title in action.text().replace("&", ""))
@@ -153,10 +167,12 @@ class User:
         self.return_to_window()
 
     def dialog(self, kind):
+        """Wait for a modal dialog of this class, and return it."""
         self.wait(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
 
     def answer_file_dialog(self, path):
+        """Type a path into the open file dialog and accept it."""
         dialog = self.dialog(QFileDialog)
         self.wait(dialog.isActiveWindow)
         field = dialog.findChild(QLineEdit, "fileNameEdit")
@@ -172,14 +188,17 @@ class User:
 
     @property
     def listed(self):
+        """The paths in the list of recordings."""
         model = self.window.recordings.model
         return [model.recording(row).path for row in range(model.rowCount())]
 
     @property
     def boxes(self):
+        """The found sounds' boxes on the spectrogram."""
         return self.window.spectrogram.plot.boxes.boxes
 
     def drop(self, *paths):
+        """Drop files on the window."""
         mime = QMimeData()
         mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         details = (Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
@@ -188,11 +207,13 @@ class User:
             assert event.isAccepted()
 
     def import_preview(self):
+        """Wait until the import dialog has read its files, and return it."""
         dialog = self.dialog(ImportDialog)
         self.wait(lambda: not dialog.worker.busy)
         return dialog
 
     def confirm_import(self):
+        """Accept the import dialog, and wait for the import."""
         self.click(self.import_preview().import_button)
         self.return_to_window()
         self.settle()

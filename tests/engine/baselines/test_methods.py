@@ -1,3 +1,5 @@
+"""What is particular to single baselines: bag distances, citers' votes and lone positives."""
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist

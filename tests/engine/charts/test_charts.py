@@ -1,3 +1,5 @@
+"""The analysis views: saving them, and that their numbers agree with learning and evaluating."""
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -29,7 +31,8 @@ def test_every_view_is_saved_as_a_picture_and_as_its_numbers(project, method, tm
     assert all(plot.detail for plot in chart.plots)
 
 
-def test_a_sweep_gives_what_evaluating_and_learning_that_value_give(project, method):
+def test_a_sweep_gives_what_evaluating_and_learning_that_value_give(published_project, published):
+    project, method = published_project, published  # The default has no k.
     chart = chart_project(project.folder, "k", values=[4, 2])
     (_, row), detail = table(chart), chart.choices["k = 4"]()
     assert detail.method == method

@@ -1,3 +1,5 @@
+"""Which instances the bag operator removes, and that it never touches a held-out bag."""
+
 import numpy as np
 import pytest
 from hypothesis import given

@@ -1,3 +1,5 @@
+"""`CRIClassifier` as a scikit-learn estimator: its rules, explanations and errors."""
+
 import pickle
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""Held-out figures, the making of folds, and that no test fold leaks into fitting."""
+
 import numpy as np
 import pytest
 from sklearn import metrics

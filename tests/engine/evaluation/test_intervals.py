@@ -1,3 +1,5 @@
+"""Confidence intervals for precision, recall and F1."""
+
 import numpy as np
 import pytest
 from scipy import stats

@@ -1,3 +1,5 @@
+"""Preparing a sound to be heard: slowing, band filtering, gain and the playhead."""
+
 import numpy as np
 import pytest
 

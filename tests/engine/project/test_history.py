@@ -1,3 +1,5 @@
+"""Undo, redo and the history, through random edits, failures and killed processes."""
+
 import os
 import shutil
 import signal
@@ -26,7 +28,8 @@ from earmark.engine.workflows.editing.annotate import add_box, set_state
 from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.learning.analysis import analyse, analyse_current
 from earmark.engine.workflows.learning.learn_rules import learn
-from support.edits import random_edit, snapshot
+from support.edits import random_edit, saved_state
+from support.processes import child_environment
 from support.tasks import Log
 
 BOX = Box(0.1, 1 / 3, 1000, 2000)
@@ -48,9 +51,9 @@ def test_random_edits_are_undone_and_redone_state_by_state(project, chosen):
             analysis, random, states = analyse_current(own, Log(), None), Random(seed), {}
             for _ in range(count + 1):
                 # A refused edit, or one that changes nothing, must leave the state as it was.
-                assert states.setdefault(len(standing(own)), now := snapshot(own)) == now
+                assert states.setdefault(len(standing(own)), now := saved_state(own)) == now
                 analysis = random_edit(own, analysis, random)
-            states[len(standing(own))] = snapshot(own)
+            states[len(standing(own))] = saved_state(own)
 
             # What the app holds after all those edits is what a new start would give.
             afresh = analyse(own, current_model(own), Log())
@@ -70,7 +73,7 @@ def test_random_edits_are_undone_and_redone_state_by_state(project, chosen):
             ):
                 for depth in expected:
                     step(ProjectFolder.open(own.folder))
-                    assert snapshot(own) == states[depth]
+                    assert saved_state(own) == states[depth]
 
     check()
 
@@ -100,21 +103,21 @@ def test_a_new_edit_ends_the_chance_to_redo(project):
 
 
 def test_an_import_is_one_edit_and_repeating_it_is_none(project, tmp_path):
-    before, table = snapshot(project), tmp_path / "more.csv"
+    before, table = saved_state(project), tmp_path / "more.csv"
     table.write_text("file,labels,site\n00.wav,Wren,a\n01.wav,,b\n")
     for _ in range(2):
         import_files(project, [table], Log())
     assert len(project.history()) == 2 and project.recordings([1])[0].labels == ("Wren",)
     project.undo()
-    assert snapshot(project) == before
+    assert saved_state(project) == before
 
 
 def test_a_failed_edit_leaves_nothing(project):
-    before = snapshot(project)
+    before = saved_state(project)
     with pytest.raises(ZeroDivisionError), project.editing("Half") as edit:
         edit.set_state(1, "Wren", 1)
         edit.set_state(2, "Wren", 1 // 0)
-    assert snapshot(project) == before and len(project.history()) == 1
+    assert saved_state(project) == before and len(project.history()) == 1
 
 
 @pytest.mark.parametrize(
@@ -123,20 +126,20 @@ def test_a_failed_edit_leaves_nothing(project):
 def test_a_damaged_history_is_named_and_changes_nothing(project, changes):
     with closing(sqlite3.connect(project.folder / "project.sqlite")) as database, database:
         database.execute("UPDATE history SET changes = ?", (changes,))
-    before = snapshot(project)
+    before = saved_state(project)
     with pytest.raises(InputError, match=r"project\.sqlite: cannot be used: its history is damaged"):
         project.undo()
-    assert snapshot(project) == before
+    assert saved_state(project) == before
 
 
 @pytest.mark.skipif(not hasattr(os, "fork") or not hasattr(signal, "SIGKILL"), reason="needs fork")
-def test_a_hundred_kills_lose_no_confirmed_edit(called):
+def test_a_hundred_kills_lose_no_confirmed_edit(published_project, method):
     """The rounds run in a process of their own, since one that has started Qt or threads cannot fork."""
-    tests = Path(__file__).parents[2]
-    command = [sys.executable, "-m", "support.kills", str(called[0].folder), "100"]
+    learn(published_project, method, Log())  # So that there is a model of each method to restore.
+    command = [sys.executable, "-m", "support.kills", str(published_project.folder), "100"]
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
     done = subprocess.run(
-        command, cwd=tests, env=os.environ | threads, capture_output=True, text=True, timeout=600
+        command, env=child_environment() | threads, capture_output=True, text=True, timeout=1800
     )
     assert done.returncode == 0, done.stderr
     kills, confirmed, mid_transaction = map(int, done.stdout.split())

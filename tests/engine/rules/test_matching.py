@@ -1,3 +1,5 @@
+"""That the printed rules, and nothing else, decide a prediction and its score."""
+
 import numpy as np
 import pytest
 from hypothesis import given

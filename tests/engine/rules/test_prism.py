@@ -1,3 +1,5 @@
+"""The published rule learner, against a plain version of the algorithm."""
+
 from fractions import Fraction
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""The default rule learner: wrong labels, rare labels, absences, counts and orders."""
+
 import numpy as np
 import pytest
 

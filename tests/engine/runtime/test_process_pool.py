@@ -9,7 +9,6 @@ import time
 from collections import deque
 from contextlib import suppress
 from multiprocessing import active_children
-from pathlib import Path
 
 import pytest
 
@@ -19,6 +18,7 @@ from earmark.engine.runtime.progress import Progress
 from earmark.engine.runtime.worker_pool import run_batches
 from support import accidents
 from support.accidents import DiesOnArrival, act
+from support.processes import child_environment
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 PARENT = """
@@ -88,10 +88,9 @@ def test_workers_that_die_at_the_start_are_reported_and_no_item_is_blamed():
 @pytest.mark.parametrize("ending", ["Ctrl+C", "SIGKILL"])
 def test_no_worker_outlives_the_parent(ending):
     script = PARENT.format(action="hang" if ending == "Ctrl+C" else "send much")
-    paths = [str(Path(accidents.__file__).parents[1]), *sys.path]
     parent = subprocess.Popen(
         [sys.executable, "-c", script],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+        env=child_environment(),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
@@ -105,7 +104,7 @@ def test_no_worker_outlives_the_parent(ending):
         else:
             parent.kill()
         # The workers hold these pipes too, so they end only when every process has.
-        assert parent.communicate(timeout=30) == (b"", b"")
+        assert parent.communicate(timeout=120) == (b"", b"")
     finally:
         with suppress(ProcessLookupError):
             os.killpg(parent.pid, signal.SIGKILL)

@@ -1,3 +1,5 @@
+"""Projects whose sources are images or feature bags."""
+
 import pytest
 from openpyxl import load_workbook
 from PIL import Image

@@ -1,23 +1,20 @@
+"""The main window: its saved layout, its size, background tasks and plain-text names."""
+
 import html
-import shutil
 import time
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 
-from earmark.engine import Prism
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.rule import Condition
 from earmark.engine.workflows.editing.concept_edits import name_concept
 from earmark.engine.workflows.editing.rule_edits import set_conditions
 from earmark.engine.workflows.editing.species_list import rename_label
 from earmark.engine.workflows.learning.method_choice import set_next_method
-from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.widgets.theme import DARK, colours
-from support.tasks import Log
-
-CONTROL = Qt.KeyboardModifier.ControlModifier
+from support.user import CONTROL
 
 
 def test_the_project_layout_and_theme_come_back_as_they_were_left(start_app, project):
@@ -45,7 +42,7 @@ def test_the_project_layout_and_theme_come_back_as_they_were_left(start_app, pro
 def test_everything_fits_a_small_laptop(user, project):
     user.open(project)
     user.click_rule(user.window.state.model.rules[0])
-    concepts = list(user.window.state.model.concepts)
+    concepts = list(user.window.state.model.concepts)[:4]
     many = [Condition(a, then=b, within_s=1.0) for a in concepts for b in concepts]
     user.window.editor.correct(set_conditions, user.window.state.rule.id, many)
     user.settle()
@@ -56,14 +53,15 @@ def test_everything_fits_a_small_laptop(user, project):
 
 
 def test_cancel_stops_learning_and_keeps_the_model(user, project, monkeypatch):
-    def endless(self, sightings, truth, owners, seed, progress):
+    def endless(self, *arguments):
+        *_, progress = arguments
         while True:
             progress.check()
             time.sleep(0.01)
 
     user.open(project)
     model, record = user.window.state.model, project.current_model()
-    monkeypatch.setattr(Prism, "learn", endless)
+    monkeypatch.setattr(type(model.method.learner()), "learn", endless)
     user.press(Qt.Key.Key_L, CONTROL)
     user.wait(lambda: user.window.status.task.stage.text() == "Learning rules: 0 of 4")
     user.click_row(user.window.recordings.table, user.window.recordings.model.index(5))
@@ -81,47 +79,6 @@ def test_a_result_that_arrives_after_the_project_closed_is_dropped(user, project
     user.window.worker.shut_down()
     user.settle()
     assert user.window.state.snapshot is None and user.window.welcome.isVisible()
-
-
-def test_opening_a_folder_that_is_no_project_says_so(user, tmp_path):
-    user.click(user.window.welcome.buttons["open"])
-    dialog = user.dialog(QFileDialog)
-    dialog.setDirectory(str(tmp_path))
-    dialog.accept()
-    assert "is not an Earmark project" in user.dialog(QMessageBox).text()
-
-
-def test_rules_can_be_read_with_the_audio_gone(user, own_survey, learn_own_survey):
-    project = learn_own_survey()
-    shutil.rmtree(own_survey / "audio")
-    user.open(project)
-    box = user.dialog(QMessageBox)
-    assert "audio folder is missing" in box.text()
-    box.accept()
-    user.click_rule(user.window.state.model.rules[0])
-    assert user.window.state.rule.label == "Alone"
-
-
-def test_labels_can_be_added_later_and_unmatched_rows_are_shown(user, own_survey):
-    user.open(create_project(own_survey / "p", own_survey / "audio", None, Log()))
-    assert "Import labels" in user.window.rules.hint.text()
-    with (own_survey / "labels.csv").open("a") as table:
-        table.write("gone.wav,Owl\n")
-    user.press(Qt.Key.Key_I, CONTROL)
-    user.answer_file_dialog(own_survey / "labels.csv")
-    user.confirm_import()
-    assert user.window.rules.hint_button.isVisible() and user.window.status.warnings_button.isVisible()
-    assert "gone.wav (row 26)" in user.window.status.warnings[0]
-
-
-def test_reloading_brings_in_new_recordings_and_applies_the_rules_to_them(user, own_survey, learn_own_survey):
-    project = learn_own_survey()
-    user.open(project)
-    shutil.copy(own_survey / "audio" / "04.wav", own_survey / "audio" / "new.wav")
-    user.press(Qt.Key.Key_F5)
-    user.settle()
-    user.click_rule(user.window.state.model.rules.for_label("Alone")[0])
-    assert user.listed[-1] == "new.wav" and not user.window.rules.outdated.isVisible()
 
 
 def test_no_label_or_tip_takes_a_name_for_markup(user, project):

@@ -1,3 +1,5 @@
+"""The default concept detector, on bags with planted kinds of instance."""
+
 import numpy as np
 import pytest
 from scipy.io import loadmat
@@ -68,6 +70,7 @@ def test_degenerate_labels_and_features_give_no_rule_rather_than_an_error():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.slow
 def test_it_beats_chance_on_bags_that_are_not_birds(data):
     content = loadmat(data / "andrews" / "elephant_100x100_matlab.mat")

@@ -1,3 +1,5 @@
+"""MILES as a concept detector: its solvers, its settings and its memory."""
+
 import tracemalloc
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""HDBSCAN, per-class k-means and Diverse Density, and saving every detector."""
+
 import numpy as np
 import pytest
 from scipy.optimize import check_grad

@@ -1,3 +1,5 @@
+"""A fixture that writes a table to a file."""
+
 import pytest
 
 

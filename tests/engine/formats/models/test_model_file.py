@@ -16,10 +16,10 @@ from support.tasks import Log
 SAVED = Path(__file__).parents[1] / "saved"
 
 
-@pytest.mark.parametrize("default", [False, True])
+@pytest.mark.parametrize("learnt", ["analysis", "published_analysis"])
 @pytest.mark.parametrize("write", [save_model, pack_model])
-def test_a_model_comes_back_the_same(analysis, called, tmp_path, write, default):
-    analysis = called[1] if default else analysis
+def test_a_model_comes_back_the_same(request, tmp_path, write, learnt):
+    analysis = request.getfixturevalue(learnt)
     model, bags = analysis.model, analysis.dataset.clips()[0]
     write(model, tmp_path / "m.json")
     loaded = load_model(tmp_path / "m.json")
@@ -32,7 +32,7 @@ def test_a_model_comes_back_the_same(analysis, called, tmp_path, write, default)
     [
         (lambda m: m.update(version=99), "newer Earmark"),
         (lambda m: m["method"].update(concepts="os.system"), "no concepts method"),
-        (lambda m: m["concepts"][0]["shape"].update(column=4), "another model"),
+        (lambda m: m["concepts"][0]["shape"].update(column=99), "another model"),
         (
             lambda m: m["concepts"][0].update(shape={"detector": "D1", "centre": "AAAAAA==", "radius": 1}),
             "another model",

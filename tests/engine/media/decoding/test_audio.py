@@ -1,3 +1,5 @@
+"""Decoding audio of every format, whole or damaged."""
+
 import os
 import struct
 import sys

@@ -1,3 +1,5 @@
+"""When and by which recorder a file was made, from its name and its metadata."""
+
 import struct
 
 import pytest

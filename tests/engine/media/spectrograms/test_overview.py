@@ -1,3 +1,5 @@
+"""The overview of a whole recording."""
+
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+"""Spectrogram tiles and thumbnails."""
+
 import numpy as np
 import pytest
 import soundfile

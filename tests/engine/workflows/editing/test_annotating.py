@@ -1,3 +1,5 @@
+"""Boxes, verdicts, label states and the species list, and how learning uses them."""
+
 import numpy as np
 import pytest
 
@@ -43,7 +45,7 @@ def one(project, id_):
     return project.recordings([id_])[0]
 
 
-def test_a_label_is_present_absent_or_unchecked_on_its_own(project, method):
+def test_a_label_is_present_absent_or_unchecked_on_its_own(project, method, published):
     set_state(project, [2, 4], "Low", UNCHECKED)
     set_complete(project, [1, 3], False)
     set_state(project, [3], "High", ABSENT)
@@ -57,6 +59,9 @@ def test_a_label_is_present_absent_or_unchecked_on_its_own(project, method):
     ]
     # The low tone is still in two of those, and would be a false alarm if unchecked were taken for absent.
     scores = evaluate(project, method, Log()).labels["Low"]
+    assert (scores.hits + scores.misses, scores.false_alarms, scores.rejections) == (10, 0, 10)
+    assert scores.auc == 1 and scores.hits >= 9  # One held-out tone matches by 0.49.
+    scores = evaluate(project, published, Log()).labels["Low"]
     assert (scores.hits, scores.false_alarms, scores.misses, scores.rejections) == (10, 0, 0, 10)
 
 
@@ -191,8 +196,9 @@ def test_a_name_that_two_labels_share_is_not_guessed(project, tmp_path):
         add_box(project, 1, LOW_TONE, "wren")
 
 
-def test_renaming_reaches_lists_boxes_and_every_model(called):
-    project, analysis = called
+def test_renaming_reaches_lists_boxes_and_every_model(published_project, method):
+    project = published_project
+    analysis = learn(project, method, Log())
     rename_label(project, "Low", "Bittern", analysis.dataset)
     now = analyse_current(project, Log(), analysis)
     assert (

@@ -62,9 +62,11 @@ class Bench:
         return self.analysis.findings.predicted(label).tolist()
 
 
-@pytest.fixture(params=[DEFAULT, PUBLISHED], ids=lambda method: method.concepts)
-def bench(request, project):
-    return Bench(project, learn(project, request.param, Log()))
+@pytest.fixture(params=["project", "published_project"], ids=["default", "published"])
+def bench(request):
+    """The learnt survey, once for each method: their concepts have different shapes to edit."""
+    project = request.getfixturevalue(request.param)
+    return Bench(project, analyse_current(project, Log()))
 
 
 def test_an_edited_rule_is_marked_measured_and_used_by_a_scan(bench, survey, tmp_path):
@@ -146,8 +148,8 @@ def test_names_and_notes_follow_their_sounds_into_any_new_model(bench):
         assert (kept.name, kept.note, bench.found(concept)) == ("Contact call", "By the road", MIDDLE)
 
 
-def test_a_named_concept_that_is_not_found_again_stays(called):
-    bench = Bench(*called)
+def test_a_named_concept_that_is_not_found_again_stays(project, analysis):
+    bench = Bench(project, analysis)
     concept = bench.concept("Middle")
     bench.do(concepts.name_concept, concept, "Contact call", "")
     set_state(bench.project, range(1, 25), "Middle", 0)
@@ -275,6 +277,7 @@ def test_clusters_and_their_space_last_while_most_recordings_are_unchecked(own_s
 def test_a_model_goes_to_another_project_with_its_edits_and_an_earlier_one_comes_back(
     bench, survey, tmp_path
 ):
+    bench.learn()  # The edit goes to model 2, and model 1 stays as it was learnt.
     bench.do(concepts.set_members, bench.concept("Low"), [bench.analysis.store.number(2, 0)], False)
     pack_model(bench.model, tmp_path / "m.earmark-model")
     other = create_project(tmp_path / "other", survey / "audio", None, Log())

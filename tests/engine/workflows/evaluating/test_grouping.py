@@ -1,3 +1,5 @@
+"""Folds that keep a folder's or a recordist's recordings together."""
+
 import shutil
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""Exporting annotations and detections, and reading them back."""
+
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory

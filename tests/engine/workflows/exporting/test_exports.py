@@ -1,5 +1,9 @@
+"""Exporting reports, rules and sound fragments, and exports that are cut short."""
+
 import io
 import re
+import subprocess
+import sys
 from base64 import b64decode
 
 import pytest
@@ -22,8 +26,9 @@ def test_the_report_holds_rules_scores_and_a_picture_and_sound_for_each_concept(
     assert "Always absent" in html and "<th>Macro F1</th><td>1.000</td><td>0.000</td>" in html
     assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)', html))
     pictures = re.findall(r'image/png;base64,([^"]+)', html)
+    # One for each of the four concepts in the rules, and two hits for each label.
     assert [Image.open(io.BytesIO(b64decode(picture))).size for picture in pictures] == [(220, 140)] * (
-        3 + 4 * 2
+        4 + 4 * 2
     )
     sounds = [
         soundfile.read(io.BytesIO(b64decode(sound))) for sound in re.findall(r'mpeg;base64,([^"]+)', html)
@@ -31,7 +36,8 @@ def test_the_report_holds_rules_scores_and_a_picture_and_sound_for_each_concept(
     assert len(sounds) == len(pictures) and "Typical hits and errors" in html
     concepts = re.findall(r'id="concept-.*?mpeg;base64,([^"]+)', html, re.DOTALL)
     heard = sorted(pitch(*soundfile.read(io.BytesIO(b64decode(sound)))) for sound in concepts)
-    assert heard == pytest.approx(list(PITCHES.values()), abs=5)
+    # "Alone" has its own concept for the high tone.
+    assert heard == pytest.approx([*PITCHES.values(), PITCHES["High"]], abs=5)
 
 
 def test_a_label_stays_text_in_every_export(project, method, tmp_path):
@@ -74,3 +80,30 @@ def test_a_cancelled_export_leaves_nothing(analysis, tmp_path):
             Log("Writing fragments"),
         )
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the size of files")
+@pytest.mark.parametrize("layout", ["csv", "raven", "clips", "model"])
+def test_an_export_that_runs_out_of_room_leaves_what_was_there(project, tmp_path, layout):
+    (out := tmp_path / "out").mkdir()
+    (out / "old.csv").write_text("kept")
+    limited = (
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)); "
+        "from earmark.cli.main import main; main()"
+    )
+    target = out / ("new" if layout in ("raven", "clips") else "old.csv")
+    command = [
+        sys.executable,
+        "-B",
+        "-c",
+        limited,
+        "export",
+        project.folder,
+        "--format",
+        layout,
+        "--out",
+        target,
+    ]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1 and f"{target}" in result.stderr and "cannot be written" in result.stderr
+    assert [(path.name, path.read_text()) for path in out.iterdir()] == [("old.csv", "kept")]

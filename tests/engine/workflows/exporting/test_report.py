@@ -1,3 +1,5 @@
+"""The report as HTML, PDF and a workbook, with awkward text in every field."""
+
 import io
 import re
 import shutil
@@ -25,9 +27,9 @@ NAME, NOTE = "<font size=40>Крапивник & ミソサザイ", "@SUM(A1)</ta
 
 
 @pytest.fixture
-def worked(called):
+def worked(project, analysis):
     """Every place that takes text has been given some that would run, if anything let it."""
-    project, analysis = replace(called[0], author="<i>Ada</i>"), called[1]
+    project = replace(project, author="<i>Ada</i>")
     low, middle = (analysis.model.rules.for_label(label)[0] for label in ("Low", "Middle"))
     analysis = set_conditions(
         project, analysis, low.id, [*low.conditions, Condition(middle.required[0], False)], Log()

@@ -1,26 +1,20 @@
-import json
-import shutil
+"""Importing labels, annotations, detections and sites into a project."""
 
-import numpy as np
 import pytest
-import soundfile
 
 from earmark.engine.core.annotation import Scope, Verdict
 from earmark.engine.core.errors import InputError
 from earmark.engine.core.recording import ABSENT, PRESENT, UNCHECKED
-from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.project.sites import folder_sites, sites_of
 from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.editing.annotate import give_verdict
 from earmark.engine.workflows.editing.species_list import rename_label
 from earmark.engine.workflows.importing.options import ImportOptions
 from earmark.engine.workflows.importing.plan import import_files
-from earmark.engine.workflows.learning.analysis import analyse
 from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import ProjectSetup, create_project
-from support.commands import run
-from support.edits import snapshot
-from support.sounds import recording, write
+from support.edits import saved_state
+from support.sounds import write
 from support.tasks import Log
 
 BIRDNET = "Start (s),End (s),Scientific name,Common name,Confidence,File\n"
@@ -81,22 +75,22 @@ def test_an_import_is_all_or_nothing_is_undone_in_one_step_and_adds_nothing_twic
         "01.txt": "0.25\t0.5\tlow\n\\\t1000\t2000\n1\t1.5\tOwl\n",
         "birdnet.csv": f"{BIRDNET}0,1.5,Strix aluco,Owl,0.9,/card/02.wav\n",
     }
-    before = snapshot(project)
+    before = saved_state(project)
     with pytest.raises(InputError, match=r"02\.txt, row 2"):
         bring(project, {**files, "02.txt": "0\t1\tOwl\nx\t1\tOwl\n"})
-    assert snapshot(project) == before
+    assert saved_state(project) == before
     assert "Added 2 annotations and 1 detection to 2 recordings" in bring(project, files)
-    after, entries = snapshot(project), len(project.history())
+    after, entries = saved_state(project), len(project.history())
     assert [(a.label, a.scope) for a in project.recordings()[1].annotations] == [
         ("Low", "box"),
         ("Owl", "span"),
     ]
     assert "Left out 3 rows that the project has already" in bring(project, files)
-    assert (snapshot(project), len(project.history())) == (after, entries)
+    assert (saved_state(project), len(project.history())) == (after, entries)
     project.undo()
-    assert snapshot(project) == before
+    assert saved_state(project) == before
     project.redo()
-    assert snapshot(project) == after and len(stored_detections(project).found) == 1
+    assert saved_state(project) == after and len(stored_detections(project).found) == 1
 
 
 def test_rows_outside_the_audio_are_reported(sites):
@@ -161,37 +155,3 @@ def test_sites_come_from_folders_or_from_a_table_of_files_recorders_or_folders(s
     bring(sites, {"f.csv": "folder,site\nNorth,Wood\nsüd,Pond\n"})
     bring(sites, {"g.csv": "file,site\nb.2.wav,Hedge\n"})
     assert sorted(sites_of(sites, sites.recordings()).values()) == ["Hedge", "Pond", "Wood", "Wood"]
-
-
-def test_the_intake_summary(tmp_path):
-    audio = tmp_path / "audio"
-    first = write(audio / "wood" / "S4A_20240501_233000.wav", seconds=36, rate=8000)
-    write(audio / "pond" / "x.flac", seconds=18, rate=16_000)
-    shutil.copy(first, audio / "pond" / "copy.wav")
-    (audio / "pond" / "empty.wav").touch()
-    (tmp_path / "l.csv").write_text("file,labels\nx.flac,Wren\ncopy.wav,\n")
-    (tmp_path / "s.csv").write_text("recorder,site\ns4a,Old wood\n")
-    run("new", tmp_path / "p", audio, "--labels", tmp_path / "l.csv", "--time-zone", "UTC+2")
-    intake = json.loads(run("intake", tmp_path / "p", "--json").stdout)
-    assert [(s["site"], s["files"], s["hours"], s["first"]) for s in intake["sites"]] == [
-        ("pond", 2, 0.015, None),
-        ("wood", 1, 0.01, "2024-05-01"),
-    ]
-    assert (intake["sample_rates"], list(intake["damaged"])) == ({"8000": 2, "16000": 1}, ["pond/empty.wav"])
-    assert intake["duplicates"] == [["pond/copy.wav", f"wood/{first.name}"]] and intake["unlabelled"] == [
-        f"wood/{first.name}"
-    ]
-    run("import", tmp_path / "p", tmp_path / "s.csv")
-    assert "Old wood: 1 file, 0.01 h" in run("intake", tmp_path / "p").stdout
-
-
-def test_the_chosen_channel_is_the_one_that_is_analysed(tmp_path, analysis):
-    (tmp_path / "audio").mkdir()
-    both = np.column_stack([recording([(0.2, 0.5, hz)], seed=hz) for hz in (1500, 7000)])
-    soundfile.write(tmp_path / "audio" / "a.wav", both, 22_050)
-    run("new", tmp_path / "p", tmp_path / "audio", "--channel", 1)
-    project, found = ProjectFolder.open(tmp_path / "p"), None
-    for channel, pitches in ((1, [1500]), (2, [7000]), (0, [1500, 7000])):
-        run("settings", project.folder, "--channel", channel)
-        found = analyse(project, analysis.model, Log(), found)
-        assert sorted(found.dataset.bags[0].boxes[:, 2:].mean(axis=1)) == pytest.approx(pitches, abs=150)

@@ -1,4 +1,4 @@
-"""The default method, on audio."""
+"""What the default method learns from audio: counts, orders, thresholds and single labels again."""
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from earmark.engine.project.models import current_model
 from earmark.engine.workflows.editing.rule_edits import set_threshold
 from earmark.engine.workflows.evaluating.cross_validation import evaluate
 from earmark.engine.workflows.evaluating.held_out import held_out_scores
+from earmark.engine.workflows.evaluating.outcomes import rule_outcomes
 from earmark.engine.workflows.learning.analysis import analyse
 from earmark.engine.workflows.learning.learn_rules import learn, relearn_label
 from earmark.engine.workflows.season.scanning.run import scan
@@ -63,8 +64,7 @@ def test_an_order_is_learnt_from_audio_and_both_sounds_are_its_evidence(tmp_path
     assert tuple(row["concept"] for row in read_csv(tmp_path / "out" / "detections.csv")) == rule.concepts
 
 
-def test_the_tones_get_plain_rules_and_strangers_fire_none(called, tmp_path):
-    _, analysis = called
+def test_the_tones_get_plain_rules_and_strangers_fire_none(analysis, tmp_path):
     assert [(r.label, len(r.conditions), r.precision) for r in analysis.model.rules] == [
         ("Alone", 2, 1), ("High", 1, 1), ("Low", 1, 1), ("Middle", 1, 1)
     ]  # fmt: skip
@@ -74,15 +74,14 @@ def test_the_tones_get_plain_rules_and_strangers_fire_none(called, tmp_path):
     assert scan(analysis.model, tmp_path / "new", tmp_path / "out", Log()).detections == 0
 
 
-def test_a_threshold_moves_in_print_in_the_scores_and_into_the_next_model(called):
-    project, analysis = called
+def test_a_threshold_moves_in_print_in_the_scores_and_into_the_next_model(project, analysis):
     before = held_out_scores(project, analysis.model, analysis.dataset, Log())
     curve = precision_recall(before.held_out, "Alone")
     for threshold in (0.05, 0.3, 0.95):
         moved = set_threshold(project, analysis, "Alone", threshold, Log())
         (rule,) = current_model(project).rules.for_label("Alone")
         assert f"present above {threshold:.2f}, and C" in rule.text and rule.text.endswith("is absent")
-        assert list(moved.outcomes(rule).values()).count("Hit") == rule.support
+        assert list(rule_outcomes(moved.findings, moved.dataset, rule).values()).count("Hit") == rule.support
         scores, at = fresh_scores(project, moved).labels, curve.thresholds.tolist().index(threshold)
         assert (scores["Alone"].hits, scores["Alone"].false_alarms) == (
             curve.hits[at],
@@ -115,7 +114,8 @@ def test_relearning_one_label_leaves_the_others_exactly_as_they_were(project, ch
 
 
 @pytest.mark.parametrize(
-    "stage", ["Learning which differences matter", "Choosing call types", "Learning rules"]
+    "stage",
+    ["Learning which differences matter", "Choosing call types", "Learning rules", "Matching concepts"],
 )
 def test_cancelling_keeps_the_previous_model(project, stage):
     before = project.current_model()

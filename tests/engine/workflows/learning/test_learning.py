@@ -1,3 +1,5 @@
+"""Learning a project: its rules, bad files, the cache and cancelling."""
+
 import os
 import shutil
 
@@ -6,7 +8,6 @@ import pytest
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.errors import Cancelled, InputError
 from earmark.engine.findings.highlights import clip_to_show
-from earmark.engine.instances.shape_extractor import ShapeExtractor
 from earmark.engine.media.folders import fingerprint
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.evaluating.cross_validation import evaluate
@@ -25,16 +26,30 @@ def create(survey, log=None):
     return create_project(survey / "p.earmark", survey / "audio", survey / "labels.csv", log or Log())
 
 
-def test_each_tone_gets_one_rule_over_the_concept_at_its_pitch(analysis):
-    concept = {}
+def test_as_published_each_tone_gets_one_rule_over_the_concept_at_its_pitch(published_analysis):
+    analysis, concept = published_analysis, {}
     for label, hz in PITCHES.items():
         ((condition,),) = (rule.conditions for rule in analysis.model.rules.for_label(label))
         members = analysis.findings.members[condition.concept]
         assert len(members) == 12 and ((members.boxes[:, 2] < hz) & (hz < members.boxes[:, 3])).all()
-        assert list(members.match) == sorted(members.match, reverse=True)
+        assert list(members.matches) == sorted(members.matches, reverse=True)
         concept[label] = condition.concept
     (rule,) = analysis.model.rules.for_label("Alone")
     assert rule.text == f"{concept['High']} is present, and {concept['Low']} is absent"
+
+
+def test_each_tone_gets_one_rule_over_the_call_type_at_its_pitch(analysis):
+    members = {}
+    for label, hz in PITCHES.items():
+        ((condition,),) = (rule.conditions for rule in analysis.model.rules.for_label(label))
+        found = members[label] = analysis.findings.members[condition.concept]
+        assert len(found) == 12 and ((found.boxes[:, 2] < hz) & (hz < found.boxes[:, 3])).all()
+        assert list(found.matches) == sorted(found.matches, reverse=True)
+    (rule,) = analysis.model.rules.for_label("Alone")
+    assert [(c.present, set(analysis.findings.members[c.concept].numbers)) for c in rule.conditions] == [
+        (True, set(members["High"].numbers)),
+        (False, set(members["Low"].numbers)),
+    ]
 
 
 def test_unreadable_and_unlisted_files_are_reported_and_neither_trained_on_nor_scored(own_survey, method):
@@ -70,10 +85,11 @@ def test_a_long_recording_is_one_example_and_shows_the_clip_that_fired(own_surve
 
 
 def test_the_cache_is_used_until_the_file_the_settings_or_the_cache_change(own_survey, method, monkeypatch):
-    project, read, extract = create(own_survey), [], ShapeExtractor.extract
+    extractor = type(method.extractor())
+    project, read, extract = create(own_survey), [], extractor.extract
     rules = learn(project, method, Log()).model.rules
     monkeypatch.setattr(
-        ShapeExtractor, "extract", lambda self, path, *rest: read.append(path) or extract(self, path, *rest)
+        extractor, "extract", lambda self, path, *rest: read.append(path) or extract(self, path, *rest)
     )
     assert learn(project, method, Log()).model.rules == rules and read == []
     cached = next(project.cache_folder.glob("instances/*/*"))
@@ -82,37 +98,20 @@ def test_the_cache_is_used_until_the_file_the_settings_or_the_cache_change(own_s
     write(own_survey / "audio" / "00.wav", seed=99)
     learn(project, method, Log())
     assert [path.name for path in read[1:]] == ["00.wav"]
-    learn(project, choose_method("shape", settings={"threshold_db": 9}), Log())
+    learn(project, choose_method(settings={"threshold_db": 9}), Log())
     assert len(read) == 2 + 24
 
 
 @pytest.mark.parametrize(
     "stage", ["Finding sounds", "Grouping sounds into concepts", "Learning rules", "Matching concepts"]
 )
-def test_cancelling_at_any_stage_keeps_the_previous_model(project, stage):
+def test_cancelling_the_published_method_at_any_stage_keeps_the_previous_model(
+    project, analysis, published, stage
+):
     before = project.current_model()
     with pytest.raises(Cancelled):
-        learn(project, choose_method("shape", "kmeans", "prism"), Log(cancel_at=stage))
-    assert project.current_model() == before and len(current_model(project).concepts) == 4
-
-
-def test_a_project_appears_whole_or_not_at_all_and_never_overwrites(own_survey):
-    before = sorted(own_survey.iterdir())
-    with pytest.raises(Cancelled):
-        create(own_survey, Log(cancel_at="Checking recordings"))
-    assert sorted(own_survey.iterdir()) == before
-    create(own_survey)
-    with pytest.raises(InputError, match="already exists"):
-        create(own_survey)
-
-
-def test_subfolders_give_labels(tmp_path):
-    for name in ("Wren/a.wav", "Robin/2024/a.wav", "loose.wav"):
-        write(tmp_path / "audio" / name)
-    project = create_project(tmp_path / "p", tmp_path / "audio", None, Log())
-    assert [recording.labels for recording in project.recordings()] == [("Robin",), ("Wren",), None]
-    with pytest.raises(InputError, match="no sound was found"):
-        learn(project, choose_method(), Log())
+        learn(project, published, Log(cancel_at=stage))
+    assert project.current_model() == before and current_model(project).concepts == analysis.model.concepts
 
 
 def test_a_missing_audio_folder_is_named_and_nothing_is_forgotten(own_survey, method):

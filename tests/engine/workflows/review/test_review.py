@@ -2,7 +2,6 @@
 
 import pytest
 
-from earmark.engine.catalogue import choose_method
 from earmark.engine.core.annotation import Scope, Verdict
 from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.core.rule import Condition
@@ -29,8 +28,7 @@ def tone(box):
     return next(name for name, hz in PITCHES.items() if box.low_hz < hz < box.high_hz)
 
 
-def test_a_queue_holds_each_clips_evidence_in_the_order_asked_for(called):
-    project, analysis = called
+def test_a_queue_holds_each_clips_evidence_in_the_order_asked_for(project, analysis):
     set_state(project, [3], "Low", PRESENT)  # Listed there, but not to be found.
     analysis = analyse_current(project, Log(), analysis)
     best, unsure, shuffled = (review_queue(analysis, "Low", None, order, Log()) for order in QueueOrder)
@@ -46,8 +44,7 @@ def test_a_queue_holds_each_clips_evidence_in_the_order_asked_for(called):
     )
 
 
-def test_an_answered_clip_leaves_the_queue_unless_a_no_leaves_another_sound_to_try(called):
-    project, analysis = called
+def test_an_answered_clip_leaves_the_queue_unless_a_no_leaves_another_sound_to_try(project, analysis):
     items = {item.recording: item for item in review_queue(analysis, "Low", None, QueueOrder.BEST, Log())}
     for id_, verdict in ((2, Verdict.NO), (4, Verdict.NO), (6, Verdict.YES), (8, Verdict.UNSURE)):
         give_verdict(project, id_, "Low", items[id_].box, verdict)
@@ -59,7 +56,7 @@ def test_an_answered_clip_leaves_the_queue_unless_a_no_leaves_another_sound_to_t
 def test_wrong_labels_are_queued_from_held_out_predictions_until_they_are_answered(project, method):
     set_state(project, [4], "Middle", ABSENT)
     set_state(project, [5], "Low", PRESENT)
-    analysis = learn(project, choose_method("shape", "kmeans", settings={"k": 4}), Log())
+    analysis = learn(project, method, Log())
     evaluation = held_out_scores(project, analysis.model, analysis.dataset, Log())
     queue = {
         (item.recording, item.label): item for item in doubtful_labels(analysis.dataset, evaluation.held_out)
@@ -90,8 +87,7 @@ def test_wrong_labels_are_queued_from_held_out_predictions_until_they_are_answer
         (3, False, [(False, "the nearest sound matches by 0.", "Middle"), (True, " is absent", None)]),
     ],
 )
-def test_why_points_at_the_sound_that_meets_vetoes_or_comes_nearest(called, recording, fired, reasons):
-    _, analysis = called
+def test_why_points_at_the_sound_that_meets_vetoes_or_comes_nearest(analysis, recording, fired, reasons):
     (account,) = why(analysis.findings, recording, 0, "Alone")
     assert account.fired == fired == (account.score > 0.5)
     for reason, (met, words, sound) in zip(account.reasons, reasons, strict=True):
@@ -101,8 +97,7 @@ def test_why_points_at_the_sound_that_meets_vetoes_or_comes_nearest(called, reco
         )
 
 
-def test_why_not_says_what_a_count_or_an_order_lacks(called):
-    project, analysis = called
+def test_why_not_says_what_a_count_or_an_order_lacks(project, analysis):
     low, high = (analysis.model.rules.for_label(label)[0].required[0] for label in ("Low", "High"))
     conditions = [Condition(low, count=2), Condition(high, then=low, within_s=1.0)]
     analysis = add_rule(project, analysis, "New", conditions, Log())
@@ -112,8 +107,7 @@ def test_why_not_says_what_a_count_or_an_order_lacks(called):
     assert why(analysis.findings, 5, 0, "New")[0].reasons[1].text.startswith(f"No {low}:")
 
 
-def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(called, tmp_path):
-    project, analysis = called
+def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(project, analysis, tmp_path):
     rules = {rule.label: rule for rule in analysis.model.rules}
     assert [rule_cautions(analysis, {}, rules[label]) for label in ("Low", "Middle")] == [[], []]
 

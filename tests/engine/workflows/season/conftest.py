@@ -1,3 +1,5 @@
+"""Fixtures for a small season and for scanning it."""
+
 import pytest
 
 from earmark.engine.workflows.season.scanning.run import scan

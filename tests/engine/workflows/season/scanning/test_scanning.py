@@ -1,3 +1,5 @@
+"""Scanning a season: blocks, workers, resuming, and files or drives that fail."""
+
 import multiprocessing
 import os
 import shutil
@@ -55,9 +57,9 @@ def statuses(out):
     return {row["file"]: row["status"] for row in read_csv(out / "files.csv")}
 
 
-@pytest.mark.parametrize("default_method", [False, True])
-def test_a_call_on_an_edge_is_found_once_whatever_the_blocks(run_scan, tmp_path, request, default_method):
-    model = request.getfixturevalue("called")[1].model if default_method else None
+@pytest.mark.parametrize("learnt", ["analysis", "published_analysis"])
+def test_a_call_on_an_edge_is_found_once_whatever_the_blocks(run_scan, tmp_path, request, learnt):
+    model = request.getfixturevalue(learnt).model
     starts_s = [0.3, 19.7, 39.85, 60.0, 79.8, 99.9, 118.9, 140.9, 169.4]
     calls(tmp_path / "season" / "long.wav", starts_s, 170)
     for frames in (SMALL, 3 * SMALL, 100 * SMALL):
@@ -202,9 +204,9 @@ def test_an_unexpected_error_fails_its_own_file_and_no_other(run_scan, season, t
     assert run_scan().reused == 3 and set(statuses(tmp_path / "out").values()) == {"ok"}
 
 
-@pytest.mark.parametrize("default_method", [False, True])
-def test_a_spike_hides_no_call_around_it(run_scan, tmp_path, request, default_method):
-    model = request.getfixturevalue("called")[1].model if default_method else None
+@pytest.mark.parametrize("learnt", ["analysis", "published_analysis"])
+def test_a_spike_hides_no_call_around_it(run_scan, tmp_path, request, learnt):
+    model = request.getfixturevalue(learnt).model
     starts_s = [3, 12, 19, 21, 30, 44]
     samples = recording([(at, at + 0.3, PITCHES["Low"]) for at in starts_s], 50)
     (tmp_path / "season").mkdir()
@@ -263,7 +265,7 @@ def test_two_scans_cannot_share_a_folder(run_scan, season, tmp_path):
         run_scan()
 
 
-def test_a_splice_is_found_and_is_no_sound_but_a_long_call_is_no_splice(run_scan, tmp_path, called):
+def test_a_splice_is_found_and_is_no_sound_but_a_long_call_is_no_splice(run_scan, tmp_path):
     quiet = recording([(3, 5, 2000, 7000)], 11)
     assert scene_changes(quiet, 512) == []
     spliced = np.concatenate([quiet, 20 * recording([], 11, seed=1)])
@@ -271,7 +273,7 @@ def test_a_splice_is_found_and_is_no_sound_but_a_long_call_is_no_splice(run_scan
     (tmp_path / "season").mkdir()
     samples = np.concatenate([recording([(10.4, 10.7, PITCHES["Low"])], 11), spliced[len(quiet) :]])
     soundfile.write(tmp_path / "season" / "a.wav", samples, 22_050)
-    run_scan(model=called[1].model)
+    run_scan()
     found = read_csv(tmp_path / "out" / "detections.csv")
     assert [(row["label"], round(float(row["start"]), 1)) for row in found] == [("Low", 10.4)]
 

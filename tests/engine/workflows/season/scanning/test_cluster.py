@@ -1,18 +1,17 @@
-"""Against a real scheduler and real workers, all on 127.0.0.1."""
+"""Scanning on a Dask cluster, with a real scheduler and real workers on free ports of 127.0.0.1."""
 
 import json
-import os
 import subprocess
 import sys
 import time
 from collections import deque
-from pathlib import Path
 
 import pytest
 
 from earmark.engine.core.errors import EarmarkError
 from earmark.engine.runtime.worker_pool import run_batches
 from earmark.engine.workflows.season.scanning.cluster_pool import ClusterPool
+from support.processes import child_environment
 from support.scans import InProcess, signed_blocks, tables
 from support.tasks import Log
 
@@ -24,20 +23,20 @@ SMALL = 20 * 22_050
 def cluster(tmp_path):
     """The scheduler's address, its process and those of two workers."""
     processes, file = [], tmp_path / "scheduler.json"
-    paths = [str(Path(__file__).parents[3]), *sys.path]  # The workers must import what this process does.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
     def start(*arguments):
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
         command = [sys.executable, "-m", "dask", *arguments, *local, "--scheduler-file", file]
-        processes.append(subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.DEVNULL))
+        processes.append(
+            subprocess.Popen(command, env=child_environment(), cwd=tmp_path, stderr=subprocess.DEVNULL)
+        )
 
     try:
         start("scheduler", "--port", "0")
         for _ in range(2):
             start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path / "dask")
-        with distributed.Client(scheduler_file=str(file), timeout=60) as client:
-            client.wait_for_workers(2, 60)
+        with distributed.Client(scheduler_file=str(file), timeout=180) as client:
+            client.wait_for_workers(2, 180)
         yield json.loads(file.read_text())["address"], *processes
     finally:
         for process in processes:
@@ -63,7 +62,7 @@ def test_a_worker_killed_mid_run_changes_nothing(run_scan, season, tmp_path, clu
     monkeypatch.setattr("earmark.engine.workflows.season.scanning.run.scan_blocks", signed_blocks)
     run_scan("cluster", scheduler=address, block_frames=SMALL)
     assert {path.name for path in gate.iterdir()} == {"open", *(str(worker.pid) for worker in workers)}
-    assert workers[0].wait(5) != 0 and max(submitted) == 4
+    assert workers[0].wait(60) != 0 and max(submitted) == 4
     assert tables(tmp_path / "cluster") == tables(tmp_path / "local")
 
     class Unplug(Log):

@@ -1,7 +1,8 @@
+"""The evaluation panel: its table, its curve and the recordings behind each count."""
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
-from earmark.engine.catalogue import choose_method
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
@@ -9,8 +10,7 @@ from earmark.gui.learning.settings_dialog import LearningSettingsDialog
 from support.planted import write_arff
 from support.sounds import PITCHES
 from support.tasks import Log
-
-CONTROL = Qt.KeyboardModifier.ControlModifier
+from support.user import CONTROL
 
 
 def cross_validate(user, project):
@@ -25,16 +25,18 @@ def click_cell(user, label, column):
     user.click(table.viewport(), table.visualRect(table.cell(label, column)).center())
 
 
-def test_a_count_leads_to_its_recordings_and_the_sound_behind_each(user, project):
+def test_a_count_leads_to_its_recordings_and_the_sound_behind_each(user, project, method):
     project.set_labels({"01.wav": [], "02.wav": ["Low", "Middle"]})
-    learn(project, choose_method("shape", "kmeans", settings={"k": 4}), Log())
+    learn(project, method, Log())
     panel, state = cross_validate(user, project), user.window.state
     assert panel.isVisible() and "Held out" in panel.scheme.text()
     assert [panel.overall.item(1, at).text() for at in range(3)] == ["Always absent", "0.000", "0.500"]
-    assert [panel.table.cell("Low", at).data() for at in (1, 2, 3)] == ["11", "1", "1"]
+    # 02.wav has only the middle tone, so two more recordings with that tone are taken for Low.
+    assert [panel.table.cell("Low", at).data() for at in (1, 2, 3)] == ["11", "3", "1"]
     click_cell(user, "Low", 2)
     assert (
-        user.listed == ["01.wav"] and state.fragment.box.low_hz < PITCHES["Low"] < state.fragment.box.high_hz
+        user.listed == ["01.wav", "06.wav", "18.wav"]
+        and state.fragment.box.low_hz < PITCHES["Low"] < state.fragment.box.high_hz
     )
     assert panel.figures["recall"].text() == "0.92 (0.65–0.99)"
     click_cell(user, "Low", 3)
@@ -47,9 +49,9 @@ def test_a_count_leads_to_its_recordings_and_the_sound_behind_each(user, project
     assert len(user.listed) == 12 and not user.window.recordings.rule_title.isVisible()
 
 
-def test_the_table_sorts_by_any_column(user, called):
-    called[0].set_labels({"02.wav": ["Low", "Middle"], "04.wav": ["High", "Alone", "Owl"]})
-    table = cross_validate(user, called[0]).table
+def test_the_table_sorts_by_any_column(user, project):
+    project.set_labels({"02.wav": ["Low", "Middle"], "04.wav": ["High", "Alone", "Owl"]})
+    table = cross_validate(user, project).table
     header = table.horizontalHeader()
     user.click(header.viewport(), QPointF(header.sectionViewportPosition(6) + 12, 8).toPoint())
     f1 = [float(table.rows.index(row, 6).data()) for row in range(5)]
@@ -58,8 +60,7 @@ def test_the_table_sorts_by_any_column(user, called):
     assert "too few" in user.window.evaluation.caution.text()
 
 
-def test_the_curve_and_the_slider_move_the_printed_threshold(user, called):
-    project, _ = called
+def test_the_curve_and_the_slider_move_the_printed_threshold(user, project):
     panel = cross_validate(user, project)
     click_cell(user, "Middle", 0)
     curve = panel.plot.curve
@@ -79,23 +80,12 @@ def test_the_curve_and_the_slider_move_the_printed_threshold(user, called):
     assert user.window.rules.tree.currentItem().text(0).endswith("is present above 0.95")
 
 
-def test_folds_that_cannot_be_made_leave_the_scores_as_they_were(user, called):
-    panel = cross_validate(user, called[0])
+def test_folds_that_cannot_be_made_leave_the_scores_as_they_were(user, project):
+    panel = cross_validate(user, project)
     user.choose(panel.grouping, "folder")
     user.settle()
     assert "all have one folder" in user.dialog(object).text()
     assert panel.grouping.currentText() == "recording" and user.window.state.snapshot.evaluation
-
-
-def test_one_label_can_be_learnt_again(user, called):
-    user.open(called[0])
-    before = user.window.state.model.rules
-    user.click_rule(before.for_label("Low")[0])
-    user.menu("Rules", "Learn this label again")
-    user.settle()
-    after = user.window.state.model.rules
-    assert after.for_label("High") == before.for_label("High")
-    assert after.for_label("Low")[0].id != before.for_label("Low")[0].id
 
 
 def test_feature_bags_can_be_learnt_and_scored_with_counts_switched_off(user, tmp_path):

@@ -1,3 +1,5 @@
+"""Opening projects that were saved in each format, and migrating them."""
+
 import shutil
 import sqlite3
 from contextlib import closing
@@ -17,7 +19,6 @@ from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.editing.concept_edits import split_concept
 from earmark.engine.workflows.evaluating.outcomes import rule_outcomes
 from earmark.engine.workflows.learning.analysis import analyse
-from earmark.engine.workflows.setup.create import create_project
 from support.tasks import Log
 
 SAVED = Path(__file__).parent / "saved"
@@ -124,17 +125,3 @@ def test_a_failed_migration_changes_nothing(project, monkeypatch):
     with pytest.raises(InputError):
         ProjectFolder.open(project.folder)
     assert project.recordings() == before
-
-
-def test_a_damaged_database_is_named(project):
-    (project.folder / "project.sqlite").write_bytes(b"rubbish" * 99)
-    with pytest.raises(InputError, match=r"project\.sqlite: cannot be used"):
-        ProjectFolder.open(project.folder)
-
-
-def test_the_audio_is_found_after_moving_the_project_with_it_or_without(own_survey, tmp_path):
-    create_project(own_survey / "p", own_survey / "audio", None, Log())
-    alone = Path(shutil.copytree(own_survey / "p", tmp_path / "elsewhere" / "p"))
-    assert ProjectFolder.open(alone).source_folder() == (own_survey / "audio").resolve()
-    moved = own_survey.rename(tmp_path / "moved")
-    assert ProjectFolder.open(moved / "p").source_folder() == (moved / "audio").resolve()

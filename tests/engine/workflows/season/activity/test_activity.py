@@ -1,3 +1,5 @@
+"""Bringing a scan into a project, and counting its activity by site and time."""
+
 import json
 import shutil
 from dataclasses import replace
