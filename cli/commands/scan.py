@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from ...engine.runtime.phrases import counted
 from ..options import PATH
 from ..terminal import TerminalProgress
 
@@ -39,4 +38,4 @@ def command(
         if channel is None:
             channel = channel_of(model)
         summary = scan(rules, source, out, progress, jobs, scheduler=scheduler, channel=channel)
-    click.echo(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")
+    click.echo(summary.sentence(out))

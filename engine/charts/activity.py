@@ -14,14 +14,9 @@ _MOST_DAYS = 800
 """Over a longer span, as when a recorder's clock was reset, only days with recordings get a column."""
 
 
-def activity_chart(table: ActivityTable, site: str | None = None, label: str | None = None) -> Chart:
-    """Return the plots of activity and effort for a table's site and label, with the table as their numbers.
-
-    ``site`` and ``label`` narrow the plots to others than the table's.
-    """
-    survey = table.survey
-    site = table.site if site is None else site
-    label = table.label if label is None else label
+def activity_chart(table: ActivityTable) -> Chart:
+    """Return the plots of activity and effort for a table's site and label, with its rows behind them."""
+    survey, site, label = table.survey, table.site, table.label
     slots, labels = chosen_masks(survey, site, label)
     dated = slots & (survey.slots["day"] != UNDATED)
     pairs = [_plots(survey, by, dated, labels) for by in ("hour", "day")] if dated.any() else []

@@ -85,7 +85,12 @@ class Detections:
 
     def only(self, chosen: np.ndarray | slice) -> "Detections":
         """Return the table with only the rows that a mask, some indices or a slice pick."""
-        return replace(self, rows=self.rows[chosen])
+        if isinstance(chosen, slice):
+            return replace(self, rows=self.rows[chosen])
+        # For rows with named fields, these are several times as fast as indexing.
+        return replace(
+            self, rows=self.rows.compress(chosen) if chosen.dtype == bool else self.rows.take(chosen)
+        )
 
     def of(self, recording_id: int) -> slice:
         """Return the slice of the rows that belong to one recording."""

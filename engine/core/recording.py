@@ -130,6 +130,11 @@ class Recording:
             usual, unusual = "unchecked", "absent"
         return usual + (f", but {', '.join(self.exceptions)} {unusual}" if self.exceptions else "")
 
+    @property
+    def studied(self) -> bool:
+        """Whether it is analysed with the project. One from a scan is, once a person has judged it."""
+        return self.labels is not None or not self.details.scanned
+
     def state(self, label: str) -> int:
         """Return whether a label is `PRESENT`, `ABSENT` or `UNCHECKED` in the recording."""
         if self.labels is None:

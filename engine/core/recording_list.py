@@ -21,6 +21,7 @@ class RecordingList(Mapping[int, Recording]):
         self.label_counts = _present_labels(self.values())
         """For each label that is present anywhere, in how many recordings."""
         self._exception_counts = _exceptions(self.values())
+        self._studied = {recording.id for recording in self.values() if recording.studied}
         self._token = object()
         self._patch: tuple[object, frozenset[int]] | None = None
 
@@ -41,6 +42,10 @@ class RecordingList(Mapping[int, Recording]):
         """The labels that some recording has, or says is absent or unchecked unlike the rest."""
         return {*self.label_counts, *self._exception_counts}
 
+    def studied(self) -> list[Recording]:
+        """Return the recordings that take part in learning, in no particular order."""
+        return [self._by_id[recording_id] for recording_id in self._studied]
+
     def patched(self, recordings: Iterable[Recording]) -> "RecordingList":
         """Return a list with newer records for some of its recordings, or itself if none differs."""
         new = {recording.id: recording for recording in recordings if recording != self[recording.id]}
@@ -51,6 +56,8 @@ class RecordingList(Mapping[int, Recording]):
         result._by_id = self._by_id | new
         result.label_counts = self.label_counts - _present_labels(old) + _present_labels(new.values())
         result._exception_counts = self._exception_counts - _exceptions(old) + _exceptions(new.values())
+        if switched := {id_ for id_ in new if new[id_].studied != self[id_].studied}:
+            result._studied = self._studied ^ switched
         result._token, result._patch = object(), (self._token, frozenset(new))
         return result
 

@@ -74,7 +74,7 @@ def compared_sites(project: ProjectFolder, recordings: Iterable[Recording]) -> S
 
     With only one site there is nothing to compare.
     """
-    studied = [r for r in recordings if r.labels is not None or not r.details.scanned]
+    studied = [recording for recording in recordings if recording.studied]
     sites = sites_of(project, studied)
     if len(set(sites.values())) < 2:
         return project.setting(settings.COLUMNS).get(project.setting(settings.GROUP_BY), {})
@@ -84,7 +84,7 @@ def compared_sites(project: ProjectFolder, recordings: Iterable[Recording]) -> S
 def bears_on_sites(before: Recording, after: Recording) -> bool:
     """Tell whether a change to one recording's labels could change what `compared_sites` gives."""
     if after.details.scanned:
-        return (before.labels is None) != (after.labels is None)
+        return before.studied != after.studied
     return _is_in_labels_folder(before) != _is_in_labels_folder(after)
 
 

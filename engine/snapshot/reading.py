@@ -56,7 +56,7 @@ def read_snapshot(
         sites = _patched_sites(project, recordings, patchable)
     else:
         folds_groupings = groupings(project)
-        sites = compared_sites(project, recordings.values())
+        sites = compared_sites(project, recordings.studied())
 
     synthetic = project.setting(settings.IS_SYNTHETIC)
     snapshot = Snapshot(
@@ -105,7 +105,7 @@ def with_scores(snapshot: Snapshot, evaluation: Evaluation | None) -> Snapshot:
     project = snapshot.project
     group_by = project.setting(settings.GROUP_BY)
     if group_by != snapshot.group_by:
-        sites = compared_sites(project, snapshot.recordings.values())
+        sites = compared_sites(project, snapshot.recordings.studied())
         snapshot = replace(snapshot, group_by=group_by, sites=sites)
     return replace(snapshot, evaluation=evaluation, stale_scores=False)
 
@@ -142,7 +142,7 @@ def _patched_history(history: list[HistoryEntry], changed: list[HistoryEntry]) -
 def _patched_sites(project: ProjectFolder, recordings: RecordingList, before: Snapshot) -> Sites:
     for recording_id in recordings.changed_since(before.recordings) or ():
         if bears_on_sites(before.recordings[recording_id], recordings[recording_id]):
-            return compared_sites(project, recordings.values())
+            return compared_sites(project, recordings.studied())
     return before.sites
 
 

@@ -110,7 +110,7 @@ class Gallery(QListView):
         self._follow_selection()
 
     def play_all(self) -> None:
-        """Play the first sounds one after another, for about a minute at most, or stop if they are playing."""
+        """Play the first sounds in turn, for about a minute at most, or stop if they are playing."""
         if len(self._queue) > 1 and self._player.fragments is self._queue:
             self._player.stop()
         else:

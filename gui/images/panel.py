@@ -98,7 +98,7 @@ class PicturePanel(Panel):
         self.caption.setText(view_caption(state, boxes, evidence))
 
     def _select_at(self, scene_point: QPointF) -> None:
-        """Select the patch that was clicked. Patches overlap, so of the smallest it takes the best centred."""
+        """Select the clicked patch. Patches overlap, so of the smallest it takes the best centred."""
         point = self.boxes.mapFromScene(scene_point)
         smallest = self.boxes.box_at(scene_point)
         rivals = [

@@ -195,7 +195,7 @@ class RulesPanel(Panel):
                     self._add_rule_items(item)
 
     def _add_rule_items(self, parent: QTreeWidgetItem) -> None:
-        """Make the items for a label's rules. This waits until it unfolds, since a model may have thousands."""
+        """Make the items for a label's rules when it first unfolds, since a model may have thousands."""
         if self._model is None or parent.childCount() or parent.parent():
             return
         label = parent.data(0, LABEL_ROLE)

@@ -63,7 +63,7 @@ def _count_activity(request: _ActivityRequest) -> tuple[ActivityTable, Chart]:
     table = activity_table(survey, request.by, site, label)
     if request.presence is not None:
         table = replace(table, cells=table.cells[table.cells["finding"] == request.presence])
-    return table, activity_chart(table, site, label)
+    return table, activity_chart(table)
 
 
 class ActivityWindow(QWidget):

@@ -18,6 +18,7 @@ from ...engine.workflows.season import (
     detection_queue,
     discard_run,
     list_detections,
+    with_statuses,
 )
 from ..playback.player import Player
 from ..state.actions import Actions
@@ -51,6 +52,8 @@ class DetectionsPanel(Panel):
         self._state, self._actions, self._editor, self._player = state, actions, editor, player
         self._detections: StoredDetections | None = None
         self._request: _ListRequest | None = None
+        self._shown: _ListRequest | None = None
+        """The request that the list in view answers."""
         self._following = False
         self.loader = Loader(_make_listing, 1, self)
         self._make_widgets()
@@ -158,9 +161,20 @@ class DetectionsPanel(Panel):
         self._request = _ListRequest(snapshot, chosen) if snapshot and snapshot.detections.runs else None
         self._show_listing()
 
+    def _patched_listing(self, request: _ListRequest) -> DetectionListing | None:
+        """Return the list in view, brought up to date, if that spares making it again."""
+        shown, listing = self._shown, self.model.listing
+        if shown is None or listing is None or shown.choice != request.choice:
+            return None
+        if shown.snapshot.statuses is request.snapshot.statuses:
+            return listing
+        return with_statuses(listing, request.snapshot.statuses, request.choice)
+
     def _show_listing(self) -> None:
         request = self._request
-        if request and isinstance(listing := self.loader.get(request), DetectionListing):
+        listing = (self._patched_listing(request) or self.loader.get(request)) if request else None
+        if request and isinstance(listing, DetectionListing):
+            self._shown = request
             self._following = True
             self.model.show(request.snapshot, listing)
             self._following = False

@@ -164,7 +164,7 @@ class ScanPanel(Panel):
             return scan(model, source, out, progress, jobs, scheduler=scheduler, channel=channel)
 
         def done(summary: ScanSummary) -> None:
-            self._show_outcome(f"{summary} Wrote {counted(summary.detections, 'detection')} to {out}.")
+            self._show_outcome(summary.sentence(out))
             if snapshot.source.audible:
                 self._state.import_wanted.emit(out)
 

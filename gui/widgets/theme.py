@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -106,15 +106,23 @@ class _TintedIcon(QIconEngine):
         self._svg, self._colour = svg, colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State, /) -> None:
-        colour = colours().faint if mode == QIcon.Mode.Disabled else self._colour or colours().text
-        _renderer(self._svg, colour).render(painter, QRectF(rect))
+        _renderer(self._svg, self._colour_in(mode)).render(painter, QRectF(rect))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State, /) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
+        return _pixmap(self._svg, self._colour_in(mode), size.width(), size.height())
 
     def clone(self) -> QIconEngine:
         return _TintedIcon(self._svg, self._colour)
+
+    def _colour_in(self, mode: QIcon.Mode) -> str:
+        return colours().faint if mode == QIcon.Mode.Disabled else self._colour or colours().text
+
+
+@cache
+def _pixmap(svg: str, colour: str, width: int, height: int) -> QPixmap:
+    """Render an icon once, since every repaint of a button asks for it again."""
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        _renderer(svg, colour).render(painter, QRectF(0, 0, width, height))
+    return pixmap

@@ -12,6 +12,7 @@ from .browsing import (
     detection_queue,
     list_detections,
     queue_of,
+    with_statuses,
 )
 from .runs import discard_run
 from .scanning.run import ScanSummary, scan
@@ -33,4 +34,5 @@ __all__ = [
     "project_survey",
     "queue_of",
     "scan",
+    "with_statuses",
 ]

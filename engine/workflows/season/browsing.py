@@ -73,13 +73,15 @@ def list_detections(found: Detections, statuses: np.ndarray, choice: DetectionFi
         wanted &= found.runs() == choice.run
     if choice.label is not None:
         wanted &= rows["label"] == (found.labels.index(choice.label) if choice.label in found.labels else -1)
+    if choice.status is not None and not choice.gap_s:
+        wanted &= statuses == choice.status
     best = np.flatnonzero(wanted)
     chosen, statuses = found.only(best), statuses[best]
     hits = np.ones(len(best), np.intp)
     if choice.gap_s > 0 and len(best):
         bouts = _bouts(chosen, statuses, choice.gap_s)
         chosen, best, hits, statuses = bouts.found, best[bouts.best], bouts.hits, bouts.statuses
-    if choice.status is not None:
+    if choice.status is not None and choice.gap_s:
         has_status = statuses == choice.status
         chosen, best, hits, statuses = (
             chosen.only(has_status),
@@ -96,6 +98,15 @@ def list_detections(found: Detections, statuses: np.ndarray, choice: DetectionFi
     else:
         order = np.argsort(chosen.rows["score"], kind="stable")
     return DetectionListing(found=chosen, best=best, hits=hits, statuses=statuses, order=order)
+
+
+def with_statuses(
+    listing: DetectionListing, statuses: np.ndarray, choice: DetectionFilter
+) -> DetectionListing | None:
+    """Return a listing with newer statuses, or None if they could change its rows."""
+    if choice.status is not None or choice.gap_s:
+        return None
+    return replace(listing, statuses=statuses[listing.best])
 
 
 def detection_queue(found: Detections, listed: DetectionListing) -> list[ReviewItem]:

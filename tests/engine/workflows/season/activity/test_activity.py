@@ -187,7 +187,9 @@ def test_time_is_cut_by_the_clock_even_when_that_is_put_back():
 
 def test_plots_are_by_the_hour_analysed_and_leave_gaps(bring, project, season):
     bring()
-    chart = activity_chart(activity_table(project_survey(project, DetectionFilter())), "Marsh", "Low")
+    chart = activity_chart(
+        activity_table(project_survey(project, DetectionFilter()), site="Marsh", label="Low")
+    )
     by_hour, by_day, _, effort = chart.plots
     assert by_day.names == [f"2024-05-0{day}" for day in (1, 2, 3, 4)]
     assert by_day.series["Unverified"] == pytest.approx([120, 120, 0, 0])
