@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QApplication
 from window import measure
 
 from earmark.engine.core.detections import EFFORT, ROW, Detections, Provenance
-from earmark.engine.formats.scans.writing import ABOUT, COLUMNS, DETECTIONS, FILES, table_digest
+from earmark.engine.formats.scans.writing import COLUMNS, DETECTIONS, FILES, SCAN_JSON, table_digest
 from earmark.engine.formats.tables.csv_out import csv_rows
 from earmark.engine.project.detection_store import add_run
 from earmark.engine.project.project_folder import ProjectFolder
@@ -61,8 +61,8 @@ def multiply(season: Path, out: Path) -> None:
             files(list((file | {"file": path, "start_time": start.isoformat()}).values()))
             for hit in hits:
                 found(list((hit | {"file": path}).values()))
-    facts = json.loads((out / ABOUT).read_text())
-    (out / ABOUT).write_text(
+    facts = json.loads((out / SCAN_JSON).read_text())
+    (out / SCAN_JSON).write_text(
         json.dumps(facts | {"tables": {name: table_digest(out / name) for name in COLUMNS}})
     )
 

@@ -26,7 +26,7 @@ from workbench import pause, until_shown
 
 from earmark.engine.core.box import Box
 from earmark.engine.core.rule import Condition, Rule
-from earmark.engine.formats.scans.writing import ABOUT, COLUMNS, DETECTIONS, FILES, table_digest
+from earmark.engine.formats.scans.writing import COLUMNS, DETECTIONS, FILES, SCAN_JSON, table_digest
 from earmark.engine.formats.tables.csv_out import csv_rows
 from earmark.engine.workflows.editing.rule_edits import set_conditions, set_threshold
 from earmark.gui.shell.main_window import MainWindow
@@ -72,9 +72,9 @@ def with_season(learnt: Path, name: str, files: int) -> Path:
             write_file(list((file | {"file": path, "start_time": start.isoformat()}).values()))
             for hit in hits[file["file"]][:HITS_EACH]:
                 write_hit(list((hit | {"file": path}).values()))
-    about = json.loads((out / ABOUT).read_text())
+    about = json.loads((out / SCAN_JSON).read_text())
     about |= {"source": str(season), "tables": {table: table_digest(out / table) for table in COLUMNS}}
-    (out / ABOUT).write_text(json.dumps(about))
+    (out / SCAN_JSON).write_text(json.dumps(about))
     run_command("import", project, out)
     return project
 
@@ -141,14 +141,16 @@ def time_edits(window: MainWindow) -> dict[str, list[float]]:
             yield saved_and_painted(window, draw)
 
     def add_absence(rule: Rule) -> None:
-        editor.correct(set_conditions, rule.id, [*rule.conditions, Condition(commonest, present=False)])
+        editor.edit_model(set_conditions, rule.id, [*rule.conditions, Condition(commonest, present=False)])
 
     times = {
         "Pin a rule": list(each_rule(lambda _: window.rules.editor.pinned.click())),
         "Add an absence to a rule": list(each_rule(add_absence)),
         "Undo that": list(repeated(commands.undo.trigger)),
         "Move a label's threshold": list(
-            each_rule(lambda rule: editor.correct(set_threshold, rule.label, 0.6 + rules.index(rule) / 100))
+            each_rule(
+                lambda rule: editor.edit_model(set_threshold, rule.label, 0.6 + rules.index(rule) / 100)
+            )
         ),
     }
     state.select(label=None)

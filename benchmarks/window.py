@@ -13,7 +13,7 @@ from inputs import NIPS4B
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from earmark.engine.core.recording_list import RecordingList
+from earmark.engine.snapshot.recording_list import RecordingList
 from earmark.gui.shell.main_window import MainWindow
 from earmark.gui.shell.responsiveness import keep_responsive
 from earmark.gui.state.preferences import Preferences

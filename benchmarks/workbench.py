@@ -79,13 +79,15 @@ def time_edits(window: MainWindow) -> None:
         ("an absence", Condition(commonest, False)),
         ("an order", Condition(commonest, then=commonest, within_s=1)),
     ):
-        times = each_rule(lambda r, added=added: editor.correct(set_conditions, r.id, [*r.conditions, added]))
+        times = each_rule(
+            lambda r, added=added: editor.edit_model(set_conditions, r.id, [*r.conditions, added])
+        )
         print_row(f"Add {name} to a rule", times, 0.2)
     print_row("Switch a rule off", each_rule(lambda _: window.rules.editor.enabled.click()), 0.2)
     print_row("Undo", (until_shown(window, commands.undo.trigger) for _ in rules), None)
     print_row(
         "Move a concept's threshold",
-        each_rule(lambda r: editor.correct(move_boundary, r.concepts[0], 0.45)),
+        each_rule(lambda r: editor.edit_model(move_boundary, r.concepts[0], 0.45)),
         None,
     )
     state.select(label=state.model.labels[1])

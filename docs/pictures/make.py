@@ -119,7 +119,7 @@ def main(scratch: Path) -> None:
     around = Box(box.start_s - 0.04, box.end_s + 0.04, box.low_hz - 400, box.high_hz + 400)
     state.select(rule=None)
     commands.why.trigger()
-    window.editor.change(
+    window.editor.edit_project(
         add_box,
         state.selection.recording,
         around,
@@ -133,7 +133,7 @@ def main(scratch: Path) -> None:
     for title in ("Rules", "Concepts"):
         window.workspace.reveal(title)
     state.select(rule=rule.id)
-    window.editor.correct(set_conditions, rule.id, [*rule.conditions, Condition(other.concepts[0], False)])
+    window.editor.edit_model(set_conditions, rule.id, [*rule.conditions, Condition(other.concepts[0], False)])
     take(window, "edit")
 
     commands.export_report.trigger()

@@ -61,7 +61,7 @@ class Detections:
     rows: np.ndarray
     """Of dtype `ROW`, sorted by recording and start. ``label`` and ``reason`` index the next two."""
     labels: tuple[str, ...] = ()
-    reasons: tuple[Provenance, ...] = ()
+    provenances: tuple[Provenance, ...] = ()
 
     @classmethod
     def joined(cls, parts: Sequence["Detections"]) -> "Detections":
@@ -77,7 +77,7 @@ class Detections:
             part_rows["label"] = renumbered[part_rows["label"]]
             part_rows["reason"] += len(provenances)
             first += len(part)
-            provenances += part.reasons
+            provenances += part.provenances
         return cls(rows[np.lexsort((rows["start_s"], rows["recording"]))], tuple(labels), tuple(provenances))
 
     def __len__(self) -> int:
@@ -104,13 +104,13 @@ class Detections:
         """Return the label of the detection in one row."""
         return self.labels[self.rows["label"][at]]
 
-    def reason(self, at: int) -> Provenance:
+    def provenance(self, at: int) -> Provenance:
         """Return the provenance of the detection in one row."""
-        return self.reasons[self.rows["reason"][at]]
+        return self.provenances[self.rows["reason"][at]]
 
     def runs(self) -> np.ndarray:
         """Return the id of each row's run."""
-        return np.array([provenance.run for provenance in self.reasons], np.int32)[self.rows["reason"]]
+        return np.array([provenance.run for provenance in self.provenances], np.int32)[self.rows["reason"]]
 
     def statuses(self, recordings: Iterable[Recording]) -> np.ndarray:
         """Return each row's status, which is worked out from the annotations and never stored.

@@ -79,7 +79,7 @@ class Recording:
     details: RecordingDetails = NO_DETAILS
 
     @classmethod
-    def described(
+    def from_labels(
         cls,
         id_: int,
         path: str,

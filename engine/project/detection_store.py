@@ -25,7 +25,9 @@ def add_run(edit: Edit, name: str, found: Detections, effort: np.ndarray, source
     (run,) = execute("INSERT INTO runs (name, source) VALUES (?, ?) RETURNING id", (name, source)).fetchone()
     for number, label in enumerate(found.labels):
         execute("INSERT INTO run_labels VALUES (?, ?, ?)", (run, number, edit.label_id(label)))
-    provenances = json.dumps([(each.detector, each.rule, each.concept) for each in found.reasons]).encode()
+    provenances = json.dumps(
+        [(each.detector, each.rule, each.concept) for each in found.provenances]
+    ).encode()
     content = io.BytesIO()
     np.savez(content, rows=found.rows, effort=effort, reasons=np.frombuffer(provenances, np.uint8))
     execute("INSERT OR REPLACE INTO run_arrays VALUES (?, ?)", (run, content.getbuffer()))

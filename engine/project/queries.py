@@ -23,7 +23,7 @@ def read_recordings(
             WHERE id {wanted} ORDER BY scanned, path"""
     )
     return tuple(
-        Recording.described(
+        Recording.from_labels(
             id_,
             path,
             info=FileInfo(ReadStatus(status), seconds, rate, message),

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.errors import InputError
-from ..core.recording_list import RecordingList
 from ..evaluation.scores import Evaluation
 from ..model import Model
 from ..project import settings
@@ -23,6 +22,7 @@ from ..workflows.learning.analysis import Analysis, reanalyse
 from ..workflows.learning.learn_rules import is_outdated
 from ..workflows.learning.method_choice import next_method
 from ..workflows.learning.operator_removals import removed_instances
+from .recording_list import RecordingList
 from .snapshot import ModelEffect, Snapshot
 
 _SITE_SETTINGS = {settings.COLUMNS.key, settings.GROUP_BY.key}

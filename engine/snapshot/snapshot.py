@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from ..catalogue import Method
-from ..core.recording_list import RecordingList
 from ..core.rule import Rule
 from ..core.species import Species
 from ..evaluation.scores import Evaluation
@@ -25,6 +24,7 @@ from ..workflows.evaluating.outcomes import Outcome, rule_outcomes
 from ..workflows.learning.analysis import Analysis
 from ..workflows.review.cautions import rule_cautions
 from ..workflows.setup.recording_summary import summarise_recordings
+from .recording_list import RecordingList
 
 
 @dataclass(frozen=True, eq=False)

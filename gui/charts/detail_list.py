@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 from ...engine.catalogue import Method
 from ...engine.charts.chart import Chart
 from ...engine.reports.plots.kinds import Detail, DetailItem
-from ..widgets.building_blocks import choice, column, text_label
+from ..widgets.building_blocks import column, drop_down, text_label
 from ..widgets.theme import colours
 
 _MOST_LISTED = 1500
@@ -25,7 +25,7 @@ class DetailList(QWidget):
         super().__init__()
         self._chart: Chart | None = None
         self.detail = Detail("")
-        self.chooser = choice("What to list", {}, None)
+        self.chooser = drop_down("What to list", {}, None)
         self.title = text_label(role="heading", wrap=True)
         self.chooser.setSizeAdjustPolicy(self.chooser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setPlaceholderText("Picked on the chart")

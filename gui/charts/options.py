@@ -8,7 +8,7 @@ from ...engine.catalogue import BASELINES
 from ...engine.charts.method_comparison import USUAL_BASELINES
 from ...engine.experiments.listing import usual_data_folder
 from ..state.preferences import Preferences
-from ..widgets.building_blocks import column, holding, row, text_label
+from ..widgets.building_blocks import column, row, text_label, widget_of
 from ..widgets.file_chooser import choose_folder
 
 _PER_ROW = 5
@@ -31,9 +31,9 @@ class ChartOptions(QWidget):
         self.values.setAccessibleName("Values")
         self.data.setAccessibleName("Data sets")
         self._parts = {
-            "values": holding(row(text_label("Values"), self.values)),
-            "baselines": holding(row(grid)),
-            "data": holding(row(text_label("Data sets"), self.data, browse)),
+            "values": widget_of(row(text_label("Values"), self.values)),
+            "baselines": widget_of(row(grid)),
+            "data": widget_of(row(text_label("Data sets"), self.data, browse)),
             "quick": self.quick,
         }
         self.setLayout(column(*self._parts.values()))

@@ -270,7 +270,7 @@ class ChartWindow(QWidget):
 
     def _adopt(self, method: Method) -> None:
         self.message.setText(f"Adopted {method.describe()}")
-        self._editor.change(
+        self._editor.edit_project(
             set_next_method, self._state.model, method, then=lambda _: self._controller.learn()
         )
 

@@ -123,7 +123,7 @@ class Gallery(QListView):
             self._state.select(recording=recording, instance=instance)
 
     def _follow_selection(self) -> None:
-        sounds, number = self.fragments.sounds, self._state.number
+        sounds, number = self.fragments.sounds, self._state.instance_number
         ranks = np.flatnonzero(sounds.numbers == number).tolist() if sounds and number is not None else []
         self.setCurrentIndex(self.fragments.index(ranks[0]) if ranks else QModelIndex())
 

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QToolButton
 
 from ...engine.core.concept import Concept
-from ...engine.core.recording_list import RecordingList
 from ...engine.findings.findings import Findings
 from ...engine.runtime.phrases import counted
+from ...engine.snapshot.recording_list import RecordingList
 from ...engine.workflows.editing import boundary_of, move_boundary, set_members
 from ...engine.workflows.review import GalleryView, concept_cautions, concept_view
 from ..playback.player import Player
@@ -16,7 +16,7 @@ from ..shell.menus import concept_menu
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
 from ..state.editor import Editor
-from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, choice, column, row, tool_button
+from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, column, drop_down, row, tool_button
 from ..widgets.name_fields import ConceptChooser
 from ..widgets.threshold_slider import ThresholdSlider
 from ..widgets.thumbnails import Thumbnails
@@ -32,7 +32,7 @@ class ConceptsPanel(Panel):
         super().__init__()
         self._state, self._editor = state, editor
         self.chooser = ConceptChooser()
-        self.view = choice("Which sounds to show", {str(view): view.name for view in GalleryView}, None)
+        self.view = drop_down("Which sounds to show", {str(view): view.name for view in GalleryView}, None)
         self.threshold = ThresholdSlider(
             "Wider", "Narrower", "This concept's own threshold. It was made at 0.50."
         )
@@ -136,7 +136,7 @@ class ConceptsPanel(Panel):
                 self._show_view(view)
                 self.gallery.play_all()
 
-        self._editor.correct(move_boundary, concept, threshold, then=play_moved)
+        self._editor.edit_model(move_boundary, concept, threshold, then=play_moved)
 
     def _set_member(self, member: bool) -> None:
         """Add the selected sound to the concept, or drop it.
@@ -144,13 +144,15 @@ class ConceptsPanel(Panel):
         If it leaves the gallery, the next sound takes the selection, so that a row can be worked through.
         """
         rank = self.gallery.currentIndex().row()
-        number = self._state.number
+        number = self._state.instance_number
 
         def select_next(_: object) -> None:
-            if self._state.number == number and not self.gallery.currentIndex().isValid():
+            if self._state.instance_number == number and not self.gallery.currentIndex().isValid():
                 self.gallery.go_to(rank)
 
-        self._editor.correct(set_members, self._state.selection.concept, [number], member, then=select_next)
+        self._editor.edit_model(
+            set_members, self._state.selection.concept, [number], member, then=select_next
+        )
 
 
 def _summary(findings: Findings, all_recordings: RecordingList, concept: Concept) -> str:

@@ -94,4 +94,4 @@ class SimilarPanel(Panel):
             self._state.select(concept=list(self._controller.analysis.model.concepts)[-1])
             self._state.panel_wanted.emit("Concepts")
 
-        self._editor.correct(concept_from, self._similar, self.members.value(), then=show)
+        self._editor.edit_model(concept_from, self._similar, self.members.value(), then=show)

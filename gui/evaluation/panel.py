@@ -21,8 +21,8 @@ from ..widgets.building_blocks import (
     STRETCH,
     ElidedLabel,
     Panel,
-    choice,
     column,
+    drop_down,
     list_table,
     row,
     text_label,
@@ -54,7 +54,7 @@ class EvaluationPanel(Panel):
 
     def _make_widgets(self, editor: Editor) -> None:
         self.scheme = ElidedLabel("quiet")
-        self.grouping = choice("Recordings that share this are never on both sides of a test", {}, None)
+        self.grouping = drop_down("Recordings that share this are never on both sides of a test", {}, None)
         self.overall = QStandardItemModel(self)
         self.overall.setHorizontalHeaderLabels(["Mean over labels", *_OVERALL.values()])
         self._overall_table = list_table()

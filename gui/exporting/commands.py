@@ -110,7 +110,7 @@ class ExportCommands(QObject):
     def _choose_marks(self, first: str) -> None:
         """Ask which annotations or detections to export and where, with ``first`` as the preset kind."""
         snapshot, project = self._controller.snapshot, self._controller.project
-        detection_filter = self._state.detection_choice
+        detection_filter = self._state.detection_filter
 
         def ask() -> None:
             what = dialog.what.currentData()

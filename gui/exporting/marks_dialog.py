@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine.snapshot import Snapshot
 from ...engine.workflows.exporting import MARK_FORMATS
-from ..widgets.building_blocks import choice
+from ..widgets.building_blocks import drop_down
 from ..widgets.form import FormDialog
 
 ANNOTATIONS, DETECTIONS, RULES = "annotations", "detections", "rules"
@@ -24,9 +24,9 @@ class ExportMarksDialog(FormDialog):
             kinds["Detections, as they are listed in their panel"] = DETECTIONS
         if snapshot.findings and snapshot.findings.model.labels:
             kinds["What the rules find in the project's recordings"] = RULES
-        self.what = choice("What to export", kinds, first)
-        self.format = choice("Format", {title: name for name, title in MARK_FORMATS.items()}, None)
-        self.label = choice(
+        self.what = drop_down("What to export", kinds, first)
+        self.format = drop_down("Format", {title: name for name, title in MARK_FORMATS.items()}, None)
+        self.label = drop_down(
             "Label", {"All labels": None, **{each.title: each.label for each in snapshot.species}}, None
         )
         self.verified = QCheckBox("Only what a person has marked or confirmed")

@@ -28,7 +28,7 @@ from ...engine.runtime.phrases import first_few
 from ...engine.runtime.progress import Progress
 from ...engine.workflows.importing import ImportOptions, ImportPlan, plan_import
 from ..state.worker import Worker
-from ..widgets.building_blocks import MARGIN, STRETCH, choice, column, holding, row, text_label
+from ..widgets.building_blocks import MARGIN, STRETCH, column, drop_down, row, text_label, widget_of
 from ..widgets.messages import show_error
 from .table_preview import TablePreview
 
@@ -86,10 +86,10 @@ class ImportDialog(QDialog):
         self._plan()
 
     def _make_options(self, recordings: Sequence[str]) -> None:
-        self.kind = choice(
+        self.kind = drop_down(
             "What the files hold", {"whatever they seem to be": None, **{kind: kind for kind in KINDS}}, None
         )
-        self.unlisted = choice("Species that are not named", UNLISTED, True)
+        self.unlisted = drop_down("Species that are not named", UNLISTED, True)
         self.recording = QLineEdit(placeholderText="The one that the file is named after")
         completer = QCompleter(list(recordings), self)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -99,7 +99,7 @@ class ImportDialog(QDialog):
         self.threshold = QDoubleSpinBox(maximum=1, singleStep=0.05, value=0.8)
         self.threshold.setKeyboardTracking(False)
         self.audio_rate = QCheckBox("Count frames at the recording's sample rate, not the layer's")
-        self._weak_row = holding(row(self.weak, self.threshold, STRETCH))
+        self._weak_row = widget_of(row(self.weak, self.threshold, STRETCH))
         self._form = QFormLayout()
         for title, field in (
             ("Read the files as", self.kind),

@@ -14,7 +14,7 @@ from ..playback.player import Player
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
 from ..state.editor import Editor
-from ..widgets.building_blocks import MARGIN, choice, column, flat_tree, plain_tip, refill, row
+from ..widgets.building_blocks import MARGIN, column, drop_down, flat_tree, plain_tip, refill, row
 from ..widgets.name_fields import LabelField
 from ..widgets.theme import colours
 from .why_view import WhyView
@@ -40,7 +40,7 @@ class LabelsPanel(QWidget):
         self._connect_signals(actions)
 
     def _make_widgets(self, player: Player) -> None:
-        self.scope = choice("What the labels are set for", {}, None)
+        self.scope = drop_down("What the labels are set for", {}, None)
         self.field = LabelField(self._state, "Add a species that is present")
         self.table = flat_tree("Labels", ["Label", "You say", "Rules say"])
         for index in (1, 2):
@@ -79,7 +79,7 @@ class LabelsPanel(QWidget):
         self.field.chosen.connect(self._add_typed_label)
         self.table.currentItemChanged.connect(self._pick)
         self.complete.clicked.connect(
-            lambda on: self._editor.change(set_complete, [each.id for each in self._recordings()], on)
+            lambda on: self._editor.edit_project(set_complete, [each.id for each in self._recordings()], on)
         )
         actions.why.triggered.connect(self._ask_why)
         for label_state, button in self.buttons.items():
@@ -167,7 +167,7 @@ class LabelsPanel(QWidget):
             if len(recordings) == 1
             else f"In the {counted(len(recordings), 'selected recording')}"
         )
-        if len(recordings) == 1 and self._state.path and end_s - start_s < recordings[0].info.seconds - 1e-3:
+        if len(recordings) == 1 and self._state.track and end_s - start_s < recordings[0].info.seconds - 1e-3:
             self.scope.addItem(f"In the clip from {start_s:g} to {end_s:.5g} s only")
             self.scope.setCurrentIndex(1 if by_clip else 0)
 
@@ -220,11 +220,11 @@ class LabelsPanel(QWidget):
         ids = [recording.id for recording in self._recordings()]
         if self._by_clip:
             verdict = next(verdict for verdict, label_state in STATE_OF.items() if label_state == state)
-            self._editor.change(
+            self._editor.edit_project(
                 give_verdict, ids[0], label, Box(*self._state.clip_s, 0, 0), verdict, Scope.CLIP
             )
         else:
-            self._editor.change(set_state, ids, label, state)
+            self._editor.edit_project(set_state, ids, label, state)
 
 
 def _item(title: str, states: set[int], score: float | None) -> QTreeWidgetItem:

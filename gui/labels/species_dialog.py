@@ -20,8 +20,8 @@ from ..state.editor import Editor
 from ..widgets.building_blocks import (
     MARGIN,
     STRETCH,
-    choice,
     column,
+    drop_down,
     flat_tree,
     push_button,
     refill,
@@ -107,7 +107,7 @@ class SpeciesDialog(QDialog):
     def _merge(self) -> None:
         old = self._selected_species.label
         species = self._state.snapshot.species if self._state.snapshot else ()
-        others = choice("Label", {each.title: each.label for each in species if each.label != old}, None)
+        others = drop_down("Label", {each.title: each.label for each in species if each.label != old}, None)
         advice = f"{old} goes, and its recordings, boxes and rules pass to this label."
         FormDialog(
             self,
@@ -122,7 +122,7 @@ class SpeciesDialog(QDialog):
         fields = {"Common name": QLineEdit(old.common), "Scientific name": QLineEdit(old.scientific)}
 
         def save() -> None:
-            self._editor.change(name_species, old.label, *(field.text() for field in fields.values()))
+            self._editor.edit_project(name_species, old.label, *(field.text() for field in fields.values()))
 
         FormDialog(
             self,
@@ -134,4 +134,4 @@ class SpeciesDialog(QDialog):
 
     def _relabel(self, old: str, new: str) -> None:
         analysis = self._state.snapshot.analysis if self._state.snapshot else None
-        self._editor.change(rename_label, old, new, analysis.dataset if analysis else None)
+        self._editor.edit_project(rename_label, old, new, analysis.dataset if analysis else None)

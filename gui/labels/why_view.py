@@ -57,8 +57,8 @@ class WhyView(QWidget):
             )
             heading.setFont(bold)
             self._lines.append((account, _deciding_condition(account)))
-            for condition in account.reasons:
-                audible = condition.instance is not None and state.path is not None
+            for condition in account.conditions:
+                audible = condition.instance is not None and state.track is not None
                 met_icon = "yes" if condition.met else "close"
                 item = QListWidgetItem(icon("play" if audible else met_icon), condition.text, self.lines)
                 item.setForeground(QColor(colours().good if condition.met else colours().bad))
@@ -82,4 +82,4 @@ class WhyView(QWidget):
 
 def _deciding_condition(account: RuleAccount) -> ConditionAccount:
     """Return the first condition that failed, or the very first if all were met."""
-    return min(account.reasons, key=lambda condition: condition.met)
+    return min(account.conditions, key=lambda condition: condition.met)

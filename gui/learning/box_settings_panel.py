@@ -36,7 +36,7 @@ class BoxSettingsPanel(Panel):
         state.snapshot_changed.connect(self._show_snapshot)
         self.reset_button.clicked.connect(self._fill)
         self.apply_button.clicked.connect(
-            lambda: editor.change(set_next_method, state.model, self._tried_method)
+            lambda: editor.edit_project(set_next_method, state.model, self._tried_method)
         )
 
     def set_active(self, active: bool) -> None:

@@ -60,7 +60,7 @@ class ModelsPanel(Panel):
         worker.busy_changed.connect(self._update_enabled)
         self.compare_button.clicked.connect(self._compare)
         self.restore_button.clicked.connect(
-            lambda: editor.change(restore_model, self._records[self.models.currentRow()].id)
+            lambda: editor.edit_project(restore_model, self._records[self.models.currentRow()].id)
         )
 
     def _show(self) -> None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from ...engine.catalogue import CATALOGUE, GIVEN, LARGEST_SEED, Method, choose_method, entries_for
 from ...engine.core.errors import SettingError
 from ...engine.parameters.setting import Value
-from ..widgets.building_blocks import MARGIN, STRETCH, choice, column, holding, row, text_label
+from ..widgets.building_blocks import MARGIN, STRETCH, column, drop_down, row, text_label, widget_of
 from ..widgets.setting_fields import Field, field_value, make_field
 
 
@@ -36,7 +36,7 @@ class LearningSettingsDialog(QDialog):
         groups.addStretch()
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-        self._scroller.setWidget(holding(groups))
+        self._scroller.setWidget(widget_of(groups))
         layout = column(self._scroller, margin=2 * MARGIN)
         self.seed = QSpinBox(maximum=LARGEST_SEED)
         self.problem = text_label(role="error", wrap=True)
@@ -57,7 +57,7 @@ class LearningSettingsDialog(QDialog):
     def _make_group(self, step: str) -> QGroupBox:
         """Return the box for one step of the method, with its chooser and as yet no fields."""
         titles = {entry.title: name for name, entry in entries_for(step, self.method.medium).items()}
-        self.choosers[step] = choice(step, titles, getattr(self.method, step))
+        self.choosers[step] = drop_down(step, titles, getattr(self.method, step))
         self.choosers[step].activated.connect(lambda _: self._fill(step, {}))
         group = QGroupBox(step.capitalize())
         self._forms[step] = QFormLayout(group, verticalSpacing=3)

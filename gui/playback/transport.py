@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.media.listening import ListeningOptions
 from ..state.actions import Actions
 from ..state.preferences import Preferences
-from ..widgets.building_blocks import STRETCH, choice, column, row, text_label, tool_button
+from ..widgets.building_blocks import STRETCH, column, drop_down, row, text_label, tool_button
 from ..widgets.theme import icon
 from .player import Player
 
@@ -22,9 +22,9 @@ class Transport(QWidget):
             f"Gain {gain:+} dB" if gain else "Gain 0 dB": gain for gain in (18, 12, 9, 6, 3, 0, -6, -12, -24)
         }
         contexts = {f"Context {ms / 1000:g} s": ms for ms in (0, 100, 250, 500, 1000, 2000)}
-        self.speed = choice("Slow the sound and lower its pitch", speeds, 1)
-        self.gain = choice("Gain, after levelling", gains, preferences.get("gain_db", 0))
-        self.context = choice(
+        self.speed = drop_down("Slow the sound and lower its pitch", speeds, 1)
+        self.gain = drop_down("Gain, after levelling", gains, preferences.get("gain_db", 0))
+        self.context = drop_down(
             "Time played before and after a box", contexts, preferences.get("context_ms", 100)
         )
         self.notice = text_label(role="notice", wrap=True)

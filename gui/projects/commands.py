@@ -83,7 +83,7 @@ class ProjectCommands(QObject):
     def _edit_settings(self) -> None:
         dialog = LearningSettingsDialog(self._state.method, self._window)
         dialog.accepted.connect(
-            lambda: self._editor.change(set_next_method, self._state.model, dialog.method)
+            lambda: self._editor.edit_project(set_next_method, self._state.model, dialog.method)
         )
         dialog.open()
 

@@ -18,7 +18,7 @@ from ...engine.formats.bags.bag_file import BAG_FILES
 from ...engine.workflows.importing import ImportOptions
 from ...engine.workflows.setup import ProjectSetup
 from ..importing.dialog import UNLISTED
-from ..widgets.building_blocks import MARGIN, choice, column, row, text_label
+from ..widgets.building_blocks import MARGIN, column, drop_down, row, text_label
 from ..widgets.file_chooser import Then, choose_file, choose_folder, choose_table, typed_path
 
 
@@ -35,8 +35,8 @@ class NewProjectDialog(QDialog):
         self.source = QLineEdit()
         self.labels = QLineEdit()
         self.project = QLineEdit()
-        self.unlisted = choice("Species that are not named", UNLISTED, True)
-        self.folders = choice("What the subfolders are", {"species": True, "sites": False}, True)
+        self.unlisted = drop_down("Species that are not named", UNLISTED, True)
+        self.folders = drop_down("What the subfolders are", {"species": True, "sites": False}, True)
         self._form = QFormLayout()
         self._form.addRow(text_label("A species that is not named is"), self.unlisted)
         self._form.addRow(text_label("Any subfolders are named after"), self.folders)

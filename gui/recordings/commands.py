@@ -77,5 +77,5 @@ class RecordingCommands(QObject):
             "Times in file names are taken to be in this zone, and all are shown in it. Most recorders "
             "ignore summer time, so give the offset that their clocks were set to.",
             fields={"Channel": channel, "Time zone": zone},
-            then=lambda: self._editor.change(set_recording_settings, channel.value(), zone.text()),
+            then=lambda: self._editor.edit_project(set_recording_settings, channel.value(), zone.text()),
         ).open()

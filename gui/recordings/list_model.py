@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from ...engine.core.recording import ReadStatus, Recording
-from ...engine.core.recording_list import RecordingList
+from ...engine.snapshot.recording_list import RecordingList
 from ...engine.workflows.evaluating import Outcome
 from ..spectrogram.captions import species_list
 from ..widgets.building_blocks import MARGIN, ROOT, Index, plain_tip

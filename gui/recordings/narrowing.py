@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ...engine.core.recording import Recording
-from ...engine.core.recording_list import RecordingList
+from ...engine.snapshot.recording_list import RecordingList
 from ...engine.workflows.evaluating import Outcome
 
 GROUPS: dict[str, Callable[[Recording], object]] = {

@@ -6,21 +6,21 @@ from itertools import groupby
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QButtonGroup, QComboBox, QSizePolicy, QToolButton, QWidget
 
-from ...engine.core.recording_list import RecordingList
 from ...engine.runtime.phrases import counted
+from ...engine.snapshot.recording_list import RecordingList
 from ...engine.workflows.evaluating import Outcome, held_out_outcomes
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
 from ..widgets.building_blocks import (
     MARGIN,
     ElidedLabel,
-    choice,
     column,
-    holding,
+    drop_down,
     list_table,
     row,
     search_box,
     tool_button,
+    widget_of,
 )
 from .list_model import RecordingDelegate, RecordingsModel
 from .narrowing import GROUPS, Narrowing, RecordingFilter
@@ -60,7 +60,7 @@ class RecordingsPanel(QWidget):
 
     def _make_filters(self, actions: Actions) -> None:
         self.search = search_box("Search names and labels")
-        self.filter = choice("Filter by label", {}, None)
+        self.filter = drop_down("Filter by label", {}, None)
         self.filter.setMaxVisibleItems(20)
         self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.rule_title = ElidedLabel("heading")
@@ -69,7 +69,7 @@ class RecordingsPanel(QWidget):
         self._chip_group = QButtonGroup(self, exclusive=False)
         for chip in chips:
             self._chip_group.addButton(chip)
-        self._rule_bar = holding(
+        self._rule_bar = widget_of(
             column(row(self.rule_title, tool_button(actions.clear)), row(*chips[:3]), chips[3])
         )
 

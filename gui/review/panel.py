@@ -22,7 +22,7 @@ from ..state.app_state import AppState
 from ..state.controller import Controller
 from ..state.editor import Editor
 from ..state.worker import Worker
-from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, holding, push_button, row, text_label
+from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, push_button, row, text_label, widget_of
 from .queue_chooser import QueueChooser
 
 _CONTEXT_S = 0.6
@@ -71,7 +71,7 @@ class ReviewPanel(Panel):
         other_buttons = [
             push_button(action, key=True) for action in (actions.replay, actions.skip, actions.undo)
         ]
-        self._answer_buttons = holding(column(row(*verdict_buttons), row(*other_buttons)))
+        self._answer_buttons = widget_of(column(row(*verdict_buttons), row(*other_buttons)))
         self._lay_out()
         self._connect()
         self._advance()
@@ -167,7 +167,7 @@ class ReviewPanel(Panel):
     def _answer(self, verdict: Verdict) -> None:
         if item := self.current:
             self._saving[item] = verdict
-            self._editor.change(
+            self._editor.edit_project(
                 give_verdict,
                 item.recording,
                 item.label,
@@ -252,9 +252,9 @@ class ReviewPanel(Panel):
         if item.scope is Scope.RECORDING:  # It may be hours long, so start with its likeliest clip.
             start_s, end_s = state.clip_around(state.fragment.box.middle_s if state.fragment else 0)
             box = Box(start_s, end_s, low_hz=0, high_hz=0)
-        state.closer_look.emit(box)
-        if state.path:
-            self._player.play([Fragment(state.path, box)], context=single_sound, least_context_s=_CONTEXT_S)
+        state.zoom_wanted.emit(box)
+        if state.track:
+            self._player.play([Fragment(state.track, box)], context=single_sound, least_context_s=_CONTEXT_S)
 
     def _enable_actions(self) -> None:
         """Enable the review's keys. A verdict is taken only on the recording that is in view."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from ...engine.workflows.review import QueueOrder
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
-from ..widgets.building_blocks import choice, column, push_button, row
+from ..widgets.building_blocks import column, drop_down, push_button, row
 
 
 class QueueChoice(NamedTuple):
@@ -27,11 +27,11 @@ class QueueChooser(QWidget):
         super().__init__()
         self._state = state
         self._labels: tuple[str, ...] = ()
-        self.subject = choice("What to review", {}, None)
+        self.subject = drop_down("What to review", {}, None)
         self.subject.setMaxVisibleItems(20)
         self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.rule = choice("Which of its rules", {}, None)
-        self.order = choice("Order", {str(order): order.name for order in QueueOrder}, None)
+        self.rule = drop_down("Which of its rules", {}, None)
+        self.order = drop_down("Order", {str(order): order.name for order in QueueOrder}, None)
         self.start_button = push_button(actions.review, "primary")
         self.setLayout(column(self.subject, row(self.rule, self.order, self.start_button)))
         state.snapshot_changed.connect(self._list_labels)

@@ -11,7 +11,7 @@ from ...engine.workflows.editing import pin_rule, set_conditions, switch_rule
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
 from ..state.editor import Editor
-from ..widgets.building_blocks import GAP, STRETCH, choice, column, holding, row, text_label, tool_button
+from ..widgets.building_blocks import GAP, STRETCH, column, drop_down, row, text_label, tool_button, widget_of
 from ..widgets.name_fields import ConceptChooser
 from ..widgets.theme import icon
 
@@ -37,7 +37,7 @@ class ConditionRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.concept, self.then = ConceptChooser(), ConceptChooser()
-        self.kind = choice("What the rule asks of the concept", _KINDS, None)
+        self.kind = drop_down("What the rule asks of the concept", _KINDS, None)
         self.count = QSpinBox(minimum=2, maximum=99, suffix=" times")
         self.pause = QDoubleSpinBox(minimum=0.01, maximum=60, singleStep=0.1, prefix="within ", suffix=" s")
         for field in (self.count, self.pause):
@@ -45,7 +45,7 @@ class ConditionRow(QWidget):
         self.remove = QToolButton()
         self.remove.setIcon(icon("close"))
         self.remove.setToolTip("Remove this condition")
-        self._order_fields = holding(row(self.then, self.pause))
+        self._order_fields = widget_of(row(self.then, self.pause))
         self.setLayout(column(row(self.concept, self.kind, self.count, self.remove), self._order_fields))
         for signal in (
             self.concept.activated,
@@ -92,7 +92,7 @@ class RuleEditor(QWidget):
         self._scroll = QScrollArea(widgetResizable=True)  # An unpruned rule can have a dozen conditions.
         self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(holding(self._rows_layout))
+        self._scroll.setWidget(widget_of(self._rows_layout))
         self.title = text_label(role="heading")
         self.enabled, self.pinned = QCheckBox("On"), QCheckBox("Pinned")
         self.pinned.setToolTip("Learning again leaves a pinned rule, and its concepts, exactly as they are.")
@@ -112,8 +112,8 @@ class RuleEditor(QWidget):
         state.snapshot_changed.connect(self._show)
         state.editable_changed.connect(self.setEnabled)
         state.selection_changed.connect(self._follow_selection)
-        self.enabled.clicked.connect(lambda on: editor.correct(switch_rule, state.selection.rule, on))
-        self.pinned.clicked.connect(lambda on: editor.correct(pin_rule, state.selection.rule, on))
+        self.enabled.clicked.connect(lambda on: editor.edit_model(switch_rule, state.selection.rule, on))
+        self.pinned.clicked.connect(lambda on: editor.edit_model(pin_rule, state.selection.rule, on))
         self.require.activated.connect(lambda: self._save(add=Condition(self.require.currentData())))
         self.forbid.activated.connect(
             lambda: self._save(add=Condition(self.forbid.currentData(), present=False))
@@ -161,4 +161,4 @@ class RuleEditor(QWidget):
             conditions = [each.condition for each in self.rows[: len(rule.conditions)] if each is not without]
             if add:
                 conditions.append(add)
-            self._editor.correct(set_conditions, rule.id, conditions)
+            self._editor.edit_model(set_conditions, rule.id, conditions)

@@ -14,7 +14,7 @@ class ThresholdControl(ThresholdSlider):
             "Find more", "Be surer", "The match that this label's rules demand. They were learnt at 0.50."
         )
         self._state = state
-        self.moved.connect(lambda label, value: editor.correct(set_threshold, label, value))
+        self.moved.connect(lambda label, value: editor.edit_model(set_threshold, label, value))
         state.snapshot_changed.connect(self._follow_selection)
         state.selection_changed.connect(self._follow_selection)
 

@@ -28,7 +28,7 @@ from ..charts.saving import save_chart
 from ..state.app_state import AppState
 from ..state.loader import Loader
 from ..state.preferences import Preferences
-from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, choice, column, list_table, row
+from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, column, drop_down, list_table, row
 from .activity_model import ActivityModel
 from .detection_filters import gap_box, offer, offer_runs, score_box
 
@@ -84,13 +84,13 @@ class ActivityWindow(QWidget):
         self._connect(preferences)
 
     def _make_widgets(self) -> None:
-        self.run = choice("Import or scan", {}, None)
-        self.site = choice("Site", {}, None)
-        self.label = choice("Label", {}, None)
+        self.run = drop_down("Import or scan", {}, None)
+        self.site = drop_down("Site", {}, None)
+        self.label = drop_down("Label", {}, None)
         self.score, self.gap = score_box(), gap_box()
-        self.by = choice("The table's rows", {"By date": "day", "By hour of the day": "hour"}, None)
+        self.by = drop_down("The table's rows", {"By date": "day", "By hour of the day": "hour"}, None)
         presences = {presence.words.capitalize(): int(presence) for presence in Presence}
-        self.finding = choice("Status", {"Any status": None, **presences}, None)
+        self.finding = drop_down("Status", {"Any status": None, **presences}, None)
         self.canvas = ChartCanvas()
         self.model = ActivityModel(self)
         self.table = list_table()

@@ -75,7 +75,7 @@ class DetectionsModel(QAbstractTableModel):
         detection = self.listing.order[row]
         recording = self._snapshot.recordings[int(found.rows["recording"][detection])]
         box = found.box(detection)
-        provenance = found.reason(detection)
+        provenance = found.provenance(detection)
         score = found.rows["score"][detection]
         start = recording.details.origin.start(self._snapshot.zone)
         return (

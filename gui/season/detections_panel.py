@@ -25,7 +25,16 @@ from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.editor import Editor
 from ..state.loader import Loader
-from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, choice, column, list_table, row, tool_button
+from ..widgets.building_blocks import (
+    MARGIN,
+    ElidedLabel,
+    Panel,
+    column,
+    drop_down,
+    list_table,
+    row,
+    tool_button,
+)
 from .detection_filters import gap_box, offer, offer_runs, score_box
 from .detections_model import HITS_COLUMN, DetectionsModel
 
@@ -61,11 +70,11 @@ class DetectionsPanel(Panel):
         self._connect()
 
     def _make_widgets(self) -> None:
-        self.run = choice("Which import or scan", {}, None)
-        self.label = choice("Label", {}, None)
+        self.run = drop_down("Which import or scan", {}, None)
+        self.label = drop_down("Label", {}, None)
         statuses = {name.capitalize(): status for status, name in enumerate(STATUS_NAMES)}
-        self.status = choice("Status", {"Any status": None, **statuses}, None)
-        self.sorting = choice("Order", {str(order): order.name for order in DetectionOrder}, None)
+        self.status = drop_down("Status", {"Any status": None, **statuses}, None)
+        self.sorting = drop_down("Order", {str(order): order.name for order in DetectionOrder}, None)
         for box in (self.run, self.label, self.sorting):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(6)
@@ -154,7 +163,7 @@ class DetectionsPanel(Panel):
             gap_s=self.gap.value(),
             sorting=DetectionOrder[self.sorting.currentData()],
         )
-        self._state.detection_choice = chosen
+        self._state.detection_filter = chosen
         self.table.setColumnHidden(HITS_COLUMN, not chosen.gap_s)
         self.loader.drop_waiting()
         snapshot = self._state.snapshot
@@ -233,4 +242,4 @@ class DetectionsPanel(Panel):
     def _discard(self) -> None:
         runs = self._detections.runs if self._detections else ()
         chosen = next(run for run in runs if self.run.currentData() in (None, run.id))
-        self._editor.change(discard_run, chosen)
+        self._editor.edit_project(discard_run, chosen)

@@ -23,7 +23,7 @@ from ...engine.workflows.season import ScanSummary, scan
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.worker import Worker
-from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, holding, push_button, row, text_label
+from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, push_button, row, text_label, widget_of
 from ..widgets.file_chooser import choose_file, choose_folder, typed_path
 from ..widgets.messages import show_error
 from ..widgets.task_bar import show_progress
@@ -68,7 +68,7 @@ class ScanPanel(Panel):
         ):
             field.setAccessibleName(title)
             form.addRow(title, line)
-        self.form = holding(form)
+        self.form = widget_of(form)
 
     def _make_widgets(self) -> None:
         self.about = text_label(role="quiet", wrap=True)

@@ -45,13 +45,13 @@ class EditCommands(QObject):
             (actions.name_concept, self._name_concept),
             (actions.merge_concept, self._merge_concept),
             (actions.split_concept, self._split_concept),
-            (actions.noise, lambda on: editor.correct(mark_noise, state.selection.concept, on)),
+            (actions.noise, lambda on: editor.edit_model(mark_noise, state.selection.concept, on)),
             (
                 actions.pin_concept,
-                lambda on: editor.correct(pin_concept, state.selection.concept, on),
+                lambda on: editor.edit_model(pin_concept, state.selection.concept, on),
             ),
             (actions.new_rule, self._new_rule),
-            (actions.delete_rule, lambda: editor.correct(delete_rule, state.selection.rule)),
+            (actions.delete_rule, lambda: editor.edit_model(delete_rule, state.selection.rule)),
         ):
             action.triggered.connect(slot)
 
@@ -71,7 +71,7 @@ class EditCommands(QObject):
             name, note = QLineEdit(concept.name), QLineEdit(concept.note)
 
             def save() -> None:
-                self._editor.correct(name_concept, concept.id, name.text(), note.text())
+                self._editor.edit_model(name_concept, concept.id, name.text(), note.text())
 
             advice = "Both follow these sounds when you learn again."
             FormDialog(
@@ -88,7 +88,7 @@ class EditCommands(QObject):
             other.show_concepts(findings.model, nearest_concept(findings, concept.id))
 
             def save() -> None:
-                self._editor.correct(merge_concepts, concept.id, other.currentData())
+                self._editor.edit_model(merge_concepts, concept.id, other.currentData())
 
             advice = (
                 f"{concept.id} takes its sounds, and its place in every rule. The most alike is suggested."
@@ -106,7 +106,7 @@ class EditCommands(QObject):
             assert self._state.model
             self._state.select(concept=list(self._state.model.concepts)[-1])
 
-        self._editor.correct(split_concept, self._state.selection.concept, then=select_new)
+        self._editor.edit_model(split_concept, self._state.selection.concept, then=select_new)
 
     def _new_rule(self) -> None:
         model, concept = self._state.model, self._state.concept
@@ -125,7 +125,9 @@ class EditCommands(QObject):
             self._state.panel_wanted.emit("Rules")
 
         def save() -> None:
-            self._editor.correct(add_rule, label.text(), [Condition(chooser.currentData())], then=select_new)
+            self._editor.edit_model(
+                add_rule, label.text(), [Condition(chooser.currentData())], then=select_new
+            )
 
         advice = "The label is reported wherever the concept is present. You can add conditions next."
         dialog = FormDialog(

@@ -6,7 +6,7 @@ from ...engine.runtime.phrases import counted
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.worker import Worker
-from ..widgets.building_blocks import ElidedLabel, holding, row, text_label
+from ..widgets.building_blocks import ElidedLabel, row, text_label, widget_of
 from ..widgets.messages import show_warnings
 from ..widgets.task_bar import TaskBar
 from ..widgets.theme import icon
@@ -29,7 +29,7 @@ class StatusBar(QStatusBar):
 
         content = row(self.message, self.task, self.warnings_button, self.synthetic)
         content.setContentsMargins(6, 0, 4, 0)
-        self.addPermanentWidget(holding(content), 1)
+        self.addPermanentWidget(widget_of(content), 1)
         self.setFixedHeight(self.fontMetrics().height() + 20)
         for widget in (self.warnings_button, self.synthetic):
             widget.hide()

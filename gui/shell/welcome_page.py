@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QListWidget, QListWidgetItem, QPu
 
 from ..state.actions import Actions
 from ..state.preferences import Preferences
-from ..widgets.building_blocks import GAP, MARGIN, STRETCH, column, holding, push_button, row, text_label
+from ..widgets.building_blocks import GAP, MARGIN, STRETCH, column, push_button, row, text_label, widget_of
 from ..widgets.theme import icon
 
 _FOLDER_ROLE = Qt.ItemDataRole.UserRole
@@ -62,11 +62,11 @@ class WelcomePage(QWidget):
         tagline = text_label("Rules for bird sounds that you can read, see and hear.", "quiet")
         heading = row(logo, column(text_label("Earmark", "title"), tagline), STRETCH)
         heading.setSpacing(3 * GAP)
-        body = row(holding(buttons), holding(column(text_label("Recent", "heading"), self.recent)))
+        body = row(widget_of(buttons), widget_of(column(text_label("Recent", "heading"), self.recent)))
         body.setSpacing(5 * MARGIN)
         for side in range(2):
             body.setStretch(side, 1)
-        card = holding(column(heading, text_label(), body))
+        card = widget_of(column(heading, text_label(), body))
         card.setFixedWidth(720)
         self.setLayout(column(STRETCH, row(STRETCH, card, STRETCH), STRETCH))
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QTabWidget, QWidget
 
-from ..widgets.building_blocks import holding, row, text_label
+from ..widgets.building_blocks import row, text_label, widget_of
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
@@ -44,7 +44,7 @@ class Workspace(QMainWindow):
             dock.setWidget(panel)
             features = QDockWidget.DockWidgetFeature
             dock.setFeatures(features.DockWidgetMovable | features.DockWidgetClosable)
-            dock.setTitleBarWidget(holding(row(text_label(title, "panel"))))
+            dock.setTitleBarWidget(widget_of(row(text_label(title, "panel"))))
             dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{number}" if number < 10 else ""))
             dock.visibilityChanged.connect(self._update_titles)
             dock.visibilityChanged.connect(lambda visible, dock=dock: self._release_focus(dock, visible))

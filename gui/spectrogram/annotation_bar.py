@@ -44,7 +44,9 @@ class AnnotationBar(QWidget):
         actions.delete_box.triggered.connect(self._delete)
         self.tool.drawn.connect(self._add_box)
         self.tool.moved.connect(
-            lambda annotation_id, box: editor.change(move_box, state.selection.recording, annotation_id, box)
+            lambda annotation_id, box: editor.edit_project(
+                move_box, state.selection.recording, annotation_id, box
+            )
         )
         self.label.chosen.connect(self._apply_label)
         self.note.returnPressed.connect(self._apply_label)
@@ -81,7 +83,7 @@ class AnnotationBar(QWidget):
                 if not self.label.text():
                     self._start_typing()
 
-        self._editor.change(add_box, recording_id, box, self.label.text(), then=select)
+        self._editor.edit_project(add_box, recording_id, box, self.label.text(), then=select)
 
     def _apply_label(self) -> None:
         """Label the selected annotation, or give a yes for the label to the selected sound or detection."""
@@ -90,9 +92,9 @@ class AnnotationBar(QWidget):
         recording_id, fragment = state.selection.recording, state.fragment
         self.note.setModified(False)
         if state.annotation:
-            self._editor.change(label_box, recording_id, state.annotation.id, text, self.note.text())
+            self._editor.edit_project(label_box, recording_id, state.annotation.id, text, self.note.text())
         elif fragment and text.strip():
-            self._editor.change(
+            self._editor.edit_project(
                 give_verdict,
                 recording_id,
                 text,
@@ -108,9 +110,11 @@ class AnnotationBar(QWidget):
         recording_id, annotation = self._shown
         if self.note.isModified() and annotation and self._state.snapshot:
             self.note.setModified(False)
-            self._editor.change(label_box, recording_id, annotation.id, annotation.label, self.note.text())
+            self._editor.edit_project(
+                label_box, recording_id, annotation.id, annotation.label, self.note.text()
+            )
 
     def _delete(self) -> None:
         if chosen := self._state.annotation:
-            self._editor.change(delete_annotation, self._state.selection.recording, chosen.id)
+            self._editor.edit_project(delete_annotation, self._state.selection.recording, chosen.id)
             self._state.select(annotation=None)

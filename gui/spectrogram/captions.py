@@ -83,7 +83,7 @@ def _annotation_caption(annotation: Annotation) -> str:
 def _detection_caption(snapshot: Snapshot, row: int) -> str:
     found = snapshot.detections.found
     box = found.box(row)
-    provenance = found.reason(row)
+    provenance = found.provenance(row)
     if provenance.rule:
         found_by = f"rule {provenance.rule}, on concept {provenance.concept}"
     else:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from ...engine.media.spectrograms.colour_maps import COLOUR_MAPS
 from ..state.preferences import Preferences
-from ..widgets.building_blocks import choice, row, text_label
+from ..widgets.building_blocks import drop_down, row, text_label
 
 
 class DisplayControls(QWidget):
@@ -18,10 +18,10 @@ class DisplayControls(QWidget):
         super().__init__()
         sizes = {f"FFT {2**power}": 2**power for power in range(7, 13)}
         maps = {"Auto colours": "", **{name: name for name in COLOUR_MAPS}}
-        self.fft_size = choice(
+        self.fft_size = drop_down(
             "FFT size: larger sharpens pitch and blurs time", sizes, preferences.get("fft_size", 512)
         )
-        self.colour_map = choice("Colour map", maps, preferences.get("colour_map", ""))
+        self.colour_map = drop_down("Colour map", maps, preferences.get("colour_map", ""))
         self.contrast = QSlider(Qt.Orientation.Horizontal)
         self.contrast.setMaximum(70)
         self.contrast.setAccessibleName("Contrast")

@@ -23,10 +23,10 @@ from ..widgets.building_blocks import (
     ElidedLabel,
     Panel,
     column,
-    holding,
     row,
     text_label,
     tool_button,
+    widget_of,
 )
 from .annotation_bar import AnnotationBar
 from .captions import no_picture_caption, recording_caption, view_caption
@@ -68,7 +68,7 @@ class SpectrogramPanel(Panel):
         self.preview = Preview(state, self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
         self.overview = Overview(self.plot.time_axis)
-        self._overview_row = holding(
+        self._overview_row = widget_of(
             row(tool_button(actions.earlier), self.overview, tool_button(actions.later))
         )
         self.display = DisplayControls(preferences)
@@ -101,7 +101,7 @@ class SpectrogramPanel(Panel):
         state, player = self._state, self._player
         state.snapshot_changed.connect(self._show_snapshot)
         state.selection_changed.connect(self._show_selection)
-        state.closer_look.connect(self._look_closer)
+        state.zoom_wanted.connect(self._look_closer)
         for signal in (state.preview_changed, self.preview.ready):
             signal.connect(self._show_view)
         self._preferences.changed.connect(self._apply_look)
@@ -163,7 +163,7 @@ class SpectrogramPanel(Panel):
     def _show_selection(self, before: Selection | None) -> None:
         """Show the selected recording and box. With no selection ``before``, all counts as changed."""
         state, now, recording = self._state, self._state.selection, self._state.recording
-        if recording is None or state.path is None:
+        if recording is None or state.track is None:
             self._loaded = None
             self.plot.tiles.set_audio(None)
             self.show_hint(no_picture_caption(state))
@@ -176,7 +176,7 @@ class SpectrogramPanel(Panel):
         new_evidence = before is None or (before.recording, before.rule) != (now.recording, now.rule)
         if new_evidence or (before and before.explained != now.explained):
             self._boxes_by_clip.clear()
-        audio = ShownAudio(state.path, recording.info.sample_rate, recording.info.seconds)
+        audio = ShownAudio(state.track, recording.info.sample_rate, recording.info.seconds)
         if audio != self._loaded:
             self._load(audio, reset_band=before is None)
         if state.fragment:
@@ -226,7 +226,7 @@ class SpectrogramPanel(Panel):
     def _fit(self, time_s: float, *, band: bool) -> None:
         """Show the clip that holds a moment and, with ``band``, the frequencies that are analysed."""
         self.plot.show_span(*self._state.clip_around(time_s))
-        if band and self._state.path and (recording := self._state.recording):
+        if band and self._state.track and (recording := self._state.recording):
             method = self._state.model.method if self._state.model else self._state.method
             top_hz = method.extractor().high_hz
             nyquist_hz = recording.info.sample_rate / 2
@@ -235,7 +235,7 @@ class SpectrogramPanel(Panel):
     def _show_view(self) -> None:
         """Bring all that depends on the span in view up to date."""
         state = self._state
-        if state.path is None:
+        if state.track is None:
             return
         start_s, end_s = self.plot.span_s
         fragment = state.fragment
@@ -301,7 +301,7 @@ class SpectrogramPanel(Panel):
         )
 
     def _step_box(self, step: int) -> None:
-        if not self._state.path:
+        if not self._state.track:
             return
         if shown := stepped(self.plot.boxes.boxes, self._state.selection.instance, step):
             self._select(shown)
@@ -313,9 +313,9 @@ class SpectrogramPanel(Panel):
             self._play_span(*self._state.clip_around(sum(self.plot.span_s) / 2))
 
     def _play_span(self, start_s: float, end_s: float) -> None:
-        if self._state.path:
+        if self._state.track:
             span = Box(start_s, end_s, low_hz=0, high_hz=0)
-            self._player.play([Fragment(self._state.path, span)], context=False)
+            self._player.play([Fragment(self._state.track, span)], context=False)
 
     def _play_box(self, *, band_only: bool) -> None:
         if self._state.fragment:
@@ -323,5 +323,5 @@ class SpectrogramPanel(Panel):
 
     def _move_playhead(self, index: int, time_s: float) -> None:
         fragments = self._player.fragments
-        self.plot.playhead.setVisible(index < len(fragments) and fragments[index].path == self._state.path)
+        self.plot.playhead.setVisible(index < len(fragments) and fragments[index].path == self._state.track)
         self.plot.playhead.setValue(time_s)

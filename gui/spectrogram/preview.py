@@ -23,7 +23,7 @@ class Preview(Loader):
     def boxes(self, start_s: float, end_s: float) -> list[ShownBox] | None:
         """Return the boxes in the clips that a span touches, or None until all have been found."""
         method = self._state.preview
-        recording, path = self._state.recording, self._state.path
+        recording, path = self._state.recording, self._state.track
         if not (method and recording and path):
             return []
         extractor = method.extractor()

@@ -132,12 +132,12 @@ class Actions:
         concept, model = state.concept, state.model
         opened = snapshot is not None
         analysed = state.findings is not None and not busy
-        readable = state.path is not None
+        readable = state.track is not None
         audio = state.findings is not None and state.audible
         has_labels = bool(model and model.labels)
         # Whether the selected sound matches the selected concept, or None unless both are selected.
         member: bool | None = None
-        number = state.number
+        number = state.instance_number
         if state.findings and concept and number is not None:
             member = bool(fires(state.findings.matches[concept.id][number]))
         self.noise.setChecked(bool(concept and concept.noise))

@@ -60,7 +60,7 @@ class AppState(QObject):
     editable_changed = Signal(bool)
     clip_changed = Signal()
     preview_changed = Signal()
-    closer_look = Signal(Box)
+    zoom_wanted = Signal(Box)
     """Asks the spectrogram to show just this box, with its surroundings."""
     review_wanted = Signal(list)
     """Asks the Review panel to go through this queue of detections."""
@@ -81,7 +81,7 @@ class AppState(QObject):
         """The start and end of the clip in the middle of the view."""
         self.preview: Method | None = None
         """Settings whose boxes are shown in place of the model's."""
-        self.detection_choice = DetectionFilter()
+        self.detection_filter = DetectionFilter()
         """Which detections are listed."""
 
     def show(self, snapshot: Snapshot | None, selection: Selection | None = None) -> None:
@@ -121,7 +121,7 @@ class AppState(QObject):
         assert self.snapshot
         recording = int(self.snapshot.detections.found.rows["recording"][row])
         self.select(label=None, recording=recording, instance=None, detection=row)
-        self.closer_look.emit(around)
+        self.zoom_wanted.emit(around)
 
     def set_editable(self, editable: bool) -> None:
         """Allow or forbid edits, and tell the panels if that is a change."""
@@ -215,7 +215,7 @@ class AppState(QObject):
         return self.findings.store.bags_of(self.selection.recording) if self.findings else None
 
     @property
-    def number(self) -> int | None:
+    def instance_number(self) -> int | None:
         """The selected instance's number in the store."""
         recording, instance = self.selection.recording, self.selection.instance
         if self.findings is None or recording is None or instance is None:
@@ -223,7 +223,7 @@ class AppState(QObject):
         return self.findings.store.number(recording, instance)
 
     @property
-    def path(self) -> Track | None:
+    def track(self) -> Track | None:
         """The selected recording's audio track, if it has one that can be read."""
         snapshot, recording = self.snapshot, self.recording
         if not snapshot or not recording:
@@ -235,7 +235,7 @@ class AppState(QObject):
     @property
     def fragment(self) -> Fragment | None:
         """The audio in the selected box, be that an annotation, a detection or an instance."""
-        bags, path, instance = self.bags, self.path, self.selection.instance
+        bags, path, instance = self.bags, self.track, self.selection.instance
         if path and self.annotation:
             return Fragment(path, self.annotation.box)
         if path and self.snapshot and self.selection.detection is not None:

@@ -28,11 +28,13 @@ class Editor(QObject):
         self._controller = controller
         self._worker = worker
 
-    def change(self, workflow: Callable[..., Any], *arguments: Any, then: Then | None = None) -> None:
+    def edit_project(self, workflow: Callable[..., Any], *arguments: Any, then: Then | None = None) -> None:
         """Queue an edit of the project, made by calling ``workflow(project, *arguments)``."""
         self.submit(lambda project, _: workflow(project, *arguments), then)
 
-    def correct(self, workflow: Callable[..., Analysis], *arguments: Any, then: Then | None = None) -> None:
+    def edit_model(
+        self, workflow: Callable[..., Analysis], *arguments: Any, then: Then | None = None
+    ) -> None:
         """Queue an edit of the model, made by ``workflow(project, analysis, *arguments, progress)``."""
         self.submit(
             lambda project, progress: workflow(project, self._controller.analysis, *arguments, progress), then
@@ -44,7 +46,7 @@ class Editor(QObject):
         def undo(project: ProjectFolder) -> str | None:
             return project.undo() if self._controller.snapshot.undoable else None
 
-        self.change(undo, then=lambda summary: self._announce("Undone", summary))
+        self.edit_project(undo, then=lambda summary: self._announce("Undone", summary))
 
     def redo(self) -> None:
         """Redo the edit that was last undone, if there is one by the time that this has its turn."""
@@ -52,7 +54,7 @@ class Editor(QObject):
         def redo(project: ProjectFolder) -> str | None:
             return project.redo() if self._controller.snapshot.redoable else None
 
-        self.change(redo, then=lambda summary: self._announce("Redone", summary))
+        self.edit_project(redo, then=lambda summary: self._announce("Redone", summary))
 
     def submit(self, edit: Callable[[ProjectFolder, Progress], Any], then: Then | None = None) -> None:
         """Queue ``edit(project, progress)``. If it returns an `Analysis`, that becomes the current one."""

@@ -95,7 +95,7 @@ def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], margin:
             layout.addWidget(part, 1 if stretches else 0)
 
 
-def holding(layout: QLayout) -> QWidget:
+def widget_of(layout: QLayout) -> QWidget:
     """Return a plain widget that holds a layout."""
     widget = QWidget()
     widget.setLayout(layout)
@@ -129,7 +129,7 @@ def push_button(action: QAction, role: str = "", *, key: bool = False) -> QPushB
     return button
 
 
-def choice(name: str, options: Mapping[str, object], current: object) -> QComboBox:
+def drop_down(name: str, options: Mapping[str, object], current: object) -> QComboBox:
     """Return a drop-down list of ``options`` (text to value), set to ``current`` or else to the first.
 
     ``name`` is its tool tip, and its name for screen readers.
@@ -211,8 +211,8 @@ class Panel(QStackedWidget):
         if next_step:
             self.hint_button = push_button(next_step, "primary")
             empty.insertLayout(2, row(STRETCH, self.hint_button, STRETCH))
-        self.addWidget(holding(empty))
-        self.addWidget(holding(content))
+        self.addWidget(widget_of(empty))
+        self.addWidget(widget_of(content))
 
     def show_hint(self, text: str, *, button: bool = True) -> None:
         """Show a hint in place of the content, with or without the button for the next step."""

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.parameters.setting import ChoiceSetting, NumberSetting, Setting, SwitchSetting, Value
-from .building_blocks import STRETCH, choice, column, row, text_label
+from .building_blocks import STRETCH, column, drop_down, row, text_label
 from .file_chooser import choose_file
 
 Field = QDoubleSpinBox | QCheckBox | QComboBox | QLineEdit
@@ -35,7 +35,7 @@ def make_field(setting: Setting, value: Value, parent: QWidget) -> tuple[Field, 
         if isinstance(setting, NumberSetting):
             field = number_field(setting, value)
         elif isinstance(setting, ChoiceSetting):
-            field = choice(setting.title, {option: option for option in setting.options}, value)
+            field = drop_down(setting.title, {option: option for option in setting.options}, value)
         else:
             field = QCheckBox("On")
             field.setChecked(bool(value))

@@ -37,12 +37,15 @@ def test_fragments_are_dropped_and_added_and_a_moved_threshold_is_heard(user, wi
     assert gallery.fragments.sounds.numbers.tolist() == typical[::-1]
     user.click_row(gallery, gallery.model().index(0))
     user.key(Key.Key_X)
-    assert gallery.fragments.sounds.numbers.tolist() == typical[-2::-1] and window.state.number == typical[-2]
+    assert (
+        gallery.fragments.sounds.numbers.tolist() == typical[-2::-1]
+        and window.state.instance_number == typical[-2]
+    )
     assert "0 gained, 1 lost" in window.rules.effect.words.text()
 
     user.choose(panel.view, "Just outside")
     user.click_row(gallery, gallery.model().index(0))
-    outsider = window.state.number
+    outsider = window.state.instance_number
     user.key(Key.Key_A)
     user.choose(panel.view, "Came in (1)")
     assert gallery.fragments.sounds.numbers.tolist() == [outsider]

@@ -38,7 +38,7 @@ def assert_highlights_are_the_evidence(user, rule):
     """Against the saved model and the audio itself, not against anything that the window holds."""
     state = user.window.state
     model = current_model(state.snapshot.project)
-    bags, _ = model.method.extractor().extract(state.path, Log())
+    bags, _ = model.method.extractor().extract(state.track, Log())
     (evidence,) = model.classifier.explain(bags.bag(0), [rule.label])
     (own,) = (part for part in evidence.rules if part.rule == rule)
     for role, present in ((EvidenceRole.REQUIRED, True), (EvidenceRole.FORBIDDEN, False)):

@@ -84,7 +84,7 @@ def test_bags_are_a_map_that_shows_rules_and_what_the_operator_removed(user, tmp
     )
     number = int(panel.map.plane.points[:, 1].argmax())
     click_at(user, panel.plot, *panel.map.plane.points[number])
-    assert window.state.number == number
+    assert window.state.instance_number == number
     assert panel.plot.frame.getAxis("left").autoSIPrefixScale == 1
 
     user.key(Qt.Key.Key_Comma, CONTROL)
@@ -104,7 +104,8 @@ def test_bags_are_a_map_that_shows_rules_and_what_the_operator_removed(user, tmp
     click_chart(user, charts.canvas, 0, 5, 0)
     user.click_row(charts.details.lines, charts.details.lines.model().index(0))
     assert (
-        window.state.snapshot.removed[window.state.number] and "operator removed it" in panel.caption.text()
+        window.state.snapshot.removed[window.state.instance_number]
+        and "operator removed it" in panel.caption.text()
     )
 
 

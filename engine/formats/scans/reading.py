@@ -21,7 +21,7 @@ from ...runtime import limits
 from ...runtime.progress import Progress
 from ..tables.csv_out import unescape_formula
 from ..tables.text import read_bytes
-from .writing import ABOUT, COLUMNS, DETECTIONS, FILES, FORMAT, VERSION, ScanInfo, table_digest
+from .writing import COLUMNS, DETECTIONS, FILES, FORMAT, SCAN_JSON, VERSION, ScanInfo, table_digest
 
 _REWRITE = "scan again into the same folder, which writes the tables afresh and redoes nothing"
 _FAULTS = (ValueError, TypeError, KeyError, RecursionError, csv.Error)
@@ -45,8 +45,8 @@ def scan_folder_of(path: Path) -> Path | None:
 
     A detections.csv that has been edited is a table like any other.
     """
-    folder = path.parent if path.name in (ABOUT, DETECTIONS) else path
-    if not (folder / ABOUT).is_file():
+    folder = path.parent if path.name in (SCAN_JSON, DETECTIONS) else path
+    if not (folder / SCAN_JSON).is_file():
         return None
     if path.name != DETECTIONS:
         return folder
@@ -77,7 +77,7 @@ def read_scan(folder: Path, progress: Progress) -> Scan:
 
 def _read_about(folder: Path) -> tuple[ScanInfo, dict[str, str]]:
     """Return what scan.json says, and the digests of the two tables that are imported."""
-    path = folder / ABOUT
+    path = folder / SCAN_JSON
     try:
         facts = json.loads(read_bytes(path, limits.MARKUP_BYTES, "a scan's description"))
         if facts["format"] != FORMAT:

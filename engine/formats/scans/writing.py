@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # It brings in every method, which reading a scan can do with
     from ...model import Model
 
 FORMAT, VERSION = "earmark-scan", 1
-ABOUT, FILES, SCORES, DETECTIONS = "scan.json", "files.csv", "scores.csv", "detections.csv"
+SCAN_JSON, FILES, SCORES, DETECTIONS = "scan.json", "files.csv", "scores.csv", "detections.csv"
 WORK_FOLDER = ".progress"
 COLUMNS = {
     FILES: ("file", "status", "seconds", "message", "start_time", "recorder", "sample_rate", "fingerprint"),
@@ -121,7 +121,7 @@ def writing_scan(out: Path, model: "Model", info: ScanInfo) -> Iterator[ScanTabl
         # The format has a digest for every table, though importing reads neither scores.csv nor its digest.
         "tables": {name: table_digest(work / name) for name in COLUMNS},
     }
-    write_file(work / ABOUT, json.dumps(facts, indent=1).encode())
+    write_file(work / SCAN_JSON, json.dumps(facts, indent=1).encode())
     _put_in_place(work, out)
 
 
@@ -134,9 +134,9 @@ def table_digest(path: Path) -> str:
 def _put_in_place(work: Path, out: Path) -> None:
     """Replace the old tables. scan.json goes first and comes last, so a folder with one is whole."""
     try:
-        for name in (ABOUT, *COLUMNS):
+        for name in (SCAN_JSON, *COLUMNS):
             (out / name).unlink(missing_ok=True)
-        for name in (*COLUMNS, ABOUT):
+        for name in (*COLUMNS, SCAN_JSON):
             (work / name).replace(out / name)
     except OSError as error:
         cause = f"cannot be replaced: {os_cause(error)}; close it if it is open, and scan again"

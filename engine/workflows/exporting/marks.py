@@ -163,7 +163,7 @@ def _detection_marks(
         marks = []
         for row, status in zip(detections.rows[span].tolist(), statuses[span].tolist(), strict=True):
             _, label_number, provenance_number, start_s, end_s, low_hz, high_hz, score = row
-            provenance = detections.reasons[provenance_number]
+            provenance = detections.provenances[provenance_number]
             marks.append(
                 Mark(
                     row=0,

@@ -129,7 +129,7 @@ def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Ite
                 conditions = (
                     condition
                     for account in why(analysis.findings, recording.id, clip, label)
-                    for condition in account.reasons
+                    for condition in account.conditions
                 )
                 instance = next(
                     (condition.instance for condition in conditions if condition.instance is not None), -1

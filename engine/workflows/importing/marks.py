@@ -185,7 +185,9 @@ def _new_rows(found: Detections, known: Detections) -> np.ndarray:
     def keys(part: Detections) -> np.ndarray:
         rows = part.rows
         label = np.array([numbers[label] for label in part.labels], float)[rows["label"]]
-        provenance = np.array([numbers[provenance[:3]] for provenance in part.reasons], float)[rows["reason"]]
+        provenance = np.array([numbers[provenance[:3]] for provenance in part.provenances], float)[
+            rows["reason"]
+        ]
         place = (rows[name].round(7).round(decimals) for name, decimals in _COMPARED_DECIMALS.items())
         return np.column_stack([rows["recording"], label, provenance, *place])
 

@@ -28,7 +28,7 @@ class RuleAccount:
     rule: Rule
     fired: bool
     score: float
-    reasons: tuple[ConditionAccount, ...]
+    conditions: tuple[ConditionAccount, ...]
 
 
 def why(findings: Findings, recording_id: int, clip: int, label: str) -> list[RuleAccount]:

@@ -122,7 +122,7 @@ def queue_of(found: Detections, rows: Sequence[int]) -> list[ReviewItem]:
     """Return a review queue of the detections in some rows, with each sound asked about once per label."""
     items: dict[tuple[object, ...], ReviewItem] = {}
     for at in rows[:LONGEST_QUEUE]:
-        row, box, provenance = found.rows[at], found.box(at), found.reason(at)
+        row, box, provenance = found.rows[at], found.box(at), found.provenance(at)
         item = ReviewItem(
             recording=int(row["recording"]),
             label=found.label(at),

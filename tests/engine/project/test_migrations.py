@@ -91,7 +91,7 @@ def test_format_2_keeps_its_edits_and_its_history_can_still_be_replayed(own_surv
 def test_format_3_keeps_its_detections_spans_times_and_history(own_survey):
     project = open_saved(3, own_survey)
     found = stored_detections(project).found
-    assert [(found.label(at), found.box(at), found.reason(at).detector) for at in range(len(found))] == [
+    assert [(found.label(at), found.box(at), found.provenance(at).detector) for at in range(len(found))] == [
         ("Low", Box(0, 1.5, 0, 0), "BirdNET"),
         ("Owl", Box(0.5, 2, 0, 0), "BirdNET"),
     ]

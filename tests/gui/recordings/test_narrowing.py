@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from earmark.engine.core.recording import FileInfo, ReadStatus, Recording
-from earmark.engine.core.recording_list import RecordingList
+from earmark.engine.snapshot.recording_list import RecordingList
 from earmark.gui.recordings.narrowing import Narrowing, RecordingFilter
 
 LISTS = [None, (), ("Wren",), ("Robin", "Wren")]

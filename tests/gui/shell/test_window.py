@@ -24,7 +24,9 @@ def test_the_project_layout_and_theme_come_back_as_they_were_left(start_app, pro
     user.press(Qt.Key.Key_Right)
     user.press(Qt.Key.Key_4, CONTROL)
     user.menu("View", "Theme", "Dark")
-    user.window.editor.change(set_next_method, None, choose_method(concepts="kmeans", settings={"k": 7}))
+    user.window.editor.edit_project(
+        set_next_method, None, choose_method(concepts="kmeans", settings={"k": 7})
+    )
     selection, listed = user.window.state.selection, user.listed
     user.window.close()
 
@@ -44,7 +46,7 @@ def test_everything_fits_a_small_laptop(user, project):
     user.click_rule(user.window.state.model.rules[0])
     concepts = list(user.window.state.model.concepts)[:4]
     many = [Condition(a, then=b, within_s=1.0) for a in concepts for b in concepts]
-    user.window.editor.correct(set_conditions, user.window.state.rule.id, many)
+    user.window.editor.edit_model(set_conditions, user.window.state.rule.id, many)
     user.settle()
     assert len(user.window.state.rule.conditions) == 16
     assert (user.window.width(), user.window.height()) == (1366, 740)
@@ -53,8 +55,7 @@ def test_everything_fits_a_small_laptop(user, project):
 
 
 def test_cancel_stops_learning_and_keeps_the_model(user, project, monkeypatch):
-    def endless(self, *arguments):
-        *_, progress = arguments
+    def endless(self, matrix, states, owners, seed, progress):
         while True:
             progress.check()
             time.sleep(0.01)
@@ -87,7 +88,7 @@ def test_no_label_or_tip_takes_a_name_for_markup(user, project):
     user.open(project)
     window = user.window
     user.click_rule(rule := window.state.model.rules.for_label(name)[0])
-    window.editor.correct(name_concept, rule.concepts[0], name, name)
+    window.editor.edit_model(name_concept, rule.concepts[0], name, name)
     for key in (Qt.Key.Key_R, Qt.Key.Key_Y, Qt.Key.Key_W):
         user.key(key)
     labels = [label for label in window.findChildren(QLabel) if name in label.text()]

@@ -24,7 +24,7 @@ def test_a_rule_opens_a_long_recording_at_its_evidence(user, own_survey, learn_o
     assert plot.span_s == pytest.approx((140, 150))
     assert [(round(shown.box.start_s), shown.role) for shown in user.boxes] == [(143, EvidenceRole.REQUIRED)]
     user.press(Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
-    assert user.window.state.selection.instance == 1
+    assert round(user.window.state.fragment.box.start_s) == 143
     user.press(Qt.Key.Key_Left, CONTROL)
     assert plot.span_s == pytest.approx((130, 140)) and user.boxes == []
 

@@ -10,7 +10,8 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from earmark.engine.core.annotation import Verdict
+from earmark.engine.core.annotation import Annotation, Scope, Verdict
+from earmark.engine.core.box import Box
 from earmark.engine.core.errors import SettingError
 from earmark.engine.core.rule import Condition
 from earmark.engine.workflows.editing.annotate import give_verdict, label_box, set_state
@@ -160,3 +161,12 @@ def test_a_label_cannot_steer_a_file_out_of_its_folder(worked, tmp_path):
 def test_an_unknown_species_is_refused_before_any_work(project, analysis, tmp_path):
     with pytest.raises(SettingError, match="no label 'Wren'"):
         export_report(project, analysis, tmp_path / "r.pdf", Log("Cross-validating"), ["Wren"])
+
+
+@pytest.mark.parametrize("scope", Scope)
+def test_a_verdict_of_any_scope_is_reported(project, analysis, tmp_path, scope):
+    box = Box(0.2, 0.5, 1000, 2000) if scope in (Scope.BOX, Scope.SOUND) else Box(0.2, 0.5, 0, 0)
+    with project.editing("A verdict") as edit:
+        edit.put_annotation(2, Annotation("Low", **vars(box), scope=scope, note="By the gate"))
+    export_report(project, analyse_current(project, Log(), analysis), tmp_path / "r.html", Log(), ["Low"])
+    assert "By the gate" in (tmp_path / "r.html").read_text("utf-8")

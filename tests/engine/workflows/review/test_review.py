@@ -90,7 +90,7 @@ def test_wrong_labels_are_queued_from_held_out_predictions_until_they_are_answer
 def test_why_points_at_the_sound_that_meets_vetoes_or_comes_nearest(analysis, recording, fired, reasons):
     (account,) = why(analysis.findings, recording, 0, "Alone")
     assert account.fired == fired == (account.score > 0.5)
-    for reason, (met, words, sound) in zip(account.reasons, reasons, strict=True):
+    for reason, (met, words, sound) in zip(account.conditions, reasons, strict=True):
         assert reason.met == met and words in reason.text
         assert sound == (
             None if reason.instance is None else tone(analysis.store.bags_of(recording).box(reason.instance))
@@ -101,10 +101,10 @@ def test_why_not_says_what_a_count_or_an_order_lacks(project, analysis):
     low, high = (analysis.model.rules.for_label(label)[0].required[0] for label in ("Low", "High"))
     conditions = [Condition(low, count=2), Condition(high, then=low, within_s=1.0)]
     analysis = add_rule(project, analysis, "New", conditions, Log())
-    count, order = why(analysis.findings, 6, 0, "New")[0].reasons
+    count, order = why(analysis.findings, 6, 0, "New")[0].conditions
     assert count.text.startswith(f"Only 1 × {low}, not 2: the next nearest") and count.instance == 1
     assert order.text.startswith(f"There is a {high} that no {low} follows") and order.instance == 1
-    assert why(analysis.findings, 5, 0, "New")[0].reasons[1].text.startswith(f"No {low}:")
+    assert why(analysis.findings, 5, 0, "New")[0].conditions[1].text.startswith(f"No {low}:")
 
 
 def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(project, analysis, tmp_path):

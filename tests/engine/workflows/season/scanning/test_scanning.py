@@ -70,11 +70,12 @@ def test_a_call_on_an_edge_is_found_once_whatever_the_blocks(run_scan, tmp_path,
     assert [float(row["end"]) - 0.3 for row in found] == pytest.approx(starts_s, abs=0.06)
 
 
-def test_an_absent_condition_holds_over_a_window_of_the_learnt_length(run_scan, tmp_path):
+def test_an_absent_condition_holds_over_a_window_of_the_learnt_length(run_scan, tmp_path, published_analysis):
+    """The published features know the low tone beneath the high one, which the survey never has at once."""
     high, low = PITCHES["High"], PITCHES["Low"]
     notes = [(19.9, 20.2, high), (19.8, 20.1, low), (40, 40.3, high), (44, 44.3, low)]
     write(tmp_path / "season" / "a.wav", notes, 60)
-    run_scan(block_frames=SMALL)
+    run_scan(model=published_analysis.model, block_frames=SMALL)
     alone = [row for row in read_csv(tmp_path / "out" / "detections.csv") if row["label"] == "Alone"]
     assert [round(float(row["start"])) for row in alone] == [40]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from copy import copy
 
-from .recording import Recording
+from ..core.recording import Recording
 
 
 class RecordingList(Mapping[int, Recording]):
