@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from ..core.errors import InputError
@@ -19,6 +20,23 @@ _CAUSES = {
 }
 
 
+_held: ContextVar[tuple[Path, sqlite3.Connection] | None] = ContextVar("held connection", default=None)
+
+
+@contextmanager
+def one_connection(path: Path) -> Iterator[None]:
+    """Let this thread's transactions in the block share a connection. Use it only around reading.
+
+    Connecting takes longer than a small query does, and bringing the window up to date needs dozens.
+    """
+    with transaction(path) as connection:
+        token = _held.set((path, connection))
+        try:
+            yield
+        finally:
+            _held.reset(token)
+
+
 @contextmanager
 def transaction(path: Path, *, new: bool = False) -> Iterator[sqlite3.Connection]:
     """Open a connection that commits when the block ends, or rolls back if it raises.
@@ -26,9 +44,14 @@ def transaction(path: Path, *, new: bool = False) -> Iterator[sqlite3.Connection
     SQLite's errors become `InputError`. The file must exist unless it is ``new``.
     """
     # The default rollback journal is kept on purpose: a copy of a folder with an open WAL loses data.
-    if not new and not path.exists():
-        raise InputError(path, "has gone; was the project moved or deleted?")
+    held = _held.get()
     try:
+        if held is not None and held[0] == path:
+            with held[1] as connection:
+                yield connection
+            return
+        if not new and not path.exists():
+            raise InputError(path, "has gone; was the project moved or deleted?")
         with closing(sqlite3.connect(path, PATIENCE_S)) as connection, connection:
             connection.execute("PRAGMA foreign_keys = ON")
             yield connection

@@ -25,7 +25,7 @@ from ..sources import SOURCES, Source
 from ..sources.feature_bags import FeatureBagSource
 from . import settings
 from .changes import Changes, Revision, read_changes, read_revision
-from .database import transaction
+from .database import one_connection, transaction
 from .detection_store import read_run, read_runs
 from .edit import Edit
 from .journal import HistoryEntry, replay, watch
@@ -96,6 +96,10 @@ class ProjectFolder:
     def cache_folder(self) -> Path:
         """The folder for what can be worked out again, and so is safe to delete."""
         return self.folder / "cache"
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Return a context in which many small reads are quick, since they share one connection."""
+        return one_connection(self.folder / DATABASE)
 
     def setting(self, setting: ProjectSetting[Value]) -> Value:
         """Return a setting's value, or its default if it was never set."""

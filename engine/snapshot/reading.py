@@ -36,6 +36,41 @@ def read_snapshot(
     Given the snapshot from ``before``, only the rows that have changed since are read. So an edit takes
     about as long with a hundred thousand recordings as with a hundred.
     """
+    with project.reading():
+        return _read(project, learnt, before)
+
+
+def snapshot_after_edit(before: Snapshot, progress: Progress) -> Snapshot:
+    """Patch a snapshot with whatever has been edited, undone or redone since, in the model too.
+
+    The edit is saved by now, so nothing here can be cancelled. If the audio would have to be read again,
+    the result has no analysis.
+    """
+    project = before.project
+    with project.reading():
+        try:
+            record = project.current_model()
+            model = saved_model(project, record, before.model) if record else None
+        except InputError as error:
+            progress.warn(str(error))
+            model = None
+        analysis = (
+            reanalyse(project, model, Progress(), before.analysis) if model and before.analysis else None
+        )
+        return read_snapshot(project, analysis or model, before)
+
+
+def with_scores(snapshot: Snapshot, evaluation: Evaluation | None) -> Snapshot:
+    """Return the snapshot with a cross-validation that has just been done, perhaps under another grouping."""
+    project = snapshot.project
+    group_by = project.setting(settings.GROUP_BY)
+    if group_by != snapshot.group_by:
+        sites = compared_sites(project, snapshot.recordings.studied())
+        snapshot = replace(snapshot, group_by=group_by, sites=sites)
+    return replace(snapshot, evaluation=evaluation, stale_scores=False)
+
+
+def _read(project: ProjectFolder, learnt: Model | Analysis | None, before: Snapshot | None) -> Snapshot:
     if before is not None and before.project != project:
         before = None
     changes = (
@@ -81,33 +116,6 @@ def read_snapshot(
         group_by=group_by,
     )
     return _with_analysis(snapshot, learnt, before) if isinstance(learnt, Analysis) else snapshot
-
-
-def snapshot_after_edit(before: Snapshot, progress: Progress) -> Snapshot:
-    """Patch a snapshot with whatever has been edited, undone or redone since, in the model too.
-
-    The edit is saved by now, so nothing here can be cancelled. If the audio would have to be read again,
-    the result has no analysis.
-    """
-    project = before.project
-    try:
-        record = project.current_model()
-        model = saved_model(project, record, before.model) if record else None
-    except InputError as error:
-        progress.warn(str(error))
-        model = None
-    analysis = reanalyse(project, model, Progress(), before.analysis) if model and before.analysis else None
-    return read_snapshot(project, analysis or model, before)
-
-
-def with_scores(snapshot: Snapshot, evaluation: Evaluation | None) -> Snapshot:
-    """Return the snapshot with a cross-validation that has just been done, perhaps under another grouping."""
-    project = snapshot.project
-    group_by = project.setting(settings.GROUP_BY)
-    if group_by != snapshot.group_by:
-        sites = compared_sites(project, snapshot.recordings.studied())
-        snapshot = replace(snapshot, group_by=group_by, sites=sites)
-    return replace(snapshot, evaluation=evaluation, stale_scores=False)
 
 
 def _with_analysis(snapshot: Snapshot, analysis: Analysis, before: Snapshot | None) -> Snapshot:

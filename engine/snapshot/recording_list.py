@@ -15,8 +15,10 @@ class RecordingList(Mapping[int, Recording]):
     """
 
     def __init__(self, recordings: Iterable[Recording] = ()) -> None:
-        self._by_id = {recording.id: recording for recording in recordings}
-        self.ids = list(self._by_id)
+        self._as_read = {recording.id: recording for recording in recordings}
+        self._edited: dict[int, Recording] = {}
+        """The records that take the place of some of those. A patch copies only these."""
+        self.ids = list(self._as_read)
         """The recordings' ids, in order. A patched list shares this very object."""
         self.label_counts = _present_labels(self.values())
         """For each label that is present anywhere, in how many recordings."""
@@ -26,16 +28,17 @@ class RecordingList(Mapping[int, Recording]):
         self._patch: tuple[object, frozenset[int]] | None = None
 
     def __getitem__(self, recording_id: int) -> Recording:
-        return self._by_id[recording_id]
+        return self._edited.get(recording_id) or self._as_read[recording_id]
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._by_id)
+        return iter(self.ids)
 
     def __len__(self) -> int:
-        return len(self._by_id)
+        return len(self.ids)
 
     def values(self) -> ValuesView[Recording]:
-        return self._by_id.values()
+        """Return all the recordings, in order."""
+        return (self._as_read | self._edited).values()
 
     @property
     def labels_in_use(self) -> set[str]:
@@ -44,7 +47,7 @@ class RecordingList(Mapping[int, Recording]):
 
     def studied(self) -> list[Recording]:
         """Return the recordings that take part in learning, in no particular order."""
-        return [self._by_id[recording_id] for recording_id in self._studied]
+        return [self[recording_id] for recording_id in self._studied]
 
     def patched(self, recordings: Iterable[Recording]) -> "RecordingList":
         """Return a list with newer records for some of its recordings, or itself if none differs."""
@@ -53,7 +56,7 @@ class RecordingList(Mapping[int, Recording]):
             return self
         old = [self[recording_id] for recording_id in new]
         result = copy(self)
-        result._by_id = self._by_id | new
+        result._edited = self._edited | new
         result.label_counts = self.label_counts - _present_labels(old) + _present_labels(new.values())
         result._exception_counts = self._exception_counts - _exceptions(old) + _exceptions(new.values())
         if switched := {id_ for id_ in new if new[id_].studied != self[id_].studied}:

@@ -1,7 +1,6 @@
 """The rows of the recording list, and how each is drawn."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QObject, QRect, Qt
@@ -27,6 +26,7 @@ class RecordingsModel(QAbstractListModel):
         self.recordings = RecordingList()
         self.ids: list[int] = []
         """The ids of the listed recordings, in order."""
+        self._rows: dict[int, int] | None = None
         self.outcomes: Mapping[int, Outcome] = {}
 
     def show(self, recordings: RecordingList, ids: list[int], outcomes: Mapping[int, Outcome]) -> bool:
@@ -36,6 +36,7 @@ class RecordingsModel(QAbstractListModel):
             return False
         self.beginResetModel()
         self.recordings, self.ids, self.outcomes = recordings, ids, outcomes
+        self._rows = None
         self.endResetModel()
         return True
 
@@ -45,9 +46,9 @@ class RecordingsModel(QAbstractListModel):
 
     def row_of(self, recording_id: int | None) -> int | None:
         """Return a recording's row, if it is listed."""
-        with suppress(ValueError):
-            return None if recording_id is None else self.ids.index(recording_id)
-        return None
+        if self._rows is None:
+            self._rows = {id_: row for row, id_ in enumerate(self.ids)}
+        return None if recording_id is None else self._rows.get(recording_id)
 
     def rowCount(self, parent: Index = ROOT, /) -> int:
         return 0 if parent.isValid() else len(self.ids)

@@ -51,9 +51,11 @@ class ReviewPanel(Panel):
         self._items: list[ReviewItem] | None = None
         self._basis: object = None
         """The instances or the detections that the items point into."""
-        self._saving: dict[ReviewItem, Verdict] = {}
-        """The verdicts that have been given and are not yet in the snapshot."""
-        self._skipped: set[ReviewItem] = set()
+        self._saving: dict[int, Verdict] = {}
+        """By place in the queue, the verdicts that have been given and are not yet in the snapshot."""
+        self._skipped: set[int] = set()
+        self._place = 0
+        """That of the current item."""
         self.current: ReviewItem | None = None
 
         self.chooser = QueueChooser(state, actions)
@@ -156,7 +158,7 @@ class ReviewPanel(Panel):
     def _begin(self, items: list[ReviewItem], basis: object) -> None:
         """Start reviewing a queue. It is dropped once the snapshot no longer holds ``basis``."""
         self._items, self._basis = items, basis
-        self._skipped = set()
+        self._skipped, self._saving = set(), {}
         self.current = None
         self._state.panel_wanted.emit("Review")
         if self._state.preview:  # Its boxes would stand in place of the one in question.
@@ -166,7 +168,8 @@ class ReviewPanel(Panel):
 
     def _answer(self, verdict: Verdict) -> None:
         if item := self.current:
-            self._saving[item] = verdict
+            saving, place = self._saving, self._place
+            saving[place] = verdict
             self._editor.edit_project(
                 give_verdict,
                 item.recording,
@@ -174,13 +177,13 @@ class ReviewPanel(Panel):
                 item.box,
                 verdict,
                 item.scope,
-                then=lambda _: self._saving.pop(item, None),
+                then=lambda _: saving.pop(place, None),
             )
             self._advance()
 
     def _skip(self) -> None:
         if self.current:
-            self._skipped.add(self.current)
+            self._skipped.add(self._place)
             self._advance()
 
     def _forget_saving(self) -> None:
@@ -192,15 +195,15 @@ class ReviewPanel(Panel):
         snapshot = self._state.snapshot
         items = self._items or []
         recordings = snapshot.recordings if snapshot else {}
-        verdicts = [self._saving.get(item) or item.answer(recordings[item.recording]) for item in items]
-        left = [
-            item
-            for item, verdict in zip(items, verdicts, strict=True)
-            if not verdict and item not in self._skipped
+        verdicts = [
+            self._saving.get(place) or item.answer(recordings[item.recording])
+            for place, item in enumerate(items)
         ]
+        left = [place for place, verdict in enumerate(verdicts) if not verdict and place not in self._skipped]
         self._show_progress(verdicts, len(left))
         before = self.current
-        self.current = left[0] if left else None
+        self._place = left[0] if left else 0
+        self.current = items[self._place] if left else None
         self._answer_buttons.setVisible(bool(items))
         if self.current is None:
             self._show_no_question()

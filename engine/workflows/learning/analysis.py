@@ -89,8 +89,10 @@ def reanalyse(project: ProjectFolder, model: Model, progress: Progress, earlier:
 
 def analyse_current(project: ProjectFolder, progress: Progress, earlier: Analysis | None = None) -> Analysis:
     """Apply the project's current model, as it is after any edit, undo or redo by any program."""
-    model = saved_model(project, current_record(project), earlier.model if earlier else None)
-    return analyse(project, model, progress, earlier)
+    with project.reading():
+        model = saved_model(project, current_record(project), earlier.model if earlier else None)
+        analysis = reanalyse(project, model, progress, earlier) if earlier else None
+    return analysis or analyse(project, model, progress)
 
 
 def remeasured(
