@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from earmark.engine.catalogue import choose_method
 from earmark.engine.core.rule import Condition
-from earmark.engine.workflows.editing.concept_edits import move_boundary
+from earmark.engine.workflows.editing.concept_edits import set_concept_threshold
 from earmark.engine.workflows.editing.rule_edits import set_conditions
 from earmark.engine.workflows.exporting.report import export_report
 from earmark.engine.workflows.learning.learn_rules import learn
@@ -87,7 +87,7 @@ def time_edits(window: MainWindow) -> None:
     print_row("Undo", (until_shown(window, commands.undo.trigger) for _ in rules), None)
     print_row(
         "Move a concept's threshold",
-        each_rule(lambda r: editor.edit_model(move_boundary, r.concepts[0], 0.45)),
+        each_rule(lambda r: editor.edit_model(set_concept_threshold, r.concepts[0], 0.45)),
         None,
     )
     state.select(label=state.model.labels[1])

@@ -145,7 +145,7 @@ class Model:
         return rule
 
     def wording(self, rule: Rule) -> str:
-        """Return a rule in words, with each concept's name or description in place of its id."""
+        """Return a rule's text, with each required concept's name or description after its id."""
         return rule.worded({concept: self.concepts[concept].gloss for concept in rule.concepts})
 
     @property

@@ -12,7 +12,7 @@ from ..evaluation.scores import HeldOut
 from ..runtime.atomic_files import write_file
 
 
-def keep_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
+def save_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
     """Save held-out scores, under a key that says which data and folds they are for."""
     metadata = json.dumps([key, held_out.scheme, held_out.paths, held_out.labels, held_out.rule_figures])
     content = io.BytesIO()
@@ -27,7 +27,7 @@ def keep_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
     write_file(path, content.getvalue())
 
 
-def recall_held_out(path: Path) -> tuple[list[str], HeldOut] | None:
+def load_held_out(path: Path) -> tuple[list[str], HeldOut] | None:
     """Return the saved key and scores, or None if the file is missing or damaged."""
     try:
         with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as saved:

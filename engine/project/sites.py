@@ -81,7 +81,7 @@ def compared_sites(project: ProjectFolder, recordings: Iterable[Recording]) -> S
     return sites
 
 
-def bears_on_sites(before: Recording, after: Recording) -> bool:
+def may_change_sites(before: Recording, after: Recording) -> bool:
     """Tell whether a change to one recording's labels could change what `compared_sites` gives."""
     if after.details.scanned:
         return before.studied != after.studied

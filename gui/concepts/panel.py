@@ -9,7 +9,7 @@ from ...engine.core.concept import Concept
 from ...engine.findings.findings import Findings
 from ...engine.runtime.phrases import counted
 from ...engine.snapshot.recording_list import RecordingList
-from ...engine.workflows.editing import boundary_of, move_boundary, set_members
+from ...engine.workflows.editing import concept_threshold, set_concept_threshold, set_members
 from ...engine.workflows.review import GalleryView, concept_cautions, concept_view
 from ..playback.player import Player
 from ..shell.menus import concept_menu
@@ -90,7 +90,9 @@ class ConceptsPanel(Panel):
         self.play_button.setVisible(snapshot.source.audible)
         concept_id = concept.id if concept else None
         self.chooser.show_concepts(findings.model, concept_id)
-        self.threshold.show_value(concept_id, boundary_of(findings.model, concept.id) if concept else None)
+        self.threshold.show_value(
+            concept_id, concept_threshold(findings.model, concept.id) if concept else None
+        )
         cautions = concept_cautions(snapshot.analysis, snapshot.sites, concept.id) if concept else []
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
@@ -128,7 +130,7 @@ class ConceptsPanel(Panel):
     def _move_boundary(self, concept: str, threshold: float) -> None:
         """Set a concept's threshold, then play the sounds that this let in or shut out."""
         model = self._state.model
-        widened = model is not None and threshold < boundary_of(model, concept)
+        widened = model is not None and threshold < concept_threshold(model, concept)
         view = GalleryView.CAME_IN if widened else GalleryView.WENT_OUT
 
         def play_moved(_: object) -> None:
@@ -136,7 +138,7 @@ class ConceptsPanel(Panel):
                 self._show_view(view)
                 self.gallery.play_all()
 
-        self._editor.edit_model(move_boundary, concept, threshold, then=play_moved)
+        self._editor.edit_model(set_concept_threshold, concept, threshold, then=play_moved)
 
     def _set_member(self, member: bool) -> None:
         """Add the selected sound to the concept, or drop it.

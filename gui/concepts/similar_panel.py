@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton, QSpinBox
 
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.editing import concept_from
+from ...engine.workflows.editing import concept_from_similar
 from ...engine.workflows.review import SimilarSounds, find_similar
 from ..playback.player import Player
 from ..state.actions import Actions
@@ -94,4 +94,4 @@ class SimilarPanel(Panel):
             self._state.select(concept=list(self._controller.analysis.model.concepts)[-1])
             self._state.panel_wanted.emit("Concepts")
 
-        self._editor.edit_model(concept_from, self._similar, self.members.value(), then=show)
+        self._editor.edit_model(concept_from_similar, self._similar, self.members.value(), then=show)

@@ -98,12 +98,12 @@ def random_edit(project, analysis, random):
         lambda: on_model(concept_edits.name_concept, concept, pick(["", "Alarm"]), pick(["", "By the road"])),
         lambda: on_model(concept_edits.pin_concept, concept, flag),
         lambda: on_model(concept_edits.mark_noise, concept, flag),
-        lambda: on_model(concept_edits.move_boundary, concept, random.uniform(0.1, 0.9)),
+        lambda: on_model(concept_edits.set_concept_threshold, concept, random.uniform(0.1, 0.9)),
         lambda: on_model(concept_edits.set_members, concept, [analysis.store.number(recording.id, 0)], flag),
         lambda: on_model(concept_edits.merge_concepts, concept, other),
         lambda: on_model(concept_edits.split_concept, concept),
         lambda: on_model(
-            concept_edits.concept_from, find_similar(analysis.findings, recording, found, Log()), 5
+            concept_edits.concept_from_similar, find_similar(analysis.findings, recording, found, Log()), 5
         ),
     ]
     with suppress(EarmarkError):

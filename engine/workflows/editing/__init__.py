@@ -5,14 +5,14 @@ The window and the command line call only the names that are listed here.
 
 from .annotate import add_box, delete_annotation, give_verdict, label_box, move_box, set_complete, set_state
 from .concept_edits import (
-    boundary_of,
-    concept_from,
+    concept_from_similar,
+    concept_threshold,
     mark_noise,
     merge_concepts,
-    move_boundary,
     name_concept,
     nearest_concept,
     pin_concept,
+    set_concept_threshold,
     set_members,
     split_concept,
 )
@@ -22,15 +22,14 @@ from .species_list import name_species, rename_label
 __all__ = [
     "add_box",
     "add_rule",
-    "boundary_of",
-    "concept_from",
+    "concept_from_similar",
+    "concept_threshold",
     "delete_annotation",
     "delete_rule",
     "give_verdict",
     "label_box",
     "mark_noise",
     "merge_concepts",
-    "move_boundary",
     "move_box",
     "name_concept",
     "name_species",
@@ -39,6 +38,7 @@ __all__ = [
     "pin_rule",
     "rename_label",
     "set_complete",
+    "set_concept_threshold",
     "set_conditions",
     "set_members",
     "set_state",

@@ -70,22 +70,22 @@ def mark_noise(
     return revise(project, analysis, model.with_rules(rules), summary, progress)
 
 
-def move_boundary(
+def set_concept_threshold(
     project: ProjectFolder, analysis: Analysis, id_: str, threshold: float, progress: Progress
 ) -> Analysis:
     """Move one concept's own threshold, for every rule that names it. 0.5 is as it was made."""
     analysis = analyse_current(project, progress, analysis)
     model = analysis.model
     threshold = round(THRESHOLD.parse(threshold) or 0, 2)
-    if threshold == boundary_of(model, id_):
+    if threshold == concept_threshold(model, id_):
         return analysis
     shape = replace(Corrected.of(model.bank.shapes[id_]), threshold=threshold)
     model = model.with_concepts([], {id_: shape})
     return revise(project, analysis, model, f"Set the threshold of {id_} to {threshold:.2f}", progress)
 
 
-def boundary_of(model: Model, id_: str) -> float:
-    """Return a concept's own threshold, which is 0.5 unless `move_boundary` has moved it."""
+def concept_threshold(model: Model, id_: str) -> float:
+    """Return a concept's own threshold, which is 0.5 unless `set_concept_threshold` has moved it."""
     shape = model.bank.shapes[model.concept(id_).id]
     return shape.threshold if isinstance(shape, Corrected) else MEMBERSHIP
 
@@ -180,7 +180,7 @@ def split_concept(project: ProjectFolder, analysis: Analysis, id_: str, progress
     return revise(project, analysis, model, f"Split {new_id} off {id_}", progress)
 
 
-def concept_from(
+def concept_from_similar(
     project: ProjectFolder, analysis: Analysis, similar: SimilarSounds, count: int, progress: Progress
 ) -> Analysis:
     """Make a concept of the ``count`` most similar sounds of a search. It comes last in the model."""

@@ -21,7 +21,8 @@ from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from ..learning.find_instances import load_dataset, suited_method
-from ..learning.learn_rules import learnable_recordings, warn_of_poor_labels
+from ..learning.learn_rules import learnable_recordings
+from ..learning.training_warnings import warn_of_poor_labels
 from .baselines import chosen_baselines, score_baselines
 from .grouping import RECORDING, check_grouping, group_numbers
 

@@ -9,7 +9,7 @@ from ...evaluation.metrics import score_held_out
 from ...evaluation.scores import Evaluation
 from ...model import Model
 from ...project import settings
-from ...project.held_out_cache import keep_held_out, recall_held_out
+from ...project.held_out_cache import load_held_out, save_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
 from ..learning.learn_rules import learnable_recordings
@@ -37,7 +37,7 @@ def held_out_scores(
     if path := _scores_path(project):
         try:
             project.set_setting(settings.GROUP_BY, group_by)
-            keep_held_out(path, [dataset.digest, *_scheme_key(project, model)], held_out)
+            save_held_out(path, [dataset.digest, *_scheme_key(project, model)], held_out)
         except InputError as error:
             progress.warn(f"the scores are not being kept: {error}")
     return score_held_out(held_out, model.thresholds)
@@ -51,7 +51,7 @@ def latest_scores(
     Scoring takes a while, so ``known`` is returned if it is the same.
     """
     path = _scores_path(project)
-    saved = recall_held_out(path) if path else None
+    saved = load_held_out(path) if path else None
     if saved is None:
         return None, False
     key, held_out = saved

@@ -11,19 +11,17 @@ from ...classifier.rule_model import RuleModel
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
-from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
-from ...evaluation.scores import ENOUGH_EXAMPLES
 from ...model import EDITED, IMPORTED, Model, with_threshold
 from ...project.models import add_model, current_record, model_if_any
 from ...project.project_folder import ProjectFolder
-from ...runtime.phrases import counted, first_few
+from ...runtime.phrases import first_few
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse, analyse_current, apply_model, remeasured
 from .carry_over import carry_over_names, parts_to_carry_over
 from .find_instances import load_dataset, prune_cache, suited_method
 from .operator_removals import save_removed
-from .training_warnings import warn_of_ultrasound, warn_of_unreliable_rules
+from .training_warnings import warn_of_poor_labels, warn_of_ultrasound, warn_of_unreliable_rules
 
 _NO_LABELS = "no readable recording has a label yet; import a table of species lists, or cluster its sounds"
 
@@ -190,20 +188,6 @@ def _save(
         with suppress(OSError):
             copyfile(before.scores_path, current_record(project).scores_path)
     return analysis.with_model(model)
-
-
-def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
-    """Warn of labels that are a detector's unverified ones, or that have too few examples."""
-    if detectors := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
-        progress.warn(
-            f"the labels of {counted(len(detectors), 'recording')} are unverified, from "
-            f"{first_few(sorted(set(detectors)))}: rules and scores can only show agreement with that"
-        )
-    counts = zip(training.labels, (training.truth() == PRESENT).sum(axis=0).tolist(), strict=True)
-    if rare := [f"{label} ({count})" for label, count in counts if count < ENOUGH_EXAMPLES]:
-        progress.warn(
-            f"too few examples to trust the rules or the scores (under {ENOUGH_EXAMPLES}): {first_few(rare)}"
-        )
 
 
 def learnable_recordings(project: ProjectFolder, dataset: Dataset) -> Dataset:

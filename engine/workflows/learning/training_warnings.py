@@ -2,8 +2,9 @@
 
 from ...catalogue import Method
 from ...core.dataset import Dataset
-from ...core.recording import ABSENT
+from ...core.recording import ABSENT, PRESENT
 from ...core.training_set import TrainingSet
+from ...evaluation.scores import ENOUGH_EXAMPLES
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .analysis import Analysis
@@ -42,3 +43,17 @@ def warn_of_ultrasound(training: Dataset, method: Method, progress: Progress) ->
     if fast and (high_hz := method.extractor().high_hz) <= 24_000:
         count = counted(fast, "recording")
         progress.warn(f"{count} may hold ultrasound, but sounds above high_hz = {high_hz:g} were ignored")
+
+
+def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
+    """Warn of labels that are a detector's unverified ones, or that have too few examples."""
+    if detectors := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
+        progress.warn(
+            f"the labels of {counted(len(detectors), 'recording')} are unverified, from "
+            f"{first_few(sorted(set(detectors)))}: rules and scores can only show agreement with that"
+        )
+    counts = zip(training.labels, (training.truth() == PRESENT).sum(axis=0).tolist(), strict=True)
+    if rare := [f"{label} ({count})" for label, count in counts if count < ENOUGH_EXAMPLES]:
+        progress.warn(
+            f"too few examples to trust the rules or the scores (under {ENOUGH_EXAMPLES}): {first_few(rare)}"
+        )

@@ -186,7 +186,7 @@ def test_one_sound_is_dropped_or_added_and_no_other(bench):
     bench.do(concepts.set_members, low, [analysis.store.number(3, 0)], True)
     expected = sorted({*LOW, 2} - {1})
     assert bench.found(low) == bench.predicted("Low") == expected
-    bench.do(concepts.move_boundary, low, 0.45)
+    bench.do(concepts.set_concept_threshold, low, 0.45)
     bench.learn(seed=2)
     assert bench.predicted("Low") == expected and bench.model.concepts[low].marks == ("edited", "pinned")
     bench.do(concepts.set_members, low, [analysis.store.number(2, 0)], True)
@@ -197,7 +197,7 @@ def test_a_concepts_threshold_lets_sounds_in_and_out_in_order_of_their_match(ben
     low = bench.concept("Low")
     matches = bench.analysis.findings.matches[low]
     for threshold in (0.05, round(float(np.median(matches[matches > 0.5])), 2), 0.5):
-        bench.do(concepts.move_boundary, low, threshold)
+        bench.do(concepts.set_concept_threshold, low, threshold)
         members = bench.analysis.findings.members[low].numbers
         assert set(members) == set(np.flatnonzero(matches > np.float32(threshold)))
 
@@ -219,7 +219,7 @@ def test_a_box_finds_its_likes_and_becomes_a_concept_with_a_rule(bench):
     )
     assert sorted(likeness.sounds.rows[:3]) == [0, 8, 16] and (np.diff(likeness.distances) >= 0).all()
     count = int(np.isin(likeness.sounds.rows, [0, 8, 16]).argmin())
-    bench.do(concepts.concept_from, likeness, count)
+    bench.do(concepts.concept_from_similar, likeness, count)
     new = list(bench.model.concepts)[-1]
     assert set(bench.analysis.findings.members[new].numbers) == set(likeness.sounds.numbers[:count])
     bench.do(rules.add_rule, "Sweep", [Condition(new)])

@@ -7,7 +7,7 @@ from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.core.rule import Condition
 from earmark.engine.project.sites import compared_sites
 from earmark.engine.workflows.editing.annotate import give_verdict, set_state
-from earmark.engine.workflows.editing.concept_edits import concept_from
+from earmark.engine.workflows.editing.concept_edits import concept_from_similar
 from earmark.engine.workflows.editing.rule_edits import add_rule, set_conditions
 from earmark.engine.workflows.editing.species_list import rename_label
 from earmark.engine.workflows.evaluating.held_out import held_out_scores, latest_scores
@@ -129,7 +129,7 @@ def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(proje
         f"{high} fits High as well as Alone: of its 12 recordings, 12 list High and 6 list Alone."
     ]
 
-    analysis = concept_from(
+    analysis = concept_from_similar(
         project,
         analysis,
         find_similar(analysis.findings, project.recordings([2])[0], analysis.store.bags_of(2).box(0), Log()),
