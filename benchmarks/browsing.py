@@ -33,7 +33,7 @@ from earmark.gui.state.preferences import Preferences
 CROWD, FRAMES = 5000, 200
 _LAUNCH = """
 import os
-from earmark.gui.panels.welcome_page import WelcomePage
+from earmark.gui.shell.welcome_page import WelcomePage
 WelcomePage.paintEvent = lambda page, _: page.window().windowHandle() and page.isVisible() and os._exit(0)
 from earmark.cli.main import main
 main()
