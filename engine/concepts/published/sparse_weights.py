@@ -7,7 +7,6 @@ That is exact, much quicker than solving on all of them, and gives Cancel a turn
 from functools import partial
 from typing import Any, NamedTuple
 
-import highspy
 import numpy as np
 import scipy
 
@@ -77,7 +76,10 @@ class _HingeSolver:
         self._signs = np.where(positive, 1.0, -1.0)
         self._limit = penalty * rows
         self._columns = 0
+        import highspy  # Not at the top, since every command and worker loads the catalogue.
+
         self._highs: Any = highspy.Highs()
+        self._solved = highspy.HighsModelStatus.kOptimal
         for option, value in (("output_flag", False), ("presolve", "off"), ("simplex_scale_strategy", 0)):
             self._highs.setOptionValue(option, value)
         self._highs.addVars(rows, np.zeros(rows), costs * rows)
@@ -89,7 +91,7 @@ class _HingeSolver:
         self._add_limits(table[:, self._columns :].T, self._limit)
         self._columns = table.shape[1]
         self._highs.run()
-        if (status := self._highs.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+        if (status := self._highs.getModelStatus()) != self._solved:
             raise DataError(f"the linear programme failed ({status.name}); set solver to logistic")
         solution = self._highs.getSolution()
         intercept, *weights = -np.array(solution.row_dual)

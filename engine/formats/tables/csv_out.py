@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from ...runtime.atomic_files import printable, replacing
@@ -27,6 +28,7 @@ def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_STARTS, 1) else cell
 
 
+@lru_cache(4096)  # The same files and labels fill row after row.
 def _escape_formula(text: str) -> str:
     """Put an apostrophe before text that starts like a formula, so that a spreadsheet does not run it."""
     return printable(f"'{text}" if text.startswith(_FORMULA_STARTS) else text)
