@@ -26,6 +26,8 @@ _METHOD_OPTIONS = (
     click.option("--concepts", metavar="NAME", help="How instances are grouped into concepts."),
     click.option("--rules", metavar="NAME", help="How rules are learnt."),
     click.option("--operator", metavar="NAME", help="What is taken out of the training bags first."),
+    click.option("--training", metavar="NAME", help="Whether distant-sounding copies are learnt from too."),
+    click.option("--background", metavar="FOLDER", help="Unlabelled audio in which the labels are rare."),
     click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="See `earmark methods`."),
     click.option("--seed", type=int, metavar="N", help="The same seed gives the same result."),
 )
@@ -41,9 +43,12 @@ def method_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_choices(**arguments: Any) -> None:
         given = {
             key: arguments.pop(key)
-            for key in ("features", "concepts", "rules", "operator", "settings", "seed")
+            for key in ("features", "concepts", "rules", "operator", "training", "settings", "seed")
         }
-        given["settings"] = dict(map(_parse_pair, given["settings"])) or None
+        settings = dict(map(_parse_pair, given["settings"]))
+        if (background := arguments.pop("background")) is not None:
+            settings["background"] = background
+        given["settings"] = settings or None
         command(choices={key: value for key, value in given.items() if value is not None}, **arguments)
 
     for option in reversed(_METHOD_OPTIONS):

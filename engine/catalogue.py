@@ -8,6 +8,7 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .classifier.bag_operator import BagOperator
+from .classifier.training_audio import FieldTraining, PlainTraining, TrainingAudio
 from .concepts.call_types.detector import CallTypeConcepts
 from .concepts.detector import ConceptDetector
 from .concepts.published.class_kmeans import ClassKMeansConcepts
@@ -65,6 +66,9 @@ class CatalogueEntry:
 GIVEN = "given"
 """Stands for the features of a project whose bags came from a file, so that there is nothing to extract."""
 NO_OPERATOR = "none"
+FIELD_TRAINING, PLAIN_TRAINING = "field", "plain"
+_LEARNT_FOR_THE_FIELD = ("pattern", "encoder")
+"""The features whose call types are by default learnt from distant-sounding copies too."""
 
 
 class _Nothing:
@@ -101,8 +105,15 @@ CATALOGUE: dict[str, dict[str, CatalogueEntry]] = {
         NO_OPERATOR: CatalogueEntry("None: learn from every instance", _Nothing),
         "faria": CatalogueEntry("Drop instances that are like those of negative bags", BagOperator),
     },
+    "training": {
+        FIELD_TRAINING: CatalogueEntry("Also on fainter, duller and echoing copies", FieldTraining),
+        PLAIN_TRAINING: CatalogueEntry("On the recordings as they are", PlainTraining),
+    },
 }
-"""Step, then name. The first entry of a step is its default; among features, the first for the medium."""
+"""Step, then name. The first entry of a step is its default; among features, the first for the medium.
+
+Training has a default of its own for each method: see `_usual_training`.
+"""
 
 BASELINES: dict[str, CatalogueEntry] = {
     "citation-knn": CatalogueEntry("Citation-kNN", "baselines.citation_knn.CitationKNN"),
@@ -128,6 +139,7 @@ class Method:
     settings: Mapping[str, Value] = field(hash=False)
     seed: int
     operator: str = NO_OPERATOR
+    training: str = GIVEN
 
     def extractor(self) -> Extractor:
         """Return the extractor for audio. Raises `DataError` if the method is for anything else."""
@@ -142,6 +154,10 @@ class Method:
     def bag_operator(self) -> BagOperator | None:
         """Return the operator that drops instances before learning, if one is chosen."""
         return None if self.operator == NO_OPERATOR else self._build("operator")
+
+    def training_audio(self) -> TrainingAudio:
+        """Return what is learnt from besides the recordings. For anything but audio, that is nothing."""
+        return PlainTraining() if self.training == GIVEN else self._build("training")
 
     @property
     def medium(self) -> Medium:
@@ -181,8 +197,12 @@ class Method:
         A step whose entry changes starts from that entry's defaults.
         """
         chosen = {step: names.get(step, getattr(self, step)) for step in CATALOGUE}
+        if "training" not in names and self.training == _usual_training(self.features, self.concepts):
+            chosen["training"] = _usual_training(chosen["features"], chosen["concepts"])
         same = (step for step, name in chosen.items() if name == getattr(self, step))
         kept = {key: value for step in same for key, value in self.settings_of(step).items()}
+        if chosen["training"] != GIVEN:
+            kept["background"] = self.training_audio().background
         return choose_method(**chosen, settings={**kept, **(settings or {})}, seed=self.seed)
 
     def entry(self, step: str) -> CatalogueEntry:
@@ -225,6 +245,7 @@ def choose_method(
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
     operator: str | None = None,
+    training: str | None = None,
 ) -> Method:
     """Return the method with these entries and settings, and the default for all that is not given.
 
@@ -232,8 +253,11 @@ def choose_method(
     """
     given = dict(settings or {})
     names, values = {}, {}
-    for step, chosen in zip(CATALOGUE, (features, concepts, rules, operator), strict=True):
-        names[step] = next(iter(CATALOGUE[step])) if chosen is None else chosen
+    for step, chosen in zip(CATALOGUE, (features, concepts, rules, operator, training), strict=True):
+        if step == "training":
+            names[step] = _training_for(names["features"], names["concepts"], chosen)
+        else:
+            names[step] = next(iter(CATALOGUE[step])) if chosen is None else chosen
         entry = _entry(step, names[step])
         for setting in entry.settings:
             values[setting.key] = setting.parse(given.pop(setting.key, entry.default(setting.key)))
@@ -267,8 +291,21 @@ def choose_baseline(text: str) -> "Baseline":
     return BASELINES[name].factory(**values)
 
 
+def _usual_training(features: str, concepts: str) -> str:
+    """Return the default training. The published methods and the ``birdnet`` features learn as they did."""
+    if _entry("features", features).factory.medium is not Medium.AUDIO:
+        return GIVEN
+    return FIELD_TRAINING if features in _LEARNT_FOR_THE_FIELD and concepts == "calltypes" else PLAIN_TRAINING
+
+
+def _training_for(features: str, concepts: str, chosen: str | None) -> str:
+    """Return the training that was chosen, or the default. Only audio has a choice."""
+    usual = _usual_training(features, concepts)
+    return usual if usual == GIVEN or chosen in (None, GIVEN) else chosen
+
+
 def _entry(step: str, name: str) -> CatalogueEntry:
-    if (step, name) == ("features", GIVEN):
+    if step in ("features", "training") and name == GIVEN:
         return CatalogueEntry("As in the file", _Nothing)
     if name not in CATALOGUE[step]:
         raise SettingError(
@@ -279,6 +316,8 @@ def _entry(step: str, name: str) -> CatalogueEntry:
 
 def _unknown_setting(key: str, known: list[str]) -> str:
     """Return the message for a setting that no chosen entry has."""
+    if key == "background":
+        return "background audio can only be used in a project of recordings"
     for step, entries in CATALOGUE.items():
         for name, entry in entries.items():
             if any(setting.key == key for setting in entry.settings):

@@ -14,3 +14,8 @@ class FeatureLayout:
     """Whether the features share a scale, so that only an instance's direction from the mean matters."""
     coordinates: int = 0
     """How many of the last features are positions, such as pitch, in which a step of 1 is a large one."""
+    own_features: int = 0
+    """If not 0, only so many of the last features, the coordinates among them, are the sound's own.
+
+    Those before are an encoder's embedding of the window around it, which its neighbours there share exactly.
+    """

@@ -41,6 +41,8 @@ class TrainingSet:
     layout: FeatureLayout = field(default_factory=FeatureLayout)
     seed: int = 0
     """Fixes the random choices of a detector or baseline that learns from this set."""
+    background: Sequence[Bag] = ()
+    """Clips of unlabelled audio, in which any label may occur but is rare."""
 
     @classmethod
     def of_features(

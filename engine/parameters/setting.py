@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from ..core.errors import SettingError
 
@@ -87,10 +87,19 @@ class ChoiceSetting(Setting):
 class FileSetting(Setting):
     """A file's path, made absolute, or empty for none."""
 
+    kind: ClassVar[str] = "file"
+
     def parse(self, value: Any) -> str:
         if not isinstance(value, str | PathLike):
-            raise SettingError(f"{self.key} must be the path of a file, not {value!r}")
+            raise SettingError(f"{self.key} must be the path of a {self.kind}, not {value!r}")
         return str(Path(value).expanduser().absolute()) if value else ""
+
+
+@dataclass(frozen=True)
+class FolderSetting(FileSetting):
+    """A folder's path, made absolute, or empty for none."""
+
+    kind: ClassVar[str] = "folder"
 
 
 def parsed_settings(method: Any) -> dict[str, Any]:

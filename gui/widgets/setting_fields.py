@@ -12,9 +12,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...engine.parameters.setting import ChoiceSetting, NumberSetting, Setting, SwitchSetting, Value
+from ...engine.parameters.setting import (
+    ChoiceSetting,
+    FolderSetting,
+    NumberSetting,
+    Setting,
+    SwitchSetting,
+    Value,
+)
 from .building_blocks import STRETCH, column, drop_down, row, text_label
-from .file_chooser import choose_file
+from .file_chooser import choose_file, choose_folder
 
 Field = QDoubleSpinBox | QCheckBox | QComboBox | QLineEdit
 
@@ -44,8 +51,9 @@ def make_field(setting: Setting, value: Value, parent: QWidget) -> tuple[Field, 
     else:
         field = edit = QLineEdit(str(value))
         browse = QPushButton("Browse…", autoDefault=False)
+        choose = choose_folder if isinstance(setting, FolderSetting) else choose_file
         browse.clicked.connect(
-            lambda: choose_file(parent, setting.title, Path.home(), lambda path: edit.setText(str(path)))
+            lambda: choose(parent, setting.title, Path.home(), lambda path: edit.setText(str(path)))
         )
         layout = row(column(row(field, browse), help_label))
     field.setAccessibleName(setting.title)

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from ...catalogue import CATALOGUE, GIVEN, Method, choose_method
+from ...catalogue import CATALOGUE, GIVEN, PLAIN_TRAINING, Method, choose_method
 from ...classifier.rule_model import RuleModel
 from ...concepts.bank import ConceptBank
 from ...concepts.detector import ConceptDetector
@@ -33,7 +33,7 @@ from .model_edits import Edits, with_edits
 from .shape_json import check_shapes, shape_as_json, shape_from_json
 
 FORMAT = "earmark-model"
-VERSION = 4
+VERSION = 5
 _JSON_MEMBER = "model.json"
 _NPZ_MEMBER = "model.npz"
 _DAMAGE = (
@@ -152,7 +152,7 @@ def _decode(
         raise ValueError("its format is another")
     if description["version"] > VERSION:
         raise InputError(path, "was saved by a newer Earmark; upgrade to use it")
-    method = choose_method(**description["method"])
+    method = choose_method(**{"training": PLAIN_TRAINING, **description["method"]})  # New in version 5.
     single_detector = description["version"] < 3
     if single_detector:
         _upgrade_single_detector(description, method)

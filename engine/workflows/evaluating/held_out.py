@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...catalogue import PLAIN_TRAINING
 from ...core.dataset import Dataset
 from ...core.errors import InputError
 from ...evaluation.cross_validation import cross_validate
@@ -67,7 +68,8 @@ def latest_scores(
 def _scheme_key(project: ProjectFolder, model: Model) -> list[str]:
     """Return all that the scores depend on, besides the data. Saved projects hold it in this form."""
     group_by = project.setting(settings.GROUP_BY)
-    return [model.method.describe(), group_by, repr(project.setting(settings.COLUMNS).get(group_by))]
+    options = model.method.describe().replace(f" --training {PLAIN_TRAINING}", "")
+    return [options, group_by, repr(project.setting(settings.COLUMNS).get(group_by))]
 
 
 def _scores_path(project: ProjectFolder) -> Path | None:
