@@ -23,6 +23,9 @@ baseline_option = click.option(
 
 _METHOD_OPTIONS = (
     click.option("--features", metavar="NAME", help="How sounds or images are boxed and measured."),
+    click.option(
+        "--encoder", metavar="NAME|FILE", help="A pretrained encoder: birdnet-2.4, perch-2 or an ONNX model."
+    ),
     click.option("--concepts", metavar="NAME", help="How instances are grouped into concepts."),
     click.option("--rules", metavar="NAME", help="How rules are learnt."),
     click.option("--operator", metavar="NAME", help="What is taken out of the training bags first."),
@@ -48,6 +51,12 @@ def method_options(command: Callable[..., None]) -> Callable[..., None]:
         settings = dict(map(_parse_pair, given["settings"]))
         if (background := arguments.pop("background")) is not None:
             settings["background"] = background
+        if (encoder := arguments.pop("encoder")) is not None:
+            if given["features"] not in (None, "encoder"):
+                raise click.UsageError(f"--encoder cannot be used with --features {given['features']}")
+            settings["encoder"] = encoder
+        if "encoder" in settings:
+            given["features"] = given["features"] or "encoder"
         given["settings"] = settings or None
         command(choices={key: value for key, value in given.items() if value is not None}, **arguments)
 

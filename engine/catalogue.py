@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -20,6 +20,10 @@ from .core.errors import DataError, SettingError
 from .core.feature_layout import FeatureLayout
 from .core.medium import Medium
 from .instances.birdnet_extractor import BirdNetExtractor
+from .instances.descriptors.encoded import ENCODER_DETAILS
+from .instances.encoder_extractor import EncoderExtractor
+from .instances.encoders.choice import EncoderChoice
+from .instances.encoders.published import PUBLISHED
 from .instances.extractor import Extractor
 from .instances.images.digits import GridExtractor, PatchExtractor
 from .instances.images.extractor import ImageExtractor
@@ -65,9 +69,11 @@ class CatalogueEntry:
 
 GIVEN = "given"
 """Stands for the features of a project whose bags came from a file, so that there is nothing to extract."""
+ENCODER = "encoder"
+"""Names the features that use a pretrained encoder, and their setting that says which."""
 NO_OPERATOR = "none"
 FIELD_TRAINING, PLAIN_TRAINING = "field", "plain"
-_LEARNT_FOR_THE_FIELD = ("pattern", "encoder")
+_LEARNT_FOR_THE_FIELD = ("pattern", ENCODER)
 """The features whose call types are by default learnt from distant-sounding copies too."""
 
 
@@ -83,8 +89,11 @@ class _Nothing:
 CATALOGUE: dict[str, dict[str, CatalogueEntry]] = {
     "features": {
         "pattern": CatalogueEntry("Shape and rhythm around each sound", PatternExtractor),
+        ENCODER: CatalogueEntry("A pretrained encoder, such as BirdNET or Perch", EncoderExtractor),
         "shape": CatalogueEntry("Shape of each boxed sound, as published", ShapeExtractor),
-        "birdnet": CatalogueEntry("BirdNET embeddings (non-commercial)", BirdNetExtractor),
+        "birdnet": CatalogueEntry(
+            "BirdNET joined to each sound, as in release 0.1 (non-commercial)", BirdNetExtractor
+        ),
         "texture": CatalogueEntry("Colour and texture of patches of several sizes", TextureExtractor),
         "grid": CatalogueEntry("Places of the light cells in a grid, as published", GridExtractor),
         "patches": CatalogueEntry("Grey levels of random patches, as published", PatchExtractor),
@@ -151,6 +160,16 @@ class Method:
         """Return the extractor for audio or for images, whichever the method is for."""
         return self._build("features") if self.medium is Medium.IMAGES else self.extractor()
 
+    @property
+    def encoder(self) -> EncoderChoice | None:
+        """The pretrained encoder, for the ``encoder`` features."""
+        return self._build("features").encoded.choice if self.features == ENCODER else None
+
+    def with_encoder_located(self) -> "Method":
+        """Return the same method, naming the file at which its encoder was found, for other processes."""
+        path = self.encoder.file() if self.encoder else None
+        return replace(self, settings={**self.settings, ENCODER: str(path)}) if path else self
+
     def bag_operator(self) -> BagOperator | None:
         """Return the operator that drops instances before learning, if one is chosen."""
         return None if self.operator == NO_OPERATOR else self._build("operator")
@@ -200,7 +219,11 @@ class Method:
         if "training" not in names and self.training == _usual_training(self.features, self.concepts):
             chosen["training"] = _usual_training(chosen["features"], chosen["concepts"])
         same = (step for step, name in chosen.items() if name == getattr(self, step))
-        kept = {key: value for step in same for key, value in self.settings_of(step).items()}
+        kept = {key: value for step in same for key, value in self._values_of(step).items()}
+        if settings and ENCODER in settings:
+            kept = {key: value for key, value in kept.items() if key not in ENCODER_DETAILS}
+        elif settings and settings.keys() & set(ENCODER_DETAILS):
+            kept.pop("encoder_id", None)
         if chosen["training"] != GIVEN:
             kept["background"] = self.training_audio().background
         return choose_method(**chosen, settings={**kept, **(settings or {})}, seed=self.seed)
@@ -210,8 +233,11 @@ class Method:
         return _entry(step, getattr(self, step))
 
     def settings_of(self, step: str) -> dict[str, Value]:
-        """Return the values of one step's settings, by key."""
-        return {setting.key: self.settings[setting.key] for setting in self.entry(step).settings}
+        """Return the values of one step's settings that bear on its results, by key.
+
+        An encoder counts by its content, so the name or path under which it was chosen is left out.
+        """
+        return {key: value for key, value in self._values_of(step).items() if key != ENCODER}
 
     def finds_like(self, other: "Method") -> bool:
         """Return whether both methods turn a recording into the same instances."""
@@ -229,13 +255,24 @@ class Method:
         options = [
             f"--{step} {getattr(self, step)}" for step in self.steps if getattr(self, step) != NO_OPERATOR
         ]
+        implied = {"encoder_id"}
+        if encoder := self.encoder:
+            options[0] = f"--encoder {shlex.quote(encoder.source)}"
+            if named := PUBLISHED.get(encoder.source):
+                implied = set(ENCODER_DETAILS) - (set() if encoder.peak == named.peak else {"encoder_peak"})
         for step in self.steps:
-            changed = {k: v for k, v in self.settings_of(step).items() if v != self.entry(step).default(k)}
-            options += [f"--set {key}={shlex.quote(setting_text(value))}" for key, value in changed.items()]
+            options += [
+                f"--set {key}={shlex.quote(setting_text(value))}"
+                for key, value in self.settings_of(step).items()
+                if value != self.entry(step).default(key) and key not in implied
+            ]
         return " ".join([*options, f"--seed {self.seed}"])
 
+    def _values_of(self, step: str) -> dict[str, Value]:
+        return {setting.key: self.settings[setting.key] for setting in self.entry(step).settings}
+
     def _build(self, step: str) -> Any:
-        return self.entry(step).factory(**self.settings_of(step))
+        return self.entry(step).factory(**self._values_of(step))
 
 
 def choose_method(
@@ -249,9 +286,12 @@ def choose_method(
 ) -> Method:
     """Return the method with these entries and settings, and the default for all that is not given.
 
-    Raises `SettingError` for an unknown name or key, or a value out of range.
+    Raises `SettingError` for an unknown name or key, or a value out of range. An encoder that is not yet
+    recorded by its content is read for that, which raises `InputError` if its file will not do.
     """
     given = dict(settings or {})
+    if features is None and ENCODER in given:
+        features = ENCODER
     names, values = {}, {}
     for step, chosen in zip(CATALOGUE, (features, concepts, rules, operator, training), strict=True):
         if step == "training":
@@ -267,7 +307,9 @@ def choose_method(
         raise SettingError(f"the seed must be a whole number from 0 to {LARGEST_SEED}")
     method = Method(**names, settings=values, seed=seed)
     if method.features != GIVEN:
-        method.file_extractor()  # Some settings are only wrong in combination.
+        extractor = method.file_extractor()  # Some settings are only wrong in combination.
+        if isinstance(extractor, EncoderExtractor):
+            return replace(method, settings=values | extractor.encoded.details)
     return method
 
 

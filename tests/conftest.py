@@ -6,6 +6,7 @@ import shutil
 import threading
 from importlib.util import find_spec
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -42,6 +43,15 @@ def no_leaked_thread():
         if thread.name.startswith("earmark"):
             thread.join(60)
             assert not thread.is_alive(), f"{thread.name} outlived the test"
+
+
+@pytest.fixture(autouse=True)
+def encoder_folder(tmp_path_factory, monkeypatch):
+    """An encoder folder of the test's own, which does not exist yet, in place of the user's."""
+    folder = tmp_path_factory.getbasetemp() / f"encoders-{uuid4().hex}"
+    monkeypatch.setenv("EARMARK_ENCODERS", str(folder))
+    monkeypatch.delenv("EARMARK_BIRDNET", raising=False)
+    return folder
 
 
 @pytest.fixture(scope="session")

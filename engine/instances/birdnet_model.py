@@ -13,6 +13,8 @@ from ..core.errors import EarmarkError, InputError, os_cause
 SAMPLE_RATE = 48_000
 WINDOW_FRAMES = 144_000
 EMBEDDING_SIZE = 1024
+MODEL_VARIABLE = "EARMARK_BIRDNET"
+"""The environment variable that may hold the path of the model's file."""
 LICENCE = "BirdNET's model is for non-commercial use only  (CC BY-NC-SA 4.0)"
 
 

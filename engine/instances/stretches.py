@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from .encoder_extractor import EncoderExtractor
 from .extractor import Extractor
 from .scenes import scene_changes
 from .sounds import Sounds
@@ -103,6 +104,8 @@ class Stretches:
         A scene that lies wholly in a margin is left to the neighbour.
         """
         samples = mend_samples(samples)  # The search for scenes needs this as much as the segmenter does.
+        if isinstance(extractor, EncoderExtractor):
+            return self._measure_with_encoder(extractor, index, samples)
         step = max(16, round(2 * extractor.segmenter.window_s * self.rate))
         changes = [] if self.one_clip else scene_changes(samples, step)
         first = self.first_frame(index)
@@ -137,6 +140,14 @@ class Stretches:
         sounds = Sounds.joined(claims[i]._replace(boxes=boxes[i]).only(kept[i]) for i in run)
         moments_s = [claims[i].boxes[kept[i], :2].mean(axis=1).clip(*self._core_s(i)) for i in run]
         return sounds, np.concatenate(moments_s)
+
+    def _measure_with_encoder(self, extractor: EncoderExtractor, index: int, samples: np.ndarray) -> Sounds:
+        """Return the sounds that a stretch claims. The windows lie on its core alone, whatever its scenes."""
+        own = self._claimed(self.measure(extractor.without_encoder, index, samples), index)
+        first = self.first_frame(index)
+        start = index * self.length - first
+        core = range(start, len(samples) if index == self.count - 1 else start + self.length)
+        return extractor.with_embeddings(own, samples, self.rate, first / self.rate, core)
 
     def _core_s(self, index: int) -> tuple[float, float]:
         """Return the first and the last moment of a stretch without its margins."""

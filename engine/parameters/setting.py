@@ -102,6 +102,35 @@ class FolderSetting(FileSetting):
     kind: ClassVar[str] = "folder"
 
 
+@dataclass(frozen=True)
+class NameOrFileSetting(FileSetting):
+    """One of a few lower-case names, or else a file's path."""
+
+    names: tuple[str, ...]
+
+    def parse(self, value: Any) -> str:
+        if isinstance(value, str) and value.casefold() in self.names:
+            return value.casefold()
+        if not value:
+            raise SettingError(f"{self.key} must be {', '.join(self.names)} or the path of a file")
+        return super().parse(value)
+
+
+@dataclass(frozen=True)
+class TextSetting(Setting):
+    """Any text, or empty for none."""
+
+    def parse(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise SettingError(f"{self.key} must be text, not {value!r}")
+        return value
+
+
+@dataclass(frozen=True)
+class RecordedSetting(TextSetting):
+    """Text that Earmark fills in and a model keeps. The user is not asked for it."""
+
+
 def parsed_settings(method: Any) -> dict[str, Any]:
     """Return the checked value of each of a method's ``settings``, from its attribute of the same name."""
     return {setting.key: setting.parse(getattr(method, setting.key)) for setting in method.settings}

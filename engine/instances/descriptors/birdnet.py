@@ -13,14 +13,20 @@ import scipy
 from ...core.errors import EarmarkError
 from ...parameters.setting import FileSetting
 from ...runtime.progress import Progress
-from ..birdnet_model import EMBEDDING_SIZE, LICENCE, SAMPLE_RATE, WINDOW_FRAMES, BirdNet, load_birdnet
+from ..birdnet_model import (
+    EMBEDDING_SIZE,
+    LICENCE,
+    MODEL_VARIABLE,
+    SAMPLE_RATE,
+    WINDOW_FRAMES,
+    BirdNet,
+    load_birdnet,
+)
 from ..segmenters.note_segmenter import NoteSegmentation
 from ..segmenters.segmenter import Segmentation
 from .descriptor import FeatureNames
 from .pattern import PatternDescriptor
 
-MODEL_VARIABLE = "EARMARK_BIRDNET"
-"""The environment variable that may hold the path of the model's file."""
 _LONGEST_HOP = WINDOW_FRAMES // 2
 _WEIGHT = 0.8  # Beside a pattern of length 2.5. More, and any box in the window would do as evidence.
 _EMBEDDING_NAMES = tuple((f"birdnet_{index}", "") for index in range(EMBEDDING_SIZE))

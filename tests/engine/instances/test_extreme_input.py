@@ -12,6 +12,8 @@ from earmark.engine.catalogue import entries_for
 from earmark.engine.core.medium import Medium
 from earmark.engine.instances.birdnet_model import EMBEDDING_SIZE
 from earmark.engine.instances.descriptors.birdnet import MODEL_VARIABLE
+from earmark.engine.instances.encoders.choice import EncoderChoice
+from earmark.engine.instances.encoders.encoder import Encoder
 from earmark.engine.instances.stretches import Stretches
 from earmark.engine.media import kernels
 from support.sounds import recording
@@ -94,6 +96,7 @@ def quick_birdnet(monkeypatch):
     monkeypatch.setattr(
         "earmark.engine.instances.descriptors.birdnet.load_birdnet", lambda path: SimpleNamespace(embed=embed)
     )
+    monkeypatch.setattr(EncoderChoice, "load", lambda _: Encoder(48_000, 144_000, EMBEDDING_SIZE, embed))
 
 
 def by_stretches(extractor, samples, rate):

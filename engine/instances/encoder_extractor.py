@@ -1,0 +1,47 @@
+"""The ``encoder`` features, which need a pretrained encoder."""
+
+from functools import cached_property
+
+import numpy as np
+
+from .descriptors.encoded import EncodedDescriptor
+from .extractor import Extractor
+from .pattern_extractor import PatternExtractor
+from .segmenters.note_segmenter import NoteSegmenter
+from .sounds import Sounds
+from .spikes import mend_samples
+
+
+class EncoderExtractor(Extractor, segmenter=NoteSegmenter, descriptor=EncodedDescriptor):
+    """The sounds of ``pattern``, each with the embedding of its window before its own features."""
+
+    @property
+    def encoded(self) -> EncodedDescriptor:
+        """The descriptor, which knows the encoder."""
+        assert isinstance(self.descriptor, EncodedDescriptor)
+        return self.descriptor
+
+    @cached_property
+    def without_encoder(self) -> Extractor:
+        """The extractor that finds the same sounds, and gives them only their own features."""
+        settings = {setting.key: getattr(self.segmenter, setting.key) for setting in self.segmenter.settings}
+        return PatternExtractor(self.clip_s, **settings)
+
+    def sounds(
+        self, samples: np.ndarray, sample_rate: int, start_s: float, *, with_traits: bool = True
+    ) -> Sounds:
+        own = self.without_encoder.sounds(samples, sample_rate, start_s, with_traits=with_traits)
+        return self.with_embeddings(own, samples, sample_rate, start_s, range(len(samples)))
+
+    def with_embeddings(
+        self, own: Sounds, samples: np.ndarray, sample_rate: int, start_s: float, span: range
+    ) -> Sounds:
+        """Complete the sounds of `without_encoder`, from windows that cover ``span`` of the samples.
+
+        ``samples`` begin at ``start_s``.
+        """
+        if not len(own.boxes):
+            return own._replace(features=np.zeros((0, self.width), np.float32))
+        middles_s = own.boxes[:, :2].mean(axis=1) - start_s
+        embeddings = self.encoded.embeddings(mend_samples(samples), sample_rate, middles_s, span)
+        return own._replace(features=np.hstack([embeddings, own.features]))
