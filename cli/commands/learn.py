@@ -19,6 +19,7 @@ def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.workflows.learning import (
         analyse_current,
+        describe_background,
         learn,
         method_for,
         relearn_label,
@@ -38,6 +39,8 @@ def command(project: Path, choices: dict[str, Any], label: str | None) -> None:
         click.echo(f"Learnt {analysis.model.summary()}.")
     else:
         print_label(analysis.model, label)
+    if background := describe_background(opened, analysis.model.method):
+        click.echo(f"Background audio in {background}.")
     removed = removed_instances(opened, analysis.model.method, analysis.dataset)
     if removed is not None:
         count = analysis.model.method.medium.count_parts(int(removed.sum()))

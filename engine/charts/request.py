@@ -17,6 +17,7 @@ from ..reports.plots.kinds import DetailItem
 from ..runtime.progress import Progress
 from ..workflows.evaluating.cross_validation import project_folds
 from ..workflows.learning.analysis import Analysis, analyse_current
+from ..workflows.learning.background_audio import with_background
 from ..workflows.learning.find_instances import load_dataset
 from ..workflows.learning.learn_rules import learnable_recordings
 
@@ -59,7 +60,7 @@ class ChartRequest:
         folds, scheme = project_folds(
             project, dataset, count=self.folds, group_by=group_by, seed=self.method.seed, progress=progress
         )
-        return dataset, folds, scheme
+        return with_background(project, dataset, self.method, progress), folds, scheme
 
 
 def mistakes(dataset: Dataset, scores: np.ndarray) -> list[DetailItem]:

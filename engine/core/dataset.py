@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from .annotation import Scope, Verdict
+from .background import NO_BACKGROUND, Background
 from .bags import Bag, Bags
 from .feature_layout import FeatureLayout
 from .recording import ABSENT, UNCHECKED, Recording
@@ -28,6 +29,8 @@ class Dataset:
     """The instances of each recording, clip by clip."""
     fingerprints: tuple[str, ...]
     """The fingerprint of each recording's audio."""
+    background: Background = NO_BACKGROUND
+    """Unlabelled audio to learn from as well. Only a dataset that is about to be learnt from has any."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -75,7 +78,14 @@ class Dataset:
     def training_set(self, layout: FeatureLayout) -> TrainingSet:
         """Return its clips and labels in the form that the method learns from."""
         bags, owners = self.clips()
-        return TrainingSet(bags, owners, truth=self.truth(), labels=self.labels, layout=layout)
+        return TrainingSet(
+            bags,
+            owners,
+            truth=self.truth(),
+            labels=self.labels,
+            layout=layout,
+            background=self.background.clips,
+        )
 
     def select(self, chosen: np.ndarray) -> "Dataset":
         """Return a dataset of the recordings for which ``chosen`` is true."""
@@ -88,6 +98,7 @@ class Dataset:
             tuple(self.recordings[index] for index in indices),
             tuple(self.bags[index] for index in indices),
             tuple(self.fingerprints[index] for index in indices),
+            self.background,
         )
 
     def relisted(self, recordings: Iterable[Recording]) -> "Dataset":

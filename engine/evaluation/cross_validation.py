@@ -30,7 +30,8 @@ def cross_validate(
 ) -> HeldOut:
     """Score each fold's recordings with a model learnt from the other folds, or only those of ``test_fold``.
 
-    ``folds`` has a number for each recording, and ``events`` is keyed by recording path.
+    ``folds`` has a number for each recording, and ``events`` is keyed by recording path. The
+    dataset's background is shared out among the folds too.
     ``training_sets`` keeps each fold's training set for further calls with the same folds and operator.
     """
     labels, truth = dataset.labels, dataset.truth()
@@ -42,13 +43,21 @@ def cross_validate(
     instances = np.zeros(truth.shape, np.int32)
     rules_per_label, lengths, hits = [], [], []
     training_sets = {} if training_sets is None else training_sets
+    background_folds = np.array(numbers)[dataset.background.folds(len(numbers))]
     progress.stage("Cross-validating", len(tested))
     for fold in tested:
         held_out = folds == fold
         test = dataset.select(held_out)
         if fold not in training_sets:
             bags, owners = dataset.select(~held_out).clips()
-            whole = TrainingSet(bags, owners, truth=truth[~held_out], labels=labels, layout=method.layout)
+            whole = TrainingSet(
+                bags,
+                owners,
+                truth=truth[~held_out],
+                labels=labels,
+                layout=method.layout,
+                background=dataset.background.select(background_folds != fold).clips,
+            )
             training_sets[fold], _ = whole.thinned(method.bag_operator(), progress.quiet())
         model = fit_rule_model(
             method.detector(),

@@ -41,6 +41,8 @@ NEXT_METHOD = ProjectSetting[dict[str, Any] | None]("method", None)
 """The fields of a `Method`, and ``after_model``: the model that was current when they were set."""
 GROUP_BY = ProjectSetting[str]("group_by", "recording")
 """What cross-validation keeps on one side of a test."""
+BACKGROUNDS = ProjectSetting[dict[str, list[str]]]("backgrounds", {})
+"""For each folder of background audio, its digest and its summary when it was last read."""
 
 # The built-in examples.
 IS_EXAMPLE = ProjectSetting[bool]("example", False)

@@ -19,6 +19,7 @@ from ..workflows.evaluating.grouping import groupings
 from ..workflows.evaluating.held_out import latest_scores
 from ..workflows.evaluating.model_comparison import compare_models
 from ..workflows.learning.analysis import Analysis, reanalyse
+from ..workflows.learning.background_audio import describe_background
 from ..workflows.learning.learn_rules import is_outdated
 from ..workflows.learning.method_choice import next_method
 from ..workflows.learning.operator_removals import removed_instances
@@ -93,6 +94,7 @@ def _read(project: ProjectFolder, learnt: Model | Analysis | None, before: Snaps
         folds_groupings = groupings(project)
         sites = compared_sites(project, recordings.studied())
 
+    method = next_method(project, model)
     synthetic = project.setting(settings.IS_SYNTHETIC)
     snapshot = Snapshot(
         project=project,
@@ -111,7 +113,8 @@ def _read(project: ProjectFolder, learnt: Model | Analysis | None, before: Snaps
         models=project.models(),
         record=project.current_model(),
         model=model,
-        method=next_method(project, model),
+        method=method,
+        background=describe_background(project, method),
         groupings=folds_groupings,
         group_by=group_by,
     )

@@ -72,6 +72,8 @@ class Snapshot:
     model: Model | None
     method: Method
     """What the next press of Learn will use."""
+    background: str
+    """That method's background audio in words, or nothing if it has none."""
     groupings: list[str]
     """What cross-validation could keep on one side of a test."""
     group_by: str

@@ -37,6 +37,11 @@ class FileSource(Source):
     missing_message: ClassVar[str]
     """What to say when the folder has gone."""
 
+    @property
+    def finding_stage(self) -> str:
+        """What the wait for `load` is called."""
+        return f"Finding {self.medium.parts}"
+
     @abstractmethod
     def fingerprint(self, path: str) -> str:
         """Return a digest that recognises a file after it is copied or renamed."""
@@ -152,7 +157,7 @@ class FileSource(Source):
             bags, info = found
             return Loaded(info, fingerprint, bags)
 
-        progress.stage(f"Finding {self.medium.parts}", len(recordings))
+        progress.stage(self.finding_stage, len(recordings))
         loaded = []
         with threadpool_limits(1, "blas"):
             for result in ordered_map(load_one, recordings, cores):

@@ -87,14 +87,14 @@ class InstanceCache:
                     Path(entry.path).unlink()
 
 
-def prune_recipes(cache_folder: Path, current: Method, others: Callable[[], Iterable[Method]]) -> None:
+def prune_recipes(cache_folder: Path, current: Method | None, others: Callable[[], Iterable[Method]]) -> None:
     """Delete the folders of all recipes but those of some methods.
 
     ``others`` may be slow, and is only called if there is a folder besides that of the ``current`` one.
     """
-    kept = _recipe_folder(cache_folder, current)
+    kept = {_recipe_folder(cache_folder, current)} if current else set()
     with suppress(OSError):
-        if unused := set(kept.parent.iterdir()) - {kept}:
+        if unused := set((cache_folder / "instances").iterdir()) - kept:
             for folder in unused - {_recipe_folder(cache_folder, method) for method in others()}:
                 shutil.rmtree(folder, ignore_errors=True)
 

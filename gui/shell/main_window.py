@@ -16,6 +16,7 @@ from ..feature_bags.map_panel import MapPanel
 from ..images.panel import PicturePanel
 from ..importing.commands import ImportCommands
 from ..labels.panel import LabelsPanel
+from ..learning.background_menu import BackgroundMenu
 from ..learning.box_settings_panel import BoxSettingsPanel
 from ..learning.models_panel import ModelsPanel
 from ..playback.player import Player
@@ -109,6 +110,7 @@ class MainWindow(QMainWindow):
         )
         EditCommands(self, state=state, editor=editor, actions=actions, preferences=self.preferences)
         ExportCommands(self, state=state, controller=controller, worker=worker, actions=actions)
+        self.background = BackgroundMenu(self, state=state, editor=editor, actions=actions)
         self.charts = ChartCommands(
             self,
             actions,
@@ -222,6 +224,7 @@ class MainWindow(QMainWindow):
         self.toolbar = build_menus(
             self,
             actions=self.commands,
+            background=self.background,
             panel_toggles=toggles,
             preferences=self.preferences,
             open_project=self.controller.open,

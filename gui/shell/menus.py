@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
+from ..learning.background_menu import BackgroundMenu
 from ..state.actions import Actions
 from ..state.preferences import Preferences
 from ..widgets.building_blocks import tool_button
@@ -16,6 +17,7 @@ from ..widgets.theme import THEMES, apply_theme, icon
 def build_menus(
     window: QMainWindow,
     actions: Actions,
+    background: BackgroundMenu,
     panel_toggles: Iterable[QAction],
     preferences: Preferences,
     open_project: Callable[[Path], None],
@@ -28,7 +30,7 @@ def build_menus(
         _file_menu(window, actions, recent, export),
         _edit_menu(window, actions),
         _full_concept_menu(window, actions),
-        _rules_menu(window, actions),
+        _rules_menu(window, actions, background),
         _analysis_menu(window, actions),
         _review_menu(window, actions),
         _play_menu(window, actions),
@@ -40,10 +42,10 @@ def build_menus(
 
     actions.clock_time.setChecked(preferences.get("clock_time", False))
     actions.clock_time.toggled.connect(lambda on: preferences.set("clock_time", on))
-    return _toolbar(window, actions, export)
+    return _toolbar(window, actions, background.button, export)
 
 
-def _toolbar(window: QMainWindow, actions: Actions, export: QMenu) -> QToolBar:
+def _toolbar(window: QMainWindow, actions: Actions, background: QToolButton, export: QMenu) -> QToolBar:
     toolbar = QToolBar("Toolbar", window, movable=False, iconSize=QSize(18, 18))
     toolbar.setObjectName("toolbar")
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -62,6 +64,7 @@ def _toolbar(window: QMainWindow, actions: Actions, export: QMenu) -> QToolBar:
     learn.clicked.connect(actions.learn.trigger)
     actions.learn.enabledChanged.connect(learn.setEnabled)
     toolbar.addWidget(learn)
+    toolbar.addWidget(background)
     toolbar.addActions([actions.settings, actions.cross_validate, actions.scan])
     toolbar.addSeparator()
     export.setIcon(icon("export"))
@@ -124,11 +127,11 @@ def _edit_menu(window: QWidget, actions: Actions) -> QMenu:
     )
 
 
-def _rules_menu(window: QWidget, actions: Actions) -> QMenu:
+def _rules_menu(window: QWidget, actions: Actions, background: QMenu) -> QMenu:
     return _menu(
         window,
         "&Rules",
-        [actions.learn, actions.relearn, actions.settings, actions.cross_validate],
+        [actions.learn, actions.relearn, background, actions.settings, actions.cross_validate],
         [actions.new_rule, actions.delete_rule, actions.why],
         [actions.cancel],
     )

@@ -20,6 +20,7 @@ from ...formats.tables.file_names import match_rows
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
+from ..learning.background_audio import check_background, with_background
 from ..learning.find_instances import load_dataset, suited_method
 from ..learning.learn_rules import learnable_recordings
 from ..learning.training_warnings import warn_of_poor_labels
@@ -48,6 +49,7 @@ def evaluate(
     project's model is left as it is.
     """
     method = suited_method(project, method)
+    check_background(method)
     group_by = check_grouping(project, group_by)
     paths = [recording.path for recording in project.recordings()]
     baseline_by_name = chosen_baselines(baselines)
@@ -80,6 +82,7 @@ def evaluate(
         scheme += f" with the folds in {folds.name}"
 
     warn_of_poor_labels(dataset, progress)
+    dataset = with_background(project, dataset, method, progress)
     held_out = cross_validate(dataset, method, numbers, scheme, progress, test_fold, events_by_path)
     baseline_scores = score_baselines(
         dataset, method, baseline_by_name, folds=numbers, test_fold=test_fold, progress=progress

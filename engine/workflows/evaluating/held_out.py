@@ -13,6 +13,7 @@ from ...project import settings
 from ...project.held_out_cache import load_held_out, save_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
+from ..learning.background_audio import background_folder, background_note, with_background
 from ..learning.learn_rules import learnable_recordings
 from .cross_validation import project_folds
 
@@ -24,13 +25,18 @@ def held_out_scores(
 
     A new ``group_by`` becomes the project's own if it works.
     """
+    method = model.method
+    learnable = None
+    if (folder := background_folder(method)) and folder.is_dir():  # Only reading it shows if it has changed.
+        learnable = with_background(project, learnable_recordings(project, dataset), method, progress)
     if group_by in (None, project.setting(settings.GROUP_BY)):
         saved, stale = latest_scores(project, model, dataset)
         if saved and not stale:
             return saved
     group_by = group_by or project.setting(settings.GROUP_BY)
-    method = model.method
-    learnable = learnable_recordings(project, dataset)
+    learnable = learnable or with_background(
+        project, learnable_recordings(project, dataset), method, progress
+    )
     folds, scheme = project_folds(
         project, learnable, count=None, group_by=group_by, seed=method.seed, progress=progress
     )
@@ -38,7 +44,7 @@ def held_out_scores(
     if path := _scores_path(project):
         try:
             project.set_setting(settings.GROUP_BY, group_by)
-            save_held_out(path, [dataset.digest, *_scheme_key(project, model)], held_out)
+            save_held_out(path, [_data_key(project, model, dataset), *_scheme_key(project, model)], held_out)
         except InputError as error:
             progress.warn(f"the scores are not being kept: {error}")
     return score_held_out(held_out, model.thresholds)
@@ -58,11 +64,16 @@ def latest_scores(
     key, held_out = saved
     if key[1:] != _scheme_key(project, model):
         return None, False
-    stale = key[0] != dataset.digest
+    stale = key[0] != _data_key(project, model, dataset)
     thresholds = {label: value for label, value in model.thresholds.items() if label in held_out.labels}
     if known and known.thresholds == thresholds and known.held_out.same_as(held_out):
         return known, stale
     return score_held_out(held_out, thresholds), stale
+
+
+def _data_key(project: ProjectFolder, model: Model, dataset: Dataset) -> str:
+    """Return text that changes with the labels, the audio and, as it was last read, the background."""
+    return dataset.digest + background_note(project, model.method).digest
 
 
 def _scheme_key(project: ProjectFolder, model: Model) -> list[str]:

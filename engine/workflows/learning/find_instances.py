@@ -15,6 +15,7 @@ from ...runtime.progress import Progress
 from ...sources.instance_cache import InstanceCache, prune_recipes
 from ...sources.problems import changed_warning, report_problem
 from ...sources.source import Loaded
+from .background_audio import background_cache, background_folder
 
 
 def suited_method(project: ProjectFolder, method: Method) -> Method:
@@ -78,6 +79,11 @@ def prune_cache(project: ProjectFolder, method: Method) -> None:
                 yield saved_model(project, record).method
 
     prune_recipes(project.cache_folder, method, other_methods)
+    prune_recipes(
+        background_cache(project),
+        method if background_folder(method) else None,
+        lambda: filter(background_folder, other_methods()),
+    )
 
 
 def _note_changed_files(

@@ -18,6 +18,7 @@ from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import first_few
 from ...runtime.progress import Progress
 from .analysis import Analysis, analyse, analyse_current, apply_model, remeasured
+from .background_audio import check_background, with_background
 from .carry_over import carry_over_names, parts_to_carry_over
 from .find_instances import load_dataset, prune_cache, suited_method
 from .operator_removals import save_removed
@@ -34,6 +35,7 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     if not any(recording.labels for recording in project.studied_recordings()):
         raise InputError(project.folder, _NO_LABELS)
     method = suited_method(project, method)
+    check_background(method)
     earlier = None
     try:
         earlier = model_if_any(project)
@@ -45,7 +47,7 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     if earlier and earlier.method.features == method.features and dataset.width != earlier.bank.features:
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
         earlier, carried_over = None, CarriedOver()
-    training = learnable_recordings(project, dataset)
+    training = with_background(project, learnable_recordings(project, dataset), method, progress)
     training_set, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
     classifier = fit_rule_model(
         method.detector(),
@@ -81,6 +83,7 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
             f"no checked recording has the label {label!r}; choose from: {first_few(training.labels)}"
         )
     method = earlier.method
+    training = with_background(project, training, method, progress)
     training_set, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
     carried_over = parts_to_carry_over(earlier, method, label)
     training_set = training_set.of_label(label)

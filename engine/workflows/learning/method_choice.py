@@ -1,6 +1,7 @@
 """The settings that a project will be learnt with next."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from ...catalogue import Method
@@ -22,11 +23,20 @@ def set_next_method(project: ProjectFolder, model: Model | None, method: Method)
     """Set the method that Learn will use, as one edit, if it differs from `next_method`."""
     old = _choices(next_method(project, model))
     new = _choices(method)
-    changed = [f"{key} = {setting_text(value)}" for key, value in new.items() if old.get(key, value) != value]
+    changed = [
+        f"{key} = {setting_text(value) or 'none'}"
+        for key, value in new.items()
+        if old.get(key, value) != value
+    ]
     if changed:
         saved = stored_method(method, after_model=project.setting(settings.CURRENT_MODEL))
         with project.editing(f"Changed the settings: {', '.join(changed)}") as edit:
             edit.set_setting(settings.NEXT_METHOD, saved)
+
+
+def set_background(project: ProjectFolder, model: Model | None, folder: Path | None) -> None:
+    """Set the folder of background audio that Learn will use, or with None, use none."""
+    set_next_method(project, model, next_method(project, model).changed({"background": str(folder or "")}))
 
 
 def _choices(method: Method) -> dict[str, Any]:

@@ -16,18 +16,19 @@ def warn_of_unreliable_rules(analysis: Analysis, training_set: TrainingSet, prog
     """Warn of labels that had few or no negative examples, and of those for which no rule was found."""
     audible = analysis.store.source.audible
     negatives = {
-        str(label): int((states == ABSENT).sum())
+        str(label): int((states == ABSENT).sum()) + len(training_set.background)
         for label, states in zip(training_set.labels, training_set.states.T, strict=True)
     }
     if everywhere := [label for label, count in negatives.items() if count == 0]:
+        advice = "; add other recordings, or background audio" if audible else ""
         progress.warn(
-            f"no checked recording lacks {first_few(everywhere)}, so its rules may fire on any sound"
+            f"no checked recording lacks {first_few(everywhere)}, so its rules may fire on any sound{advice}"
         )
     seldom_absent = [label for label, count in negatives.items() if 0 < count < _ENOUGH_NEGATIVE_CLIPS]
     if audible and seldom_absent:
         progress.warn(
             f"few clips lack {first_few(seldom_absent)}, so other birds may fire the rules; "
-            "add other recordings"
+            "add other recordings, or background audio"
         )
     if without_rules := [label for label in negatives if not analysis.model.rules.for_label(label)]:
         advice = "; more recordings, or a lower threshold_db, may help" if audible else ""
