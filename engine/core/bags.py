@@ -1,7 +1,7 @@
 """Bags of instances: that of one clip, and all those of one recording."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +20,8 @@ class Bag:
     """(label, state) where more is known of this clip than of its recording. Only learning reads it."""
     verdicts: tuple[tuple[int, Hashable, bool], ...] = ()
     """(row, label, whether that instance is the label). The label None is every label."""
+    songs: np.ndarray | None = None
+    """(instances,): a number from 0 up, which the notes of one song share. Without, each is a song alone."""
 
     def __len__(self) -> int:
         return len(self.features)
@@ -31,7 +33,8 @@ class Bag:
         new_rows = (np.cumsum(~gone) - 1).tolist()
         verdicts = tuple((new_rows[row], label, yes) for row, label, yes in self.verdicts if not gone[row])
         spans_s = None if self.spans_s is None else self.spans_s[~gone]
-        return Bag(self.features[~gone], spans_s, self.states, verdicts)
+        songs = None if self.songs is None else self.songs[~gone]
+        return Bag(self.features[~gone], spans_s, self.states, verdicts, songs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,8 @@ class Bags:
     """(clips + 1,): where each clip starts, then where the last one ends."""
     traits: np.ndarray
     """(instances, `TRAITS` or `LOOKS`): what is said of each in words. Feature bags have no columns."""
+    songs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
+    """(instances,): the number of each sound's song within its clip. Empty for images and feature bags."""
 
     @classmethod
     def of_features(cls, features: np.ndarray) -> "Bags":
@@ -71,9 +76,12 @@ class Bags:
         return float(self.edges_s[-1])
 
     def bag(self, clip: int) -> Bag:
-        """Return one clip's bag, with its instances' times if they have any."""
+        """Return one clip's bag, with its instances' times and songs if they have any."""
         rows = slice(self.offsets[clip], self.offsets[clip + 1])
-        return Bag(self.features[rows], self.boxes[rows, :2] if self.seconds else None)
+        if not self.seconds:
+            return Bag(self.features[rows])
+        songs = self.songs[rows] if len(self.songs) else None
+        return Bag(self.features[rows], self.boxes[rows, :2], songs=songs)
 
     def as_list(self) -> list[Bag]:
         """Return every clip's bag."""
@@ -82,6 +90,14 @@ class Bags:
     def box(self, instance: int) -> Box:
         """Return a sound's box."""
         return Box(*self.boxes[instance].tolist())
+
+    def song_of(self, instance: int) -> np.ndarray:
+        """Return the instances that are in the same song as one, itself among them."""
+        if not len(self.songs):
+            return np.array([instance])
+        clip = int(np.searchsorted(self.offsets, instance, side="right")) - 1
+        first, last = self.offsets[clip : clip + 2]
+        return first + np.flatnonzero(self.songs[first:last] == self.songs[instance])
 
     def clip_at(self, time_s: float) -> int:
         """Return the clip that holds a moment, or the nearest one."""

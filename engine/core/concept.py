@@ -39,17 +39,24 @@ class Concept:
     """Learning again leaves it exactly as it is."""
     edited: bool = False
     """A person made it, or changed which sounds belong to it."""
+    song: str = ""
+    """What the songs that hold its members are like, where they are notes. ``description`` is of one note."""
+
+    @property
+    def words(self) -> str:
+        """What it sounds or looks like: the description of its whole song if it has one, or else its own."""
+        return self.song or self.description
 
     @property
     def gloss(self) -> str:
         """The text to show beside its id: its name in quotes, or else its description."""
-        return f"“{self.name}”" if self.name else self.description
+        return f"“{self.name}”" if self.name else self.words
 
     @property
     def title(self) -> str:
         """Its id, name and description in one line."""
         called = f"{self.id} {self.gloss}" if self.name else self.id
-        return f"{called}: {self.description}" if self.description else called
+        return f"{called}: {self.words}" if self.words else called
 
     @property
     def marks(self) -> tuple[str, ...]:

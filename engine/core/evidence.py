@@ -22,6 +22,8 @@ class ConditionEvidence:
         How well each of ``instances`` matches the concept, in 0..1.
     then_instances, then_matches
         Under an order, the same for the rows that follow one of ``instances`` in time.
+    songs
+        Under a count or an order of songs, how many songs ``instances`` are in.
 
     Examples
     --------
@@ -36,6 +38,12 @@ class ConditionEvidence:
     matches: tuple[float, ...]
     then_instances: tuple[int, ...] = ()
     then_matches: tuple[float, ...] = ()
+    songs: int = 0
+
+    @property
+    def found(self) -> int:
+        """How many there are of what the condition counts, be that notes or songs."""
+        return self.songs if self.condition.songs else len(self.instances)
 
     def sounds(self) -> list[tuple[str, int, float]]:
         """Return (concept, instance, match) for everything that meets or vetoes the condition."""

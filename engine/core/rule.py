@@ -24,6 +24,9 @@ class Condition:
         How many instances there must be. Those that overlap in time count once.
     then, within_s
         A concept that must follow this one, and the longest pause between them in seconds.
+    songs
+        Whether a count or an order is of whole songs, and not of single notes. A song is of a concept if any
+        of its notes is. Where instances are not grouped into songs, each is a song by itself.
 
     Examples
     --------
@@ -38,6 +41,7 @@ class Condition:
     count: int = 1
     then: str | None = None
     within_s: float | None = None
+    songs: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.present, bool):
@@ -51,6 +55,8 @@ class Condition:
         kinds = [not self.present, self.count > 1, self.then is not None]
         if sum(kinds) > 1:
             raise ValueError("a condition is an absence, a count or an order, but only one of them")
+        if not isinstance(self.songs, bool) or (self.songs and self.count == 1 and self.then is None):
+            raise ValueError("only a count or an order can be of songs")
 
     @property
     def boundary(self) -> float:
@@ -138,9 +144,12 @@ class Rule:
             for c in alike:
                 if c.then is not None:
                     both = f", both{above}" if above else ""
-                    clauses.append(f"{named(c.concept)}, then {named(c.then)} within {c.within_s:g} s{both}")
+                    unit = "a song of " if c.songs else ""
+                    pair = f"{unit}{named(c.concept)}, then {unit}{named(c.then)}"
+                    clauses.append(f"{pair} within {c.within_s:g} s{both}")
                 elif c.count > 1:
-                    clauses.append(f"at least {c.count} of {named(c.concept)}{above}")
+                    amount = f"{c.count} songs" if c.songs else c.count
+                    clauses.append(f"at least {amount} of {named(c.concept)}{above}")
                 else:
                     plain.append(named(c.concept) if present else c.concept)
             if plain:
@@ -170,7 +179,7 @@ def captioned(rule: Rule) -> list[tuple[str, str, bool]]:
         if not condition.present:
             prefix = "not "
         elif condition.count > 1:
-            prefix = f"{condition.count} × "
+            prefix = f"{condition.count} songs of " if condition.songs else f"{condition.count} × "
         else:
             prefix = ""
         pictures.append((condition.concept, prefix + condition.concept, condition.present))

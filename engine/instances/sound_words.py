@@ -4,9 +4,20 @@ import numpy as np
 
 from ..core.box import Box
 
-TRAITS = ("first_hz", "middle_hz", "last_hz", "length_s", "breadth", "rate_hz", "steady")
+TRAITS = (
+    "first_hz",
+    "middle_hz",
+    "last_hz",
+    "length_s",
+    "breadth",
+    "rate_hz",
+    "steady",
+    "pulses",
+    "loudness_db",
+)
 """The pitch as a sound starts, halfway and as it ends; its length; how broad it is at any one moment, where
-a pure tone is 1; how often it repeats or pulses, or 0; and 1 if it drones on in the background."""
+a pure tone is 1; how often it repeats or pulses, or 0; 1 if it drones on in the background; how many
+pulses its box holds; and how far it peaks above the background."""
 
 _GLIDE = 0.08  # The least change of pitch that is worth a word.
 _PURE, _BROAD = 1.4, 2.0
@@ -16,7 +27,7 @@ _SLOWEST_TRILL_HZ, _SLOWEST_BUZZ_HZ = 8, 45
 
 def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
     """Say what is typical of some sounds, such as ``falling whistle, 6.1 to 4.3 kHz, 120 ms``."""
-    first, middle, last, length_s, breadth, _, steady = np.median(traits, axis=0).tolist()
+    first, middle, last, length_s, breadth, _, steady, *_ = np.median(traits, axis=0).tolist()
     low_hz, high_hz = np.median(boxes[:, 2:], axis=0).tolist()
     typical = Box(0, length_s, low_hz, high_hz)
     band, length = typical.describe_band(), typical.describe_length()

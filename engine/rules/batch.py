@@ -12,19 +12,51 @@ class MatchBatch:
     """How well each instance in a run of bags matches each concept."""
 
     def __init__(self, matches: np.ndarray, bags: Sequence[Bag]) -> None:
+        self._bags = bags
         self.matches = matches
         """(instances, concepts), bag after bag."""
-        self.sizes = np.array([len(bag) for bag in bags], np.intp)
-        self.starts = np.cumsum(self.sizes) - self.sizes
-        self.bag = np.repeat(np.arange(len(bags)), self.sizes)
-        """The bag of each instance."""
         spans = [bag.spans_s for bag in bags if bag.spans_s is not None]
-        self._spans_s = np.concatenate(spans) if spans and len(spans) == len(bags) else None
+        spans_s = np.concatenate(spans) if spans and len(spans) == len(bags) else None
+        self._lay_out(np.array([len(bag) for bag in bags], np.intp), spans_s)
+
+    def _lay_out(self, sizes: np.ndarray, spans_s: np.ndarray | None) -> None:
+        self.sizes = sizes
+        self.starts = np.cumsum(sizes) - sizes
+        self.bag = np.repeat(np.arange(len(sizes)), sizes)
+        """The bag of each instance."""
+        self._spans_s = spans_s
 
     @cached_property
     def best(self) -> np.ndarray:
         """Each concept's best match in each bag, as (bags, concepts). It is 0 in an empty bag."""
         return self.per_bag(np.maximum, self.matches)
+
+    @property
+    def has_songs(self) -> bool:
+        """Whether the instances of any of the bags are grouped into songs."""
+        return any(bag.songs is not None for bag in self._bags)
+
+    @cached_property
+    def song_of_instance(self) -> np.ndarray:
+        """Each instance's row in `songs`."""
+        within_bags = [np.arange(len(bag)) if bag.songs is None else bag.songs for bag in self._bags]
+        numbers = np.concatenate([np.zeros(0, np.intp), *within_bags])
+        return np.unique(self.bag * (numbers.max(initial=0) + 1) + numbers, return_inverse=True)[1]
+
+    @cached_property
+    def songs(self) -> "MatchBatch":
+        """The same bags with songs as their instances. A song matches a concept as its best note does."""
+        order = np.argsort(self.song_of_instance, kind="stable")
+        firsts = np.flatnonzero(np.diff(self.song_of_instance[order], prepend=-1))
+        spans_s = None
+        if self._spans_s is not None:
+            start_s, end_s = self._spans_s[order].T
+            spans_s = np.column_stack(
+                [np.minimum.reduceat(start_s, firsts), np.maximum.reduceat(end_s, firsts)]
+            )
+        songs = MatchBatch(np.maximum.reduceat(self.matches[order], firsts), ())
+        songs._lay_out(np.bincount(self.bag[order[firsts]], minlength=len(self.sizes)), spans_s)
+        return songs
 
     def per_bag(self, combine: np.ufunc, values: np.ndarray) -> np.ndarray:
         """Reduce ``values``, with a row for each instance, to a row for each bag. An empty bag gets 0."""

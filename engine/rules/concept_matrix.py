@@ -33,6 +33,10 @@ class ConceptMatrix:
     """Rows of (bag, concept, concept that follows, index of the shortest of `PAUSES_S` that allows it)."""
     refused: frozenset[tuple[int, int]] = frozenset()
     """(label's column, concept) where a person's verdicts say that the concept is not the label."""
+    song_counts: np.ndarray | None = None
+    """As ``counts``, but of whole songs. None if the bags have no songs."""
+    song_successions: np.ndarray | None = None
+    """As ``successions``, but of whole songs."""
 
     def allowed(self, label: int) -> np.ndarray:
         """Return a mask of the concepts that are not refused for the label in a column."""
@@ -50,21 +54,40 @@ def build_concept_matrix(
     batches: Iterable[MatchBatch], made_for: np.ndarray, *, instances: bool
 ) -> ConceptMatrix:
     """Sum up the batches' matches bag by bag. Without ``instances``, counts and orders are left out."""
-    best, counts = [], []
-    successions = [np.zeros((0, 4), np.int32)]
+    best, counts, song_counts = [], [], []
+    successions, song_successions = [np.zeros((0, 4), np.int32)], [np.zeros((0, 4), np.int32)]
+    has_songs = False
     first_bag = 0
     orderable = None
     for batch in batches:
         best.append(batch.best)
         if instances:
-            members = fires(batch.separate(slice(None))).astype(np.int32)
-            counts.append(np.minimum(batch.per_bag(np.add, members), 255).astype(np.uint8))
+            counts.append(_counts(batch))
             orderable = _orderable(batch) if orderable is None else orderable
             successions.append(_successions(batch, first_bag, orderable))
+            grouped = batch.has_songs
+            song_counts.append(_counts(batch.songs) if grouped else counts[-1])
+            song_successions.append(
+                _successions(batch.songs, first_bag, orderable) if grouped else successions[-1]
+            )
+            has_songs |= grouped
         else:
             counts.append(fires(batch.best))
         first_bag += len(batch.sizes)
-    return ConceptMatrix(np.concatenate(best), np.concatenate(counts), made_for, np.concatenate(successions))
+    return ConceptMatrix(
+        np.concatenate(best),
+        np.concatenate(counts),
+        made_for,
+        np.concatenate(successions),
+        song_counts=np.concatenate(song_counts) if has_songs else None,
+        song_successions=np.concatenate(song_successions) if has_songs else None,
+    )
+
+
+def _counts(batch: MatchBatch) -> np.ndarray:
+    """Return one batch's rows of `ConceptMatrix.counts`."""
+    members = fires(batch.separate(slice(None))).astype(np.int32)
+    return np.minimum(batch.per_bag(np.add, members), 255).astype(np.uint8)
 
 
 def _orderable(batch: MatchBatch) -> np.ndarray:

@@ -20,6 +20,7 @@ class ColumnCondition(NamedTuple):
     at_least: int = 1
     then: int | None = None
     within_s: float | None = None
+    songs: bool = False
 
 
 Conjunction = tuple[ColumnCondition, ...]

@@ -16,8 +16,9 @@ class Matcher:
     A condition scores the match that decides it, `graded` by its threshold.
 
     That is its concept's best match in the bag, the n-th best for a count of n, or the weaker half of the
-    best pair for an order. An absence scores one minus the best match. A rule scores its weakest condition
-    and a label its strongest rule, so a score exceeds one half exactly when a rule fires.
+    best pair for an order. A song matches as its best note does. An absence scores one minus the best match.
+    A rule scores its weakest condition and a label its strongest rule, so a score exceeds one half exactly
+    when a rule fires.
     """
 
     def __init__(self, rules: RuleSet, labels: Sequence[Hashable], concept_ids: Sequence[str]) -> None:
@@ -27,12 +28,14 @@ class Matcher:
         self._columns = np.array([self._column[c.concept] for c in conditions], np.intp)
         self._present = np.array([c.present for c in conditions], bool)
         self._thresholds = np.array([c.boundary for c in conditions], np.float32)
-        self._counts = [(at, c.count) for at, c in enumerate(conditions) if c.count > 1]
+        self._counts = [(at, c.count, c.songs) for at, c in enumerate(conditions) if c.count > 1]
         self._orders = [
-            (at, self._column[c.then], c.within_s or 0)
+            (at, self._column[c.then], c.within_s or 0, c.songs)
             for at, c in enumerate(conditions)
             if c.then is not None
         ]
+        self.needs_songs = any(c.songs for c in conditions)
+        """Whether the scores depend on how the instances are grouped into songs."""
         self._starts = np.cumsum([0, *(len(rule.conditions) for rule in rules)])[:-1]
         self._positions = {label: [rules.position(r.id) for r in rules.in_force(label)] for label in labels}
 
@@ -87,10 +90,11 @@ class Matcher:
     def _deciding_matches(self, batch: MatchBatch) -> np.ndarray:
         """Return the (bags, conditions) matches to compare with each condition's threshold."""
         deciding = batch.best[:, self._columns]
-        for at, count in self._counts:
-            deciding[:, at] = batch.nth_best(self._columns[at], count)
-        for at, then, within_s in self._orders:
-            deciding[:, at] = batch.best_succession(self._columns[at], then, within_s)
+        for at, count, songs in self._counts:
+            deciding[:, at] = (batch.songs if songs else batch).nth_best(self._columns[at], count)
+        for at, then, within_s, songs in self._orders:
+            units = batch.songs if songs else batch
+            deciding[:, at] = units.best_succession(self._columns[at], then, within_s)
         return deciding
 
     def _weakest(self, conditions: np.ndarray) -> np.ndarray:
@@ -103,6 +107,21 @@ class Matcher:
         return RuleEvidence(rule, bool(fires(score)), float(score), conditions)
 
     def _condition_evidence(self, bag: MatchBatch, condition: Condition) -> ConditionEvidence:
+        if not condition.songs:
+            return self._instance_evidence(bag, condition)
+        songs = self._instance_evidence(bag.songs, condition)
+
+        def notes_in(rows: tuple[int, ...], concept: str) -> tuple[tuple[int, ...], tuple[float, ...]]:
+            matches = bag.matches[:, self._column[concept]]
+            members = (matches > np.float32(condition.boundary)) & np.isin(bag.song_of_instance, rows)
+            return _best_first(np.flatnonzero(members), matches)
+
+        earlier = notes_in(songs.instances, condition.concept)
+        later = notes_in(songs.then_instances, condition.concepts[-1])
+        return ConditionEvidence(condition, songs.met, *earlier, *later, songs=len(songs.instances))
+
+    def _instance_evidence(self, bag: MatchBatch, condition: Condition) -> ConditionEvidence:
+        """Test a condition on the rows of a batch of one bag, whether they are notes or songs."""
         column = self._column[condition.concept]
         threshold = np.float32(condition.boundary)
         matches = bag.separate(np.array([column]))[:, 0] if condition.count > 1 else bag.matches[:, column]

@@ -15,7 +15,8 @@ _MOST_PAIRS = 60
 class Vocabulary:
     """Every condition that one label's rules may use: presences, absences, counts and orders.
 
-    Conditions are numbered as in `Coverage`, simplest first, so that a tie goes to the simpler one.
+    Conditions are numbered as in `Coverage`, simplest first, so that a tie goes to the simpler one. Counts
+    and orders of notes come before those of songs.
 
     Another label's call type may veto a rule but never support it: a species is not evidence for the one
     that it tends to sing beside.
@@ -38,9 +39,13 @@ class Vocabulary:
         self._extras: list[ColumnCondition] = []
         columns = [matrix.counts > 0]
         if counts:
-            columns.append(self._add_counts(matrix.counts, usable, positive))
+            columns.append(self._add_counts(matrix.counts, usable, positive, songs=False))
         if order:
-            columns.append(self._add_orders(matrix.successions, usable, positive))
+            columns.append(self._add_orders(matrix.successions, usable, positive, songs=False))
+        if counts and matrix.song_counts is not None:
+            columns.append(self._add_counts(matrix.song_counts, usable, positive, songs=True))
+        if order and matrix.song_successions is not None:
+            columns.append(self._add_orders(matrix.song_successions, usable, positive, songs=True))
         self._concepts = concepts
         self._columns = np.hstack(columns)
         self.coverage = Coverage(self._columns, owners)
@@ -78,19 +83,23 @@ class Vocabulary:
         columns = [column for column in (condition.column, condition.then) if column is not None]
         return tuple(dict.fromkeys(2 * column for column in columns))
 
-    def _add_counts(self, counts: np.ndarray, usable: np.ndarray, positive: np.ndarray) -> np.ndarray:
+    def _add_counts(
+        self, counts: np.ndarray, usable: np.ndarray, positive: np.ndarray, *, songs: bool
+    ) -> np.ndarray:
         """Add the counts that enough positives reach, and return (bags, those counts) booleans."""
         ranked = np.sort(counts[positive], axis=0)
         reached = ranked[-_FEWEST_EXAMPLES] * usable if len(ranked) >= _FEWEST_EXAMPLES else usable * 0
         level, column = np.nonzero(np.array(_COUNTS)[:, None] <= reached)
         at_least = np.array(_COUNTS)[level]
         self._extras += [
-            ColumnCondition(concept, at_least=count)
+            ColumnCondition(concept, at_least=count, songs=songs)
             for concept, count in zip(column.tolist(), at_least.tolist(), strict=True)
         ]
         return counts[:, column] >= at_least
 
-    def _add_orders(self, successions: np.ndarray, usable: np.ndarray, positive: np.ndarray) -> np.ndarray:
+    def _add_orders(
+        self, successions: np.ndarray, usable: np.ndarray, positive: np.ndarray, *, songs: bool
+    ) -> np.ndarray:
         """Add the orders that are commonest among the positives, and return (bags, those orders) booleans."""
         bag, first, then, pause = successions[usable[successions[:, 1]] & usable[successions[:, 2]]].T
         pairs, pair = np.unique(first.astype(np.int64) * len(usable) + then, return_inverse=True)
@@ -102,7 +111,7 @@ class Vocabulary:
         shortest = np.full((len(positive), len(commonest) + 1), len(PAUSES_S), np.uint8)
         shortest[bag, place[pair]] = pause
         self._extras += [
-            ColumnCondition(key // len(usable), then=key % len(usable), within_s=pause_s)
+            ColumnCondition(key // len(usable), then=key % len(usable), within_s=pause_s, songs=songs)
             for pause_s in PAUSES_S
             for key in pairs[commonest].tolist()
         ]

@@ -19,6 +19,11 @@ def recording(notes, seconds=2.0, rate=22_050, seed=0):
     return samples.astype(np.float32)
 
 
+def run_of(count, start_s, every_s, length_s, *hz):
+    """Return the notes of a run, for `recording`."""
+    return [(start_s + at * every_s, start_s + at * every_s + length_s, *hz) for at in range(count)]
+
+
 def write(path, notes=(), seconds=2.0, rate=22_050, seed=0, **options):
     """Write a `recording` to a file, and return its path."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -251,6 +251,7 @@ def _concept_from_json(concept: dict[str, Any]) -> Concept:
         noise=bool(concept.get("noise")),
         pinned=bool(concept.get("pinned")),
         edited=bool(concept.get("edited")),
+        song=str(concept.get("song", "")),
     )
 
 

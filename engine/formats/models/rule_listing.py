@@ -42,6 +42,7 @@ def rules_as_json(model: Model) -> dict[str, Any]:
                 "name": concept.name,
                 "note": concept.note,
                 "marks": concept.marks,
+                "song": concept.song,
             }
             for concept in model.concepts.values()
             if concept.id in used

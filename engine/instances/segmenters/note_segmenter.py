@@ -11,7 +11,7 @@ from .background import Levels, separate_background
 from .drones import Drones, find_drones
 from .notes import Notes, find_notes
 from .segmenter import Segmentation, Segmenter, segmenter_settings
-from .traits import measure_traits, repetition_rates
+from .traits import count_pulses, measure_traits, repetition_rates
 from .warped_grid import WarpedGrid
 
 _FEWEST_ROWS = 4
@@ -30,6 +30,10 @@ class NoteSegmentation(Segmentation):
     order: np.ndarray
     """Puts rows for all the notes and then all the drones into the order of ``boxes``."""
 
+    def loudness_db(self) -> np.ndarray:
+        peaks_db = self.levels.smooth[self.notes.step, self.notes.row]
+        return np.append(peaks_db, np.zeros(len(self.drones), np.float32))[self.order]
+
     def traits(self) -> np.ndarray:
         parts = []
         if len(self.notes):
@@ -40,13 +44,14 @@ class NoteSegmentation(Segmentation):
 
     def _note_traits(self) -> np.ndarray:
         grid, levels, notes = self.grid, self.levels, self.notes
-        _, steps = notes.cells.extent(notes.cells.time)
+        first, steps = notes.cells.extent(notes.cells.time)
         return measure_traits(
             levels.smooth,
             notes.cells,
             hz_at=grid.hz,
             length_s=np.maximum(steps - _SMEAR_STEPS, 1) * 2 * grid.hop_s,
             rate_hz=repetition_rates(np.maximum(levels.fine - 3, 0), 2 * notes.step, notes.row, grid.hop_s),
+            pulses=count_pulses(np.maximum(levels.fine, 0), 2 * first, 2 * steps, notes.row),
             tone_rows=_TONE_ROWS,
         )
 
@@ -56,8 +61,9 @@ class NoteSegmentation(Segmentation):
         start_s, end_s, _, _ = _boxes(drones.extent, grid).T
         breadth = (drones.extent[:, 3] - drones.extent[:, 2]) / (3 * _TONE_ROWS)
         rate_hz = repetition_rates(self.levels.fine, drones.middle_frame, drones.row, grid.hop_s)
-        steady = np.ones(len(drones))
-        return np.column_stack([hz, hz, hz, end_s - start_s, breadth, rate_hz, steady]).astype(np.float32)
+        steady, pulses, loudness_db = np.ones(len(hz)), np.ones(len(hz)), np.zeros(len(hz))
+        traits = [hz, hz, hz, end_s - start_s, breadth, rate_hz, steady, pulses, loudness_db]
+        return np.column_stack(traits).astype(np.float32)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ...core.errors import SettingError
 from ..filters import connected
 from .cells import SoundCells
 from .segmenter import Segmentation, Segmenter, segmenter_settings
-from .traits import measure_traits, repetition_rates
+from .traits import count_pulses, measure_traits, repetition_rates
 from .whitening import LinearGrid, whiten
 
 _FEWEST_ROWS = 4
@@ -31,6 +31,9 @@ class RegionSegmentation(Segmentation):
     """(frames, rows), in dB above the noise."""
     cells: SoundCells
 
+    def loudness_db(self) -> np.ndarray:
+        return np.maximum.reduceat(self.level[self.cells.time, self.cells.row], self.cells.starts)
+
     def traits(self) -> np.ndarray:
         grid, level, cells = self.grid, self.level, self.cells
         loudest = np.lexsort((-level[cells.time, cells.row], cells.sound))[cells.starts]
@@ -40,6 +43,7 @@ class RegionSegmentation(Segmentation):
             hz_at=grid.hz,
             length_s=np.maximum(self.boxes[:, 1] - self.boxes[:, 0] - _SMEAR_CELLS * grid.hop_s, grid.hop_s),
             rate_hz=repetition_rates(level, cells.time[loudest], cells.row[loudest], grid.hop_s),
+            pulses=count_pulses(level, *cells.extent(cells.time), cells.row[loudest]),
             tone_rows=_TONE_ROWS,
         )
 

@@ -46,6 +46,10 @@ class Segmentation(ABC):
     """(sounds, 4): start_s, end_s, low_hz and high_hz, in order of onset and timed from the clip's start."""
 
     @abstractmethod
+    def loudness_db(self) -> np.ndarray:
+        """Return how far each sound peaks above the background. A steady sound is part of that, and has 0."""
+
+    @abstractmethod
     def traits(self) -> np.ndarray:
         """Measure what a person would of each sound, as (sounds, `TRAITS`) float32. There is at least one."""
 

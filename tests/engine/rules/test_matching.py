@@ -15,8 +15,15 @@ IDS = ["A", "B", "C"]
 concepts, thresholds = st.sampled_from(IDS), st.sampled_from([None, 0.3, 0.5, 0.7])
 conditions = st.one_of(
     st.builds(Condition, concepts, st.booleans(), thresholds),
-    st.builds(Condition, concepts, threshold=thresholds, count=st.integers(2, 4)),
-    st.builds(Condition, concepts, threshold=thresholds, then=concepts, within_s=st.sampled_from(PAUSES_S)),
+    st.builds(Condition, concepts, threshold=thresholds, count=st.integers(2, 4), songs=st.booleans()),
+    st.builds(
+        Condition,
+        concepts,
+        threshold=thresholds,
+        then=concepts,
+        within_s=st.sampled_from(PAUSES_S),
+        songs=st.booleans(),
+    ),
 )
 
 
@@ -26,7 +33,10 @@ def random_bags(seed):
     sizes = random.integers(0, 9, 12)
     starts = [random.uniform(0, 4, size) for size in sizes]
     spans = [np.column_stack([s, s + random.uniform(0.05, 0.6, len(s))]) for s in starts]
-    return [Bag((random.integers(0, 11, (len(s), 3)) / 10).astype(np.float32), s) for s in spans]
+    return [
+        Bag((random.integers(0, 11, (len(s), 3)) / 10).astype(np.float32), s, songs=2 * s[:, 0].astype(int))
+        for s in spans
+    ]
 
 
 def batch_of(bags):
@@ -35,6 +45,11 @@ def batch_of(bags):
 
 def holds(condition, bag):
     """As the rule reads."""
+    if condition.songs:
+        songs = [bag.songs == song for song in set(bag.songs.tolist())]
+        matches = [bag.features[notes].max(axis=0) for notes in songs]
+        spans = [(bag.spans_s[notes].min(), bag.spans_s[notes].max()) for notes in songs]
+        bag = Bag(np.reshape(matches, (-1, 3)), np.reshape(spans, (-1, 2)))
 
     def members(concept):
         column = bag.features[:, IDS.index(concept)]
@@ -85,6 +100,27 @@ def test_the_learner_sees_the_counts_and_orders_that_the_rules_will(seed):
         assert (seen.counts[at, 1] >= 2) == holds(Condition("B", count=2), bag)
         pauses = [PAUSES_S[p] for *pair, p in seen.successions.tolist() if pair == [at, 0, 2]]
         assert pauses == [s for s in PAUSES_S if holds(Condition("A", then="C", within_s=s), bag)][:1]
+        assert (seen.song_counts[at, 1] >= 2) == holds(Condition("B", count=2, songs=True), bag)
+        pauses = [PAUSES_S[p] for *pair, p in seen.song_successions.tolist() if pair == [at, 0, 2]]
+        orders = [Condition("A", then="C", within_s=s, songs=True) for s in PAUSES_S]
+        assert pauses == [order.within_s for order in orders if holds(order, bag)][:1]
+
+
+def test_the_evidence_for_songs_is_their_matching_notes():
+    matches = np.array([[0.9, 0.6, 0.2, 0.7, 0.1]] * 3, np.float32).T
+    starts = np.array([0, 0.2, 0.4, 3, 5])
+    bag = Bag(matches, np.column_stack([starts, starts + 0.1]), songs=np.array([0, 0, 0, 1, 2]))
+    rule = Rule("R1", "Wren", (Condition("A", count=3, songs=True),), 0, 0)
+    (part,) = Matcher(RuleSet([rule]), ["Wren"], IDS).explain_rule(batch_of([bag]), rule).conditions
+    assert (part.met, part.found, part.instances) == (False, 2, (0, 3, 1))
+
+
+def test_conditions_on_songs_say_so_and_must_count_or_order():
+    conditions = (Condition("C3", count=3, songs=True), Condition("C3", then="C5", within_s=2, songs=True))
+    text = "at least 3 songs of C3, and a song of C3, then a song of C5 within 2 s"
+    assert Rule("R1", "Wren", conditions, 0, 0).text == text
+    with pytest.raises(ValueError, match="only a count or an order"):
+        Condition("C3", songs=True)
 
 
 def test_a_score_comes_from_the_rules_own_concepts_alone():

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.recording import FileHeader, FileInfo, ReadStatus
+from ....core.rule import Condition
 from ....formats.models.shape_json import shape_as_json
 from ....instances.extractor import Extractor
 from ....instances.stretches import Stretches
@@ -80,7 +81,7 @@ class ScanJob:
             (recipe, version, self.source.library.channel, model.clip_s, model.labels),
             (method.features, method.settings_of("features")),
             [(id_, shape_as_json(shape)) for id_, shape in model.bank.shapes.items()],
-            [(rule.id, rule.label, [*map(asdict, rule.conditions)]) for rule in model.rules],
+            [(rule.id, rule.label, [*map(_condition_facts, rule.conditions)]) for rule in model.rules],
             [(id_, repr(detector)) for id_, detector in model.bank.detectors.items()],
         )
         digest = hashlib.blake2b(json.dumps(facts).encode(), digest_size=12)
@@ -101,6 +102,11 @@ class ScanJob:
         if not self.source.audible:
             return Stretches(rate=1, length=1, margin=0, count=1)
         return Stretches.of(self.extractor, info.seconds, info.sample_rate)
+
+
+def _condition_facts(condition: Condition) -> dict[str, object]:
+    """Return a condition's fields. One that the first release could hold gives what it gave there."""
+    return {key: value for key, value in asdict(condition).items() if key != "songs" or value}
 
 
 @dataclass(frozen=True)
