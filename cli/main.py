@@ -18,6 +18,7 @@ from .commands import (
     chart,
     cluster,
     demo,
+    encoders,
     evaluate,
     export,
     history,
@@ -81,7 +82,7 @@ def earmark(context: click.Context) -> None:
 
 
 for _module in (
-    *(activity, chart, cluster, demo, evaluate, export, history, import_, inspect, intake, learn),
+    *(activity, chart, cluster, demo, encoders, evaluate, export, history, import_, inspect, intake, learn),
     *(methods, models, new, open_, relink, report, reproduce, rules, scan, settings, threshold),
 ):
     earmark.add_command(_module.command)

@@ -92,7 +92,7 @@ CATALOGUE: dict[str, dict[str, CatalogueEntry]] = {
         ENCODER: CatalogueEntry("A pretrained encoder, such as BirdNET or Perch", EncoderExtractor),
         "shape": CatalogueEntry("Shape of each boxed sound, as published", ShapeExtractor),
         "birdnet": CatalogueEntry(
-            "BirdNET joined to each sound, as in release 0.1 (non-commercial)", BirdNetExtractor
+            "BirdNET embeddings, as in release 0.1", BirdNetExtractor
         ),
         "texture": CatalogueEntry("Colour and texture of patches of several sizes", TextureExtractor),
         "grid": CatalogueEntry("Places of the light cells in a grid, as published", GridExtractor),
@@ -121,7 +121,7 @@ CATALOGUE: dict[str, dict[str, CatalogueEntry]] = {
 }
 """Step, then name. The first entry of a step is its default; among features, the first for the medium.
 
-Training has a default of its own for each method: see `_usual_training`.
+Training has a default of its own for each method: see `usual_training`.
 """
 
 BASELINES: dict[str, CatalogueEntry] = {
@@ -216,8 +216,8 @@ class Method:
         A step whose entry changes starts from that entry's defaults.
         """
         chosen = {step: names.get(step, getattr(self, step)) for step in CATALOGUE}
-        if "training" not in names and self.training == _usual_training(self.features, self.concepts):
-            chosen["training"] = _usual_training(chosen["features"], chosen["concepts"])
+        if "training" not in names and self.training == usual_training(self.features, self.concepts):
+            chosen["training"] = usual_training(chosen["features"], chosen["concepts"])
         same = (step for step, name in chosen.items() if name == getattr(self, step))
         kept = {key: value for step in same for key, value in self._values_of(step).items()}
         if settings and ENCODER in settings:
@@ -333,7 +333,7 @@ def choose_baseline(text: str) -> "Baseline":
     return BASELINES[name].factory(**values)
 
 
-def _usual_training(features: str, concepts: str) -> str:
+def usual_training(features: str, concepts: str) -> str:
     """Return the default training. The published methods and the ``birdnet`` features learn as they did."""
     if _entry("features", features).factory.medium is not Medium.AUDIO:
         return GIVEN
@@ -342,7 +342,7 @@ def _usual_training(features: str, concepts: str) -> str:
 
 def _training_for(features: str, concepts: str, chosen: str | None) -> str:
     """Return the training that was chosen, or the default. Only audio has a choice."""
-    usual = _usual_training(features, concepts)
+    usual = usual_training(features, concepts)
     return usual if usual == GIVEN or chosen in (None, GIVEN) else chosen
 
 

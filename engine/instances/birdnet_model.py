@@ -31,7 +31,7 @@ class BirdNet:
             ) from error
         self._idle: SimpleQueue[Any] = SimpleQueue()
         try:
-            self._content = _stopping_at_the_embedding(bytearray(path.read_bytes()), schema)
+            self._content = self._adapted(bytearray(path.read_bytes()), schema)
             self._idle.put(self._interpreter())
         except OSError as error:
             raise InputError(path, f"cannot be opened: {os_cause(error)}") from error
@@ -48,11 +48,18 @@ class BirdNet:
             interpreter = self._interpreter()
         embeddings = np.empty((len(windows), EMBEDDING_SIZE), np.float32)
         for embedding, window in zip(embeddings, windows, strict=True):
-            interpreter.set_tensor(interpreter.get_input_details()[0]["index"], window[None])
+            self._feed(interpreter, window)
             interpreter.invoke()
             embedding[:] = interpreter.get_tensor(interpreter.get_output_details()[0]["index"])[0]
         self._idle.put(interpreter)
         return np.nan_to_num(embeddings)
+
+    def _adapted(self, content: bytearray, schema: Any) -> bytes:
+        """Return the model as it is to be run."""
+        return _stopping_at_the_embedding(content, schema)
+
+    def _feed(self, interpreter: Any, window: np.ndarray) -> None:
+        interpreter.set_tensor(interpreter.get_input_details()[0]["index"], window[None])
 
     def _interpreter(self) -> Any:
         interpreter = self._runtime.Interpreter(model_content=self._content, num_threads=1)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.core.errors import EarmarkError, InputError
+from ...engine.instances.encoders.choice import MissingEncoder
 from ...engine.project import settings
 from ...engine.project.project_folder import ProjectFolder
 from ...engine.runtime.atomic_files import printable
@@ -20,12 +21,12 @@ from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
 from ...engine.runtime.threads import available_cores
 from ...engine.workflows.season import ScanSummary, scan
+from ..learning.encoder_dialog import show_failure
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.worker import Worker
 from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, push_button, row, text_label, widget_of
 from ..widgets.file_chooser import choose_file, choose_folder, typed_path
-from ..widgets.messages import show_error
 from ..widgets.task_bar import show_progress
 
 _MOST_NOTES = 2000
@@ -199,8 +200,8 @@ class ScanPanel(Panel):
     def _show_failure(self, error: Exception) -> None:
         self._show_outcome(f"{error}." if isinstance(error, EarmarkError) else "The scan failed.", "error")
         self._state.panel_wanted.emit("Scan")
-        if not isinstance(error, EarmarkError):
-            show_error(self, error)
+        if isinstance(error, MissingEncoder) or not isinstance(error, EarmarkError):
+            show_failure(self, self.worker, error)
 
     def _show_outcome(self, text: str, role: str = "") -> None:
         self.outcome.setText(printable(text))

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -59,6 +59,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._job: _Job | None = None
         self._waiting: deque[_Job] = deque()
+        self._failed: _Job | None = None
         self._thread: threading.Thread | None = None
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -91,6 +92,12 @@ class Worker(QObject):
         self._waiting.append(_Job(TaskProgress(title), task=task, then=then, quick=quick))
         self._start_next()
 
+    def retry(self) -> None:
+        """Start again the task that failed last, now that its cause has been put right."""
+        if job := self._failed:
+            self._failed = None
+            self.start(job.progress.latest[0], job.task, job.then, quick=job.quick)
+
     def cancel(self) -> None:
         """Ask the running task to stop."""
         if self._job:
@@ -98,6 +105,7 @@ class Worker(QObject):
 
     def wind_up(self) -> None:
         """Finish the quick tasks. Cancel a long one, and drop its result even if it is on its way."""
+        self._failed = None
         while self._job:
             self._drop_long_tasks()
             self._start_next()
@@ -142,6 +150,7 @@ class Worker(QObject):
         if job is not self._job:
             return
         # The job stays current meanwhile, so that the next one starts from what this one has shown.
+        self._failed = replace(job, error=None) if job.error else self._failed
         job.quick = True
         try:
             self.warned.emit(job.progress.warnings)

@@ -18,6 +18,7 @@ from ...engine.parameters.setting import (
     NumberSetting,
     Setting,
     SwitchSetting,
+    TextSetting,
     Value,
 )
 from .building_blocks import STRETCH, column, drop_down, row, text_label
@@ -38,11 +39,13 @@ class _TrimmedSpinBox(QDoubleSpinBox):
 def make_field(setting: Setting, value: Value, parent: QWidget) -> tuple[Field, QHBoxLayout]:
     """Return a field that shows a setting's value, and the row that holds it with its help."""
     help_label = text_label(setting.help, "quiet")
-    if isinstance(setting, NumberSetting | SwitchSetting | ChoiceSetting):
+    if isinstance(setting, NumberSetting | SwitchSetting | ChoiceSetting | TextSetting):
         if isinstance(setting, NumberSetting):
             field = number_field(setting, value)
         elif isinstance(setting, ChoiceSetting):
             field = drop_down(setting.title, {option: option for option in setting.options}, value)
+        elif isinstance(setting, TextSetting):
+            field = QLineEdit(str(value), placeholderText="Auto")
         else:
             field = QCheckBox("On")
             field.setChecked(bool(value))
@@ -70,6 +73,14 @@ def field_value(field: Field) -> Value:
     if isinstance(field, QLineEdit):
         return field.text().strip().strip('"')
     return None if field.specialValueText() and field.value() == field.minimum() else field.value()
+
+
+def reset_field(field: Field) -> None:
+    """Empty a field of text, or set a number to "Auto"."""
+    if isinstance(field, QLineEdit):
+        field.clear()
+    elif isinstance(field, QDoubleSpinBox):
+        field.setValue(field.minimum())
 
 
 def number_field(setting: NumberSetting, value: Value) -> QDoubleSpinBox:

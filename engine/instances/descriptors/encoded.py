@@ -38,7 +38,9 @@ class EncodedDescriptor(PatternDescriptor):
     encoder_id: str = ""
 
     settings: ClassVar = (
-        NameOrFileSetting("encoder", "Encoder", "A name, or an ONNX model's path.", tuple(PUBLISHED)),
+        NameOrFileSetting(
+            "encoder", "Encoder", "A model's path, or birdnet-2.4 or perch-2.", tuple(PUBLISHED)
+        ),
         NumberSetting(
             "encoder_rate",
             "Its sample rate",

@@ -1,19 +1,27 @@
 """The encoder that a method names: recording it by content, and finding its file again."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from ...core.errors import EarmarkError, InputError, SettingError
 from .encoder import Encoder
 from .fingerprints import EncoderId, sha256_of
-from .folder import encoder_folder, file_for, file_in_variable, models_in
+from .folder import encoder_folder, file_for, file_in_variable, is_spoilt, models_in
 from .loading import load_encoder
 from .published import PUBLISHED, PublishedEncoder, published_as
 
 
 class MissingEncoder(EarmarkError):
     """The encoder's file is not on this computer. The message says how to get it from the command line."""
+
+    def __init__(self, message: str, choice: "EncoderChoice") -> None:
+        super().__init__(message, choice)
+        self.choice = choice
+
+    def __str__(self) -> str:
+        return self.args[0]
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,12 @@ class EncoderChoice:
     @property
     def title(self) -> str:
         """What to call it."""
-        return self.published.title if self.published else Path(self.source).name
+        return self.published.title if self.published else PureWindowsPath(self.source).name  # Either slash.
+
+    @property
+    def label(self) -> str:
+        """Its title, with the start of its digest."""
+        return f"{self.title} (SHA-256 {self.id.sha256[:12]}…)" if self.id else self.title
 
     @property
     def width(self) -> int:
@@ -59,7 +72,7 @@ class EncoderChoice:
             return self
         named = PUBLISHED.get(self.source)
         path = file_for(named) if named else Path(self.source)
-        if named and (path is None or not path.exists()):
+        if named and (path is None or is_spoilt(path)):
             return self._as_published(named)
         assert path is not None
         if not path.is_file():
@@ -77,6 +90,10 @@ class EncoderChoice:
         peak = self.peak or encoder.peak
         return EncoderChoice(self.source, encoder.sample_rate, encoder.window_s, peak, encoder.output, found)
 
+    def afresh(self) -> "EncoderChoice":
+        """Return the choice as it was before it was recorded, so that any version of it will do."""
+        return EncoderChoice(self.source)
+
     def file(self) -> Path | None:
         """Return a file with the recorded content, or None if there is none in the usual places."""
         known = self.recorded().id
@@ -87,31 +104,33 @@ class EncoderChoice:
         choice = self.recorded()
         path = choice.file()
         if path is None:
-            raise MissingEncoder(f"{choice.absence()}; {choice._advice()}")
+            raise MissingEncoder(f"{choice._absence()}; {choice._advice()}", choice)
         encoder = load_encoder(path, choice.rate, choice.window_s, choice.output)
         if encoder.width != choice.width:
             raise InputError(path, f"gives {encoder.width} numbers, but {choice.width} were recorded")
         return replace(encoder, peak=choice.peak)
 
-    def absence(self) -> str:
-        """Say that the encoder is not here, and what has been refused in its place."""
+    def other_file(self) -> Path | None:
+        """Return the file that now lies where the encoder was chosen from, whatever it holds."""
         named = PUBLISHED.get(self.source)
         path = file_for(named) if named else Path(self.source)
-        if path is not None and path.is_file():
-            return (
-                f"{path} is not the encoder that was recorded ({self._label()}), "
-                "and another would give wrong results"
-            )
-        if named and path is not None:
-            return f"{self.title} is not on this computer: {named.variable} is {path}, which is no file"
+        return path if path and os.path.isfile(path) else None  # noqa: PTH113 (it never raises)
+
+    def refusal(self) -> str:
+        """Say why a file with other content will not do."""
+        return f"is not the encoder that was recorded, {self.label}, and another would give wrong results"
+
+    def _absence(self) -> str:
+        if other := self.other_file():
+            return f"{other} {self.refusal()}"
+        named = PUBLISHED.get(self.source)
+        if named and (path := file_in_variable(named)):
+            return f"{self.title} is not on this computer, since {named.variable} is {path}, which is no file"
         if self.downloadable:
             return f"{self.title} is not on this computer"
-        return f"the encoder {self._label()} is not on this computer" + (
-            f", or not at {path}" if path else ""
+        return f"the encoder {self.label} is " + (
+            "not on this computer" if named else f"not at {self.source}"
         )
-
-    def _label(self) -> str:
-        return f"{self.title}, SHA-256 {self.id.sha256[:12]}…" if self.id else self.title
 
     def _advice(self) -> str:
         add = "`earmark encoders --add FILE`"

@@ -1,9 +1,11 @@
 """The folder in which this computer keeps its encoders, for all projects."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
+from .fingerprints import sha256_of
 from .published import PublishedEncoder
 
 FOLDER_VARIABLE = "EARMARK_ENCODERS"
@@ -24,6 +26,12 @@ def kept_path(name: str, sha256: str, suffix: str) -> Path:
     return encoder_folder() / f"{name}-{sha256[:12]}{suffix}"
 
 
+def is_spoilt(path: Path) -> bool:
+    """Return whether a file in the folder no longer has the digest in its name."""
+    named = re.search(r"-([0-9a-f]{12})$", path.stem) if path.parent == encoder_folder() else None
+    return named is not None and not sha256_of(path).startswith(named[1])
+
+
 def models_in(folder: Path) -> list[Path]:
     """Return the encoders' files in a folder, the newest first."""
     with suppress(OSError):
@@ -40,5 +48,6 @@ def file_in_variable(encoder: PublishedEncoder) -> Path | None:
 
 def file_for(encoder: PublishedEncoder) -> Path | None:
     """Return the file that an encoder's name stands for on this computer, if any."""
-    kept = (path for path in models_in(encoder_folder()) if path.name.startswith(encoder.name))
-    return file_in_variable(encoder) or next(kept, None)
+    if (given := file_in_variable(encoder)) and given.exists():
+        return given
+    return next((path for path in models_in(encoder_folder()) if path.name.startswith(encoder.name)), None)

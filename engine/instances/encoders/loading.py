@@ -11,6 +11,7 @@ from .extras import check_installed
 from .fingerprints import sha256_of
 from .onnx_model import open_onnx
 from .published import BIRDNET
+from .quick_birdnet import QuickBirdNet
 
 _one_at_a_time = Lock()  # Or each thread that starts a clip would load a copy.
 
@@ -33,8 +34,9 @@ def suffix_for(path: Path) -> str:
 
 
 @lru_cache(1)
-def _load(path: Path, _sha256: str, rate: int | None, window_s: float | None, output: str) -> Encoder:
+def _load(path: Path, sha256: str, rate: int | None, window_s: float | None, output: str) -> Encoder:
     if suffix_for(path) == ".onnx" and path.suffix != ".tflite":
         return open_onnx(path, rate, window_s, output)
     check_installed(".tflite")
-    return Encoder(BIRDNET.sample_rate, WINDOW_FRAMES, BIRDNET.id.width, BirdNet(path).embed)
+    model = QuickBirdNet(path) if sha256 == BIRDNET.id.sha256 else BirdNet(path)
+    return Encoder(BIRDNET.sample_rate, WINDOW_FRAMES, BIRDNET.id.width, model.embed)

@@ -65,6 +65,11 @@ def open_onnx(path: Path, rate: int | None, window_s: float | None, output: str)
     return Encoder(rate, frames, width, call, PERCH.peak if is_perch else None, call.output)
 
 
+def check_onnx(path: Path) -> None:
+    """Raise `InputError` unless a file is an ONNX model that takes a window of samples."""
+    _input_shape(path, _session(path))
+
+
 def _session(path: Path) -> Any:
     runtime = runtime_for(".onnx")
     options = runtime.SessionOptions()

@@ -1,6 +1,7 @@
 """The encoders that can be chosen by name, and where they are published. Earmark ships none of them."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from .. import birdnet_model
 from .fingerprints import EncoderId
@@ -27,8 +28,6 @@ class PublishedEncoder:
     peak: float | None = None
     """What each window's peak is scaled to, if the model expects that."""
     output: str = ""
-    member: str = ""
-    """The model's name inside the download, if that is a zip file."""
     variable: str = ""
     """The environment variable that may hold the path of its file."""
 
@@ -36,6 +35,16 @@ class PublishedEncoder:
     def terms(self) -> str:
         """Its licence, and what that means."""
         return self.licence if self.commercial else f"{self.licence}, for non-commercial use only"
+
+    @property
+    def host(self) -> str:
+        """The site that it is downloaded from."""
+        return urlsplit(self.url).netloc
+
+    @property
+    def zipped(self) -> bool:
+        """Whether its download is a zip file that holds the model."""
+        return self.url.endswith(".zip")
 
     @property
     def download_size(self) -> str:
@@ -59,13 +68,12 @@ BIRDNET = PublishedEncoder(
     url="https://zenodo.org/records/15050749/files/BirdNET_v2.4_tflite.zip",
     download_bytes=76_822_925,
     suffix=".tflite",
-    member="audio-model.tflite",
     variable=birdnet_model.MODEL_VARIABLE,
 )
 PERCH = PublishedEncoder(
     name="perch-2",
     title="Perch 2.0",
-    makers="Google, as converted to ONNX by Justin Chu",
+    makers="Google (converted to ONNX by Justin Chu)",
     licence="Apache-2.0",
     commercial=True,
     sample_rate=32_000,
