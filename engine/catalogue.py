@@ -91,9 +91,7 @@ CATALOGUE: dict[str, dict[str, CatalogueEntry]] = {
         "pattern": CatalogueEntry("Shape and rhythm around each sound", PatternExtractor),
         ENCODER: CatalogueEntry("A pretrained encoder, such as BirdNET or Perch", EncoderExtractor),
         "shape": CatalogueEntry("Shape of each boxed sound, as published", ShapeExtractor),
-        "birdnet": CatalogueEntry(
-            "BirdNET embeddings, as in release 0.1", BirdNetExtractor
-        ),
+        "birdnet": CatalogueEntry("BirdNET embeddings, as in release 0.1", BirdNetExtractor),
         "texture": CatalogueEntry("Colour and texture of patches of several sizes", TextureExtractor),
         "grid": CatalogueEntry("Places of the light cells in a grid, as published", GridExtractor),
         "patches": CatalogueEntry("Grey levels of random patches, as published", PatchExtractor),
@@ -164,11 +162,6 @@ class Method:
     def encoder(self) -> EncoderChoice | None:
         """The pretrained encoder, for the ``encoder`` features."""
         return self._build("features").encoded.choice if self.features == ENCODER else None
-
-    def with_encoder_located(self) -> "Method":
-        """Return the same method, naming the file at which its encoder was found, for other processes."""
-        path = self.encoder.file() if self.encoder else None
-        return replace(self, settings={**self.settings, ENCODER: str(path)}) if path else self
 
     def bag_operator(self) -> BagOperator | None:
         """Return the operator that drops instances before learning, if one is chosen."""

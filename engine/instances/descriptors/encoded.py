@@ -95,8 +95,8 @@ class EncodedDescriptor(PatternDescriptor):
 
     def prepare(self, progress: Progress) -> None:
         self.choice.load()
-        if (published := self.choice.published) and not published.commercial:
-            progress.warn(f"the licence of {published.title} is {published.terms}")
+        if caution := self.choice.licence_caution:
+            progress.warn(caution)
 
     def describe(self, segmentation: NoteSegmentation) -> np.ndarray:
         samples, middles_s = segmentation.samples, segmentation.boxes[:, :2].mean(axis=1)

@@ -57,6 +57,12 @@ class EncoderChoice:
         return f"{self.title} (SHA-256 {self.id.sha256[:12]}…)" if self.id else self.title
 
     @property
+    def licence_caution(self) -> str:
+        """A sentence without its full stop, if the encoder is known not to be for commercial use."""
+        known = self.published
+        return f"{known.title} is licensed under {known.terms}" if known and not known.commercial else ""
+
+    @property
     def width(self) -> int:
         """How many numbers its embedding has."""
         known = self.recorded().id

@@ -32,6 +32,16 @@ def test_the_embedding_is_the_layer_before_the_species(birdnet):
     assert np.allclose(BirdNet(birdnet).embed(window[None]), expected, atol=1e-3) and expected.any()
 
 
+def test_the_features_are_those_that_released_models_were_learnt_on(birdnet):
+    """The sums, over each quarter of the embedding, are from release 0.1.0. They are never regenerated."""
+    samples = recording([(0.5, 0.8, 2000, 4000), (4.2, 4.4, 6000)], 5)
+    method = choose_method("birdnet", settings={"birdnet_model": birdnet})
+    features = method.extractor().sounds(samples, 22_050, 0).features
+    released = np.array([[4.619, 5.094, 4.764, 5.004], [5.021, 5.412, 4.778, 4.975]])
+    assert features[:, :1024].reshape(2, 4, -1).sum(axis=2) == pytest.approx(released, abs=0.01)
+    assert np.array_equal(features[:, 1024:], choose_method().extractor().sounds(samples, 22_050, 0).features)
+
+
 def test_rules_over_embeddings_point_at_boxes_and_travel(birdnet, project, tmp_path, monkeypatch):
     (link := tmp_path / "birdnet.tflite").symlink_to(birdnet)
     log = Log()
