@@ -18,6 +18,7 @@ from ..importing.commands import ImportCommands
 from ..labels.panel import LabelsPanel
 from ..learning.background_menu import BackgroundMenu
 from ..learning.box_settings_panel import BoxSettingsPanel
+from ..learning.encoder_dialog import show_failure
 from ..learning.models_panel import ModelsPanel
 from ..playback.player import Player
 from ..projects.commands import ProjectCommands
@@ -36,7 +37,6 @@ from ..state.editor import Editor
 from ..state.loader import Loader
 from ..state.preferences import Preferences
 from ..state.worker import Worker
-from ..widgets.messages import show_error
 from ..widgets.theme import THEMES, apply_theme, icon
 from ..widgets.thumbnails import Thumbnails
 from .crash_log import CrashLog
@@ -237,7 +237,7 @@ class MainWindow(QMainWindow):
         state.selection_changed.connect(self._update_enabled)
         state.panel_wanted.connect(self.workspace.reveal)
         self.worker.busy_changed.connect(self._update_enabled)
-        self.worker.failed.connect(lambda error: show_error(self, error))
+        self.worker.failed.connect(lambda error: show_failure(self, self.worker, error))
         self.welcome.recent_chosen.connect(self.controller.open)
         actions.reset_layout.triggered.connect(self.workspace.reset)
         actions.learn.triggered.connect(lambda: self.workspace.reveal("Rules"))
