@@ -31,17 +31,30 @@ class EncoderExtractor(Extractor, segmenter=NoteSegmenter, descriptor=EncodedDes
         self, samples: np.ndarray, sample_rate: int, start_s: float, *, with_traits: bool = True
     ) -> Sounds:
         own = self.without_encoder.sounds(samples, sample_rate, start_s, with_traits=with_traits)
-        return self.with_embeddings(own, samples, sample_rate, start_s, range(len(samples)))
+        everything = np.ones(len(own.boxes), bool)
+        return self.with_embeddings(
+            own, samples, sample_rate, start_s, span=range(len(samples)), wanted=everything
+        )
 
     def with_embeddings(
-        self, own: Sounds, samples: np.ndarray, sample_rate: int, start_s: float, span: range
+        self,
+        own: Sounds,
+        samples: np.ndarray,
+        sample_rate: int,
+        start_s: float,
+        *,
+        span: range,
+        wanted: np.ndarray,
     ) -> Sounds:
         """Complete the sounds of `without_encoder`, from windows that cover ``span`` of the samples.
 
-        ``samples`` begin at ``start_s``.
+        ``samples`` begin at ``start_s``. A sound that the mask ``wanted`` leaves out has zeros.
         """
-        if not len(own.boxes):
-            return own._replace(features=np.zeros((0, self.width), np.float32))
-        middles_s = own.boxes[:, :2].mean(axis=1) - start_s
-        embeddings = self.encoded.embeddings(mend_samples(samples), sample_rate, middles_s, span)
-        return own._replace(features=np.hstack([embeddings, own.features]))
+        width = self.encoded.choice.width
+        features = np.zeros((len(own.boxes), self.width), np.float32)
+        features[:, width:] = own.features
+        if wanted.any():
+            middles_s = own.boxes[wanted, :2].mean(axis=1) - start_s
+            mended = mend_samples(samples)
+            features[wanted, :width] = self.encoded.embeddings(mended, sample_rate, middles_s, span)
+        return own._replace(features=features)

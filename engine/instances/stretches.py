@@ -18,6 +18,7 @@ from .spikes import mend_samples
 _MARGIN_WINDOWS = 86  # A second for birds, so that the stretch which owns a call sees all of it.
 _CLIPS = 2  # Longer stretches waste less on margins, but outgrow the cache of the processor.
 _SAME_SOUND = 0.25  # The intersection over union of two boxes, within the overlap of their stretches.
+_ALWAYS = (0.0, np.inf)
 
 
 class WrongLength(Exception):
@@ -98,14 +99,17 @@ class Stretches:
             filled = len(overlap)
             buffer[:filled] = overlap
 
-    def measure(self, extractor: Extractor, index: int, samples: np.ndarray) -> Sounds:
+    def measure(
+        self, extractor: Extractor, index: int, samples: np.ndarray, judged_s: tuple[float, float] = _ALWAYS
+    ) -> Sounds:
         """Return a stretch's sounds, without traits, measured scene by scene.
 
-        A scene that lies wholly in a margin is left to the neighbour.
+        A scene that lies wholly in a margin is left to the neighbour. Sounds that count at a moment outside
+        ``judged_s`` are wanted only for their boxes, so no encoder is run for them.
         """
         samples = mend_samples(samples)  # The search for scenes needs this as much as the segmenter does.
         if isinstance(extractor, EncoderExtractor):
-            return self._measure_with_encoder(extractor, index, samples)
+            return self._measure_with_encoder(extractor, index, samples, judged_s)
         step = max(16, round(2 * extractor.segmenter.window_s * self.rate))
         changes = [] if self.one_clip else scene_changes(samples, step)
         first = self.first_frame(index)
@@ -138,16 +142,24 @@ class Stretches:
                     kept[left][left_row] = False
                 winner[:2] = min(winner[0], one[0], other[0]), max(winner[1], one[1], other[1])
         sounds = Sounds.joined(claims[i]._replace(boxes=boxes[i]).only(kept[i]) for i in run)
-        moments_s = [claims[i].boxes[kept[i], :2].mean(axis=1).clip(*self._core_s(i)) for i in run]
+        moments_s = [self._moments_s(claims[i], i)[kept[i]] for i in run]
         return sounds, np.concatenate(moments_s)
 
-    def _measure_with_encoder(self, extractor: EncoderExtractor, index: int, samples: np.ndarray) -> Sounds:
+    def _measure_with_encoder(
+        self, extractor: EncoderExtractor, index: int, samples: np.ndarray, judged_s: tuple[float, float]
+    ) -> Sounds:
         """Return the sounds that a stretch claims. The windows lie on its core alone, whatever its scenes."""
         own = self._claimed(self.measure(extractor.without_encoder, index, samples), index)
         first = self.first_frame(index)
         start = index * self.length - first
         core = range(start, len(samples) if index == self.count - 1 else start + self.length)
-        return extractor.with_embeddings(own, samples, self.rate, first / self.rate, core)
+        moments_s = self._moments_s(own, index)
+        judged = (judged_s[0] <= moments_s) & (moments_s < judged_s[1])
+        return extractor.with_embeddings(own, samples, self.rate, first / self.rate, span=core, wanted=judged)
+
+    def _moments_s(self, sounds: Sounds, index: int) -> np.ndarray:
+        """Return the moment at which each of a stretch's sounds counts: its middle, kept within the core."""
+        return sounds.boxes[:, :2].mean(axis=1).clip(*self._core_s(index))
 
     def _core_s(self, index: int) -> tuple[float, float]:
         """Return the first and the last moment of a stretch without its margins."""

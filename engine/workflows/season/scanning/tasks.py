@@ -127,14 +127,15 @@ def _judge_windows(job: ScanJob, block: FileBlock, track: Track) -> ScanResult:
     spans_s = windows_s(file.info.seconds, job.window_s)
     end_s = np.inf if run.stop == grid.count else grid.edge_s(run.stop)
     spans_s = spans_s[(spans_s[:, 0] >= grid.edge_s(run.start)) & (spans_s[:, 0] < end_s)]
-    needed = range(run.start, max(run.stop, grid.index_at(spans_s[:, 1].max(initial=0)) + 1))
+    judged_s = (grid.edge_s(run.start), spans_s[:, 1].max(initial=0))
+    needed = range(run.start, max(run.stop, grid.index_at(judged_s[1]) + 1))
     read = grid.with_neighbours(needed)
     measured = []
     with ExitStack() as stack:
         audio, blocks = _decode_from(track, grid.first_frame(read.start), stack)
         extractor.check_rate(audio)
         for index, samples in zip(read, grid.cut(blocks, read), strict=True):
-            sounds = grid.measure(extractor, index, samples)
+            sounds = grid.measure(extractor, index, samples, judged_s)
             # Matches take far less memory than features.
             measured.append(sounds._replace(features=model.bank.match(sounds.features)))
         if audio.has_bad_samples and not file.decoded:

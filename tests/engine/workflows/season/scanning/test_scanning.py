@@ -199,10 +199,10 @@ def test_an_unexpected_error_fails_its_own_file_and_no_other(run_scan, season, t
     calls(season / "Marsh" / "odd.wav", [5, 45], 60, rate=16_000)
     measure = Stretches.measure
 
-    def measure_or_fail(self, extractor, index, samples):
+    def measure_or_fail(self, extractor, index, *rest):
         if self.rate == 16_000 and index == 2:
             raise ValueError("unforeseen")
-        return measure(self, extractor, index, samples)
+        return measure(self, extractor, index, *rest)
 
     with monkeypatch.context() as patch:
         patch.setattr(Stretches, "measure", measure_or_fail)
