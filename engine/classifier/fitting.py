@@ -174,6 +174,7 @@ def _conditions(conjunction: Conjunction, ids: list[str], threshold: float | Non
             count=condition.at_least,
             then=None if condition.then is None else ids[condition.then],
             within_s=condition.within_s,
+            songs=condition.songs,
         )
         for condition in sorted(conjunction, key=lambda condition: not condition.present)
     )

@@ -105,7 +105,7 @@ class Extractor:
         features = self.descriptor.describe(segmentation)
         if with_traits:
             return Sounds(segmentation.boxes, features, segmentation.traits())
-        return Sounds.without_traits(segmentation.boxes, features)
+        return Sounds.without_traits(segmentation.boxes, features, segmentation.loudness_db())
 
     def sounds(
         self, samples: np.ndarray, sample_rate: int, start_s: float, *, with_traits: bool = True
@@ -131,7 +131,7 @@ class Extractor:
             clips = cut_clips(audio.blocks(), max(1, round(self.clip_s * rate)))
             starts_s, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
             info = audio.info()
-        return _as_bags(sounds, [*starts_s, info.seconds]), info
+        return _as_bags(sounds, [*starts_s, info.seconds], self.segmenter.window_s), info
 
     def extract_around(self, track: Track, moments_s: Iterable[float]) -> tuple[Bags, FileInfo]:
         """Return the bags of only the clips that hold these moments. Each gap becomes one empty clip."""
@@ -150,10 +150,11 @@ class Extractor:
         if edges_s[-1] < info.seconds:
             edges_s.append(info.seconds)
             sounds.append(Sounds.empty(self.width))
-        return _as_bags(sounds, edges_s), info
+        return _as_bags(sounds, edges_s, self.segmenter.window_s), info
 
 
-def _as_bags(clips: Sequence[Sounds], edges_s: Sequence[float]) -> Bags:
+def _as_bags(clips: Sequence[Sounds], edges_s: Sequence[float], window_s: float) -> Bags:
     boxes, features, traits = Sounds.joined(clips)
     offsets = np.cumsum([0, *(len(clip.boxes) for clip in clips)])
-    return Bags(boxes, features, offsets=offsets, edges_s=np.array(edges_s), traits=traits)
+    songs = np.concatenate([clip.songs(window_s) for clip in clips], dtype=np.int32)
+    return Bags(boxes, features, offsets=offsets, edges_s=np.array(edges_s), traits=traits, songs=songs)

@@ -19,10 +19,17 @@ from ..core.errors import InputError
 from ..core.recording import FileInfo, ReadStatus
 from ..runtime.atomic_files import replacing
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Goes up when an entry's bytes change, or when a fault is mended that entries may hold."""
 _PREFIX = struct.Struct("<II")  # A checksum of the rest, and the length of the JSON that starts it.
-_ARRAYS = {"boxes": "<f8", "features": "<f4", "offsets": "<i8", "edges_s": "<f8", "traits": "<f4"}
+_ARRAYS = {
+    "boxes": "<f8",
+    "features": "<f4",
+    "offsets": "<i8",
+    "edges_s": "<f8",
+    "traits": "<f4",
+    "songs": "<i4",
+}
 _ABANDONED_S = 3600  # A half-written file that is younger may be another program's work in hand.
 
 
