@@ -12,7 +12,7 @@ from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
 from .core.rule import Condition, Rule, RuleSet
 from .core.species import label_order
-from .runtime.phrases import counted, first_few
+from .runtime.phrases import CANNOT_BE_ESTIMATED, counted, first_few
 
 EDITED, IMPORTED = "edited", "imported"
 
@@ -41,6 +41,8 @@ class Model:
     """The file and the edits that it was read from, if it is a project's."""
     clip_s: float | None = None
     """How long the clips that it was learnt on were, which is under the setting if the files were short."""
+    without_negatives: frozenset[str] = frozenset()
+    """The labels that no checked recording lacked, so that their rules could not be wrong in training."""
 
     @property
     def rules(self) -> RuleSet:
@@ -147,6 +149,15 @@ class Model:
     def wording(self, rule: Rule) -> str:
         """Return a rule's text, with each required concept's name or description after its id."""
         return rule.worded({concept: self.concepts[concept].gloss for concept in rule.concepts})
+
+    def precision(self, rule: Rule) -> float | None:
+        """Return a rule's precision in training, or None if no recording could have shown it wrong."""
+        return None if rule.label in self.without_negatives else rule.precision
+
+    def precision_text(self, rule: Rule, form: str = ".2f") -> str:
+        """Return a rule's `precision` in some format, or say that it cannot be estimated."""
+        precision = self.precision(rule)
+        return CANNOT_BE_ESTIMATED if precision is None else format(precision, form)
 
     @property
     def unit(self) -> str:

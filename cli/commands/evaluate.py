@@ -1,11 +1,14 @@
 """``earmark evaluate``: cross-validate a method, and print its scores beside the baselines'."""
 
 import json
+import shlex
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from ...engine.runtime.phrases import counted, first_few
 from ..options import PATH, baseline_option, json_option, method_options, project_argument
@@ -63,8 +66,8 @@ def command(
     from ...engine.formats.models.evaluation_json import evaluation_as_json
     from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.evaluating import evaluate
-    from ...engine.workflows.learning import method_for
+    from ...engine.workflows.evaluating import evaluate, origin_columns
+    from ...engine.workflows.learning import describe_background, method_for
 
     opened = ProjectFolder.open(project)
     method = method_for(opened, **choices)
@@ -78,6 +81,12 @@ def command(
             progress.warn(
                 f"edits and imports are not scored, so these are not the rules of: {first_few(list(altered))}"
             )
+        ungrouped = click.get_current_context().get_parameter_source("group_by") is ParameterSource.DEFAULT
+        if ungrouped and not isinstance(folds, Path) and (columns := origin_columns(opened)):
+            progress.warn(
+                f"one {columns[0]}'s recordings may be on both sides of a test, which flatters the figures; "
+                f"to keep them apart, add --group-by {shlex.quote(columns[0])}"
+            )
         evaluation = evaluate(
             opened,
             method,
@@ -90,21 +99,31 @@ def command(
             baselines=baselines,
         )
     if as_json:
-        result = {**evaluation_as_json(evaluation), "options": method.describe(), "altered": altered}
+        result = {**evaluation_as_json(evaluation, altered), "options": method.describe(), "altered": altered}
         click.echo(json.dumps(result, indent=2))
         return
     click.echo(
         f"{method.describe()}\n{counted(evaluation.recordings, method.medium.unit)}, {evaluation.scheme}\n"
     )
     _print_overall(evaluation)
+    audible = opened.source().audible
+    if lacking := evaluation.without_negatives:
+        unit = method.medium.unit
+        click.echo(f"\nPrecision cannot be estimated, since no scored {unit} lacks: {first_few(lacking)}")
+    if audible:
+        click.echo(f"\n{evaluation.false_alarm_summary(altered)}")
+    if background := describe_background(opened, method):
+        click.echo(f"Background audio in {background}.")
     if by_label:
-        _print_by_label(evaluation)
+        _print_by_label(evaluation, altered if audible else None)
 
 
 def _print_overall(evaluation: "Evaluation") -> None:
     """Print the figures over all labels, with a column for the rules and one for each baseline."""
-    widths = [max(15, len(name) + 2) for name in evaluation.methods]
-    for title, values in [("", list(evaluation.methods)), *evaluation.table()]:
+    lines = [("", list(evaluation.methods)), *evaluation.table()]
+    columns = zip(*(values for _, values in lines), strict=True)
+    widths = [max(15, max(map(len, column)) + 2) for column in columns]
+    for title, values in lines:
         click.echo(f"{title:<24}" + "".join(map(str.rjust, values, widths)))
     if evaluation.thresholds:
         moved = ", ".join(f"{label} ({value:.2f})" for label, value in evaluation.thresholds.items())
@@ -113,14 +132,18 @@ def _print_overall(evaluation: "Evaluation") -> None:
         )
 
 
-def _print_by_label(evaluation: "Evaluation") -> None:
-    """Print each label's figures, with their intervals."""
+def _print_by_label(evaluation: "Evaluation", altered: Mapping[str, str] | None) -> None:
+    """Print each label's figures, with their intervals. False alarms an hour need ``altered``."""
     from ...engine.evaluation.scores import LABEL_FIGURES
 
     width = max(map(len, evaluation.labels)) + 2
-    titles = "".join(f"{title:>18}" for title in LABEL_FIGURES.values())
+    each = 21 if evaluation.without_negatives else 18
+    titles = "".join(title.rjust(each) for title in LABEL_FIGURES.values())
+    titles += "" if altered is None else "  False alarms an hour"
     click.echo(f"\n{'':<{width}}{'Examples':>9}{titles}")
     for label, scores in evaluation.labels.items():
-        figures = "".join(f"{scores.text(key):>18}" for key in LABEL_FIGURES)
+        figures = "".join(scores.text(key).rjust(each) for key in LABEL_FIGURES)
+        if altered is not None:
+            figures += f"  {evaluation.false_alarms(label, altered).brief:>20}"
         caution = "  too few" if scores.too_few else ""
         click.echo(f"{label:<{width}}{scores.examples:>9}{figures}{caution}")

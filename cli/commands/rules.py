@@ -44,10 +44,8 @@ def print_label(model: "Model", label: str) -> None:
     click.echo(f"{click.style(label, bold=True)} ({counted(model.examples[label], model.unit)}{caution})")
     rules = model.rules.for_label(label)
     for rule in rules:
-        click.echo(
-            f"  {rule.id}: {rule.text}  [training: support {rule.support}, precision {rule.precision:.2f}]"
-            + "".join(f" [{mark}]" for mark in rule.marks)
-        )
+        figures = f"training: support {rule.support}, precision {model.precision_text(rule)}"
+        click.echo(f"  {rule.id}: {rule.text} " + "".join(f" [{each}]" for each in (figures, *rule.marks)))
     for concept in dict.fromkeys(concept for rule in rules for concept in rule.concepts):
         if model.concepts[concept].gloss:
             click.secho(f"      {model.concepts[concept].title}", dim=True)

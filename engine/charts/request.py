@@ -11,11 +11,11 @@ from ..core.errors import DataError
 from ..core.grading import fires
 from ..core.recording import ABSENT, PRESENT
 from ..findings.findings import Findings
-from ..project import settings
 from ..project.project_folder import ProjectFolder
 from ..reports.plots.kinds import DetailItem
 from ..runtime.progress import Progress
 from ..workflows.evaluating.cross_validation import project_folds
+from ..workflows.evaluating.default_grouping import project_grouping
 from ..workflows.learning.analysis import Analysis, analyse_current
 from ..workflows.learning.background_audio import with_background
 from ..workflows.learning.find_instances import load_dataset
@@ -56,7 +56,7 @@ class ChartRequest:
             dataset = learnable_recordings(
                 project, load_dataset(project, self.method, progress, checked_only=True)
             )
-        group_by = project.setting(settings.GROUP_BY)
+        group_by = project_grouping(project, dataset).name
         folds, scheme = project_folds(
             project, dataset, count=self.folds, group_by=group_by, seed=self.method.seed, progress=progress
         )

@@ -15,8 +15,8 @@ class Background:
     """
 
     clips: tuple[Bag, ...] = ()
-    lengths_s: np.ndarray = field(default_factory=lambda: np.zeros(0))
-    """(clips,): how long each is."""
+    spans_s: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))
+    """(clips, 2): where in its file each starts and ends."""
     files: np.ndarray = field(default_factory=lambda: np.zeros(0, np.intp))
     """(clips,): the number of the file that each is from, counted from 0. A file's clips are adjacent."""
     digest: str = ""
@@ -25,10 +25,15 @@ class Background:
     def __len__(self) -> int:
         return len(self.clips)
 
+    @property
+    def lengths_s(self) -> np.ndarray:
+        """How long each clip is."""
+        return self.spans_s[:, 1] - self.spans_s[:, 0]
+
     def select(self, chosen: np.ndarray) -> "Background":
         """Return the clips for which ``chosen`` is true."""
         clips = tuple(self.clips[row] for row in np.flatnonzero(chosen).tolist())
-        return replace(self, clips=clips, lengths_s=self.lengths_s[chosen], files=self.files[chosen])
+        return replace(self, clips=clips, spans_s=self.spans_s[chosen], files=self.files[chosen])
 
     def folds(self, count: int) -> np.ndarray:
         """Return each clip's fold, from 0 to ``count - 1``.

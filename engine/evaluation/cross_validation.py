@@ -10,10 +10,13 @@ from ..classifier.rule_model import RuleModel, match_batches
 from ..core.annotation import Annotation
 from ..core.dataset import Dataset
 from ..core.errors import DataError
+from ..core.medium import Medium
 from ..core.training_set import TrainingSet
 from ..runtime.progress import Progress
 from .evidence_hits import evidence_hits
+from .false_alarms import AlarmCounts
 from .metrics import mean
+from .scanned_clips import count_background_alarms, count_labelled_alarms, scan_window_s
 from .scores import HeldOut
 
 
@@ -44,6 +47,9 @@ def cross_validate(
     rules_per_label, lengths, hits = [], [], []
     training_sets = {} if training_sets is None else training_sets
     background_folds = np.array(numbers)[dataset.background.folds(len(numbers))]
+    audible = method.medium is Medium.AUDIO
+    window_s = scan_window_s(method, dataset) if audible else 0.0
+    labelled_alarms, background_alarms = AlarmCounts.empty(len(labels)), AlarmCounts.empty(len(labels))
     progress.stage("Cross-validating", len(tested))
     for fold in tested:
         held_out = folds == fold
@@ -67,6 +73,10 @@ def cross_validate(
             progress=progress.quiet(),
         )
         scores[held_out], reach[held_out], instances[held_out] = _predict(model, test, progress)
+        if audible:
+            unheard = dataset.background.select(background_folds == fold)
+            count_labelled_alarms(labelled_alarms, model, test, truth[held_out], window_s, progress)
+            count_background_alarms(background_alarms, model, unheard, window_s, progress)
         rules_per_label.append(len(model.rules) / len(labels))
         lengths += [len(rule.conditions) for rule in model.rules]
         for recording, bags in zip(test.recordings, test.bags, strict=True):
@@ -89,6 +99,8 @@ def cross_validate(
         reach=reach[scored],
         instances=instances[scored],
         rule_figures=figures,
+        labelled_alarms=labelled_alarms if audible else None,
+        background_alarms=background_alarms if audible else None,
     )
 
 

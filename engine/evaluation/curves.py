@@ -17,6 +17,8 @@ class Curve:
     hits: np.ndarray
     false_alarms: np.ndarray
     examples: int
+    negatives: int
+    """How many examples lack the label. With none, `precision` says nothing."""
 
     @property
     def precision(self) -> np.ndarray:
@@ -39,4 +41,4 @@ def precision_recall(held_out: HeldOut, label: str | None) -> Curve:
         len(limits) - np.searchsorted(limits, thresholds.astype(np.float32), "right")
         for limits in (positives, negatives)
     )
-    return Curve(thresholds, hits, false_alarms, len(positives))
+    return Curve(thresholds, hits, false_alarms, len(positives), len(negatives))

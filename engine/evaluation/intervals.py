@@ -5,6 +5,7 @@ would shrink to a point.
 """
 
 import numpy as np
+import scipy
 
 Interval = tuple[float, float]
 _Z = 1.96
@@ -25,6 +26,17 @@ def f1_interval(hits: int, errors: int) -> Interval:
     """
     low, high = share_interval(hits / (hits + errors), hits + errors)
     return 2 * low / (1 + low), 2 * high / (1 + high)
+
+
+def count_interval(count: int, squares: int) -> Interval:
+    """Return the interval for a count of events, given the sum of the squares of each recording's count.
+
+    With at most one in a recording, it is the exact Poisson interval. Events that come in bunches, as when
+    one stranger sings for minutes, widen it: each bunch then counts as one event of that weight.
+    """
+    weight = squares / count if count else 1.0
+    low = scipy.special.gammaincinv(count / weight, 0.025) if count else 0.0
+    return float(weight * low), float(weight * scipy.special.gammaincinv(count / weight + 1, 0.975))
 
 
 def auc_interval(auc: float, positives: int, negatives: int) -> Interval:

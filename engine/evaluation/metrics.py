@@ -51,21 +51,27 @@ def score_label(truth: np.ndarray, scores: np.ndarray) -> LabelScores:
     auc, average_precision = 0.5, float(actual.mean()) if len(actual) else 0.0
     if actual.any() and not actual.all() and scores.any():
         auc, average_precision = roc_auc_score(actual, scores), average_precision_score(actual, scores)
+    has_both = actual.any() and not actual.all()
     return LabelScores(
         hits=int((actual & predicted).sum()),
         false_alarms=int((~actual & predicted).sum()),
         misses=int((actual & ~predicted).sum()),
         rejections=int((~actual & ~predicted).sum()),
-        auc=float(auc) if actual.any() and not actual.all() else None,
-        average_precision=float(average_precision) if actual.any() else None,
+        auc=float(auc) if has_both else None,
+        average_precision=float(average_precision) if has_both else None,
     )
 
 
 def summarise(truth: np.ndarray, scores: np.ndarray) -> tuple[dict[str, float | None], list[LabelScores]]:
-    """Return the overall `FIGURES`, and each label's scores. Macro figures skip labels with no positive."""
+    """Return the overall `FIGURES`, and each label's scores.
+
+    Macro figures skip labels with no positive. Only accuracy counts a label with no negative, whose every
+    prediction would be a hit.
+    """
     labels = [score_label(*columns) for columns in zip(truth.T, scores.T, strict=True)]
     seen = [label for label in labels if label.examples]
-    pooled = score_label(truth, scores)
+    testable = [not label.without_negatives for label in labels]
+    pooled = score_label(truth[:, testable], scores[:, testable])
     checked = (truth != UNCHECKED).sum(axis=0).tolist()
     accuracies = [
         1 - (label.false_alarms + label.misses) / count

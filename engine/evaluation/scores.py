@@ -1,9 +1,13 @@
 """The records that an evaluation is made of, and the names of its figures."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..core.concept import MEMBERSHIP
+from ..runtime.phrases import CANNOT_BE_ESTIMATED, duration
+from .false_alarms import LEAST_S, AlarmCounts, FalseAlarms, typical_text
 from .intervals import Interval, auc_interval, f1_interval, share_interval
 
 RULES, ALWAYS_ABSENT = "rules", "always-absent"
@@ -30,6 +34,17 @@ LABEL_FIGURES = {
     "auc": "AUC",
     "average_precision": "AP",
 }
+_NEED_NEGATIVES = {
+    "precision",
+    "f1",
+    "auc",
+    "average_precision",
+    "macro_f1",
+    "micro_f1",
+    "macro_auc",
+    "pooled_auc",
+    "cmap",
+}
 
 
 @dataclass(frozen=True)
@@ -54,9 +69,14 @@ class LabelScores:
         return self.examples < ENOUGH_EXAMPLES
 
     @property
+    def without_negatives(self) -> bool:
+        """Whether every recording has the label, so that no prediction of it could have been wrong."""
+        return self.examples > 0 and self.false_alarms + self.rejections == 0
+
+    @property
     def precision(self) -> float | None:
-        """The share of the predictions that are right, or None if there are none."""
-        return _ratio(self.hits, self.hits + self.false_alarms)
+        """The share of the predictions that are right, or None without predictions or negatives."""
+        return None if self.without_negatives else _ratio(self.hits, self.hits + self.false_alarms)
 
     @property
     def recall(self) -> float | None:
@@ -65,7 +85,12 @@ class LabelScores:
 
     @property
     def f1(self) -> float | None:
-        """The harmonic mean of precision and recall, or None with neither examples nor predictions."""
+        """The harmonic mean of precision and recall, or None with neither examples nor predictions.
+
+        Like precision, it cannot be estimated without negatives.
+        """
+        if self.without_negatives:
+            return None
         return _ratio(2 * self.hits, self.hits + self.false_alarms + self.examples)
 
     def interval(self, key: str) -> Interval | None:
@@ -79,12 +104,16 @@ class LabelScores:
             return auc_interval(value, self.examples, self.false_alarms + self.rejections)
         return share_interval(value, self.hits + self.false_alarms if key == "precision" else self.examples)
 
+    def plain_text(self, key: str) -> str:
+        """Return one of `LABEL_FIGURES` as text, such as ``0.75`` or `CANNOT_BE_ESTIMATED`."""
+        if self.without_negatives and key in _NEED_NEGATIVES:
+            return CANNOT_BE_ESTIMATED
+        return figure_text(getattr(self, key))
+
     def text(self, key: str) -> str:
         """Return one of `LABEL_FIGURES` with its interval, such as ``0.75 (0.41–0.93)``."""
         interval = self.interval(key)
-        return figure_text(getattr(self, key)) + (
-            f" ({interval[0]:.2f}–{interval[1]:.2f})" if interval else ""
-        )
+        return self.plain_text(key) + (f" ({interval[0]:.2f}–{interval[1]:.2f})" if interval else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +132,12 @@ class HeldOut:
     """The recording's instance that best matches the label's strongest rule, or -1."""
     rule_figures: dict[str, float | None]
     """The `FIGURES` that describe the rules rather than their predictions."""
+    labelled_alarms: AlarmCounts | None = None
+    """The alarms in the recordings that lack each label. Only audio has them, and not in older saves."""
+    background_alarms: AlarmCounts | None = None
+    """The alarms in the background audio, each clip of which was held out from one fold."""
+    grouping_note: str = ""
+    """Why sites or recordists were kept apart or were not, unless that was the user's own choice."""
 
     def same_as(self, other: "HeldOut") -> bool:
         """Return whether every field is equal in both."""
@@ -138,16 +173,73 @@ class Evaluation:
         """How many recordings were scored."""
         return len(self.held_out.paths)
 
+    @property
+    def without_negatives(self) -> list[str]:
+        """The labels that every scored recording has, or leaves unchecked."""
+        return [label for label, scores in self.labels.items() if scores.without_negatives]
+
+    def false_alarms(
+        self, label: str, altered: Mapping[str, str], threshold: float | None = None
+    ) -> FalseAlarms:
+        """Return what can be told of a label's false alarms an hour, at its own threshold or another.
+
+        ``altered`` is that of the model, whose edited and imported rules were never held out.
+        """
+        held_out = self.held_out
+        if label in altered:
+            return FalseAlarms(obstacle=f"{altered[label]} rules are not held out")
+        if label not in self.labels:
+            return FalseAlarms(obstacle="the label was not cross-validated")
+        if held_out.labelled_alarms is None or held_out.background_alarms is None:
+            return FalseAlarms(obstacle="they were not counted; cross-validate again")
+        column = held_out.labels.index(label)
+        threshold = threshold or self.thresholds.get(label, MEMBERSHIP)
+        labelled = held_out.labelled_alarms.rate(column, threshold)
+        background = held_out.background_alarms.rate(column, threshold)
+        if labelled or background:
+            return FalseAlarms(labelled, background)
+        return FalseAlarms(
+            obstacle=f"that takes {duration(LEAST_S)} of audio without the label, or of background"
+        )
+
+    def false_alarm_summary(self, altered: Mapping[str, str]) -> str:
+        """Return a sentence on the false alarms an hour of the mean label, and of the worst."""
+        by_label = {label: self.false_alarms(label, altered) for label in self.labels}
+        parts = []
+        for where, rates in (
+            (
+                "recordings without it",
+                {label: each.labelled for label, each in by_label.items() if each.labelled},
+            ),
+            (
+                "the background, at most",
+                {label: each.background for label, each in by_label.items() if each.background},
+            ),
+        ):
+            if rates:
+                parts.append(f"in {where}, {typical_text(rates)}")
+        if not parts:
+            return next(iter(by_label.values())).sentence
+        return f"False alarms a label and hour: {'; '.join(parts)}."
+
+    def overall_text(self, method: str, key: str, places: int = 3) -> str:
+        """Return one of a method's `FIGURES` as text, which may be `CANNOT_BE_ESTIMATED`."""
+        value = self.methods[method][key]
+        if self._lacks_negatives(key):
+            return CANNOT_BE_ESTIMATED
+        return figure_text(value, 1 if "_per_" in key else places)
+
     def table(self) -> list[tuple[str, list[str]]]:
         """Return each measured figure's title, and its value under each method as text."""
         return [
-            (
-                title,
-                [figure_text(figures[key], 1 if "_per_" in key else 3) for figures in self.methods.values()],
-            )
+            (title, [self.overall_text(method, key) for method in self.methods])
             for key, title in FIGURES.items()
-            if self.methods[RULES][key] is not None
+            if self.methods[RULES][key] is not None or self._lacks_negatives(key)
         ]
+
+    def _lacks_negatives(self, key: str) -> bool:
+        """Tell whether it is for want of negatives that one of `FIGURES` is unknown."""
+        return key in _NEED_NEGATIVES and self.methods[RULES][key] is None and bool(self.without_negatives)
 
 
 def figure_text(value: float | None, places: int = 2) -> str:

@@ -5,16 +5,27 @@ import json
 import zipfile
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from ..evaluation.false_alarms import AlarmCounts
 from ..evaluation.scores import HeldOut
 from ..runtime.atomic_files import write_file
+
+_COUNTS = ("labelled_alarms", "background_alarms")
+_COUNT_ARRAYS = ("seconds", "alarms", "squares")
 
 
 def save_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
     """Save held-out scores, under a key that says which data and folds they are for."""
     metadata = json.dumps([key, held_out.scheme, held_out.paths, held_out.labels, held_out.rule_figures])
+    alarms: dict[str, Any] = {
+        f"{name}.{part}": getattr(counts, part)
+        for name in _COUNTS
+        if (counts := getattr(held_out, name))
+        for part in _COUNT_ARRAYS
+    }
     content = io.BytesIO()
     np.savez(
         content,
@@ -23,6 +34,8 @@ def save_held_out(path: Path, key: list[str], held_out: HeldOut) -> None:
         scores=held_out.scores,
         reach=held_out.reach,
         instances=held_out.instances,
+        grouping_note=np.frombuffer(held_out.grouping_note.encode(), np.uint8),
+        **alarms,
     )
     write_file(path, content.getvalue())
 
@@ -34,6 +47,14 @@ def load_held_out(path: Path) -> tuple[list[str], HeldOut] | None:
             key, scheme, paths, labels, figures = json.loads(saved["words"].tobytes())
             truth, scores = saved["truth"], saved["scores"]
             reach, instances = saved["reach"], saved["instances"]
+            # Scores that were saved by earlier releases have no note and no alarms.
+            note = saved["grouping_note"].tobytes().decode() if "grouping_note" in saved else ""
+            labelled, background = (
+                AlarmCounts(*(saved[f"{name}.{part}"] for part in _COUNT_ARRAYS))
+                if f"{name}.alarms" in saved
+                else None
+                for name in _COUNTS
+            )
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         return None
     return key, HeldOut(
@@ -45,4 +66,7 @@ def load_held_out(path: Path) -> tuple[list[str], HeldOut] | None:
         reach=reach,
         instances=instances,
         rule_figures=figures,
+        labelled_alarms=labelled,
+        background_alarms=background,
+        grouping_note=note,
     )

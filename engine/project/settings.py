@@ -40,7 +40,9 @@ CURRENT_MODEL = ProjectSetting[int | None]("model", None)
 NEXT_METHOD = ProjectSetting[dict[str, Any] | None]("method", None)
 """The fields of a `Method`, and ``after_model``: the model that was current when they were set."""
 GROUP_BY = ProjectSetting[str]("group_by", "recording")
-"""What cross-validation keeps on one side of a test."""
+"""What the last cross-validation kept on one side of a test."""
+GROUP_BY_CHOSEN = ProjectSetting[bool | None]("group_by_chosen", None)
+"""Whether the user chose that. Projects from before this setting have None."""
 BACKGROUNDS = ProjectSetting[dict[str, list[str]]]("backgrounds", {})
 """For each folder of background audio, its digest and its summary when it was last read."""
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from ..core.annotation import Annotation, Scope
 from ..core.concept import Concept
+from ..core.medium import Medium
 from ..core.recording import STATE_NAMES, STATE_OF, Recording
 from ..core.rule import Rule
 from ..core.species import Species
-from ..evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores, figure_text
+from ..evaluation.false_alarms import FalseAlarms
+from ..evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores
 from ..media.specimen import BoxedSpecimen
 from ..model import Model
 from ..runtime.phrases import counted, utc_minute
@@ -69,9 +71,7 @@ class ScoreRow:
         """
         scores = self.scores
         examples = f"{scores.examples}, too few" if scores.too_few else str(scores.examples)
-        figures = [
-            scores.text(key) if self.held_out else figure_text(getattr(scores, key)) for key in LABEL_FIGURES
-        ]
+        figures = [scores.text(key) if self.held_out else scores.plain_text(key) for key in LABEL_FIGURES]
         return [examples, str(scores.hits), str(scores.false_alarms), str(scores.misses), *figures]
 
 
@@ -194,14 +194,34 @@ class Report:
         """The paragraph that explains the held-out scores, or nothing if there are none."""
         if not self.evaluation:
             return ""
+        grouping = self.evaluation.held_out.grouping_note
         return (
             f"From {self.evaluation.scheme} on {counted(self.evaluation.recordings, self.model.unit)}, over "
             "all the project's labels: concepts and rules were learnt again without the recordings that they "
-            "were scored on. Most labels are absent from most recordings, so always saying “absent” is very "
+            f"were scored on. {grouping}{' ' if grouping else ''}"
+            "Most labels are absent from most recordings, so always saying “absent” is very "
             "accurate. Judge by F1 and AUC. Brackets hold 95% intervals, and AP is average precision."
         )
+
+    @property
+    def false_alarms_note(self) -> str:
+        """The paragraph on false alarms an hour, or nothing unless audio was cross-validated."""
+        if not self.evaluation or self.model.method.medium is not Medium.AUDIO:
+            return ""
+        return (
+            f"{self.evaluation.false_alarm_summary(self.model.altered)} A false alarm is a held-out clip in "
+            "which a scan would wrongly report the label. Among other birds and noises there may be more."
+        )
+
+    def false_alarms(self, label: str) -> FalseAlarms | None:
+        """Return what can be told of a label's false alarms an hour, or None if the data is not audio."""
+        if self.model.method.medium is not Medium.AUDIO:
+            return None
+        if self.evaluation is None:
+            return FalseAlarms(obstacle="there are no held-out scores")
+        return self.evaluation.false_alarms(label, self.model.altered)
 
     def training(self, rule: Rule) -> str:
         """Return the line that gives a rule's support and precision on its training recordings."""
         examples = self.model.examples[str(rule.label)]
-        return f"Training: support {rule.support} of {examples}, precision {figure_text(rule.precision)}"
+        return f"Training: support {rule.support} of {examples}, precision {self.model.precision_text(rule)}"

@@ -91,7 +91,9 @@ class _Pages:
         if report.evaluation:
             yield text(report.scores_note)
             rows = [[name, *values] for name, values in report.evaluation.table()]
-            yield self._table(("Held out", "Rules as learnt", "Always absent"), rows, (25, 15, 15))
+            yield self._table(("Held out", "Rules as learnt", "Always absent"), rows, (25, 18, 18))
+            if report.false_alarms_note:
+                yield text(report.false_alarms_note)
         rows = [
             [
                 section.species.label + ("" if section.figures[0].held_out else " (not held out)"),
@@ -109,6 +111,8 @@ class _Pages:
         yield self._table(
             ("", *SCORE_HEADINGS), [[row.basis, *row.cells] for row in section.figures], _SCORE_WIDTHS
         )
+        if false_alarms := report.false_alarms(section.species.label):
+            yield text(false_alarms.sentence)
         yield text("Rules" if section.rules else "No rule was found.", "heading")
         for rule in section.rules:
             yield text(f"{rule.id}{_bracketed(rule.marks)}: {report.model.wording(rule)}")

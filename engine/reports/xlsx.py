@@ -10,10 +10,11 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
 
 from ..core.box import Box
+from ..evaluation.false_alarms import CANNOT_BE_TOLD, AlarmRate
 from ..evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
 from ..media.images.patches import Patch
 from ..media.spectrograms.fragments import Fragment
-from ..runtime.phrases import utc_minute
+from ..runtime.phrases import CANNOT_BE_ESTIMATED, utc_minute
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, Exhibit, Report
 from .media import PICTURE_SIZE, picture, render_all
@@ -51,6 +52,7 @@ def render_xlsx(report: Report, progress: Progress) -> bytes:
 
 def _about(report: Report) -> Iterator[Row]:
     notes = [("Report", report.title), ("Contents", report.introduction), ("Scores", report.scores_note)]
+    notes += [("False alarms", report.false_alarms_note)] if report.false_alarms_note else []
     for item, value in (*notes, *(("Caution", text) for text in report.cautions), *report.facts):
         yield {"Item": item, "Value": value}
 
@@ -77,19 +79,32 @@ def _species(report: Report) -> Iterator[Row]:
             for key, title in LABEL_FIGURES.items():
                 interval = scores.interval(key) if figures.held_out else None
                 low, high = interval or (None, None)
-                row |= {title: getattr(scores, key), f"{title} from": low, f"{title} to": high}
-            yield {**row, "Cautions": " ".join(section.cautions)}
+                unknown = CANNOT_BE_ESTIMATED if scores.without_negatives else None
+                value = getattr(scores, key)
+                row |= {title: unknown if value is None else value, f"{title} from": low, f"{title} to": high}
+            row["Cautions"] = " ".join(section.cautions)
+            if false_alarms := report.false_alarms(species.label):
+                row |= _rate_cells("False alarms an hour", false_alarms.labelled)
+                row |= _rate_cells("Background alarms an hour", false_alarms.background)
+            yield row
+
+
+def _rate_cells(title: str, rate: AlarmRate | None) -> Row:
+    """Return the cells for a rate of alarms and its interval."""
+    low, high = rate.interval if rate else (None, None)
+    return {title: rate.per_hour if rate else CANNOT_BE_TOLD, f"{title} from": low, f"{title} to": high}
 
 
 def _rules(report: Report) -> Iterator[Row]:
     for rule in (rule for section in report.sections for rule in section.rules):
+        precision = report.model.precision(rule)
         yield {
             "Label": str(rule.label),
             "Rule": rule.id,
             "Text": report.model.wording(rule),
             "Marks": ", ".join(rule.marks),
             "Training support": rule.support,
-            "Training precision": rule.precision,
+            "Training precision": CANNOT_BE_ESTIMATED if precision is None else precision,
         }
 
 

@@ -108,14 +108,14 @@ def sample_background(
     cache.prune(pieces)
 
     problems = {file.path: file.info for file in files if file.info.message}
-    clips, lengths_s, owners = [], [], []
+    clips, spans_s, owners = [], [], []
     for (file, moments_s), (info, _, bags) in zip(pieces.values(), results, strict=True):
         if info.message:
             problems[file.path] = info
         if bags is not None:
             rows = [bags.clip_at(moment_s) for moment_s in moments_s]
             clips += map(bags.bag, rows)
-            lengths_s += np.diff(bags.edges_s)[rows].tolist()
+            spans_s += [bags.edges_s[row : row + 2] for row in rows]
             owners += [file.path] * len(rows)
     left_out = sum(file.fingerprint in labelled for file in files)
     if not clips:
@@ -127,7 +127,7 @@ def sample_background(
     stamps = repr([file.stamp for file in used]).encode()
     background = Background(
         clips=tuple(clips),
-        lengths_s=np.array(lengths_s),
+        spans_s=np.array(spans_s),
         files=np.unique(owners, return_inverse=True)[1],
         digest=hashlib.blake2b(stamps, digest_size=12).hexdigest(),
     )
@@ -147,7 +147,7 @@ def _some_of(paths: Sequence[str]) -> Sequence[str]:
     """Return at most `MOST_FILES` of the paths, evenly spread."""
     if len(paths) <= MOST_FILES:
         return paths
-    rows, shares = set(), _spread()
+    rows, shares = set[int](), _spread()
     while len(rows) < MOST_FILES:
         rows.add(int(next(shares) * len(paths)))
     return [paths[row] for row in sorted(rows)]

@@ -46,7 +46,7 @@ class CurvePlot(pg.GraphicsView):
             axis.setTextPen(palette.quiet)
             axis.setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
             axis.setLabel(title, color=palette.quiet)
-        drawn = curve.hits > 0
+        drawn = (curve.hits > 0) & (curve.negatives > 0)
         self._line.setData(curve.recall[drawn], curve.precision[drawn], pen=pg.mkPen(palette.accent, width=2))
         here = drawn & (curve.thresholds == threshold)
         self.marker.setData(
@@ -54,7 +54,7 @@ class CurvePlot(pg.GraphicsView):
         )
 
     def _click(self, event: Any) -> None:
-        if self.curve is None or not self.curve.hits.any():
+        if self.curve is None or not (self.curve.hits.any() and self.curve.negatives):
             return
         point = self.view.mapSceneToView(event.scenePos())
         distance = np.hypot(self.curve.recall - point.x(), self.curve.precision - point.y())

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QTableView
 from ...engine.core.concept import MEMBERSHIP
 from ...engine.evaluation.curves import precision_recall
 from ...engine.evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure_text
-from ...engine.runtime.phrases import counted
+from ...engine.runtime.phrases import counted, first_few
 from ...engine.workflows.evaluating import Outcome
 from ..rules.threshold_control import ThresholdControl
 from ..state.actions import Actions
@@ -28,6 +28,7 @@ from ..widgets.building_blocks import (
     text_label,
 )
 from .curve import CurvePlot
+from .false_alarm_line import FalseAlarmLine
 from .scores_table import ScoresTable, fit_columns, number_item
 
 _OVERALL = {"macro_f1": "F1", "macro_auc": "AUC", "cmap": "AP", "accuracy": "Accuracy"}
@@ -69,7 +70,11 @@ class EvaluationPanel(Panel):
         self.figures = {key: text_label() for key in LABEL_FIGURES}
         self._figure_titles: list[QLabel] = []
         self.threshold = ThresholdControl(self._state, editor)
-        self.stale = text_label("The labels have changed since. Cross-validate again.", "notice", wrap=True)
+        self.false_alarms = FalseAlarmLine(self._state, self.threshold)
+        self.grouping_note = text_label(role="quiet", wrap=True)
+        self.stale = text_label(
+            "The labels or the audio have changed since. Cross-validate again.", "notice", wrap=True
+        )
 
     def _lay_out(self, actions: Actions) -> None:
         grid = QGridLayout()
@@ -85,7 +90,15 @@ class EvaluationPanel(Panel):
         detail.setStretch(1, 1)
         top = row(self.scheme, text_label("Group by", "quiet"), self.grouping)
         layout = column(
-            top, self.stale, self._overall_table, self.table, detail, self.threshold, margin=MARGIN
+            top,
+            self.grouping_note,
+            self.stale,
+            self._overall_table,
+            self.table,
+            detail,
+            self.threshold,
+            self.false_alarms,
+            margin=MARGIN,
         )
         layout.setStretchFactor(self.table, 1)
         self.plot.setFixedHeight(11 * self.fontMetrics().height() + 8)
@@ -119,6 +132,8 @@ class EvaluationPanel(Panel):
             self.scheme.setText(
                 f"Held out: {evaluation.scheme}, {counted(evaluation.recordings, snapshot.model.unit)}"
             )
+            self.grouping_note.setText(evaluation.held_out.grouping_note)
+            self.grouping_note.setVisible(bool(evaluation.held_out.grouping_note))
             self._show_overall(evaluation)
             self.table.show_scores(evaluation)
         self.table.strike_out(snapshot.model.altered)
@@ -159,14 +174,29 @@ class EvaluationPanel(Panel):
         self.plot.show_curve(precision_recall(evaluation.held_out, label if scores else None), threshold)
         model = self._state.model
         if scores is None:
-            self.caution.setText("Click a label for its curve and intervals, or a count for its recordings.")
+            self.caution.setText(self._overall_note(evaluation))
         elif model and (altered := model.altered.get(label or "")):
             self.caution.setText(f"These score the method, not your {altered} rules.")
+        elif scores.without_negatives:
+            self.caution.setText(f"No checked {self._state.method.medium.unit} lacks this label.")
         elif scores.too_few:
             self.caution.setText(f"Only {counted(scores.examples, 'example')}: too few to trust.")
         else:
             moved = label in evaluation.thresholds
             self.caution.setText("A threshold picked from these figures flatters them." if moved else "")
+
+    def _overall_note(self, evaluation: Evaluation) -> str:
+        """Return the text beside the curve of all the labels."""
+        notes = []
+        if lacking := evaluation.without_negatives:
+            notes.append(
+                f"Precision cannot be estimated, since nothing checked lacks {first_few(lacking, 2)}."
+            )
+        if self._state.audible and self._state.model:
+            notes.append(evaluation.false_alarm_summary(self._state.model.altered))
+        return "\n".join(
+            [*notes, "Click a label for its curve and intervals, or a count for its recordings."]
+        )
 
     def _choose(self, label: str, outcome: Outcome | None) -> None:
         self._state.select(label=label, rule=None, held_out=outcome)

@@ -122,7 +122,8 @@ class RuleDelegate(QStyledItemDelegate):
         painter.setPen(QColor(colours().quiet))
         support = f"support {rule.support} of {model.examples[str(rule.label)]}"
         name = " ".join([rule.id, *(f"({mark})" for mark in rule.marks if mark != "pinned")])
-        painter.drawText(figures, f"{name}  ·  training: {support}, precision {rule.precision:.0%}")
+        precision = model.precision_text(rule, ".0%")
+        painter.drawText(figures, f"{name}  ·  training: {support}, precision {precision}")
         for (concept, caption, required), picture in zip(captioned(rule), pictures, strict=True):
             typical = findings.members[concept].specimen(0) if findings else None
             self._thumbnails.paint(painter, picture, typical)

@@ -11,9 +11,19 @@ from ..tables.table import FILE_HEADINGS, Table
 
 SITE_HEADINGS = ("site", "siteid", "sitename", "location", "locality", "place", "station", "plot", "point")
 """The heading keys of a column of sites, best first."""
+RECORDER_HEADINGS = (
+    "recorder",
+    "recorderid",
+    "device",
+    "deviceid",
+    "serial",
+    "serialno",
+    "serialnumber",
+    "aru",
+)
 _NAME_HEADINGS = {
     "file": FILE_HEADINGS,
-    "recorder": ("recorder", "recorderid", "device", "deviceid", "serial", "serialno", "serialnumber", "aru"),
+    "recorder": RECORDER_HEADINGS,
     "folder": ("folder", "directory", "card"),
 }
 

@@ -115,7 +115,12 @@ def describe_model(model: Model) -> dict[str, Any]:
             for id_, detector in model.bank.detectors.items()
         ],
         "labels": [
-            {"name": label, "examples": count, "altered": model.altered.get(label)}
+            {
+                "name": label,
+                "examples": count,
+                "altered": model.altered.get(label),
+                "without_negatives": label in model.without_negatives,
+            }
             for label, count in model.examples.items()
         ],
         "concepts": [
@@ -195,6 +200,11 @@ def _model_from_json(description: dict[str, Any], method: Method, detectors: Det
     altered = {
         str(label["name"]): str(label["altered"]) for label in description["labels"] if label.get("altered")
     }
+    without_negatives = frozenset(  # Before version 5 it shows only where every recording had the label.
+        str(label["name"])
+        for label in description["labels"]
+        if label.get("without_negatives", 0 < label["examples"] == description["recordings"])
+    )
     rules = [_rule_from_json(rule) for rule in description["rules"]]
     if not all(rule.conditions and rule.label in examples for rule in rules):
         raise ValueError("a label or a rule's conditions are missing")
@@ -211,6 +221,7 @@ def _model_from_json(description: dict[str, Any], method: Method, detectors: Det
         recordings=int(description["recordings"]),
         altered=altered,
         clip_s=clip_s,
+        without_negatives=without_negatives,
     )
     return empty.revised(concepts=concepts, bank=ConceptBank(detectors, shapes), rules=rules)
 

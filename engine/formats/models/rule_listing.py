@@ -21,6 +21,7 @@ _COLUMNS = (
     "concepts",
     "measured_on",
     "marks",
+    "without_negatives",
 )
 _MEASURED_ON = "training"
 
@@ -35,6 +36,7 @@ def rules_as_json(model: Model) -> dict[str, Any]:
         "switched_off": [
             {"label": rule.label, **_rule_as_json(rule)} for rule in model.rules if not rule.enabled
         ],
+        "without_negatives": [label for label in model.labels if label in model.without_negatives],
         "concepts": {
             concept.id: {
                 "description": concept.description,
@@ -94,6 +96,7 @@ def _csv_row(model: Model, rule: Rule) -> tuple[object, ...]:
         "; ".join(model.concepts[concept].title for concept in rule.concepts),
         _MEASURED_ON,
         ";".join(rule.marks),
+        int(label in model.without_negatives),
     )
 
 

@@ -100,4 +100,7 @@ def _relabelled(model: Model, old: str, new: str) -> Model:
         if alteration := altered.pop(old, None):
             altered.setdefault(new, alteration)
     concepts = (replace(c, label=new) if c.label == old else c for c in model.concepts.values())
-    return replace(model, altered=altered).revised(concepts=concepts, rules=rules, examples=examples)
+    without_negatives = frozenset(new if label == old else label for label in model.without_negatives)
+    return replace(model, altered=altered, without_negatives=without_negatives).revised(
+        concepts=concepts, rules=rules, examples=examples
+    )

@@ -1,5 +1,6 @@
 """Which recordings must stay on the same side of a test."""
 
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -43,8 +44,21 @@ def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progr
         keys.append([column.get(path, "").casefold() for path in paths])
     elif grouping == FOLDER:
         keys.append([PurePosixPath(path).parent.as_posix() for path in paths])
+    numbers = linked_groups(keys)
+    if numbers.max() == 0:
+        what = (
+            "different labelled recordings"
+            if grouping == RECORDING
+            else f"groups, but all have one {grouping}"
+        )
+        raise DataError(f"cross-validation needs at least two {what}")
+    return numbers
+
+
+def linked_groups(keys: Sequence[Sequence[str]]) -> np.ndarray:
+    """Return a group number for each recording, given lists of their keys. Any shared key joins two."""
     # Each recording is linked to the first that shares a key with it. A group is all that is linked up.
-    rows = np.arange(len(paths))
+    rows = np.arange(len(keys[0]))
     links = []
     for values in keys:
         _, first, inverse = np.unique(np.array(values), return_index=True, return_inverse=True)
@@ -53,12 +67,4 @@ def group_numbers(project: ProjectFolder, dataset: Dataset, grouping: str, progr
         (np.ones(len(keys) * len(rows)), (np.tile(rows, len(keys)), np.concatenate(links))),
         (len(rows), len(rows)),
     )
-    count, numbers = scipy.sparse.csgraph.connected_components(graph, directed=False)
-    if count < 2:
-        what = (
-            "different labelled recordings"
-            if grouping == RECORDING
-            else f"groups, but all have one {grouping}"
-        )
-        raise DataError(f"cross-validation needs at least two {what}")
-    return numbers
+    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1]

@@ -1,5 +1,6 @@
 """The cross-validation of a project's current model, which is kept beside that model."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...catalogue import PLAIN_TRAINING
@@ -13,37 +14,53 @@ from ...project import settings
 from ...project.held_out_cache import load_held_out, save_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ..learning.background_audio import background_folder, background_note, with_background
+from ..learning.background_audio import background_folder, background_note, check_background, with_background
 from ..learning.learn_rules import learnable_recordings
 from .cross_validation import project_folds
+from .default_grouping import Grouping, project_grouping
 
 
 def held_out_scores(
-    project: ProjectFolder, model: Model, dataset: Dataset, progress: Progress, group_by: str | None = None
+    project: ProjectFolder,
+    model: Model,
+    dataset: Dataset,
+    progress: Progress,
+    group_by: str | None = None,
+    *,
+    accept_older: bool = False,
 ) -> Evaluation:
     """Cross-validate the current model's method, or recall the result if nothing has changed since.
 
-    A new ``group_by`` becomes the project's own if it works.
+    ``group_by`` is the user's choice, and becomes the project's own if it works. Until there is one, sites
+    or recordists are kept apart where that can be done. With ``accept_older``, the scores that an earlier
+    release saved are recalled too, although they count no false alarms.
     """
     method = model.method
-    learnable = None
-    if (folder := background_folder(method)) and folder.is_dir():  # Only reading it shows if it has changed.
-        learnable = with_background(project, learnable_recordings(project, dataset), method, progress)
-    if group_by in (None, project.setting(settings.GROUP_BY)):
-        saved, stale = latest_scores(project, model, dataset)
-        if saved and not stale:
+    learnable = learnable_recordings(project, dataset)
+    folder = background_folder(method)
+    if folder and folder.is_dir():  # Only reading it shows whether it has changed.
+        learnable = with_background(project, learnable, method, progress)
+    grouping = Grouping(group_by, chosen=True) if group_by else project_grouping(project, learnable)
+    saved, stale = latest_scores(project, model, dataset)
+    held_out = saved.held_out if saved and not stale else None
+    if held_out and held_out.labelled_alarms is None and project.source().audible:
+        if saved and accept_older:
             return saved
-    group_by = group_by or project.setting(settings.GROUP_BY)
-    learnable = learnable or with_background(
-        project, learnable_recordings(project, dataset), method, progress
-    )
-    folds, scheme = project_folds(
-        project, learnable, count=None, group_by=group_by, seed=method.seed, progress=progress
-    )
-    held_out = cross_validate(learnable, method, folds, scheme=scheme, progress=progress)
+        held_out = None
+    if held_out is None or grouping.name != project.setting(settings.GROUP_BY):
+        check_background(method)
+        folds, scheme = project_folds(
+            project, learnable, count=None, group_by=grouping.name, seed=method.seed, progress=progress
+        )
+        held_out = cross_validate(learnable, method, folds, scheme=scheme, progress=progress)
+    elif saved and held_out.grouping_note == grouping.note and not group_by:
+        return saved
+    held_out = replace(held_out, grouping_note=grouping.note)
     if path := _scores_path(project):
         try:
-            project.set_setting(settings.GROUP_BY, group_by)
+            with project.outside_history() as edit:
+                edit.set_setting(settings.GROUP_BY, grouping.name)
+                edit.set_setting(settings.GROUP_BY_CHOSEN, grouping.chosen)
             save_held_out(path, [_data_key(project, model, dataset), *_scheme_key(project, model)], held_out)
         except InputError as error:
             progress.warn(f"the scores are not being kept: {error}")

@@ -12,6 +12,7 @@ from ...core.species import label_order
 from ...evaluation.scores import LabelScores, figure_text
 from ...findings.findings import Findings
 from ...model import Model
+from ...runtime.phrases import CANNOT_BE_ESTIMATED
 from ...store.instance_store import InstanceStore
 
 
@@ -43,7 +44,10 @@ class LabelChange:
         known = [
             key for key in ("precision", "recall") if any(getattr(side, key) is not None for side in sides)
         ]
-        return ", ".join(f"{key} {self.shift(key)}" for key in known) or "none of them checked"
+        parts = [f"{key} {self.shift(key)}" for key in known]
+        if self.after.scores.without_negatives:
+            parts.insert(0, f"precision {CANNOT_BE_ESTIMATED}")
+        return ", ".join(parts) or "none of them checked"
 
     def shift(self, key: str) -> str:
         """Return the change in one figure of `LabelScores`, such as ``0.80 → 0.90``."""

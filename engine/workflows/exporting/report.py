@@ -17,8 +17,11 @@ from ...runtime.atomic_files import write_file
 from ...runtime.phrases import first_few, utc_minute
 from ...runtime.progress import Progress
 from ...runtime.version import earmark_version
+from ..evaluating.default_grouping import origin_columns
+from ..evaluating.grouping import RECORDING
 from ..evaluating.held_out import held_out_scores
 from ..learning.analysis import Analysis
+from ..learning.background_audio import describe_background
 from ..learning.learn_rules import is_outdated
 from ..setup.recording_summary import summarise_recordings
 from .report_sections import concept_cards, species_section
@@ -44,11 +47,12 @@ def export_report(
         raise DataError("there are no labels with rules to report on")
     cautions = _cautions(project, analysis, labels)
     try:
-        evaluation = held_out_scores(project, model, dataset, progress)
+        evaluation = held_out_scores(project, model, dataset, progress, accept_older=True)
     except DataError as error:
         evaluation = None
         cautions.append(f"There are no held-out scores: {error}.")
         progress.warn(cautions[-1])
+    cautions += _score_cautions(project, evaluation, labels) if evaluation else []
 
     recordings = project.recordings()
     history = [entry for entry in project.history() if not entry.undone]
@@ -116,15 +120,33 @@ def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str])
     return cautions
 
 
+def _score_cautions(project: ProjectFolder, evaluation: Evaluation, labels: Sequence[str]) -> list[str]:
+    """Return the warnings about what the held-out scores cannot show."""
+    cautions = []
+    if lacking := [label for label in evaluation.without_negatives if label in labels]:
+        cautions.append(
+            f"Precision, F1, AUC and AP cannot be estimated, since no checked {project.source().medium.unit} "
+            f"lacks: {first_few(lacking)}."
+        )
+    columns = origin_columns(project)
+    if columns and project.setting(settings.GROUP_BY) == RECORDING and not evaluation.held_out.grouping_note:
+        cautions.append(
+            f"One {columns[0]}'s recordings may be on both sides of a test, which flatters the scores."
+        )
+    return cautions
+
+
 def _facts(project: ProjectFolder, analysis: Analysis, data_summary: str) -> list[tuple[str, str]]:
     """Return the (heading, text) rows that say how the report was made, and from what."""
     method = analysis.model.method
     record = current_record(project)
+    background = describe_background(project, method)
     by = f" by {record.author}" if record.author else ""
     return [
         ("Written", f"{utc_minute(datetime.now(UTC).isoformat())} by {project.author}"),
         ("Software", f"Earmark {earmark_version()}"),
         ("Data", f"{data_summary}, in “{project.source().place.name}”"),
+        *([("Background audio", background)] if background else []),
         ("Data digest", f"{analysis.dataset.digest}, of the files, labels and verdicts"),
         (
             "Model",

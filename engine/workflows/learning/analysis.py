@@ -7,7 +7,7 @@ from ...classifier.fitting import with_support
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError
-from ...core.recording import PRESENT
+from ...core.recording import ABSENT, PRESENT
 from ...core.rule import Rule
 from ...findings.findings import Findings, find_all
 from ...model import Model
@@ -116,7 +116,10 @@ def remeasured(
         return with_support(rule, states[str(rule.label)][findings.fired[rule.id].distinct_rows])
 
     examples = {label: int((column == PRESENT).sum()) for label, column in states.items()}
-    model = model.revised(
+    without_negatives = model.without_negatives.difference(states).union(
+        label for label, column in states.items() if examples[label] and ABSENT not in column
+    )
+    model = replace(model, without_negatives=without_negatives).revised(
         concepts=map(described, model.concepts.values()),
         rules=map(recounted, model.rules),
         examples={**model.examples, **examples},

@@ -90,9 +90,12 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
     classifier = refit_label(carried_over, method.learner(), training_set, method.seed, progress)
     model = _draft_model(method, classifier, earlier, carried_over, training_set)
     altered = {other: alteration for other, alteration in earlier.altered.items() if other != label}
-    model = replace(model, altered=altered | dict(model.altered), clip_s=earlier.clip_s).revised(
-        examples={**model.examples, **earlier.examples}
-    )
+    model = replace(
+        model,
+        altered=altered | dict(model.altered),
+        clip_s=earlier.clip_s,
+        without_negatives=earlier.without_negatives,
+    ).revised(examples={**model.examples, **earlier.examples})
     # The other labels may still be out of date, so the model keeps the digest of the data that they saw.
     digest = training.digest if training.labels == (label,) else current_record(project).data_digest
     draft = remeasured(analysis, model, labels=(), concepts=(), progress=progress)
