@@ -21,7 +21,8 @@ def with_confirmed_sounds(training: TrainingSet) -> tuple[TrainingSet, np.ndarra
         first_confirmed = {label: row for row, label, yes in reversed(bag.verdicts) if yes}
         for label, row in first_confirmed.items():
             if label in training.columns:
-                bags.append(Bag(bag.features[[row]], None if bag.spans_s is None else bag.spans_s[[row]]))
+                spans_s = None if bag.spans_s is None else bag.spans_s[[row]]
+                bags.append(Bag(bag.features[[row]], spans_s, top_hz=bag.top_hz))
                 parents.append(parent)
                 labels.append(training.columns[label])
     if not labels:

@@ -1,7 +1,8 @@
 """Bags of instances: that of one clip, and all those of one recording."""
 
+import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +23,8 @@ class Bag:
     """(row, label, whether that instance is the label). The label None is every label."""
     songs: np.ndarray | None = None
     """(instances,): a number from 0 up, which the notes of one song share. Without, each is a song alone."""
+    top_hz: float = math.inf
+    """The top of the band that its recording holds, which says nothing of any sound above that."""
 
     def __len__(self) -> int:
         return len(self.features)
@@ -34,7 +37,7 @@ class Bag:
         verdicts = tuple((new_rows[row], label, yes) for row, label, yes in self.verdicts if not gone[row])
         spans_s = None if self.spans_s is None else self.spans_s[~gone]
         songs = None if self.songs is None else self.songs[~gone]
-        return Bag(self.features[~gone], spans_s, self.states, verdicts, songs)
+        return replace(self, features=self.features[~gone], spans_s=spans_s, verdicts=verdicts, songs=songs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,17 +78,17 @@ class Bags:
         """How long the recording is, or 0 if it takes no time."""
         return float(self.edges_s[-1])
 
-    def bag(self, clip: int) -> Bag:
+    def bag(self, clip: int, top_hz: float = math.inf) -> Bag:
         """Return one clip's bag, with its instances' times and songs if they have any."""
         rows = slice(self.offsets[clip], self.offsets[clip + 1])
         if not self.seconds:
             return Bag(self.features[rows])
         songs = self.songs[rows] if len(self.songs) else None
-        return Bag(self.features[rows], self.boxes[rows, :2], songs=songs)
+        return Bag(self.features[rows], self.boxes[rows, :2], songs=songs, top_hz=top_hz)
 
-    def as_list(self) -> list[Bag]:
+    def as_list(self, top_hz: float = math.inf) -> list[Bag]:
         """Return every clip's bag."""
-        return [self.bag(clip) for clip in range(self.n_clips)]
+        return [self.bag(clip, top_hz) for clip in range(self.n_clips)]
 
     def box(self, instance: int) -> Box:
         """Return a sound's box."""

@@ -179,7 +179,7 @@ def _digest_part(recording: Recording, fingerprint: str) -> bytes:
 
 def _annotated_clips(recording: Recording, bags: Bags) -> list[Bag]:
     """Return a recording's clips, each with the states and verdicts that its annotations give it."""
-    clips = bags.as_list()
+    clips = bags.as_list(recording.info.top_hz)
     if not recording.annotations:
         return clips
     # A verdict on one sound says more than a box drawn around many, so it comes later and wins.

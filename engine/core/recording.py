@@ -1,5 +1,6 @@
 """A file of audio, and what is known about the species in it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -32,6 +33,11 @@ class FileInfo:
     seconds: float = 0.0
     sample_rate: int = 0
     message: str = ""
+
+    @property
+    def top_hz(self) -> float:
+        """The highest frequency that its sample rate can hold. Images and feature bags have no limit."""
+        return self.sample_rate / 2 or math.inf
 
 
 class FileHeader(NamedTuple):

@@ -114,7 +114,7 @@ def sample_background(
             problems[file.path] = info
         if bags is not None:
             rows = [bags.clip_at(moment_s) for moment_s in moments_s]
-            clips += map(bags.bag, rows)
+            clips += [bags.bag(row, info.top_hz) for row in rows]
             spans_s += [bags.edges_s[row : row + 2] for row in rows]
             owners += [file.path] * len(rows)
     left_out = sum(file.fingerprint in labelled for file in files)

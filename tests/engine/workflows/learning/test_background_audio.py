@@ -58,6 +58,16 @@ def test_learning_and_relearning_take_the_background_but_never_show_it(project, 
     assert len(analysis.store.paths) == len(project.recordings()) == 24
 
 
+def test_every_clip_knows_the_band_that_its_file_holds(project, analysis, with_woods, folder):
+    write(folder / "telephone.wav", [(0.5, 0.9, 2500)], rate=8000)
+    training = with_background(project, analysis.dataset, with_woods, Log()).training_set(with_woods.layout)
+    rates = [recording.info.sample_rate for recording in analysis.dataset.recordings]
+    assert [2 * bag.top_hz for bag in training.bags] == rates and len(set(rates)) == 3
+    assert sorted(clip.top_hz for clip in training.background) == [4000, *[11_025] * 6]
+    thinned = training.without([np.ones(len(bag), bool) for bag in training.bags])
+    assert [2 * bag.top_hz for bag in thinned.bags] == rates
+
+
 def test_each_fold_learns_from_the_background_that_it_does_not_hold_out(project, with_woods, monkeypatch):
     seen = spy_on_training(monkeypatch, cross_validation, "fit_rule_model")
     evaluate(project, with_woods, Log(), folds=3)
