@@ -9,6 +9,7 @@ from ...engine.evaluation.curves import precision_recall
 from ...engine.evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES, Evaluation, figure_text
 from ...engine.runtime.phrases import counted, first_few
 from ...engine.workflows.evaluating import Outcome
+from ..rules.false_alarm_line import FalseAlarmLine
 from ..rules.threshold_control import ThresholdControl
 from ..state.actions import Actions
 from ..state.app_state import AppState, Selection
@@ -28,7 +29,6 @@ from ..widgets.building_blocks import (
     text_label,
 )
 from .curve import CurvePlot
-from .false_alarm_line import FalseAlarmLine
 from .scores_table import ScoresTable, fit_columns, number_item
 
 _OVERALL = {"macro_f1": "F1", "macro_auc": "AUC", "cmap": "AP", "accuracy": "Accuracy"}

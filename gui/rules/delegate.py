@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QTreeWidget
 
 from ...engine.core.rule import Rule, captioned
-from ...engine.evaluation.scores import ENOUGH_EXAMPLES, figure_text
+from ...engine.evaluation.scores import ENOUGH_EXAMPLES
 from ...engine.findings.highlights import EvidenceRole
 from ...engine.runtime.phrases import counted
 from ...engine.snapshot import Snapshot
@@ -35,7 +35,7 @@ def label_detail(snapshot: Snapshot, label: str) -> str:
     if altered := snapshot.model.altered.get(label):
         parts.append(f"{altered}, not held out")
     elif snapshot.evaluation and (scores := snapshot.evaluation.labels.get(label)):
-        parts.append(f"held-out F1 {figure_text(scores.f1)}")
+        parts.append(f"held-out F1 {scores.plain_text('f1')}")
     return "  ·  ".join(parts)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from ...engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure_text
 from ...engine.model import Model
+from ...engine.runtime.phrases import CANNOT_BE_ESTIMATED
 from ...engine.snapshot import Snapshot
 from ..learning.effect_summary import EffectSummary
 from ..playback.player import Player
@@ -25,6 +26,7 @@ from ..widgets.building_blocks import (
 from ..widgets.thumbnails import Thumbnails
 from .delegate import INDENT, LABEL_ROLE, RULE_ROLE, RuleDelegate
 from .editor import RuleEditor
+from .false_alarm_line import FalseAlarmLine
 from .threshold_control import ThresholdControl
 
 _MOST_RULES_UNFOLDED = 40
@@ -85,6 +87,7 @@ class RulesPanel(Panel):
         self.delegate = RuleDelegate(self.tree, state, thumbnails)
         self.tree.setItemDelegate(self.delegate)
         self.threshold = ThresholdControl(state, editor)
+        self.false_alarms = FalseAlarmLine(state, self.threshold)
         self.editor = RuleEditor(state, actions, editor)
         self.effect = EffectSummary(state)
         self._lay_out(actions)
@@ -101,6 +104,7 @@ class RulesPanel(Panel):
             self.editor,
             self.effect,
             self.threshold,
+            self.false_alarms,
             self.note,
             margin=MARGIN,
         )
@@ -154,7 +158,9 @@ class RulesPanel(Panel):
     def _note_text(self, snapshot: Snapshot, model: Model) -> str:
         """Return the note under the list, which sets the training figures against held-out ones."""
         sentences = ["Training figures flatter a rule."]
-        if snapshot.evaluation:
+        if snapshot.evaluation and snapshot.evaluation.methods[RULES]["macro_f1"] is None:
+            sentences.append(f"Held-out F1 {CANNOT_BE_ESTIMATED} until some {model.unit}s lack a label.")
+        elif snapshot.evaluation:
             rules_f1 = figure_text(snapshot.evaluation.methods[RULES]["macro_f1"])
             baseline_f1 = figure_text(snapshot.evaluation.methods[ALWAYS_ABSENT]["macro_f1"])
             sentences.append(

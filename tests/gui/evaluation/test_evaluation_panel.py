@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QToolButton
 
+from earmark.engine.project import settings
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.learning.learn_rules import learn
 from earmark.engine.workflows.setup.create import create_project
@@ -110,3 +111,36 @@ def test_feature_bags_can_be_learnt_and_scored_with_counts_switched_off(user, tm
     user.settle()
     assert "--set counts=off" in window.state.model.method.describe()
     assert "at least" not in str(window.state.model.rules)
+
+
+def test_sites_are_kept_apart_unasked_and_the_panel_says_so(user, project, analysis):
+    sites = {path: "ABC"[number // 8] for number, path in enumerate(analysis.store.paths)}
+    project.set_setting(settings.COLUMNS, {"Site": sites})
+    panel = cross_validate(user, project)
+    assert panel.grouping.currentText() == "Site"
+    assert panel.grouping_note.isVisible() and "for a new Site" in panel.grouping_note.text()
+    user.qtbot.keyClick(panel.grouping, Qt.Key.Key_Home)
+    user.settle()
+    assert panel.grouping.currentText() == "recording" and not panel.grouping_note.isVisible()
+
+
+def test_false_alarms_an_hour_follow_the_threshold(user, project, monkeypatch):
+    monkeypatch.setattr("earmark.engine.evaluation.false_alarms.LEAST_S", 10)
+    panel = cross_validate(user, project)
+    click_cell(user, "Middle", 0)
+    assert panel.false_alarms.label.text().startswith("False alarms an hour, held out: under ")
+    user.qtbot.keyClick(panel.threshold.slider, Qt.Key.Key_Home)
+    user.wait(lambda: user.window.state.model.thresholds)
+    user.settle()
+    alarms = int(panel.table.cell("Middle", 2).data())
+    assert alarms and f"held out: {alarms * 3600 // 24:,} (" in panel.false_alarms.label.text()
+    assert user.window.rules.false_alarms.label.text() == panel.false_alarms.label.text()
+
+
+def test_a_label_that_nothing_lacks_has_no_precision(user, project, analysis, method):
+    project.set_labels({each.path: [*each.labels, "Wind"] for each in analysis.dataset.recordings})
+    learn(project, method, Log())
+    panel = cross_validate(user, project)
+    click_cell(user, "Wind", 0)
+    assert panel.figures["precision"].text() == "cannot be estimated"
+    assert not panel.plot.curve.negatives and panel.table.cell("Wind", 4).data() == "–"
