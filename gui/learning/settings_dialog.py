@@ -121,10 +121,15 @@ class LearningSettingsDialog(QDialog):
         return group
 
     def _fit(self) -> None:
-        """Grow to show every field, as far as the screen allows."""
+        """Grow to show every field, as far as the screen allows, and stay wholly on it."""
         if form := self._scroller.widget():
             wanted = (form.sizeHint() + QSize(8 * MARGIN, 12 * MARGIN)).expandedTo(self.size())
             self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(40, 70)))
+        if self.isVisible():
+            room, frame = self.screen().availableGeometry(), self.frameGeometry()
+            if not room.contains(frame):
+                frame.moveCenter(room.center())
+                self.move(frame.topLeft())
 
     def _show(self, method: Method) -> None:
         self.seed.setValue(method.seed)

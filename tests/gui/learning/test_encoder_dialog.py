@@ -110,6 +110,14 @@ def test_any_onnx_model_is_taken_once_its_rate_is_given(user, project, tmp_path)
     assert (encoder.file(), encoder.rate, encoder.window_s) == (path, RATE, 1)
 
 
+def test_the_settings_stay_on_the_screen_as_they_grow(user, project):
+    settings = choose_features(user, project, "BirdNET 2.4")
+    room = settings.screen().availableGeometry()
+    settings.move(room.center())
+    user.choose(settings.choosers["features"], "Another pretrained encoder")
+    user.wait(lambda: room.contains(settings.frameGeometry()), seconds=10)
+
+
 def test_a_project_asks_for_its_own_encoder_and_then_opens(user, project, path, tmp_path):
     learn(project, choose_method(settings={"encoder": path}), Log())
     moved = path.rename(tmp_path / "moved.onnx")
