@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from .feature_layout import FeatureLayout
 from .recording import ABSENT, UNCHECKED, Recording
 from .species import label_order
 from .training_set import TrainingSet
+from .vague_lists import VagueLists
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,12 @@ class Dataset:
         """How many features each instance has."""
         return self.bags[0].features.shape[1]
 
-    def truth(self) -> np.ndarray:
-        """Return the (recordings, labels) matrix of `PRESENT`, `ABSENT` and `UNCHECKED`."""
-        column = {label: index for index, label in enumerate(self.labels)}
+    def truth(self, labels: Sequence[str] | None = None) -> np.ndarray:
+        """Return the (recordings, labels) matrix of `PRESENT`, `ABSENT` and `UNCHECKED`.
+
+        The labels are its own, unless others are given.
+        """
+        column = {label: index for index, label in enumerate(labels or self.labels)}
         truth = np.full((len(self.recordings), len(column)), UNCHECKED, np.int8)
         for row, recording in zip(truth, self.recordings, strict=True):
             if recording.labels is not None:
@@ -75,17 +79,24 @@ class Dataset:
         ]
         return clips, owners
 
-    def training_set(self, layout: FeatureLayout) -> TrainingSet:
-        """Return its clips and labels in the form that the method learns from."""
+    def training_set(self, layout: FeatureLayout, labels: Sequence[str] | None = None) -> TrainingSet:
+        """Return its clips, with its own labels or some others, in the form that the method learns from."""
         bags, owners = self.clips()
-        return TrainingSet(
+        lists = self.vague_lists(labels)
+        training = TrainingSet(
             bags,
             owners,
-            truth=self.truth(),
-            labels=self.labels,
+            truth=lists.truth,
+            labels=lists.labels,
             layout=layout,
             background=self.background.clips,
         )
+        return lists.with_listed_clips(training)
+
+    def vague_lists(self, labels: Sequence[str] | None = None) -> VagueLists:
+        """Return what the lists of its long recordings leave open, for its own labels or some others."""
+        clips = np.array([bags.n_clips for bags in self.bags])
+        return VagueLists(self.recordings, clips, self.truth(labels), labels or self.labels)
 
     def select(self, chosen: np.ndarray) -> "Dataset":
         """Return a dataset of the recordings for which ``chosen`` is true."""

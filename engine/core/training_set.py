@@ -30,11 +30,12 @@ class TrainingSet:
     """Labelled examples, each made of one or more bags.
 
     For audio, an example is a recording and its bags are its clips. Otherwise each example is one bag.
+    A clip that a person has listed may be an example too: see `VagueLists`.
     """
 
     bags: Sequence[Bag]
     owners: np.ndarray
-    """(bags,): the row of ``truth`` that each bag belongs to. An example's bags are adjacent."""
+    """(bags,): the row of ``truth`` that each bag belongs to."""
     truth: np.ndarray
     """(examples, labels) of `PRESENT`, `ABSENT` and `UNCHECKED`."""
     labels: Sequence[Hashable]
@@ -109,12 +110,13 @@ class TrainingSet:
     @cached_property
     def example_states(self) -> np.ndarray:
         """The highest of the `states` of each example's bags, as (examples that have a bag, labels)."""
-        return np.maximum.reduceat(self.states, self._example_starts)
+        return np.maximum.reduceat(self.states[self._by_example], self._example_starts)
 
     def example_features(self) -> list[np.ndarray]:
         """Return each example's instances as one array, in the order of `example_states`."""
         edges = [*self._example_starts.tolist(), len(self.bags)]
-        parts = (self.features[first:last] for first, last in pairwise(edges))
+        features = [self.features[row] for row in self._by_example.tolist()]
+        parts = (features[first:last] for first, last in pairwise(edges))
         return [part[0] if len(part) == 1 else np.concatenate(part) for part in parts]
 
     def learnable_columns(self, method: str) -> list[int]:
@@ -176,5 +178,9 @@ class TrainingSet:
         return replace(self, seed=seed)
 
     @cached_property
+    def _by_example(self) -> np.ndarray:
+        return np.argsort(self.owners, kind="stable")
+
+    @cached_property
     def _example_starts(self) -> np.ndarray:
-        return np.flatnonzero(np.diff(self.owners, prepend=-1))
+        return np.flatnonzero(np.diff(self.owners[self._by_example], prepend=-1))

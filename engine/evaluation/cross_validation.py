@@ -1,6 +1,7 @@
 """Cross-validation by recording. Scaling, concepts, thresholds and rules are all fitted inside each fold."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -55,15 +56,8 @@ def cross_validate(
         held_out = folds == fold
         test = dataset.select(held_out)
         if fold not in training_sets:
-            bags, owners = dataset.select(~held_out).clips()
-            whole = TrainingSet(
-                bags,
-                owners,
-                truth=truth[~held_out],
-                labels=labels,
-                layout=method.layout,
-                background=dataset.background.select(background_folds != fold).clips,
-            )
+            heard = dataset.background.select(background_folds != fold)
+            whole = replace(dataset.select(~held_out), background=heard).training_set(method.layout, labels)
             training_sets[fold], _ = whole.thinned(method.bag_operator(), progress.quiet())
         model = fit_rule_model(
             method.detector(),

@@ -83,6 +83,7 @@ def random_edit(project, analysis, random):
             pick(list(Verdict)),
             pick([Scope.CLIP, Scope.RECORDING]),
         ),
+        lambda: annotate.list_clip(project, recording.id, Box(0, 2, 0, 0), [label] * flag),
         lambda: annotate.set_state(project, some, label, pick([1, 0, -1])),
         lambda: annotate.set_complete(project, some, flag),
         lambda: species.name_species(project, label, "Wren", pick(["", "Troglodytes"])),

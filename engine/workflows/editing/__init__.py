@@ -3,7 +3,16 @@
 The window and the command line call only the names that are listed here.
 """
 
-from .annotate import add_box, delete_annotation, give_verdict, label_box, move_box, set_complete, set_state
+from .annotate import (
+    add_box,
+    delete_annotation,
+    give_verdict,
+    label_box,
+    list_clip,
+    move_box,
+    set_complete,
+    set_state,
+)
 from .concept_edits import (
     concept_from_similar,
     concept_threshold,
@@ -28,6 +37,7 @@ __all__ = [
     "delete_rule",
     "give_verdict",
     "label_box",
+    "list_clip",
     "mark_noise",
     "merge_concepts",
     "move_box",

@@ -1,7 +1,7 @@
 """Saying what is in the recordings: boxes, verdicts, and labels that are present, absent or unchecked."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ...core.annotation import Annotation, Scope, Verdict
@@ -89,6 +89,25 @@ def give_verdict(
             if (old.label, old.scope) == (label, scope) and (old.box == box or scope is Scope.RECORDING)
         )
         return edit.put_annotation(recording_id, new)
+
+
+def list_clip(project: ProjectFolder, recording_id: int, clip: Box, heard: Collection[str]) -> None:
+    """Save which labels are in one clip. The recording's other labels are absent from it."""
+    recording = _recording(project, recording_id)
+    species = project.species()
+    heard = sorted({resolve_label(label, species) for label in heard})
+    verdicts = dict.fromkeys(recording.labels or (), Verdict.NO) | dict.fromkeys(heard, Verdict.YES)
+    for label in verdicts.keys() - heard:
+        _check_unconfirmed([recording], label, clip)
+    answer = f"it has {first_few(heard)}" if heard else "it has none of the recording's labels"
+    with project.editing(f"{VERDICT} the clip in {_place(recording, clip)}: {answer}") as edit:
+        edit.remove_annotations(
+            old
+            for old in recording.annotations
+            if old.scope is Scope.CLIP and old.label in verdicts and old.box == clip
+        )
+        for label, verdict in verdicts.items():
+            edit.put_annotation(recording_id, Annotation(label, **vars(clip), verdict=verdict))
 
 
 def set_state(project: ProjectFolder, recording_ids: Sequence[int], label: str, state: int) -> None:

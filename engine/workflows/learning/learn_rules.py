@@ -11,7 +11,6 @@ from ...classifier.rule_model import RuleModel
 from ...core.concept import Concept
 from ...core.dataset import Dataset
 from ...core.errors import InputError, SettingError
-from ...core.training_set import TrainingSet
 from ...model import EDITED, IMPORTED, Model, with_threshold
 from ...project.models import add_model, current_record, model_if_any
 from ...project.project_folder import ProjectFolder
@@ -59,7 +58,7 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     )
     warn_of_poor_labels(training, progress)
     warn_of_ultrasound(training, method, progress)
-    model = _draft_model(method, classifier, earlier, carried_over, training_set)
+    model = _draft_model(method, classifier, earlier, carried_over, training)
     model = replace(model, clip_s=training.clip_s())
     draft = apply_model(project, model, dataset, revision, progress)
     digest = training.digest
@@ -88,7 +87,7 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
     carried_over = parts_to_carry_over(earlier, method, label)
     training_set = training_set.of_label(label)
     classifier = refit_label(carried_over, method.learner(), training_set, method.seed, progress)
-    model = _draft_model(method, classifier, earlier, carried_over, training_set)
+    model = _draft_model(method, classifier, earlier, carried_over, training)
     altered = {other: alteration for other, alteration in earlier.altered.items() if other != label}
     model = replace(
         model,
@@ -118,7 +117,7 @@ def _draft_model(
     classifier: RuleModel,
     earlier: Model | None,
     carried_over: CarriedOver,
-    training_set: TrainingSet,
+    training: Dataset,
 ) -> Model:
     """Return a fitted classifier as a model, with its new concepts not yet described.
 
@@ -145,7 +144,7 @@ def _draft_model(
         if alterations.get(str(rule.label)) == IMPORTED
     }
     model = Model(
-        method, classifier, concepts={}, examples=labels, recordings=len(training_set.truth), altered=imported
+        method, classifier, concepts={}, examples=labels, recordings=len(training.bags), altered=imported
     )
     return model.revised(concepts=concepts, rules=rules)
 

@@ -47,7 +47,12 @@ def warn_of_ultrasound(training: Dataset, method: Method, progress: Progress) ->
 
 
 def warn_of_poor_labels(training: Dataset, progress: Progress) -> None:
-    """Warn of labels that are a detector's unverified ones, or that have too few examples."""
+    """Warn of labels that are a detector's unverified ones, that have too few examples, or vague lists."""
+    if vague := training.vague_lists().unsettled:
+        progress.warn(
+            f"the lists of the long recordings do not show which sound is {first_few(vague)}. In the app, "
+            "choose Review > List a few clips, tick what you hear and learn again, or import annotations"
+        )
     if detectors := [r.details.listed_by for r in training.recordings if r.details.listed_by]:
         progress.warn(
             f"the labels of {counted(len(detectors), 'recording')} are unverified, from "

@@ -4,6 +4,7 @@ The window and the command line call only the names that are listed here.
 """
 
 from .cautions import concept_cautions
+from .clip_queue import clip_queue
 from .concept_gallery import GalleryView, concept_view
 from .explanations import ConditionAccount, RuleAccount, why
 from .item import ReviewItem
@@ -18,6 +19,7 @@ __all__ = [
     "ReviewItem",
     "RuleAccount",
     "SimilarSounds",
+    "clip_queue",
     "concept_cautions",
     "concept_view",
     "doubtful_labels",

@@ -23,9 +23,23 @@ class ReviewItem:
     """Why it is in the queue, in words."""
     detection: int | None = None
     """The row of the imported or scanned detection that it is about."""
+    choices: tuple[str, ...] = ()
+    """In place of one label, those among which a person ticks all that they hear."""
 
     def answer(self, recording: Recording) -> Verdict | None:
-        """Return the verdict that the recording's annotations give on this very question, if any."""
+        """Return the verdict that the recording's annotations give on this very question, if any.
+
+        A question with `choices` needs a verdict on each, and it is a yes if any of them is.
+        """
+        if self.choices:
+            verdicts = {
+                each.label: each.verdict
+                for each in recording.annotations
+                if each.start_s == self.box.start_s and each.scope is self.scope and each.box == self.box
+            }
+            if not verdicts.keys() >= set(self.choices).intersection(recording.labels or ()) or not verdicts:
+                return None
+            return Verdict.YES if Verdict.YES in verdicts.values() else Verdict.NO
         for annotation in recording.annotations:
             same_question = annotation.label == self.label and annotation.scope == self.scope
             if same_question and (annotation.box == self.box or annotation.scope is Scope.RECORDING):
