@@ -49,7 +49,7 @@ def multiply(season: Path, out: Path) -> None:
     (file,), hits = rows_of(out / FILES), rows_of(out / DETECTIONS)
     with (
         csv_rows(out / FILES, COLUMNS[FILES]) as files,
-        csv_rows(out / DETECTIONS, COLUMNS[DETECTIONS]) as found,
+        csv_rows(out / DETECTIONS, (*COLUMNS[DETECTIONS], "song")) as found,
     ):
         for number in range(-(-1_000_000 // len(hits))):
             path, start = (

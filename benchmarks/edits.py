@@ -62,7 +62,7 @@ def with_season(learnt: Path, name: str, files: int) -> Path:
     real = [file for file in rows_of(out / FILES) if len(hits.get(file["file"], ())) >= HITS_EACH]
     with (
         csv_rows(out / FILES, COLUMNS[FILES]) as write_file,
-        csv_rows(out / DETECTIONS, COLUMNS[DETECTIONS]) as write_hit,
+        csv_rows(out / DETECTIONS, (*COLUMNS[DETECTIONS], "song")) as write_hit,
     ):
         for number in range(files):
             file, path = real[number % len(real)], season_path(number)

@@ -80,7 +80,8 @@ class Model:
         return {
             id_: shape
             for id_, shape in self.bank.shapes.items()
-            if isinstance(shape, Ball) and self.concepts[id_] == Concept(id_, self.concepts[id_].description)
+            if isinstance(shape, Ball)
+            and replace(self.concepts[id_], description="", song="") == Concept(id_)
         }
 
     @property

@@ -41,9 +41,11 @@ class ConditionEvidence:
     songs: int = 0
 
     @property
-    def found(self) -> int:
-        """How many there are of what the condition counts, be that notes or songs."""
-        return self.songs if self.condition.songs else len(self.instances)
+    def amount(self) -> str:
+        """How many there are of what the condition counts, such as ``3 × C4`` or ``2 songs of C4``."""
+        if self.condition.songs:
+            return f"{self.songs} song{'' if self.songs == 1 else 's'} of {self.condition.concept}"
+        return f"{len(self.instances)} × {self.condition.concept}"
 
     def sounds(self) -> list[tuple[str, int, float]]:
         """Return (concept, instance, match) for everything that meets or vetoes the condition."""

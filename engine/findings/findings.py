@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.grading import fires
 from ..core.rule import Rule, RuleSet
+from ..instances.songs.song_words import describe_song
+from ..media.specimen import Specimen
+from ..media.spectrograms.fragments import Fragment
 from ..model import Model
 from ..rules.batch import MatchBatch
 from ..rules.matching import Matcher
 from ..runtime.progress import Progress
 from ..store.instance_store import InstanceStore, RankedInstances
+from .sung import Sung
 
 _RULES_AT_ONCE = 64
 
@@ -31,6 +37,13 @@ class Firings:
     def distinct_rows(self) -> np.ndarray:
         """The rows of the recordings in which it fires, once each."""
         return np.unique(self.rows)
+
+
+class Portrait(NamedTuple):
+    """The sound that stands for a concept, and what is shown of it: its whole song, or itself alone."""
+
+    number: int
+    specimen: Specimen
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +68,60 @@ class Findings:
         """Return the rows of the recordings in which any of a label's rules fires."""
         return np.unique(self.store.row_of_clip[fires(self.label_scores(label))])
 
+    def sung(self, sounds: RankedInstances, label: str | None) -> Sung:
+        """Return some of a label's sounds as whole songs, without the notes that only other labels claim."""
+        own = [self.matches[id_] for id_, concept in self.model.concepts.items() if concept.label == label]
+
+        def are_strangers(numbers: np.ndarray) -> np.ndarray:
+            if label is None:
+                return np.zeros(len(numbers), bool)
+            return self._claimed[numbers] & ~np.any([fires(matches[numbers]) for matches in own], axis=0)
+
+        return Sung(sounds, are_strangers)
+
+    def song_around(self, number: int, label: str | None) -> Fragment:
+        """Return the whole song that one of a label's sounds is in, with that sound marked."""
+        sound = RankedInstances(self.store, np.array([number]), np.ones(1))
+        return self.sung(sound, label).fragment(number)
+
+    def songs_of(self, concept: str) -> Sung:
+        """Return a concept's members as whole songs."""
+        return self.sung(self.members[concept], self.model.concepts[concept].label)
+
+    def describe_song(self, concept: str) -> str:
+        """Say what a concept's clearest song is like. Lone calls and images get no words."""
+        if not (len(self.members[concept]) and self.store.source.audible):
+            return ""
+        songs = self.songs_of(concept)
+        return describe_song(songs.song(songs.clearest), self.model.concepts[concept].label)
+
+    def portrait(self, concept: str) -> Portrait | None:
+        """Return what a concept's words describe, or None if it has no members."""
+        members = self.members[concept]
+        if len(members) and concept not in self._portraits:
+            if self.model.concepts[concept].song:
+                songs = self.songs_of(concept)
+                self._portraits[concept] = Portrait(songs.clearest, songs.fragment(songs.clearest))
+            else:
+                number = int(members.numbers[members.usual_rank if self.store.source.audible else 0])
+                self._portraits[concept] = Portrait(number, self.store.specimen(number))
+        return self._portraits.get(concept)
+
     def points(self, progress: Progress) -> np.ndarray:
         """Return every instance as a point in the space in which a person compares this model's sounds."""
         return self.store.points(self.model.bank.detectors[self.model.space], progress)
+
+    @cached_property
+    def _portraits(self) -> dict[str, Portrait]:
+        return {}
+
+    @cached_property
+    def _claimed(self) -> np.ndarray:
+        """By number, whether an instance is a member of any label's call type."""
+        claimed = np.zeros(len(self.store), bool)
+        for id_, concept in self.model.concepts.items():
+            claimed[self.members[id_].numbers] |= concept.label is not None
+        return claimed
 
 
 def find_all(

@@ -25,7 +25,7 @@ _SHORTEST_WHISTLE_S, _LONGEST_CLICK_S = 0.07, 0.04
 _SLOWEST_TRILL_HZ, _SLOWEST_BUZZ_HZ = 8, 45
 
 
-def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
+def describe_sounds(boxes: np.ndarray, traits: np.ndarray, *, with_repeats: bool = True) -> str:
     """Say what is typical of some sounds, such as ``falling whistle, 6.1 to 4.3 kHz, 120 ms``."""
     first, middle, last, length_s, breadth, _, steady, *_ = np.median(traits, axis=0).tolist()
     low_hz, high_hz = np.median(boxes[:, 2:], axis=0).tolist()
@@ -33,7 +33,7 @@ def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
     band, length = typical.describe_band(), typical.describe_length()
     rate_hz = _shared_rate(traits[:, TRAITS.index("rate_hz")])
     if steady > 0.5:
-        pulse = f", pulsing {_how_often(rate_hz)}" if rate_hz else ""
+        pulse = f", pulsing {how_often(rate_hz)}" if rate_hz else ""
         return f"steady {'hiss' if breadth > _BROAD else 'drone'}, {band}{pulse}"
     # Measured sound by sound, since the medians of a mix of pitches can show a glide that no sound has.
     glides = np.diff(np.log(np.maximum(traits[:, :3], 1)), axis=1)
@@ -41,8 +41,8 @@ def describe_sounds(boxes: np.ndarray, traits: np.ndarray) -> str:
     contour = _contour(rise, fall)
     if rate_hz >= _SLOWEST_TRILL_HZ and rate_hz * length_s >= 3:
         kind = "buzz" if rate_hz >= _SLOWEST_BUZZ_HZ else "trill"
-        return f"{kind}, {band}, pulsing {_how_often(rate_hz)}"
-    repeat = f", repeated {_how_often(rate_hz)}" if 0 < rate_hz * length_s < 1.5 else ""
+        return f"{kind}, {band}, pulsing {how_often(rate_hz)}"
+    repeat = f", repeated {how_often(rate_hz)}" if with_repeats and 0 < rate_hz * length_s < 1.5 else ""
     if breadth > _BROAD and length_s <= _LONGEST_CLICK_S:
         return f"click, {band}, {length}{repeat}"
     agreed = [_contour(*halves) for halves in glides.tolist()].count(contour) >= len(glides) / 2
@@ -79,7 +79,8 @@ def _shared_rate(rates_hz: np.ndarray) -> float:
     return float(np.median(rates_hz[most])) if 2 * most.sum() >= len(rates_hz) else 0.0
 
 
-def _how_often(rate_hz: float) -> str:
+def how_often(rate_hz: float) -> str:
+    """Say how often something comes, such as ``about 3 times a second``."""
     if rate_hz < 1.75:
         return f"about every {1 / rate_hz:.1f} s"
     return f"about {rate_hz if rate_hz < 20 else 5 * round(rate_hz / 5):.0f} times a second"

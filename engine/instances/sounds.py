@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.bags import Bag
 from .songs.grouping import group_songs
 from .sound_words import TRAITS
 
 _LOUDNESS = TRAITS.index("loudness_db")
+_ALL = slice(None)
 
 
 class Sounds(NamedTuple):
@@ -41,13 +41,14 @@ class Sounds(NamedTuple):
         """Return the sounds of one or more parts, in the order given."""
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def songs(self, window_s: float) -> np.ndarray:
-        """Group the sounds of one clip into songs, and return each one's. ``window_s`` is the segmenter's."""
-        return group_songs(self.boxes, self.traits[:, _LOUDNESS], window_s)
+    @property
+    def loudness_db(self) -> np.ndarray:
+        """How far each peaks above the background."""
+        return self.traits[:, _LOUDNESS]
 
-    def as_bag(self, window_s: float) -> Bag:
-        """Return the sounds of one clip as a bag, with their times and their songs."""
-        return Bag(self.features, self.boxes[:, :2], songs=self.songs(window_s))
+    def songs(self, window_s: float, rows: np.ndarray | slice = _ALL) -> np.ndarray:
+        """Return the song of each of a clip's sounds, or of some rows. ``window_s`` is the segmenter's."""
+        return group_songs(self.boxes[rows], self.loudness_db[rows], window_s)
 
     def only(self, rows: np.ndarray) -> "Sounds":
         """Return a copy of the sounds that a mask or an array of indices picks."""

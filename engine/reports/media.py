@@ -12,7 +12,7 @@ from ..runtime.threads import ordered_map
 from .content import Exhibit
 
 PICTURE_SIZE = (220, 140)
-_LONGEST_SOUND_S = 3.0
+_LONGEST_SOUND_S, _LONGEST_SONG_S = 3.0, 6.0
 _HIGHEST_AUDIBLE_HZ = 17_000
 _CONTEXT_ALONE_S = 0.4  # Played before and after a sound on its own.
 _CONTEXT_IN_SERIES_S = 0.12  # Played before and after each of several.
@@ -56,9 +56,9 @@ def audio(exhibit: Exhibit) -> Audio | None:
         return None
     top_hz = max(fragment.box.high_hz for fragment in sounds)
     slowdown = math.ceil(top_hz / 8000) if top_hz > _HIGHEST_AUDIBLE_HZ else 1
-    longest_s = _LONGEST_SOUND_S / slowdown
     shortened = []
     for sound in sounds:
+        longest_s = (_LONGEST_SONG_S if sound.notes else _LONGEST_SOUND_S) / slowdown
         end_s = min(sound.box.end_s, sound.box.start_s + longest_s)
         shortened.append(replace(sound, box=replace(sound.box, end_s=end_s)))
     context_s = _CONTEXT_IN_SERIES_S if len(sounds) > 1 else _CONTEXT_ALONE_S

@@ -114,7 +114,7 @@ def _concepts(report: Report) -> Iterator[Row]:
             "Concept": card.concept.id,
             "Call type of": card.concept.label,
             "Name": card.concept.name,
-            "Description": card.concept.description,
+            "Description": card.concept.words,
             "Note": card.concept.note,
             "Marks": ", ".join(card.concept.marks),
             "Found": card.extent,

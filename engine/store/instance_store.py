@@ -89,6 +89,13 @@ class InstanceStore:
         row, instance = self.locate(number)
         return Fragment(self.source.library.track(self.paths[row]), self._bags[row].box(instance))
 
+    @cached_property
+    def song_of_instance(self) -> np.ndarray:
+        """By number, a value that the notes of one song share with no other instance."""
+        within_clips = [np.arange(len(clip)) if clip.songs is None else clip.songs for clip in self.clips]
+        firsts = np.searchsorted(self.clip_of_instance, self.clip_of_instance)
+        return firsts + np.concatenate([firsts[:0], *within_clips])
+
     def in_order(self, numbers: np.ndarray, matches: np.ndarray) -> "RankedInstances":
         """Return some instances in the order given. ``matches`` has a value for every instance."""
         return RankedInstances(self, numbers, matches[numbers])
@@ -176,6 +183,13 @@ class RankedInstances:
     def fragment(self, rank: int) -> Fragment:
         """Return one as something that can be heard."""
         return self.store.fragment(self.numbers[rank])
+
+    @cached_property
+    def usual_rank(self) -> int:
+        """The rank of the one that `describe` fits best, in its length and its band. They must be sounds."""
+        start_s, end_s, low_hz, high_hz = self.boxes[:_MOST_DESCRIBED].T
+        sizes = np.log(np.column_stack([np.sqrt(end_s - start_s), low_hz, high_hz]).clip(1e-3))
+        return int(np.abs(sizes - np.median(sizes, axis=0)).sum(axis=1).argmin())
 
     def describe(self) -> str:
         """Say what is typical of the first few, such as ``falling whistle, 6.1 to 4.3 kHz``."""

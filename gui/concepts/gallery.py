@@ -8,7 +8,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QRect, QSiz
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate
 
-from ...engine.media.spectrograms.fragments import Fragment, surroundings
+from ...engine.findings.sung import Sung
+from ...engine.media.specimen import Specimen
+from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.store.instance_store import RankedInstances
 from ..playback.player import Player
 from ..spectrogram.captions import species_list
@@ -18,7 +20,7 @@ from ..widgets.theme import colours
 from ..widgets.thumbnails import Thumbnails
 
 MOST_SHOWN = 2000
-_PICTURE = QSize(104, 68)
+_PICTURE, _SONG_PICTURE = QSize(104, 68), QSize(160, 68)
 _PADDING = 4
 _LONGEST_QUEUE_S = 60
 _MOST_QUEUED = 150
@@ -32,28 +34,59 @@ class Playhead(NamedTuple):
 
 
 class GalleryModel(QAbstractListModel):
-    """The rows of a gallery: one for each of some ranked instances."""
+    """The rows of a gallery: one for each of some ranked instances, or for each song that they are in."""
 
     def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
         self.sounds: RankedInstances | None = None
+        """The instance of each row. That of a song is its best."""
+        self.sung: Sung | None = None
+        """The songs, if the rows are songs."""
+        self._songs: dict[int, Fragment] = {}
 
-    def show(self, sounds: RankedInstances | None) -> bool:
-        """List some sounds, and return whether the rows were reset. The same sounds leave the view put."""
+    def show(self, shown: RankedInstances | Sung | None) -> bool:
+        """List some sounds or songs, and return whether the rows were reset. The same leave the view put."""
         previous = self.sounds
+        sung, sounds = (shown, shown.best) if isinstance(shown, Sung) else (None, shown)
+        self._songs = {}
         if (
             previous is not None
             and sounds is not None
             and previous.store is sounds.store
+            and (sung is None) == (self.sung is None)
             and np.array_equal(previous.numbers, sounds.numbers)
         ):
-            self.sounds = sounds
+            self.sounds, self.sung = sounds, sung
             return False
         self.beginResetModel()
-        self.sounds = sounds
+        self.sounds, self.sung = sounds, sung
         self.endResetModel()
         return True
+
+    def specimen(self, rank: int) -> Specimen | None:
+        """Return what a row shows, and plays if it is a sound."""
+        if self.sung is None:
+            return None if self.sounds is None else self.sounds.specimen(rank)
+        if rank not in self._songs:
+            self._songs[rank] = self.sung.fragment(self.sung.best.numbers[rank])
+        return self._songs[rank]
+
+    def stands_for(self, number: int) -> list[int]:
+        """Return the marked notes of a song if an instance is that of its row, or else just that one."""
+        if self.sung is None or number not in self.sung.best.numbers:
+            return [number]
+        return self.sung.marked_with(number).tolist()
+
+    def rank_of(self, number: int | None) -> int | None:
+        """Return the row of an instance, or of its song, if there is one."""
+        if not self.sounds or number is None:
+            return None
+        numbers = self.sounds.numbers
+        if self.sung:
+            songs = self.sounds.store.song_of_instance
+            return next(iter(np.flatnonzero(songs[numbers] == songs[number]).tolist()), None)
+        return next(iter(np.flatnonzero(numbers == number).tolist()), None)
 
     def rowCount(self, parent: Index = ROOT, /) -> int:
         return 0 if parent.isValid() or self.sounds is None else min(len(self.sounds), MOST_SHOWN)
@@ -64,10 +97,13 @@ class GalleryModel(QAbstractListModel):
         if sounds is None or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         store, number = sounds.store, sounds.numbers[rank]
-        row, instance = store.locate(number)
-        box = store.bags_at(row).box(instance) if store.source.audible else None
+        row, _ = store.locate(number)
+        fragment = self.specimen(rank) if store.source.audible else None
+        box = fragment.box if isinstance(fragment, Fragment) else None
         if role == Qt.ItemDataRole.DisplayRole:
-            return box.describe_band() if box else store.paths[row]
+            if box is None:
+                return store.paths[row]
+            return box.describe() if self.sung else box.describe_band()
         size = f"{box.describe()}; " if box else ""
         lines = [store.whereabouts(number), f"{size}match {sounds.matches[rank]:.2f}"]
         if snapshot and (recording := snapshot.recordings.get(store.recording_ids[row])):
@@ -103,8 +139,8 @@ class Gallery(QListView):
         player.moved.connect(self._follow_player)
         player.playing_changed.connect(lambda: self._set_playhead(None))
 
-    def show_sounds(self, sounds: RankedInstances | None) -> None:
-        """Show some sounds in their order, or none."""
+    def show_sounds(self, sounds: RankedInstances | Sung | None) -> None:
+        """Show some sounds or songs in their order, or none."""
         if self.fragments.show(sounds):
             self._queue = ()
         self._follow_selection()
@@ -123,16 +159,17 @@ class Gallery(QListView):
             self._state.select(recording=recording, instance=instance)
 
     def _follow_selection(self) -> None:
-        sounds, number = self.fragments.sounds, self._state.instance_number
-        ranks = np.flatnonzero(sounds.numbers == number).tolist() if sounds and number is not None else []
-        self.setCurrentIndex(self.fragments.index(ranks[0]) if ranks else QModelIndex())
+        sounds, findings = self.fragments.sounds, self._state.findings
+        current = sounds is not None and findings is not None and sounds.store is findings.store
+        rank = self.fragments.rank_of(self._state.instance_number) if current else None
+        self.setCurrentIndex(QModelIndex() if rank is None else self.fragments.index(rank))
 
     def _play(self, ranks: range) -> None:
         if not (sounds := self.fragments.sounds) or not ranks:
             return
         self.go_to(ranks[0])
         if sounds.store.source.audible:
-            fragments = [sounds.fragment(rank) for rank in ranks]
+            fragments = [each for each in map(self.fragments.specimen, ranks) if isinstance(each, Fragment)]
             listening = self._player.listening
             lengths_s = [
                 (fragment.box.duration_s + 2 * listening.context_s) * listening.slowdown + 0.4
@@ -164,14 +201,17 @@ class _FragmentDelegate(QStyledItemDelegate):
         super().__init__(gallery)
         self._gallery, self._thumbnails = gallery, thumbnails
 
+    @property
+    def _picture_size(self) -> QSize:
+        return _SONG_PICTURE if self._gallery.fragments.sung else _PICTURE
+
     def sizeHint(self, option: Any, index: Index, /) -> QSize:
-        return _PICTURE + QSize(2 * _PADDING, _PADDING + option.fontMetrics.height() + 3)
+        return self._picture_size + QSize(2 * _PADDING, _PADDING + option.fontMetrics.height() + 3)
 
     def paint(self, painter: QPainter, option: Any, index: Index, /) -> None:
-        if (sounds := self._gallery.fragments.sounds) is None:
+        if (fragment := self._gallery.fragments.specimen(index.row())) is None:
             return
-        fragment = sounds.specimen(index.row())
-        picture = QRect(option.rect.topLeft(), _PICTURE).translated(_PADDING, _PADDING)
+        picture = QRect(option.rect.topLeft(), self._picture_size).translated(_PADDING, _PADDING)
         painter.save()
         if self._gallery.faded_from is not None and index.row() >= self._gallery.faded_from:
             painter.setOpacity(0.45)
@@ -183,7 +223,7 @@ class _FragmentDelegate(QStyledItemDelegate):
         painter.drawRect(picture)
         playhead = self._gallery.playhead
         if playhead and playhead.rank == index.row() and isinstance(fragment, Fragment):
-            view = surroundings(fragment.box)
+            view = fragment.view
             share = min(max((playhead.time_s - view.start_s) / view.duration_s, 0), 1)
             x = picture.left() + round(share * picture.width())
             painter.drawLine(x, picture.top(), x, picture.bottom())

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import numpy as np
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from ...engine.core.concept import Concept
 from ...engine.findings.findings import Findings
@@ -33,6 +33,11 @@ class ConceptsPanel(Panel):
         self._state, self._editor = state, editor
         self.chooser = ConceptChooser()
         self.view = drop_down("Which sounds to show", {str(view): view.name for view in GalleryView}, None)
+        self.whole_songs = QCheckBox("Whole songs")
+        self.whole_songs.setChecked(True)
+        self.whole_songs.setToolTip(
+            "Show and play each song with this concept's notes marked, or each note alone."
+        )
         self.threshold = ThresholdSlider(
             "Wider", "Narrower", "This concept's own threshold. It was made at 0.50."
         )
@@ -53,7 +58,7 @@ class ConceptsPanel(Panel):
         layout = column(
             row(self.chooser, name, rule, self.more),
             row(self.view, self.play_button, drop, add, self.threshold),
-            self.summary,
+            row(self.summary, self.whole_songs),
             self.caution,
             self.gallery,
             margin=MARGIN,
@@ -68,6 +73,7 @@ class ConceptsPanel(Panel):
         state.selection_changed.connect(self._show_selection)
         self.chooser.activated.connect(lambda: state.select(concept=self.chooser.currentData()))
         self.view.currentIndexChanged.connect(self._show)
+        self.whole_songs.toggled.connect(self._show)
         self.threshold.moved.connect(self._move_boundary)
         actions.play_all.triggered.connect(self.gallery.play_all)
         actions.drop_sound.triggered.connect(lambda: self._set_member(False))
@@ -96,13 +102,16 @@ class ConceptsPanel(Panel):
         cautions = concept_cautions(snapshot.analysis, snapshot.sites, concept.id) if concept else []
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
+        self.whole_songs.setVisible(bool(concept and concept.song))
         if concept is None:
             self.gallery.show_sounds(None)
             self.summary.setText("Click a rule or a box to see its concept.")
             return
         view = GalleryView[self.view.currentData()]
         before = snapshot.effect.before if snapshot.effect else None
-        self.gallery.show_sounds(concept_view(findings, concept.id, view, before))
+        sounds = concept_view(findings, concept.id, view, before)
+        as_songs = concept.song and self.whole_songs.isChecked()
+        self.gallery.show_sounds(findings.sung(sounds, concept.label) if as_songs else sounds)
         came_in = len(concept_view(findings, concept.id, GalleryView.CAME_IN, before))
         went_out = len(concept_view(findings, concept.id, GalleryView.WENT_OUT, before))
         for counted_view, count in ((GalleryView.CAME_IN, came_in), (GalleryView.WENT_OUT, went_out)):
@@ -141,7 +150,7 @@ class ConceptsPanel(Panel):
         self._editor.edit_model(set_concept_threshold, concept, threshold, then=play_moved)
 
     def _set_member(self, member: bool) -> None:
-        """Add the selected sound to the concept, or drop it.
+        """Add the selected sound to the concept, or drop it. A song in the gallery goes as a whole.
 
         If it leaves the gallery, the next sound takes the selection, so that a row can be worked through.
         """
@@ -152,9 +161,8 @@ class ConceptsPanel(Panel):
             if self._state.instance_number == number and not self.gallery.currentIndex().isValid():
                 self.gallery.go_to(rank)
 
-        self._editor.edit_model(
-            set_members, self._state.selection.concept, [number], member, then=select_next
-        )
+        numbers = [] if number is None else self.gallery.fragments.stands_for(number)
+        self._editor.edit_model(set_members, self._state.selection.concept, numbers, member, then=select_next)
 
 
 def _summary(findings: Findings, all_recordings: RecordingList, concept: Concept) -> str:

@@ -76,7 +76,7 @@ class WhyView(QWidget):
 
     def _play(self, item: QListWidgetItem) -> None:
         self._point_at(*self._lines[self.lines.row(item)])
-        if fragment := self._state.fragment:
+        if fragment := self._state.song:
             self._player.play([fragment])
 
 

@@ -31,7 +31,7 @@ class Transport(QWidget):
         self.notice.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         buttons = [
             tool_button(action, text=True)
-            for action in (actions.play_clip, actions.play_box, actions.play_band)
+            for action in (actions.play_clip, actions.play_song, actions.play_box, actions.play_band)
         ]
         controls = (self.speed, self.gain, self.context)
         self.setLayout(column(self.notice, row(*buttons, tool_button(actions.loop), STRETCH, *controls)))

@@ -19,7 +19,7 @@ from ..widgets.thumbnails import Thumbnails
 
 LABEL_ROLE = Qt.ItemDataRole.UserRole
 RULE_ROLE = Qt.ItemDataRole.UserRole + 1
-_THUMBNAIL = QSize(68, 46)
+_THUMBNAIL, _SONG_THUMBNAIL = QSize(68, 46), QSize(216, 72)
 INDENT = 24
 _WRAP = Qt.TextFlag.TextWordWrap
 
@@ -95,14 +95,22 @@ class RuleDelegate(QStyledItemDelegate):
         words = QRect(origin + QPoint(INDENT, GAP), QSize(width, 10_000))
         words.setHeight(metrics.boundingRect(words, _WRAP, self._wording(rule)).height())
         figures = QRect(words.left(), words.bottom() + 1, width, metrics.height())
-        step = QSize(_THUMBNAIL.width() + GAP, _THUMBNAIL.height() + metrics.height() + 2)
-        per_line = max(1, (width + GAP) // step.width())
+        sizes = [self._picture_size(concept, required) for concept, _, required in captioned(rule)]
+        height = max(size.height() for size in sizes)
         corner = figures.bottomLeft() + QPoint(1, GAP)
-        places = (divmod(number, per_line) for number in range(len(captioned(rule))))
-        pictures = [
-            QRect(corner + QPoint(x * step.width(), y * step.height()), _THUMBNAIL) for y, x in places
-        ]
+        pictures, x, y = [], 0, 0
+        for size in sizes:
+            if x and x + size.width() > width:
+                x, y = 0, y + height + metrics.height() + 2
+            place = corner + QPoint(x, y + height - size.height())
+            pictures.append(QRect(place, size.boundedTo(QSize(width, height))))
+            x += size.width() + GAP
         return _RuleLayout(words, figures, pictures)
+
+    def _picture_size(self, concept: str, required: bool) -> QSize:
+        """Return the size of a concept's picture. A song that the rule requires gets room for its notes."""
+        model = self._state.model
+        return _SONG_THUMBNAIL if required and model and model.concepts[concept].song else _THUMBNAIL
 
     def _paint_rule(self, painter: QPainter, rect: QRect, rule: Rule) -> None:
         model, findings = self._state.model, self._state.findings
@@ -125,8 +133,8 @@ class RuleDelegate(QStyledItemDelegate):
         precision = model.precision_text(rule, ".0%")
         painter.drawText(figures, f"{name}  ·  training: {support}, precision {precision}")
         for (concept, caption, required), picture in zip(captioned(rule), pictures, strict=True):
-            typical = findings.members[concept].specimen(0) if findings else None
-            self._thumbnails.paint(painter, picture, typical)
+            portrait = findings.portrait(concept) if findings else None
+            self._thumbnails.paint(painter, picture, portrait.specimen if portrait else None)
             role = EvidenceRole.REQUIRED if required else EvidenceRole.FORBIDDEN
             painter.setPen(QPen(role_colour(role, colours()), 2, LINE_STYLES[role]))
             painter.drawRect(picture)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QScrollArea, QSpinBox, QToolButton, QWidget
 
+from ...engine.core.medium import Medium
 from ...engine.core.rule import Condition, Rule
 from ...engine.model import Model
 from ...engine.workflows.editing import pin_rule, set_conditions, switch_rule
@@ -16,6 +17,7 @@ from ..widgets.name_fields import ConceptChooser
 from ..widgets.theme import icon
 
 _KINDS = {"is present": "present", "is absent": "absent", "at least": "count", "then": "order"}
+_UNITS = {"notes": False, "songs": True}
 _DEFAULT_PAUSE_S = 0.5
 _MOST_ROWS_SHOWN = 4
 
@@ -39,18 +41,20 @@ class ConditionRow(QWidget):
         self.concept, self.then = ConceptChooser(), ConceptChooser()
         self.kind = drop_down("What the rule asks of the concept", _KINDS, None)
         self.count = QSpinBox(minimum=2, maximum=99, suffix=" times")
+        self.unit = drop_down("Whether to go by single notes or by whole songs", _UNITS, False)
         self.pause = QDoubleSpinBox(minimum=0.01, maximum=60, singleStep=0.1, prefix="within ", suffix=" s")
         for field in (self.count, self.pause):
             field.setKeyboardTracking(False)
         self.remove = QToolButton()
         self.remove.setIcon(icon("close"))
         self.remove.setToolTip("Remove this condition")
-        self._order_fields = widget_of(row(self.then, self.pause))
-        self.setLayout(column(row(self.concept, self.kind, self.count, self.remove), self._order_fields))
+        self._details = widget_of(row(self.then, self.count, self.pause, self.unit))
+        self.setLayout(column(row(self.concept, self.kind, self.remove), self._details))
         for signal in (
             self.concept.activated,
             self.then.activated,
             self.kind.activated,
+            self.unit.activated,
             self.count.valueChanged,
             self.pause.valueChanged,
         ):
@@ -61,9 +65,12 @@ class ConditionRow(QWidget):
         """The condition that the fields describe."""
         plain = Condition(self.concept.currentData())
         kind = self.kind.currentData()
+        songs = bool(self.unit.currentData())
         if kind == "order":
-            return replace(plain, then=self.then.currentData(), within_s=self.pause.value())
-        return replace(plain, present=kind != "absent", count=self.count.value() if kind == "count" else 1)
+            return replace(plain, then=self.then.currentData(), within_s=self.pause.value(), songs=songs)
+        if kind == "count":
+            return replace(plain, count=self.count.value(), songs=songs)
+        return replace(plain, present=kind != "absent")
 
     def show_condition(self, model: Model, condition: Condition) -> None:
         """Fill the fields from a condition, without emitting `changed`."""
@@ -74,9 +81,15 @@ class ConditionRow(QWidget):
         self.kind.setCurrentIndex(self.kind.findData(kind))
         self.count.setValue(condition.count)
         self.pause.setValue(condition.within_s or _DEFAULT_PAUSE_S)
+        self.unit.setCurrentIndex(self.unit.findData(condition.songs))
         self.blockSignals(False)
+        audio = model.method.medium is Medium.AUDIO
+        self.unit.setVisible(audio)
+        self.count.setSuffix("" if audio else " times")
         self.count.setVisible(kind == "count")
-        self._order_fields.setVisible(kind == "order")
+        for field in (self.then, self.pause):
+            field.setVisible(kind == "order")
+        self._details.setVisible(kind in ("count", "order"))
 
 
 class RuleEditor(QWidget):
@@ -140,7 +153,7 @@ class RuleEditor(QWidget):
             if in_use:
                 condition_row.show_condition(model, rule.conditions[position])
                 condition_row.remove.setEnabled(len(rule.conditions) > 1)
-        lines = min(sum(len(condition.concepts) for condition in rule.conditions), _MOST_ROWS_SHOWN)
+        lines = min(sum(2 if c.then or c.count > 1 else 1 for c in rule.conditions), _MOST_ROWS_SHOWN)
         self._scroll.setFixedHeight(lines * (self.require.sizeHint().height() + GAP) - GAP + 2)
         for chooser in (self.require, self.forbid):
             chooser.show_concepts(model, None)

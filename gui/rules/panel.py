@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from ...engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure_text
+from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.model import Model
 from ...engine.runtime.phrases import CANNOT_BE_ESTIMATED
 from ...engine.snapshot import Snapshot
@@ -258,5 +259,5 @@ class RulesPanel(Panel):
             self.tree.setExpanded(index, not self.tree.click_collapses)
         elif findings and (concept := self.delegate.concept_at(index, self.tree.pressed_at)):
             self._state.select(concept=concept)
-            if self._state.audible and len(findings.members[concept]):
-                self._player.play([findings.members[concept].fragment(0)])
+            if (portrait := findings.portrait(concept)) and isinstance(portrait.specimen, Fragment):
+                self._player.play([portrait.specimen])

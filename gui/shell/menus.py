@@ -156,7 +156,14 @@ def _play_menu(window: QWidget, actions: Actions) -> QMenu:
     return _menu(
         window,
         "&Play",
-        [actions.play_clip, actions.play_view, actions.play_box, actions.play_band, actions.play_all],
+        [
+            actions.play_clip,
+            actions.play_view,
+            actions.play_box,
+            actions.play_song,
+            actions.play_band,
+            actions.play_all,
+        ],
         [actions.loop],
     )
 

@@ -10,6 +10,7 @@ from ...engine.core.box import Box
 from ...engine.core.detections import STATUS_NAMES
 from ...engine.core.evidence import ConditionEvidence, RuleEvidence
 from ...engine.core.recording import ReadStatus, Recording
+from ...engine.runtime.phrases import counted
 from ...engine.snapshot import Snapshot
 from ...engine.sources import Source
 from ..state.app_state import AppState
@@ -65,7 +66,7 @@ def view_caption(
             "Click one for its concept, or a rule for its evidence."
         )
     looks = (" (solid green)", " (dashed red)") if outlined else (" (green)", " (red)")
-    return _evidence_caption(evidence, source.bag_word, *looks)
+    return _evidence_caption(evidence, boxes, source.bag_word, *looks)
 
 
 def no_picture_caption(state: AppState) -> str:
@@ -106,12 +107,16 @@ def _box_caption(state: AppState, shown: ShownBox, source: Source) -> str:
     return f"{where}{what}; {concept}.{removal}"
 
 
-def _evidence_caption(evidence: RuleEvidence, unit: str, required_look: str, veto_look: str) -> str:
+def _evidence_caption(
+    evidence: RuleEvidence, boxes: Sequence[ShownBox], unit: str, required_look: str, veto_look: str
+) -> str:
     """Say whether a rule fires, and why. Each ``look`` tells how that kind of evidence is drawn."""
     name = f"{evidence.rule.id} ({evidence.rule.label})"
     if evidence.fired:
         sounds = Counter(concept for part in evidence.conditions for concept, _, _ in part.sounds())
         found = " and ".join(f"{count} × {concept}" for concept, count in sounds.items())
+        if songs := len({shown.song for shown in boxes if shown.song}):
+            required_look += f"; {counted(songs, 'song')} framed"
         verb = "fires" if evidence.rule.enabled else "would fire"
         return f"{name} {verb} in this {unit}" + (f", on {found}{required_look}." if found else ".")
     reasons = [_why_unmet(part, veto_look) for part in evidence.conditions if not part.met]
@@ -123,7 +128,10 @@ def _why_unmet(part: ConditionEvidence, veto_look: str) -> str:
     if not condition.present:
         return f"{condition.concept} vetoes it{veto_look}"
     if condition.then is not None:
-        return f"no {condition.then} follows a {condition.concept} within {condition.within_s:g} s"
+        unit = "song of " if condition.songs else ""
+        return (
+            f"no {unit}{condition.then} follows a {unit}{condition.concept} within {condition.within_s:g} s"
+        )
     if part.instances:
-        return f"it has {len(part.instances)} × {condition.concept}, not {condition.count}"
+        return f"it has {part.amount}, not {condition.count}"
     return f"there is no {condition.concept}"

@@ -1,7 +1,12 @@
 """The boxes of one clip or image, each with the part that it plays."""
 
+import numpy as np
+
+from ...engine.core.box import Box
 from ...engine.core.evidence import RuleEvidence
-from ...engine.findings.highlights import highlights
+from ...engine.findings.highlights import EvidenceRole, highlights
+from ...engine.findings.sung import Sung
+from ...engine.store.instance_store import RankedInstances
 from ..state.app_state import AppState
 from .layers.found_sounds import ShownBox
 
@@ -15,6 +20,11 @@ def found_boxes(state: AppState, clip: int) -> tuple[list[ShownBox], RuleEvidenc
     found, evidence = highlights(findings.model, bags, clip, state.shown_rule)
     first_number = findings.store.number(recording_id, 0)
     removed = snapshot.removed
+    required = {first_number + h.instance: h.match for h in found if h.role is EvidenceRole.REQUIRED}
+    songs = {}
+    if evidence and required and snapshot.source.audible:
+        sounds = RankedInstances(findings.store, np.array([*required]), np.array([*required.values()]))
+        songs = _song_boxes(findings.sung(sounds, str(evidence.rule.label)))
     boxes = [
         ShownBox(
             instance=highlight.instance,
@@ -23,7 +33,17 @@ def found_boxes(state: AppState, clip: int) -> tuple[list[ShownBox], RuleEvidenc
             match=highlight.match,
             role=highlight.role,
             removed=removed is not None and bool(removed[first_number + highlight.instance]),
+            song=songs.get(first_number + highlight.instance),
         )
         for highlight in found
     ]
     return boxes, evidence
+
+
+def _song_boxes(sung: Sung) -> dict[int, Box]:
+    """Return, by number, the box of the song that each marked sound is in, unless it is a lone call."""
+    boxes = {}
+    for number in sung.best.numbers:
+        if len(song := sung.song(number)) > 1:
+            boxes |= dict.fromkeys(sung.marked_with(number).tolist(), song.box)
+    return boxes

@@ -121,6 +121,7 @@ class SpectrogramPanel(Panel):
             (actions.play_clip, self._play_clip),
             (actions.play_view, lambda: self._play_span(*self.plot.span_s)),
             (actions.play_box, lambda: self._play_box(band_only=False)),
+            (actions.play_song, self._play_song),
             (actions.play_band, lambda: self._play_box(band_only=True)),
             (actions.zoom_in, lambda: self.plot.zoom(1.6)),
             (actions.zoom_out, lambda: self.plot.zoom(1 / 1.6)),
@@ -190,7 +191,8 @@ class SpectrogramPanel(Panel):
     def _load(self, audio: ShownAudio, *, reset_band: bool) -> None:
         """Turn to the start of another recording."""
         previous, self._loaded = self._loaded, audio
-        if self._player.fragments and self._state.fragment not in self._player.fragments:
+        fragment, playing = self._state.fragment, self._player.fragments
+        if playing and not (fragment and any(each.holds(fragment) for each in playing)):
             self._player.stop()
         self.plot.boxes.boxes = []
         self.plot.load(*audio)
@@ -320,6 +322,10 @@ class SpectrogramPanel(Panel):
     def _play_box(self, *, band_only: bool) -> None:
         if self._state.fragment:
             self._player.play([self._state.fragment], band_only=band_only)
+
+    def _play_song(self) -> None:
+        if song := self._state.song:
+            self._player.play([song])
 
     def _move_playhead(self, index: int, time_s: float) -> None:
         fragments = self._player.fragments

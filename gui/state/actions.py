@@ -104,6 +104,7 @@ class Actions:
         self.play_clip = action("Play or stop the &clip", "Space", "play", "Clip")
         self.play_view = action("Play what is in &view", "Shift+Space")
         self.play_box = action("Play the &box", "P", "box", "Box")
+        self.play_song = action("Play the box's whole son&g", "Ctrl+Shift+P", "play", "Song")
         self.play_band = action("Play the box's b&and only", "Shift+P", "band", "Band")
         self.play_all = action("Play the concept's sounds in a &row", "Ctrl+P", "play", "Play in a row")
         self.loop = action("&Loop", "L", "loop")
@@ -184,7 +185,7 @@ class Actions:
             (readable, (self.play_clip, self.play_view, self.earlier, self.later)),
             (state.recording is not None, (self.zoom_in, self.zoom_out, self.zoom_fit)),
             (state.bags is not None, (self.previous_box, self.next_box)),
-            (state.fragment is not None, (self.play_box, self.play_band)),
+            (state.fragment is not None, (self.play_box, self.play_song, self.play_band)),
             (selection.label is not None, (self.clear,)),
         ):
             for action in group:

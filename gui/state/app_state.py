@@ -244,6 +244,14 @@ class AppState(QObject):
             return None
         return Fragment(path, bags.box(instance))
 
+    @property
+    def song(self) -> Fragment | None:
+        """The whole song that the selected sound is in, or else `fragment`."""
+        findings, number, fragment = self.findings, self.instance_number, self.fragment
+        if not (fragment and findings) or number is None or fragment != findings.store.fragment(number):
+            return fragment
+        return findings.song_around(number, self.concept.label if self.concept else None)
+
     def _valid_part(self, wanted: Selection) -> Selection:
         """Return the selection without what the snapshot lacks. The first recording replaces a lost one."""
         if self.snapshot is None:

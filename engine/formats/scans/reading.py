@@ -115,7 +115,7 @@ def _rows(path: Path, digests: dict[str, str], progress: Progress) -> Iterator[l
         raise InputError(path, f"has been changed since the scan wrote it; {_REWRITE}")
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = csv.reader(file)
-        if next(rows, None) != list(COLUMNS[path.name]):
+        if next(rows, [])[: len(COLUMNS[path.name])] != list(COLUMNS[path.name]):
             raise ValueError("its header differs")
         for number, cells in enumerate(rows):
             if not number % 20_000:
@@ -149,7 +149,7 @@ def _detections(rows: Iterator[list[str]], files: list[FileHeader], about: ScanI
             *(places[unescape_formula(file)], labels[unescape_formula(label)], reasons[rule, concept]),
             *(float(start), float(end), float(low), float(high), float(score)),
         )
-        for file, start, end, low, high, label, score, rule, concept in rows
+        for file, start, end, low, high, label, score, rule, concept, *_ in rows
     )
     found = np.fromiter(numbers, ROW)
     provenances = tuple(

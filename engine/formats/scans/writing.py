@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,12 +28,12 @@ COLUMNS = {
     SCORES: ("file", "label", "score", "present"),
     DETECTIONS: ("file", "start", "end", "low_hz", "high_hz", "label", "score", "rule", "concept"),
 }
-_PLACES = {
-    Medium.AUDIO: (),
+_FURTHER_COLUMNS = {
+    Medium.AUDIO: ("song",),
     Medium.IMAGES: ("left", "right", "top", "bottom"),
     Medium.FEATURES: ("instance",),
 }
-"""Further columns of detections.csv, for instances that have no time or band."""
+"""The last columns of detections.csv: the song of a sound, or the place of any other instance."""
 HIT = np.dtype(
     [
         *((f"edge_{side}", "<f8") for side in range(4)),
@@ -85,13 +85,15 @@ class ScanTables:
             rounded = max(round(score, 4), 0.5001) if present else min(round(score, 4), 0.4999)
             self._write_row[SCORES]((path, label, rounded, int(present)))
 
-    def add_detections(self, path: str, hits: np.ndarray) -> None:
-        """Add a file's rows of `HIT` to detections.csv."""
-        for *box, instance, position, concept, match in hits.tolist():
+    def add_detections(self, path: str, hits: np.ndarray, songs: Sequence[int | None]) -> None:
+        """Add a file's rows of `HIT` to detections.csv. A sound's song is None if it is not known."""
+        for at, (*box, instance, position, concept, match) in enumerate(hits.tolist()):
             rule = self._model.rules[position]
             evidence = (rule.label, round(match, 4), rule.id, self._concepts[concept])
             if self._medium is Medium.AUDIO:
-                self._write_row[DETECTIONS]((path, *map(round, box, (4, 4, 1, 1)), *evidence))
+                self._write_row[DETECTIONS](
+                    (path, *map(round, box, (4, 4, 1, 1)), *evidence, songs[at] or "")
+                )
             else:
                 place = [round(edge, 1) for edge in box] if self._medium is Medium.IMAGES else [instance + 1]
                 self._write_row[DETECTIONS]((path, "", "", "", "", *evidence, *place))
@@ -104,7 +106,7 @@ def writing_scan(out: Path, model: "Model", info: ScanInfo) -> Iterator[ScanTabl
     The earlier tables stay until all the new ones are whole, and the two are never there together.
     """
     work = out / WORK_FOLDER
-    columns = {**COLUMNS, DETECTIONS: (*COLUMNS[DETECTIONS], *_PLACES[info.medium])}
+    columns = {**COLUMNS, DETECTIONS: (*COLUMNS[DETECTIONS], *_FURTHER_COLUMNS[info.medium])}
     for leftover in work.glob(".*.part"):
         leftover.unlink(missing_ok=True)
     with ExitStack() as stack:

@@ -4,6 +4,7 @@ Only boxes and loudness are used, so it suits any segmenter and costs little bes
 here are in analysis windows, and pitches on a scale that follows the window too.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,6 +50,16 @@ def group_songs(boxes: np.ndarray, loudness_db: np.ndarray, window_s: float) -> 
     songs = _linked(notes, pairs.louder[links], pairs.fainter[links], costs[links])
     numbers: dict[int, int] = {}
     return np.array([numbers.setdefault(songs[note], len(numbers)) for note in main_part.tolist()])
+
+
+def goes_on(before: Sequence[float], after: Sequence[float], window_s: float) -> bool:
+    """Tell whether two runs of notes either side of a cut are one song. Each is a box, then its decibels."""
+    if after[0] - before[1] > _LONGEST_PAUSE * window_s:
+        return False
+    lows, highs, loudness_db = zip(before[2:], after[2:], strict=True)
+    narrower = min(highs[0] - lows[0], highs[1] - lows[1])
+    same_band = 2 * (min(highs) - max(lows)) > narrower
+    return same_band and min(loudness_db) >= _FAINTEST_SHARE * max(loudness_db)
 
 
 class _Notes(NamedTuple):

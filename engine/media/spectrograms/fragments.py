@@ -19,23 +19,34 @@ _AXIS_MARGINS = (34, 18)  # Left and bottom, in pixels.
 
 @dataclass(frozen=True)
 class Fragment(BoxedSpecimen):
-    """A box in a recording: all that is needed to draw or play one sound."""
+    """A box in a recording: all that is needed to draw or play one sound, or one song."""
 
     path: Track
     box: Box
+    notes: tuple[Box, ...] = ()
+    """If the box is a whole song's, the notes to mark inside it."""
+
+    @property
+    def view(self) -> Box:
+        """The region that its picture shows."""
+        box = self.box
+        if not self.notes:
+            return surroundings(box)
+        spare_s, spare_hz = 0.04 * box.duration_s, max(0.12 * (box.high_hz - box.low_hz), 0.15 * box.high_hz)
+        low_hz = max(0.0, box.low_hz - spare_hz)
+        return Box(max(0.0, box.start_s - spare_s), box.end_s + spare_s, low_hz, box.high_hz + spare_hz)
+
+    def holds(self, other: "Fragment") -> bool:
+        """Tell whether it is the other, or a song in which the other sounds."""
+        during = self.box.start_s <= other.box.middle_s <= self.box.end_s
+        return self == other or (bool(self.notes) and self.path == other.path and during)
 
     def draw(self, width: int, height: int, colour_map: str = "Ink") -> np.ndarray:
-        """Draw the spectrogram of `surroundings` with the box outlined, as (height, width, 3) uint8."""
-        box = self.box
-        view = surroundings(box)
+        """Draw the spectrogram of `view` with the box or its notes outlined, as (height, width, 3) uint8."""
+        view = self.view
         samples, rate = read_span(self.path, view.start_s, view.end_s)
         shade = np.zeros((height, width))
-        left, right = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1]).astype(
-            int
-        )
-        top, bottom = np.interp(
-            [box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0]
-        ).astype(int)
+        outlines = [_in_pixels(box, view, width, height) for box in self.notes or [self.box]]
         if len(samples):
             # The window that blurs time and frequency by about the same number of pixels.
             pixel_s, pixel_hz = view.duration_s / width, (view.high_hz - view.low_hz) / height
@@ -48,18 +59,21 @@ class Fragment(BoxedSpecimen):
                 scipy.ndimage.gaussian_filter(power, 0.6)
             )  # Calms the speckle of the background.
             recorded = (bins <= size // 2)[:, None] & (centres < len(samples))
-            peak = level[top : bottom + 1, left : right + 1].max()
+            peak = max(
+                level[top : bottom + 1, left : right + 1].max() for left, top, right, bottom in outlines
+            )
             background = np.median(level[recorded]) if recorded.any() else peak
             floor = np.clip(background, peak - 45, peak - 18)
             shade = np.clip((level - floor) / (peak - floor), 0, 1) ** 1.3 * recorded
         picture = Image.fromarray(colour_table(colour_map)[(shade * 255).astype(np.uint8)])
-        ImageDraw.Draw(picture).rectangle([left, top, right, bottom], outline="#3d9bd9")
+        for corners in outlines:
+            ImageDraw.Draw(picture).rectangle(corners, outline="#3d9bd9")
         return np.asarray(picture)
 
     def png(self, width: int, height: int) -> bytes:
         """Return the same picture as a PNG, with its frequency and time limits along the edges."""
         left, bottom = _AXIS_MARGINS
-        view = surroundings(self.box)
+        view = self.view
         canvas = Image.new("RGB", (width, height), "white")
         canvas.paste(Image.fromarray(self.draw(width - left, height - bottom)), (left, 0))
         draw = ImageDraw.Draw(canvas)
@@ -80,6 +94,13 @@ class Fragment(BoxedSpecimen):
 
     def place_in(self, path: str) -> str:
         return f"{path} at\xa0{self.box.start_s:.2f}\xa0s"
+
+
+def _in_pixels(box: Box, view: Box, width: int, height: int) -> list[int]:
+    """Return the left, top, right and bottom of a box in a picture of ``view``."""
+    left, right = np.interp([box.start_s, box.end_s], [view.start_s, view.end_s], [0, width - 1])
+    top, bottom = np.interp([box.high_hz, box.low_hz], [view.low_hz, view.high_hz], [height - 1, 0])
+    return [int(left), int(top), int(right), int(bottom)]
 
 
 def surroundings(box: Box) -> Box:

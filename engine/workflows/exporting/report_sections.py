@@ -1,6 +1,6 @@
 """Choosing what a report shows of each species and concept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ...core.recording import ABSENT, PRESENT
 from ...core.species import Species
 from ...evaluation.scores import Evaluation
 from ...findings.findings import Findings
-from ...media.specimen import BoxedSpecimen
+from ...media.specimen import BoxedSpecimen, Specimen
 from ...project.journal import HistoryEntry
 from ...project.sites import Sites
 from ...reports.content import Case, Change, ConceptCard, Exhibit, Judgement, ScoreRow, Section
@@ -82,14 +82,20 @@ def species_section(
 
 
 def concept_cards(findings: Findings, ids: Sequence[str]) -> dict[str, ConceptCard]:
-    """Make a card for each concept, which shows its most typical member in each of a few recordings."""
+    """Make a card for each concept, which shows its portrait and then the best in other recordings."""
     store, medium = findings.store, findings.store.source.medium
     per_concept = min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
     cards = {}
     for id_ in ids:
         members = findings.members[id_]
         best_in_each = np.sort(np.unique(members.rows, return_index=True)[1])
-        exhibit = _exhibit(store, members.numbers[best_in_each[:per_concept]].tolist())
+        shown = {}
+        if portrait := findings.portrait(id_):
+            others = best_in_each[members.rows[best_in_each] != store.row_of_instance[portrait.number]]
+            draw = findings.songs_of(id_).fragment if findings.model.concepts[id_].song else store.specimen
+            shown = {portrait.number: portrait.specimen}
+            shown |= {number: draw(number) for number in members.numbers[others[: per_concept - 1]].tolist()}
+        exhibit = _exhibit(store, shown)
         extent = f"{medium.count_parts(len(members))} in {counted(len(best_in_each), medium.unit)}"
         cards[id_] = ConceptCard(findings.model.concepts[id_], exhibit, extent)
     return cards
@@ -134,11 +140,17 @@ def _cases(analysis: Analysis, evaluation: Evaluation | None, label: str) -> Ite
                 instance = next(
                     (condition.instance for condition in conditions if condition.instance is not None), -1
                 )
-            exhibit = _exhibit(store, [store.number(recording.id, instance)] if instance >= 0 else [])
+            shown: dict[int, Specimen] = {}
+            if instance >= 0:
+                at = store.number(recording.id, instance)
+                shown[at] = (
+                    analysis.findings.song_around(at, label) if store.source.audible else store.specimen(at)
+                )
+            exhibit = _exhibit(store, shown)
             yield Case(str(outcome), recording, float(scores[row]), exhibit)
 
 
-def _exhibit(store: InstanceStore, numbers: Sequence[int]) -> Exhibit:
-    """Return some instances for the report to show. Those of feature bags have nothing worth printing."""
-    shown = [specimen for specimen in map(store.specimen, numbers) if isinstance(specimen, BoxedSpecimen)]
-    return Exhibit(shown, [store.paths[store.row_of_instance[number]] for number in numbers[: len(shown)]])
+def _exhibit(store: InstanceStore, specimens: Mapping[int, Specimen]) -> Exhibit:
+    """Return what the report shows of some instances, by number. Feature bags have nothing worth printing."""
+    shown = {number: each for number, each in specimens.items() if isinstance(each, BoxedSpecimen)}
+    return Exhibit(list(shown.values()), [store.paths[store.row_of_instance[number]] for number in shown])

@@ -108,7 +108,8 @@ def remeasured(
     def described(concept: Concept) -> Concept:
         if concept.id not in concepts:
             return concept
-        return replace(concept, description=findings.members[concept.id].describe())
+        description = findings.members[concept.id].describe()
+        return replace(concept, description=description, song=findings.describe_song(concept.id))
 
     def recounted(rule: Rule) -> Rule:
         if rule.label not in states:

@@ -78,9 +78,7 @@ def _explain_condition(
             evidence.instances[0],
         )
     if evidence.met:
-        found = f"{len(evidence.instances)} × {concept}" + (
-            f", then {condition.then}" if condition.then else ""
-        )
+        found = evidence.amount + (f", then {condition.then}" if condition.then else "")
         return f"{found}: the best matches by {evidence.matches[0]:.2f}", concept, evidence.instances[0]
     if not len(batch.matches):
         return f"No {concept}: there is no {noun} at all", concept, None
@@ -88,16 +86,15 @@ def _explain_condition(
     if condition.then is not None:
         lacking = [id_ for id_ in condition.concepts if batch.best[0, ids.index(id_)] <= np.float32(boundary)]
         if not lacking:
-            text = f"There is a {concept} that no {condition.then} follows within {condition.within_s:g} s"
+            one, other = (f"song of {id_}" if condition.songs else id_ for id_ in (concept, condition.then))
+            text = f"There is a {one} that no {other} follows within {condition.within_s:g} s"
             return text, concept, int(batch.matches[:, ids.index(concept)].argmax())
         concept = lacking[0]
     matches = batch.separate(np.array([ids.index(concept)]))[:, 0]
     matches[list(evidence.instances)] = 0
-    shortfall = (
-        f"Only {len(evidence.instances)} × {concept}, not {condition.count}"
-        if evidence.instances
-        else f"No {concept}"
-    )
+    if condition.songs:  # Another note in a song that is counted already would add nothing.
+        matches[np.isin(batch.song_of_instance, batch.song_of_instance[list(evidence.instances)])] = 0
+    shortfall = f"Only {evidence.amount}, not {condition.count}" if evidence.instances else f"No {concept}"
     if not matches.any():
         return shortfall, concept, next(iter(evidence.instances), None)
     which = "next nearest" if evidence.instances else "nearest"

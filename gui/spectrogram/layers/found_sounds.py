@@ -12,7 +12,7 @@ from ....engine.core.box import Box, PixelBox
 from ....engine.findings.highlights import EvidenceRole
 from ...widgets.theme import Colours
 from .layer import Layer, as_rect, as_rects
-from .painting import MOST_TAGS, Tag, draw_tags, outline, outline_selected, veil
+from .painting import MOST_TAGS, Tag, draw_tags, in_pixels, outline, outline_selected, veil
 
 LINE_STYLES = {
     EvidenceRole.REQUIRED: Qt.PenStyle.SolidLine,
@@ -20,6 +20,7 @@ LINE_STYLES = {
     EvidenceRole.OTHER: Qt.PenStyle.SolidLine,
 }
 _ROLES = tuple(EvidenceRole)
+_AROUND_SONG = np.array([-5, -5, 10, 10])  # Pixels, which keep its frame clear of its notes.
 
 
 def role_colour(role: EvidenceRole, palette: Colours) -> QColor:
@@ -43,6 +44,8 @@ class ShownBox:
     role: EvidenceRole
     removed: bool = False
     """Whether the bag operator removed it from training."""
+    song: Box | None = None
+    """The song that it is a note of, if the shown rule requires it."""
 
     @property
     def rect(self) -> QRectF:
@@ -71,6 +74,7 @@ class BoxLayer(Layer):
         super().__init__(z_value=10)
         self._boxes: list[ShownBox] = []
         self._roles = self._instances = self._removed = np.zeros(0)
+        self._songs = as_rects(())
         self.dimmed = False
         """Whether a rule is being shown, so that everything but its evidence fades."""
         self.selected: int | None = None
@@ -89,6 +93,7 @@ class BoxLayer(Layer):
             self._roles = np.array([_ROLES.index(shown.role) for shown in boxes], int)
             self._instances = np.array([shown.instance for shown in boxes], int)
             self._removed = np.array([shown.removed for shown in boxes], bool)
+            self._songs = as_rects(dict.fromkeys(shown.song for shown in boxes if shown.song))
 
     def box_at(self, scene_point: QPointF) -> ShownBox | None:
         """Return the smallest box under a point, if any."""
@@ -100,8 +105,10 @@ class BoxLayer(Layer):
         roles = self._roles[visible]
         selected = self._instances[visible] == self.selected
         emphasised = (roles != _ROLES.index(EvidenceRole.OTHER)) | selected
+        songs = in_pixels(self._songs, to_pixels, view)[1] + _AROUND_SONG
         if self.dimmed:
-            veil(painter, view, rects[emphasised], self.background)
+            veil(painter, view, np.concatenate([rects[emphasised], songs]), self.background)
+        outline(painter, songs, QColor(self.colours.good), style=Qt.PenStyle.DashDotLine)
         painter.setPen(QPen(QColor(self.colours.quiet), 1, Qt.PenStyle.DotLine))
         for edge_s in self.clip_edges_s:
             x = to_pixels.map(QPointF(edge_s, 0)).x()

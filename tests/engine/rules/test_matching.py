@@ -112,7 +112,7 @@ def test_the_evidence_for_songs_is_their_matching_notes():
     bag = Bag(matches, np.column_stack([starts, starts + 0.1]), songs=np.array([0, 0, 0, 1, 2]))
     rule = Rule("R1", "Wren", (Condition("A", count=3, songs=True),), 0, 0)
     (part,) = Matcher(RuleSet([rule]), ["Wren"], IDS).explain_rule(batch_of([bag]), rule).conditions
-    assert (part.met, part.found, part.instances) == (False, 2, (0, 3, 1))
+    assert (part.met, part.songs, part.instances) == (False, 2, (0, 3, 1))
 
 
 def test_conditions_on_songs_say_so_and_must_count_or_order():

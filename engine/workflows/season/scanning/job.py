@@ -162,5 +162,7 @@ class ScanResult(NamedTuple):
     """(labels,) float32: the best of any window."""
     hits: np.ndarray
     """Rows of `HIT`: the instances that made a rule fire."""
+    pieces: np.ndarray
+    """For each hit, the `PIECE` of a song that it lies in."""
     decoded_info: FileInfo | None = None
     """What was decoded, if the block reached the end of its file."""

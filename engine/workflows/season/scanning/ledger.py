@@ -15,6 +15,7 @@ from ....core.errors import InputError
 from ....core.origin import Origin
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.scans.writing import HIT
+from ....instances.songs.pieces import PIECE
 from ....runtime.progress import Progress
 from .job import FileBlock, ScanFile, ScanResult
 
@@ -22,7 +23,7 @@ _SAVE_EVERY_S = 1.0
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS files (job TEXT, path BLOB, facts TEXT, PRIMARY KEY (job, path));
     CREATE TABLE IF NOT EXISTS blocks (
-        job TEXT, path BLOB, start INTEGER, stop INTEGER, scores BLOB, hits BLOB,
+        job TEXT, path BLOB, start INTEGER, stop INTEGER, scores BLOB, hits BLOB, pieces BLOB,
         PRIMARY KEY (job, path, start));
 """
 
@@ -80,9 +81,9 @@ class Ledger:
 
     def add(self, block: FileBlock, result: ScanResult) -> None:
         """Enter the result of a block."""
-        arrays = (result.scores.astype("<f4").tobytes(), result.hits.tobytes())
+        arrays = (result.scores.astype("<f4").tobytes(), result.hits.tobytes(), result.pieces.tobytes())
         self._database.execute(
-            "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?)",
             (*self._key(block.file.path), block.stretches.start, block.stretches.stop, *arrays),
         )
 
@@ -111,10 +112,16 @@ class Ledger:
 
         A sound that two blocks both report is the same in each, to the last bit, and is listed once.
         """
-        query = "SELECT scores, hits FROM blocks WHERE job = ? AND path = ?"
-        scores, hits = zip(*self._database.execute(query, self._key(path)), strict=True)
-        best = np.max([np.frombuffer(each, "<f4") for each in scores], axis=0)
-        return ScanResult(best, np.unique(np.frombuffer(b"".join(hits), HIT)))
+        query = "SELECT scores, hits, pieces FROM blocks WHERE job = ? AND path = ? ORDER BY pieces IS NULL"
+        blocks = self._database.execute(query, self._key(path)).fetchall()
+        best = np.max([np.frombuffer(scores, "<f4") for scores, _, _ in blocks], axis=0)
+        found = np.frombuffer(b"".join(hits for _, hits, _ in blocks), HIT)
+        # Release 0.1.0 kept no songs, so those of the blocks that it scanned are unknown.
+        saved = b"".join(pieces or b"" for _, _, pieces in blocks).ljust(len(found) * PIECE.itemsize, b"\0")
+        order = np.lexsort([found[name] for name in reversed(HIT.names or ())])
+        repeats = np.flatnonzero(found[order[1:]] == found[order[:-1]]) + 1
+        order = np.delete(order, repeats)
+        return ScanResult(best, found[order], np.frombuffer(saved, PIECE)[order])
 
     def _key(self, path: str) -> tuple[str, bytes]:
         return self._job_key, path.encode("utf-8", "surrogatepass")  # A file's name need not be valid text.
@@ -129,6 +136,8 @@ def open_ledger(path: Path, job_key: str, progress: Progress) -> Iterator[Ledger
             path.unlink()
         with closing(sqlite3.connect(path)) as database:
             database.executescript(_SCHEMA)
+            if "pieces" not in [column for _, column, *_ in database.execute("PRAGMA table_info(blocks)")]:
+                database.execute("ALTER TABLE blocks ADD COLUMN pieces BLOB")
             try:
                 yield Ledger(database, job_key)
             except (KeyboardInterrupt, sqlite3.Error):

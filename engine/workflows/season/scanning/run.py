@@ -13,6 +13,7 @@ from ....core.errors import InputError, os_cause
 from ....core.origin import Origin
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.scans.writing import WORK_FOLDER, ScanInfo, writing_scan
+from ....instances.songs.pieces import number_songs
 from ....media import kernels
 from ....model import Model
 from ....runtime.lock import locked
@@ -231,6 +232,7 @@ def _write_tables(
         labels=model.labels_in_force,
         channel=job.source.library.channel,
     )
+    audio = job.source.audible
     statuses = Counter[ReadStatus]()
     detections = 0
     seconds = 0.0
@@ -240,7 +242,8 @@ def _write_tables(
             tables.add_file(header)
             if result is not None:  # With no scores, a failed file can never be read as an absence.
                 tables.add_scores(header.path, result.scores)
-                tables.add_detections(header.path, result.hits)
+                songs = number_songs(result.pieces, job.extractor.segmenter.window_s) if audio else []
+                tables.add_detections(header.path, result.hits, songs)
                 detections += len(result.hits)
             statuses[header.info.status] += 1
             seconds += header.info.seconds

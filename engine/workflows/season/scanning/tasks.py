@@ -13,7 +13,7 @@ from ....core.grading import fires
 from ....core.origin import origin_from_name
 from ....core.recording import FileHeader, FileInfo, ReadStatus
 from ....formats.scans.writing import HIT
-from ....instances.sounds import Sounds
+from ....instances.songs.pieces import PIECE, find_pieces
 from ....instances.stretches import WrongLength
 from ....media.decoding.audio import AudioFile
 from ....media.library import Track
@@ -71,33 +71,37 @@ def scan_blocks(job: ScanJob, blocks: list[FileBlock]) -> list[ScanResult | Scan
     return results
 
 
-def apply_rules(model: Model, matched: Sounds, windows: list[np.ndarray], *, timed: bool) -> ScanResult:
-    """Judge each window, which lists its rows of ``matched``, and return the best scores and all the hits.
-
-    The features of ``matched`` are the concepts' matches. ``timed`` says whether its boxes are in seconds.
-    """
-    matcher = model.classifier.matcher
-    bags = [Bag(matched.features[rows], matched.boxes[rows, :2] if timed else None) for rows in windows]
-    scores = matcher.rule_scores(
-        MatchBatch(np.concatenate([matched.features[:0], *(b.features for b in bags)]), bags)
-    )
-    columns = {concept: column for column, concept in enumerate(model.concepts)}
-    hits = []
-    for window in np.flatnonzero(fires(scores).any(axis=1)).tolist():
-        for fired in matcher.fired(MatchBatch(bags[window].features, [bags[window]]), scores[window]):
-            for concept, at, match in fired.sounds():
-                row = windows[window][at]
-                instance = 0 if timed else row
-                rule = model.rules.position(fired.rule.id)
-                hits.append((*matched.boxes[row], instance, rule, columns[concept], match))
-    best = matcher.label_scores(scores).max(axis=0, initial=0).astype(np.float32)
-    return ScanResult(best, np.unique(np.array(hits, HIT)))
-
-
 def apply_to_bag(model: Model, boxes: np.ndarray, features: np.ndarray) -> ScanResult:
     """Judge one bag whose instances have no time, such as an image's."""
-    matched = Sounds.without_traits(boxes, model.bank.match(features))
-    return apply_rules(model, matched, [np.arange(len(boxes))], timed=False)
+    bag = Bag(model.bank.match(features))
+    scores, hits, _ = _apply_rules(model, boxes, [bag], [np.arange(len(boxes))])
+    return ScanResult(scores, hits, np.zeros(len(hits), PIECE))
+
+
+def _apply_rules(
+    model: Model, boxes: np.ndarray, bags: list[Bag], windows: list[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Judge some bags, and return the labels' best scores, all the hits, and each hit's row of ``boxes``.
+
+    The features of the bags are the concepts' matches, and ``windows`` lists each bag's rows.
+    """
+    matcher = model.classifier.matcher
+    matches = np.concatenate([np.zeros((0, len(model.concepts)), np.float32), *(b.features for b in bags)])
+    scores = matcher.rule_scores(MatchBatch(matches, bags))
+    columns = {concept: column for column, concept in enumerate(model.concepts)}
+    edges = boxes.tolist()
+    rows = {}
+    for window in np.flatnonzero(fires(scores).any(axis=1)).tolist():
+        bag, bag_rows = bags[window], windows[window].tolist()
+        for fired in matcher.fired(MatchBatch(bag.features, [bag]), scores[window]):
+            rule = model.rules.position(fired.rule.id)
+            for concept, at, match in fired.sounds():
+                row = bag_rows[at]
+                instance = row if bag.spans_s is None else 0
+                rows[(*edges[row], instance, rule, columns[concept], match)] = row
+    hits = sorted(rows)
+    best = matcher.label_scores(scores).max(axis=0, initial=0).astype(np.float32)
+    return best, np.array(hits, HIT), np.array([rows[hit] for hit in hits], np.intp)
 
 
 def _scan_image(job: ScanJob, file: ScanFile) -> ScanResult:
@@ -144,7 +148,18 @@ def _judge_windows(job: ScanJob, block: FileBlock, track: Track) -> ScanResult:
     matched, moments_s = grid.stitched(measured, needed)
     order = np.argsort(moments_s, kind="stable")
     windows = [np.sort(order[slice(*ends)]) for ends in np.searchsorted(moments_s[order], spans_s).tolist()]
-    return apply_rules(model, matched, windows, timed=True)._replace(decoded_info=decoded_info)
+    frame_s, of_songs = extractor.segmenter.window_s, model.classifier.matcher.needs_songs
+    bags = [
+        Bag(
+            matched.features[rows],
+            matched.boxes[rows, :2],
+            songs=matched.songs(frame_s, rows) if of_songs else None,
+        )
+        for rows in windows
+    ]
+    scores, hits, hit_rows = _apply_rules(model, matched.boxes, bags, windows)
+    stretch = run.start + np.searchsorted([grid.edge_s(index) for index in needed[1:]], moments_s, "right")
+    return ScanResult(scores, hits, find_pieces(matched, stretch, hit_rows, frame_s), decoded_info)
 
 
 def _decode_from(track: Track, frame: int, stack: ExitStack) -> tuple[AudioFile, Iterator[np.ndarray]]:
