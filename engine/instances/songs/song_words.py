@@ -24,8 +24,8 @@ _FEWEST_STEPS, _STEADY = 6, 0.8  # Notes, and the correlation of their pitch wit
 def describe_song(song: Song, label: str | None = None) -> str:
     """Say what a song is like, such as ``song of about 2 s: 8 loud notes, each falling from 8 to 2.5 kHz``.
 
-    A lone call gets no words. Nor do the calls of a ``label`` that says they are calls, unless they are
-    repeated, since the notes around them may be anybody's.
+    A lone call gets no words. Nor do the calls of a ``label`` that says they are calls, unless they come
+    three or more times, since the notes around them may be anybody's.
     """
     if len(song) == 1:
         return ""
@@ -38,7 +38,7 @@ def describe_song(song: Song, label: str | None = None) -> str:
     length_s = song.box.duration_s
     noun = "song" if length_s >= 1 else "phrase"
     if label and _CALLS.search(label):
-        if not uniform and song.marked.mean() < 0.5:
+        if len(song) < 3 or not (uniform or song.marked.mean() >= 0.5):
             return ""
         noun = "series"
     opening = f"{noun} of about {round(2 * length_s) / 2 if length_s >= 1 else float(f'{length_s:.1g}'):g} s"
@@ -91,10 +91,10 @@ def _repeated(song: Song, same: np.ndarray, counts: np.ndarray) -> str:
         pitch = "–".join(map(_khz, np.median(song.boxes[same, 2:], axis=0)))
     if counts[same].sum() < 6 or rate_hz < _SLOWEST_RUN_HZ:
         return f"{notes} at {pitch} kHz{_rhythm(song.boxes[same, 0], counts[same])}"
-    last, spans = repeats[-1], np.diff(np.log(song.boxes[:, 2:].clip(1)))[:, 0]
-    flourish = (
-        counts[last] == 1 and spans[last] > 1.2 * spans[repeats[:-1]].max(initial=0) and len(repeats) > 1
-    )
+    *body, last = repeats
+    spans, loudness_db = np.diff(np.log(song.boxes[:, 2:].clip(1)))[:, 0], song.trait("loudness_db")
+    flourish = body and counts[last] == 1 and spans[last] > 1.2 * spans[body].max()
+    flourish = flourish and loudness_db[last] > 0.9 * np.median(loudness_db[body])
     kind = "trill" if rate_hz >= _SLOWEST_TRILL_HZ else "run"
     return f"a {kind} of {notes} at {pitch} kHz" + (", ending in a flourish" if flourish else "")
 
