@@ -16,7 +16,7 @@ from earmark.engine.workflows.learning.learn_rules import learn, relearn_label
 from earmark.engine.workflows.season.scanning.run import scan
 from earmark.engine.workflows.setup.create import create_project
 from support.scores import fresh_scores
-from support.sounds import write
+from support.sounds import run_of, write
 from support.tasks import Log, read_csv
 
 DEFAULT = choose_method()
@@ -47,6 +47,21 @@ def test_a_count_is_learnt_from_audio(tmp_path):
     (rule,) = learn(project, DEFAULT, Log()).model.rules
     assert rule.text.startswith("at least 3 of C")
     assert f1(project) > 0.95 > f1(project, counts="off")
+
+
+def test_a_count_of_songs_is_learnt_where_the_notes_are_as_many(tmp_path):
+    def notes(random, present):
+        first = random.uniform(0.3, 1)
+        later = first + (random.uniform(3, 5) if present else 0.9)
+        return [note for start in (first, later) for note in run_of(3, start, 0.3, 0.12, 3000, 3800)]
+
+    project = planted(tmp_path, notes)
+    model = learn(project, DEFAULT, Log()).model
+    (rule,) = current_model(project).rules
+    assert rule.text.startswith("at least 2 songs of C") and (rule.support, rule.precision) == (30, 1)
+    scan(model, tmp_path / "audio", tmp_path / "out", Log())
+    found = [(row["file"], row["song"]) for row in read_csv(tmp_path / "out" / "detections.csv")]
+    assert set(found) == {(f"{number}.wav", song) for number in range(1, 60, 2) for song in "12"}
 
 
 def test_an_order_is_learnt_from_audio_and_both_sounds_are_its_evidence(tmp_path):
