@@ -17,8 +17,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from earmark.engine.core.box import Box
 from earmark.engine.core.rule import Condition
+from earmark.engine.runtime.progress import Progress
 from earmark.engine.workflows.editing.annotate import add_box
 from earmark.engine.workflows.editing.rule_edits import set_conditions
+from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.shell.main_window import MainWindow
 from earmark.gui.state.preferences import Preferences
 
@@ -93,6 +95,31 @@ def take_season(window: MainWindow, scratch: Path) -> None:
         window.workspace.reveal(title)
 
 
+def long_files(window: MainWindow, scratch: Path) -> Path:
+    """A project of the example's recordings, joined twenty at a time with one list each."""
+    snapshot = window.state.snapshot
+    assert snapshot
+    recordings, rows = [r for r in snapshot.recordings.values() if not r.details.scanned], ["file,labels"]
+    (scratch / "long").mkdir()
+    for day in range(4):
+        clips = [soundfile.read(snapshot.source.library.file(r.path)) for r in recordings[day::4]]
+        name = f"2024050{day + 1}_050000.wav"
+        soundfile.write(scratch / "long" / name, np.concatenate([clip for clip, _ in clips]), clips[0][1])
+        rows.append(f"{name},{';'.join({label for r in recordings[day::4] for label in r.labels or ()})}")
+    (scratch / "long.csv").write_text("\n".join(rows))
+    return create_project(
+        scratch / "Dawns.earmark", scratch / "long", scratch / "long.csv", Progress()
+    ).folder
+
+
+def take_clip_list(window: MainWindow, project: Path) -> None:
+    window.controller.open(project)
+    for command in (window.commands.learn, window.commands.list_clips):
+        settle(window)
+        command.trigger()
+    take(window, "list-clips")
+
+
 def main(scratch: Path) -> None:
     window = MainWindow(Preferences(scratch))
     window.setWindowState(Qt.WindowState.WindowNoState)
@@ -157,6 +184,8 @@ def main(scratch: Path) -> None:
     settle(window)
     take_import(window, scratch)
     take_season(window, scratch)
+    take_clip_list(window, long_files(window, scratch))
+    window.workspace.reveal("Rules")
 
     commands.examples["digits"].trigger()
     settle(window)

@@ -74,7 +74,7 @@ class VagueLists:
         if not by_clip:
             return training
         long = self.untimed[training.owners].any(axis=1)
-        judged = np.flatnonzero(long & [_judges(bag.states, by_clip) for bag in training.bags])
+        judged = np.flatnonzero(long & np.array([_judges(bag.states, by_clip) for bag in training.bags]))
         truth = training.truth.copy()
         truth[self.untimed & [label in by_clip for label in self.labels]] = UNCHECKED
         own = np.where(training.states[judged] == ABSENT, ABSENT, UNCHECKED).astype(np.int8)

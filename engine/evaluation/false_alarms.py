@@ -117,14 +117,14 @@ class FalseAlarms:
 
 
 def typical_text(rates: Mapping[str, AlarmRate]) -> str:
-    """Sum up some labels' rates, such as ``1.3 on average, and 12 for Wren``."""
+    """Sum up some labels' rates, such as ``1.3 for the average label, and 12 for Wren``."""
     if not any(rate.alarms for rate in rates.values()):
-        return min(rates.values(), key=lambda rate: rate.seconds).text
+        return f"{min(rates.values(), key=lambda rate: rate.seconds).text} for each label"
     worst = max(rates, key=lambda label: rates[label].per_hour)
     if len(rates) == 1:
         return f"{rates[worst].text} for {worst}"
     mean = sum(rate.per_hour for rate in rates.values()) / len(rates)
-    return f"{rate_text(mean)} on average, and {rate_text(rates[worst].per_hour)} for {worst}"
+    return f"{rate_text(mean)} for the average label, and {rate_text(rates[worst].per_hour)} for {worst}"
 
 
 def rate_text(per_hour: float) -> str:

@@ -203,24 +203,16 @@ class Evaluation:
         )
 
     def false_alarm_summary(self, altered: Mapping[str, str]) -> str:
-        """Return a sentence on the false alarms an hour of the mean label, and of the worst."""
+        """Say how many false alarms an hour the mean label has, and the worst."""
         by_label = {label: self.false_alarms(label, altered) for label in self.labels}
-        parts = []
-        for where, rates in (
-            (
-                "recordings without it",
-                {label: each.labelled for label, each in by_label.items() if each.labelled},
-            ),
-            (
-                "the background, at most",
-                {label: each.background for label, each in by_label.items() if each.background},
-            ),
-        ):
-            if rates:
-                parts.append(f"in {where}, {typical_text(rates)}")
-        if not parts:
-            return next(iter(by_label.values())).sentence
-        return f"False alarms a label and hour: {'; '.join(parts)}."
+        labelled = {label: each.labelled for label, each in by_label.items() if each.labelled}
+        background = {label: each.background for label, each in by_label.items() if each.background}
+        sentences = []
+        if labelled:
+            sentences.append(f"False alarms an hour: {typical_text(labelled)}.")
+        if background:
+            sentences.append(f"Alarms an hour in the background: {typical_text(background)}.")
+        return " ".join(sentences) or next(iter(by_label.values())).sentence
 
     def overall_text(self, method: str, key: str, places: int = 3) -> str:
         """Return one of a method's `FIGURES` as text, which may be `CANNOT_BE_ESTIMATED`."""

@@ -3,18 +3,20 @@
 import math
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtWidgets import QProgressBar
 
 from ...engine.core.annotation import Scope, Verdict
 from ...engine.core.box import Box
+from ...engine.core.recording import PRESENT, Recording
 from ...engine.evaluation.scores import Evaluation
 from ...engine.media.spectrograms.fragments import Fragment
+from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
-from ...engine.workflows.editing import give_verdict
+from ...engine.workflows.editing import give_verdict, list_clip
 from ...engine.workflows.evaluating import held_out_scores
-from ...engine.workflows.review import ReviewItem, doubtful_labels, review_queue
+from ...engine.workflows.review import ReviewItem, clip_queue, doubtful_labels, review_queue
 from ..playback.player import Player
 from ..spectrogram.captions import species_list
 from ..state.actions import Actions
@@ -23,6 +25,7 @@ from ..state.controller import Controller
 from ..state.editor import Editor
 from ..state.worker import Worker
 from ..widgets.building_blocks import MARGIN, STRETCH, Panel, column, push_button, row, text_label, widget_of
+from .checklist import Checklist
 from .queue_chooser import QueueChooser
 
 _CONTEXT_S = 0.6
@@ -64,6 +67,7 @@ class ReviewPanel(Panel):
         self.left = text_label(role="heading")
         self.bar = QProgressBar(textVisible=False)
         self.tally = text_label(role="quiet", wrap=True)
+        self.checklist = Checklist()
         self._verdict_of_action = {
             actions.yes: Verdict.YES,
             actions.no: Verdict.NO,
@@ -73,7 +77,8 @@ class ReviewPanel(Panel):
         other_buttons = [
             push_button(action, key=True) for action in (actions.replay, actions.skip, actions.undo)
         ]
-        self._answer_buttons = widget_of(column(row(*verdict_buttons), row(*other_buttons)))
+        self._verdict_buttons = widget_of(row(*verdict_buttons))
+        self._answer_buttons = widget_of(column(self._verdict_buttons, row(*other_buttons)))
         self._lay_out()
         self._connect()
         self._advance()
@@ -85,11 +90,13 @@ class ReviewPanel(Panel):
             row(self.left, self.bar),
             self.question,
             self.detail,
+            self.checklist,
             STRETCH,
             self._answer_buttons,
             self.tally,
             margin=MARGIN,
         )
+        layout.setStretchFactor(self.checklist, 1000)
         self.set_content(layout)
 
     def _connect(self) -> None:
@@ -100,6 +107,8 @@ class ReviewPanel(Panel):
         for signal in (self._worker.failed, self._worker.cancelled):
             signal.connect(self._forget_saving)
         actions.review.triggered.connect(self._make_queue)
+        actions.list_clips.triggered.connect(self._make_clip_queue)
+        self.checklist.saved.connect(self._save_list)
         state.review_wanted.connect(lambda items: self._begin(items, self._controller.snapshot.detections))
         actions.replay.triggered.connect(self._present)
         actions.skip.triggered.connect(self._skip)
@@ -111,15 +120,23 @@ class ReviewPanel(Panel):
         self._active = active
         self._enable_actions()
 
+    @property
+    def _has_rules(self) -> bool:
+        findings = self._state.findings
+        return bool(findings and findings.model.labels and self._state.audible)
+
+    @property
+    def _listing_clips(self) -> bool:
+        """Whether the queue asks for each clip's labels, rather than for a yes or a no."""
+        return bool(self._items and self._items[0].choices)
+
     def _show_snapshot(self) -> None:
         findings, snapshot = self._state.findings, self._state.snapshot
         store = findings.store if findings else None
         detections = snapshot.detections if snapshot else None
         if self._basis is not store and self._basis is not detections:
             self._items = self._basis = None
-        has_rules = bool(findings and findings.model.labels and self._state.audible)
-        self.chooser.setVisible(has_rules)
-        if has_rules or self._items is not None:
+        if self._has_rules or self._items is not None:
             self.show_content()
         elif findings and not self._state.audible:
             self.show_hint(
@@ -155,6 +172,16 @@ class ReviewPanel(Panel):
             "Making the queue", task, done, quick=label is not None or known_scores is not None
         )
 
+    def _make_clip_queue(self) -> None:
+        def done(items: list[ReviewItem]) -> None:
+            self._begin(items, self._controller.analysis.store)
+            if not items:
+                self.detail.setText("No long recording with a species list has a clip left to list.")
+
+        self._worker.start(
+            "Choosing clips", lambda progress: clip_queue(self._controller.analysis, progress), done
+        )
+
     def _begin(self, items: list[ReviewItem], basis: object) -> None:
         """Start reviewing a queue. It is dropped once the snapshot no longer holds ``basis``."""
         self._items, self._basis = items, basis
@@ -164,22 +191,22 @@ class ReviewPanel(Panel):
         if self._state.preview:  # Its boxes would stand in place of the one in question.
             self._state.panel_wanted.emit("Concepts")
         self._show_snapshot()
-        self.setFocus()
+        (self.checklist if self.current and self.current.choices else self).setFocus()
 
     def _answer(self, verdict: Verdict) -> None:
         if item := self.current:
-            saving, place = self._saving, self._place
-            saving[place] = verdict
-            self._editor.edit_project(
-                give_verdict,
-                item.recording,
-                item.label,
-                item.box,
-                verdict,
-                item.scope,
-                then=lambda _: saving.pop(place, None),
-            )
-            self._advance()
+            self._save(verdict, give_verdict, item.recording, item.label, item.box, verdict, item.scope)
+
+    def _save_list(self, heard: list[str]) -> None:
+        if item := self.current:
+            self._save(Verdict.YES if heard else Verdict.NO, list_clip, item.recording, item.box, heard)
+
+    def _save(self, verdict: Verdict, workflow: Callable[..., object], *arguments: object) -> None:
+        """Queue the edit that answers the current item, and move on without waiting for it."""
+        saving, place = self._saving, self._place
+        saving[place] = verdict
+        self._editor.edit_project(workflow, *arguments, then=lambda _: saving.pop(place, None))
+        self._advance()
 
     def _skip(self) -> None:
         if self.current:
@@ -205,6 +232,10 @@ class ReviewPanel(Panel):
         self._place = left[0] if left else 0
         self.current = items[self._place] if left else None
         self._answer_buttons.setVisible(bool(items))
+        self._verdict_buttons.setVisible(not self._listing_clips)
+        ticking = self._listing_clips and self.current is not None
+        self.checklist.setVisible(ticking)
+        self.chooser.setVisible(self._has_rules and not ticking)  # Its label has no part in the question.
         if self.current is None:
             self._show_no_question()
         elif self.current != before:
@@ -219,6 +250,8 @@ class ReviewPanel(Panel):
         self.bar.setValue(len(verdicts) - left)
         counts = Counter(verdicts)
         tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict)
+        if self._listing_clips:
+            tally = f"{counted(len(verdicts) - counts[None], 'clip')} listed"
         self.tally.setText(f"{tally}. Learn again to use them." if any(verdicts) else "")
 
     def _show_no_question(self) -> None:
@@ -227,6 +260,9 @@ class ReviewPanel(Panel):
             self.detail.setText(
                 "Each sound plays in its context. Is it the label? Press Y for yes, N for no, U for unsure."
             )
+        elif self._listing_clips:
+            self.question.setText("That was the last.")
+            self.detail.setText("Learn again. For more, choose Review > List a few clips.")
         else:
             self.question.setText("That was the last." if self._items else "Nothing to review.")
             self.detail.setText("Starting again brings up any others that are worth hearing.")
@@ -237,15 +273,8 @@ class ReviewPanel(Panel):
         if not (item and state.snapshot):
             return
         recording = state.snapshot.recordings[item.recording]
-        title = next(
-            (species.title for species in state.snapshot.species if species.label == item.label), item.label
-        )
+        self._ask(item, recording, {species.label: species.title for species in state.snapshot.species})
         single_sound = item.scope in _SINGLE_SOUND_SCOPES
-        self.question.setText(
-            f"Is this {title}?" if single_sound else f"Is {title} anywhere in this {item.scope}?"
-        )
-        score = "" if math.isnan(item.score) else f"\nScore {item.score:.2f}."
-        self.detail.setText(f"{item.reason}.{score}\n\n{recording.path}\nListed: {species_list(recording)}")
         if state.selection.label != item.label:  # Another label's evidence would only distract.
             rules = state.model.rules.in_force(item.label) if state.model else ()
             required = (concept for rule in rules for concept in rule.required)
@@ -259,11 +288,32 @@ class ReviewPanel(Panel):
         if state.track:
             self._player.play([Fragment(state.track, box)], context=single_sound, least_context_s=_CONTEXT_S)
 
+    def _ask(self, item: ReviewItem, recording: Recording, titles: Mapping[str, str]) -> None:
+        """Put an item's question in words, with its checklist if it has one."""
+        if item.choices:
+            self.question.setText("Which of these do you hear?")
+            self.detail.setText(f"{item.reason}.")
+            states = recording.clip_states(item.box.start_s, item.box.end_s)
+            self.checklist.offer(
+                {label: titles.get(label, label) for label in recording.labels or ()},
+                ticked=[label for label, state in states.items() if state == PRESENT],
+            )
+            return
+        title = titles.get(item.label, item.label)
+        single_sound = item.scope in _SINGLE_SOUND_SCOPES
+        self.question.setText(
+            f"Is this {title}?" if single_sound else f"Is {title} anywhere in this {item.scope}?"
+        )
+        score = "" if math.isnan(item.score) else f"\nScore {item.score:.2f}."
+        self.detail.setText(f"{item.reason}.{score}\n\n{recording.path}\nListed: {species_list(recording)}")
+
     def _enable_actions(self) -> None:
         """Enable the review's keys. A verdict is taken only on the recording that is in view."""
         item, actions = self.current, self._actions
         for action in (actions.replay, actions.skip):
             action.setEnabled(self._active and item is not None)
         in_view = item is not None and item.recording == self._state.selection.recording
+        answerable = self._active and self._state.editable and in_view
         for action in self._verdict_of_action:
-            action.setEnabled(self._active and self._state.editable and in_view)
+            action.setEnabled(answerable and not self._listing_clips)
+        self.checklist.save_button.setEnabled(answerable)

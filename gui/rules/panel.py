@@ -29,6 +29,7 @@ from .delegate import INDENT, LABEL_ROLE, RULE_ROLE, RuleDelegate
 from .editor import RuleEditor
 from .false_alarm_line import FalseAlarmLine
 from .threshold_control import ThresholdControl
+from .vague_lists_notice import VagueListsNotice
 
 _MOST_RULES_UNFOLDED = 40
 
@@ -84,6 +85,7 @@ class RulesPanel(Panel):
         self.outdated = text_label(
             "The labels, verdicts or audio have changed. Learn again.", "notice", wrap=True
         )
+        self.vague_lists = VagueListsNotice(state, actions)
         self.tree = _RuleTree()
         self.delegate = RuleDelegate(self.tree, state, thumbnails)
         self.tree.setItemDelegate(self.delegate)
@@ -101,6 +103,7 @@ class RulesPanel(Panel):
         layout = column(
             top,
             self.outdated,
+            self.vague_lists,
             self.tree,
             self.editor,
             self.effect,

@@ -147,7 +147,7 @@ def _review_menu(window: QWidget, actions: Actions) -> QMenu:
     return _menu(
         window,
         "Revie&w",
-        [actions.review, actions.review_detections],
+        [actions.review, actions.list_clips, actions.review_detections],
         [actions.yes, actions.no, actions.unsure, actions.skip, actions.replay],
     )
 

@@ -83,6 +83,7 @@ class Actions:
         self.delete_rule = action("&Delete the rule", "", "delete")
         self.why = action("&Why, or why not?", "W")
         self.review = action("&Start reviewing", "R")
+        self.list_clips = action("&List a few clips")
         self.yes = action("&Yes", "Y")
         self.no = action("&No", "N")
         self.unsure = action("&Unsure", "U")
@@ -167,7 +168,7 @@ class Actions:
             (analysed and bool(model and model.concepts), (self.new_rule,)),
             (analysed and selection.rule is not None, (self.delete_rule,)),
             (state.bags is not None and has_labels, (self.why,)),
-            (analysed and audio and has_labels, (self.review,)),
+            (analysed and audio and has_labels, (self.review, self.list_clips)),
             (opened, (self.close, self.settings, self.previous, self.next, self.find)),
             (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
             (opened and not busy, (self.summary, self.relink)),
