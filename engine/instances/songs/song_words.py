@@ -82,7 +82,7 @@ def _runs(alike: np.ndarray) -> list[list[int]]:
 def _repeated(song: Song, same: np.ndarray, counts: np.ndarray) -> str:
     """Describe a song that is mostly one note over and over."""
     repeats = np.flatnonzero(same).tolist()
-    notes, rate_hz = _so_many(song, counts * same), _rate_hz(song, repeats, counts)
+    notes, rate_hz = _so_many(song, counts * (same | song.marked)), _rate_hz(song, repeats, counts)
     if course := _shared_course(song, same & (counts == 1), counts):
         return f"{notes}, {course}"
     if np.median(song.trait("breadth")[same]) <= _PURE:
