@@ -117,6 +117,8 @@ def _cautions(project: ProjectFolder, analysis: Analysis, labels: Sequence[str])
         cautions.append(
             f"Edited or imported rules have no held-out figures. That applies to: {first_few(altered)}."
         )
+    if vague := [label for label in analysis.dataset.vague_lists().unsettled if label in labels]:
+        cautions.append(f"The lists of the long recordings do not show which sound is {first_few(vague)}.")
     return cautions
 
 

@@ -24,6 +24,8 @@ WARNING = "do not show which sound is"
 def test_listing_one_round_of_clips_gives_each_label_its_own_sound(tmp_path, method):
     project, heard = long_files_project(tmp_path)
     assert f"{WARNING} High, Low, Middle. In the app" in run("learn", project.folder).stderr
+    run("report", project.folder, "--out", tmp_path / "report.html")
+    assert WARNING in (tmp_path / "report.html").read_text(encoding="utf-8")
     first = clip_queue(analyse_current(project, Log()), Log())
     assert len(first) == 30 and len(heard_in(heard, first[0])) == max(map(len, heard.values()))
     for item in first:
