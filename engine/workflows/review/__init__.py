@@ -4,7 +4,7 @@ The window and the command line call only the names that are listed here.
 """
 
 from .cautions import concept_cautions
-from .clip_queue import clip_queue
+from .clips_to_list import clip_queue
 from .concept_gallery import GalleryView, concept_view
 from .explanations import ConditionAccount, RuleAccount, why
 from .item import ReviewItem
