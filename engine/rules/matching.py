@@ -138,6 +138,6 @@ class Matcher:
 
 def _best_first(members: np.ndarray, matches: np.ndarray) -> tuple[tuple[int, ...], tuple[float, ...]]:
     """Return the different members and their matches, the best first."""
-    members = np.unique(members)
-    members = members[np.argsort(-matches[members], kind="stable")]
-    return tuple(members.tolist()), tuple(matches[members].tolist())
+    match_of = dict(zip(members.tolist(), matches[members].tolist(), strict=True))
+    ranked = sorted(match_of, key=lambda member: (-match_of[member], member))
+    return tuple(ranked), tuple(match_of[member] for member in ranked)
