@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..concepts.bank import ConceptBank
-from ..core.bags import Bag
 from ..core.grading import fires
 from ..core.recording import PRESENT, UNCHECKED
 from ..core.training_set import TrainingSet
@@ -21,8 +20,7 @@ def with_confirmed_sounds(training: TrainingSet) -> tuple[TrainingSet, np.ndarra
         first_confirmed = {label: row for row, label, yes in reversed(bag.verdicts) if yes}
         for label, row in first_confirmed.items():
             if label in training.columns:
-                spans_s = None if bag.spans_s is None else bag.spans_s[[row]]
-                bags.append(Bag(bag.features[[row]], spans_s, top_hz=bag.top_hz))
+                bags.append(bag.only(row))
                 parents.append(parent)
                 labels.append(training.columns[label])
     if not labels:

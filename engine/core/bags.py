@@ -9,6 +9,31 @@ import numpy as np
 
 from .box import Box
 
+NO_ORIGIN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Copy:
+    """The sounds found in a degraded copy of a clip. They have no boxes, so they can never be shown."""
+
+    features: np.ndarray
+    """(sounds, features), float32."""
+    origins: np.ndarray
+    """(sounds,): the row of the clip's own bag that each is a copy of, or `NO_ORIGIN`."""
+    stranger: bool = False
+    """Whether the clip was changed so much that it holds none of its labels."""
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def without(self, gone: np.ndarray) -> "Copy":
+        """Return it less the copies of the bag's sounds for which ``gone`` is true. Origins follow theirs."""
+        # The appended values are what `NO_ORIGIN` picks.
+        kept = ~np.append(gone, False)[self.origins]
+        new_rows = np.append(np.cumsum(~gone) - 1, NO_ORIGIN)
+        features = self.features if kept.all() else self.features[kept]
+        return replace(self, features=features, origins=new_rows[self.origins[kept]])
+
 
 @dataclass(frozen=True, eq=False)
 class Bag:
@@ -25,19 +50,39 @@ class Bag:
     """(instances,): a number from 0 up, which the notes of one song share. Without, each is a song alone."""
     top_hz: float = math.inf
     """The top of the band that its recording holds, which says nothing of any sound above that."""
+    copies: tuple[Copy, ...] = ()
+    """Only a training bag has any. Hanging on it, they stay in its recording's fold."""
 
     def __len__(self) -> int:
         return len(self.features)
 
     def without(self, gone: np.ndarray) -> "Bag":
-        """Return the bag less the instances for which ``gone`` is true. Verdicts follow their instances."""
+        """Return the bag less the instances for which ``gone`` is true. Verdicts and copies follow them."""
         if not gone.any():
             return self
         new_rows = (np.cumsum(~gone) - 1).tolist()
         verdicts = tuple((new_rows[row], label, yes) for row, label, yes in self.verdicts if not gone[row])
         spans_s = None if self.spans_s is None else self.spans_s[~gone]
         songs = None if self.songs is None else self.songs[~gone]
-        return replace(self, features=self.features[~gone], spans_s=spans_s, verdicts=verdicts, songs=songs)
+        copies = tuple(copy.without(gone) for copy in self.copies)
+        return replace(
+            self,
+            features=self.features[~gone],
+            spans_s=spans_s,
+            verdicts=verdicts,
+            songs=songs,
+            copies=copies,
+        )
+
+    def only(self, row: int) -> "Bag":
+        """Return a bag of one instance and its copies, with none of the clip's states or verdicts."""
+        twins = (copy.features[copy.origins == row] for copy in self.copies if not copy.stranger)
+        return Bag(
+            self.features[[row]],
+            None if self.spans_s is None else self.spans_s[[row]],
+            top_hz=self.top_hz,
+            copies=tuple(Copy(features, np.zeros(len(features), np.intp)) for features in twins),
+        )
 
 
 @dataclass(frozen=True, eq=False)
