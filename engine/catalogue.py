@@ -244,9 +244,10 @@ class Method:
         return self.features == other.features and all(same)
 
     def describe(self) -> str:
-        """Return the command-line options that give this method."""
+        """Return the command-line options that give this method, without a usual operator or training."""
+        usual = {"operator": NO_OPERATOR, "training": _training_for(self.features, self.concepts, None)}
         options = [
-            f"--{step} {getattr(self, step)}" for step in self.steps if getattr(self, step) != NO_OPERATOR
+            f"--{step} {getattr(self, step)}" for step in self.steps if getattr(self, step) != usual.get(step)
         ]
         implied = {"encoder_id"}
         if encoder := self.encoder:
