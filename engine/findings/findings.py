@@ -1,8 +1,7 @@
 """Where among the stored instances each concept is found and each rule fires."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +45,17 @@ class Portrait(NamedTuple):
     specimen: Specimen
 
 
+@dataclass(eq=False)
+class _Portraits:
+    """The concepts' portraits, and what they need, as far as they have been asked for.
+
+    Working them out takes longer the more members there are, so they outlive edits that change no concept.
+    """
+
+    by_concept: dict[str, Portrait] = field(default_factory=dict)
+    claimed: np.ndarray | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Findings:
     """A model applied to a store of instances. What people have said of the recordings plays no part."""
@@ -58,6 +68,11 @@ class Findings:
     """By concept id, the instances that belong to it, the most typical first."""
     fired: Mapping[str, Firings]
     """By rule id, whether it is switched on or not."""
+    _portraits: _Portraits = field(default_factory=_Portraits)
+
+    def with_model(self, model: Model) -> "Findings":
+        """Return a copy with a model that matches and fires alike."""
+        return replace(self, model=model, _portraits=self._portraits_under(model, self.members))
 
     def label_scores(self, label: str) -> np.ndarray:
         """Return a label's score in every clip of the store."""
@@ -98,30 +113,36 @@ class Findings:
     def portrait(self, concept: str) -> Portrait | None:
         """Return what a concept's words describe, or None if it has no members."""
         members = self.members[concept]
-        if len(members) and concept not in self._portraits:
+        portraits = self._portraits.by_concept
+        if len(members) and concept not in portraits:
             if self.model.concepts[concept].song:
                 songs = self.songs_of(concept)
-                self._portraits[concept] = Portrait(songs.clearest, songs.fragment(songs.clearest))
+                portraits[concept] = Portrait(songs.clearest, songs.fragment(songs.clearest))
             else:
                 number = int(members.numbers[members.usual_rank if self.store.source.audible else 0])
-                self._portraits[concept] = Portrait(number, self.store.specimen(number))
-        return self._portraits.get(concept)
+                portraits[concept] = Portrait(number, self.store.specimen(number))
+        return portraits.get(concept)
 
     def points(self, progress: Progress) -> np.ndarray:
         """Return every instance as a point in the space in which a person compares this model's sounds."""
         return self.store.points(self.model.bank.detectors[self.model.space], progress)
 
-    @cached_property
-    def _portraits(self) -> dict[str, Portrait]:
-        return {}
+    def _portraits_under(self, model: Model, members: Mapping[str, RankedInstances]) -> _Portraits:
+        """Return these portraits if another model has the same concepts and members, or else none."""
+        same = model.concepts == self.model.concepts and all(
+            members[concept] is self.members[concept] for concept in members
+        )
+        return self._portraits if same else _Portraits()
 
-    @cached_property
+    @property
     def _claimed(self) -> np.ndarray:
         """By number, whether an instance is a member of any label's call type."""
-        claimed = np.zeros(len(self.store), bool)
-        for id_, concept in self.model.concepts.items():
-            claimed[self.members[id_].numbers] |= concept.label is not None
-        return claimed
+        if self._portraits.claimed is None:
+            claimed = np.zeros(len(self.store), bool)
+            for id_, concept in self.model.concepts.items():
+                claimed[self.members[id_].numbers] |= concept.label is not None
+            self._portraits.claimed = claimed
+        return self._portraits.claimed
 
 
 def find_all(
@@ -146,7 +167,10 @@ def find_all(
     for first in range(0, len(unscored), _RULES_AT_ONCE):
         progress.check()
         fired |= _firings(unscored[first : first + _RULES_AT_ONCE], matches, store)
-    return Findings(model, store, matches, members, fired)
+    portraits = (
+        earlier._portraits_under(model, members) if earlier and earlier.store is store else _Portraits()
+    )
+    return Findings(model, store, matches, members, fired, portraits)
 
 
 def _firings(

@@ -4,7 +4,11 @@ import pytest
 from openpyxl import load_workbook
 
 from earmark.engine.catalogue import choose_method
+from earmark.engine.core.rule import Condition
 from earmark.engine.project.models import current_model
+from earmark.engine.workflows.editing.concept_edits import set_concept_threshold
+from earmark.engine.workflows.editing.rule_edits import set_conditions
+from earmark.engine.workflows.learning.analysis import analyse_current
 from earmark.engine.workflows.learning.learn_rules import learn
 from support.commands import run
 from support.singers import NOTES, SONG_S, singers
@@ -64,6 +68,17 @@ def test_a_song_is_seen_heard_corrected_and_counted_whole(user, sung):
     user.settle()
     assert current_model(sung).rule(rule.id).text.startswith(f"at least 2 songs of {concept}")
     assert not len(state.findings.fired[rule.id].rows)
+
+
+def test_portraits_are_kept_through_an_edit_until_a_concept_changes(sung):
+    before = analyse_current(sung, Log())
+    (rule,) = before.model.rules.for_label("Warbler")
+    (concept,) = rule.concepts
+    portrait = before.findings.portrait(concept)
+    after = set_conditions(sung, before, rule.id, [Condition(concept, count=2)], Log())
+    assert after.findings.portrait(concept) is portrait
+    after = set_concept_threshold(sung, after, concept, 0.6, Log())
+    assert after.findings.portrait(concept) is not portrait
 
 
 def test_reports_and_listings_give_the_song(sung, tmp_path):

@@ -45,7 +45,7 @@ class Analysis:
 
     def with_model(self, model: Model) -> "Analysis":
         """Return a copy with a model that matches and fires alike, but differs in names, figures or file."""
-        return replace(self, findings=replace(self.findings, model=model))
+        return replace(self, findings=self.findings.with_model(model))
 
 
 def analyse(
