@@ -79,6 +79,23 @@ def test_an_order_is_learnt_from_audio_and_both_sounds_are_its_evidence(tmp_path
     assert tuple(row["concept"] for row in read_csv(tmp_path / "out" / "detections.csv")) == rule.concepts
 
 
+def test_an_order_of_songs_is_learnt_where_the_same_notes_follow_each_other(tmp_path):
+    def notes(random, present):
+        first = random.uniform(0.5, 1.5)
+        # Without the label the two songs start together, so high notes still follow low ones.
+        second = first + (random.uniform(1.25, 1.4) if present else random.uniform(0.12, 0.18))
+        return run_of(4, first, 0.3, 0.12, 1200, 1500) + run_of(4, second, 0.3, 0.12, 7000, 6000)
+
+    project = planted(tmp_path, notes)
+    model = learn(project, DEFAULT, Log()).model
+    (rule,) = current_model(project).rules
+    assert rule.text.startswith("a song of {}, then a song of {} within 0.5 s".format(*rule.concepts))
+    assert (rule.support, rule.precision) == (30, 1)
+    scan(model, tmp_path / "audio", tmp_path / "out", Log())
+    found = {(row["file"], row["concept"]) for row in read_csv(tmp_path / "out" / "detections.csv")}
+    assert found == {(f"{number}.wav", concept) for number in range(1, 60, 2) for concept in rule.concepts}
+
+
 def test_the_tones_get_plain_rules_and_strangers_fire_none(analysis, tmp_path):
     assert [(r.label, len(r.conditions), r.precision) for r in analysis.model.rules] == [
         ("Alone", 2, 1), ("High", 1, 1), ("Low", 1, 1), ("Middle", 1, 1)
