@@ -1,6 +1,7 @@
 """Where each recording was made."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from ..core.recording import Recording
 from ..formats.labels.site_table import SITE_HEADINGS
@@ -11,6 +12,14 @@ from .project_folder import ProjectFolder
 NO_SITE = "No site"
 Sites = Mapping[str, str]
 """Each recording's site, by path. A recording that is not here has no known site."""
+
+
+class ComparedSites(NamedTuple):
+    """The sites across which a concept should be found, or the groups that stand in for them."""
+
+    names: Sites
+    kind: str = "site"
+    """What they are: ``site``, or the heading of a column such as ``recordist``."""
 
 
 def sites_of(project: ProjectFolder, recordings: Sequence[Recording]) -> Sites:
@@ -69,7 +78,7 @@ def _is_place(name: str) -> bool:
     return not dated and name.casefold() not in ("", "data", "data1", "data2")
 
 
-def compared_sites(project: ProjectFolder, recordings: Iterable[Recording]) -> Sites:
+def compared_sites(project: ProjectFolder, recordings: Iterable[Recording]) -> ComparedSites:
     """Return the places across which a concept should be found: the sites, or else the folds' groups.
 
     With only one site there is nothing to compare.
@@ -77,8 +86,9 @@ def compared_sites(project: ProjectFolder, recordings: Iterable[Recording]) -> S
     studied = [recording for recording in recordings if recording.studied]
     sites = sites_of(project, studied)
     if len(set(sites.values())) < 2:
-        return project.setting(settings.COLUMNS).get(project.setting(settings.GROUP_BY), {})
-    return sites
+        group_by = project.setting(settings.GROUP_BY)
+        return ComparedSites(project.setting(settings.COLUMNS).get(group_by, {}), group_by)
+    return ComparedSites(sites)
 
 
 def may_change_sites(before: Recording, after: Recording) -> bool:

@@ -12,7 +12,7 @@ from ..project.changes import Changes
 from ..project.journal import HistoryEntry
 from ..project.models import known_species, saved_model
 from ..project.project_folder import ProjectFolder
-from ..project.sites import Sites, compared_sites, may_change_sites
+from ..project.sites import ComparedSites, compared_sites, may_change_sites
 from ..project.stored_detections import StoredDetections, stored_detections
 from ..runtime.progress import Progress
 from ..workflows.evaluating.grouping import groupings
@@ -150,7 +150,7 @@ def _patched_history(history: list[HistoryEntry], changed: list[HistoryEntry]) -
     return list({entry.id: entry for entry in (*history, *changed)}.values())
 
 
-def _patched_sites(project: ProjectFolder, recordings: RecordingList, before: Snapshot) -> Sites:
+def _patched_sites(project: ProjectFolder, recordings: RecordingList, before: Snapshot) -> ComparedSites:
     for recording_id in recordings.changed_since(before.recordings) or ():
         if may_change_sites(before.recordings[recording_id], recordings[recording_id]):
             return compared_sites(project, recordings.studied())

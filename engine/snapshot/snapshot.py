@@ -16,7 +16,7 @@ from ..model import Model
 from ..project.changes import Revision
 from ..project.journal import HistoryEntry
 from ..project.project_folder import ModelRecord, ProjectFolder
-from ..project.sites import Sites
+from ..project.sites import ComparedSites
 from ..project.stored_detections import StoredDetections
 from ..sources import Source
 from ..workflows.evaluating.model_comparison import LabelChange
@@ -56,7 +56,7 @@ class Snapshot:
 
     recordings: RecordingList
     species: list[Species]
-    sites: Sites
+    sites: ComparedSites
     """The places across which a concept should be found."""
     history: list[HistoryEntry]
 

@@ -11,7 +11,7 @@ from ...evaluation.scores import Evaluation
 from ...findings.findings import Findings
 from ...media.specimen import BoxedSpecimen, Specimen
 from ...project.journal import HistoryEntry
-from ...project.sites import Sites
+from ...project.sites import ComparedSites
 from ...reports.content import Case, Change, ConceptCard, Exhibit, Judgement, ScoreRow, Section
 from ...runtime.phrases import counted
 from ...store.instance_store import InstanceStore
@@ -31,7 +31,7 @@ def species_section(
     evaluation: Evaluation | None,
     species: Species,
     history: Sequence[HistoryEntry],
-    sites: Sites,
+    sites: ComparedSites,
 ) -> Section:
     """Gather what the report says of one species.
 

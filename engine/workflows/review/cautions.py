@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ...core.rule import Rule
-from ...project.sites import Sites
+from ...project.sites import ComparedSites
 from ...runtime.phrases import counted
 from ..learning.analysis import Analysis
 
@@ -13,7 +13,9 @@ _RIVAL_SHARE = 0.9
 """Another label fits a concept as well if it is listed at least this share as often in its recordings."""
 
 
-def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str | None = None) -> list[str]:
+def concept_cautions(
+    analysis: Analysis, sites: ComparedSites, concept: str, label: str | None = None
+) -> list[str]:
     """Return warnings that a concept comes from one recording or site, or fits another label as well.
 
     It is judged as evidence for ``label``, or else for the label that it is a call type of.
@@ -31,9 +33,10 @@ def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str 
     if len(origins) == 1:
         return [f"{concept} comes from a single {analysis.model.unit}{of_label}: {origins[0].path}."]
     cautions = []
-    site_names = {sites.get(recording.path, "").casefold() for recording in origins}
+    site_names = {sites.names.get(recording.path, "").casefold() for recording in origins}
     if len(site_names) == 1 and "" not in site_names:
-        cautions.append(f"{concept} comes from a single site{of_label}: {sites[origins[0].path]}.")
+        site = sites.names[origins[0].path]
+        cautions.append(f"{concept} comes from a single {sites.kind}{of_label}: {site}.")
     listed = Counter(other for recording in with_concept for other in recording.labels or ())
     other_labels = {other for recording in with_label for other in recording.labels or () if other != label}
     rivals = [other for other in other_labels if listed[other] >= _RIVAL_SHARE * len(with_label)]
@@ -47,7 +50,7 @@ def concept_cautions(analysis: Analysis, sites: Sites, concept: str, label: str 
     return cautions
 
 
-def rule_cautions(analysis: Analysis, sites: Sites, rule: Rule) -> list[str]:
+def rule_cautions(analysis: Analysis, sites: ComparedSites, rule: Rule) -> list[str]:
     """Return the warnings about the concepts that a rule requires, or that it requires none.
 
     A common sound is meant to fit many species, so in a longer rule only its origin is questioned.

@@ -5,7 +5,8 @@ import pytest
 from earmark.engine.core.annotation import Scope, Verdict
 from earmark.engine.core.recording import ABSENT, PRESENT
 from earmark.engine.core.rule import Condition
-from earmark.engine.project.sites import compared_sites
+from earmark.engine.project import settings
+from earmark.engine.project.sites import ComparedSites, compared_sites
 from earmark.engine.workflows.editing.annotate import give_verdict, set_state
 from earmark.engine.workflows.editing.concept_edits import concept_from_similar
 from earmark.engine.workflows.editing.rule_edits import add_rule, set_conditions
@@ -107,9 +108,25 @@ def test_why_not_says_what_a_count_or_an_order_lacks(project, analysis):
     assert why(analysis.findings, 5, 0, "New")[0].conditions[1].text.startswith(f"No {low}:")
 
 
+def test_a_caution_calls_a_recordist_no_site(project, analysis, tmp_path):
+    rows = [
+        f"{r.path},{';'.join(r.labels)},{'Ann' if 'Low' in r.labels else 'Bo'}" for r in project.recordings()
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["file,labels,recordist", *rows]))
+    import_files(project, [tmp_path / "t.csv"], Log())
+    project.set_setting(settings.GROUP_BY, "recordist")
+    (rule,) = analysis.model.rules.for_label("Low")
+    assert rule_cautions(analysis, compared_sites(project, project.recordings()), rule) == [
+        f"{rule.required[0]} comes from a single recordist: Ann."
+    ]
+
+
 def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(project, analysis, tmp_path):
     rules = {rule.label: rule for rule in analysis.model.rules}
-    assert [rule_cautions(analysis, {}, rules[label]) for label in ("Low", "Middle")] == [[], []]
+    assert [rule_cautions(analysis, ComparedSites({}), rules[label]) for label in ("Low", "Middle")] == [
+        [],
+        [],
+    ]
 
     rows = [
         f"{r.path},{';'.join(r.labels)},{'Reeds' if 'Low' in r.labels else 'Wood'}"
@@ -125,7 +142,7 @@ def test_a_concept_from_one_recording_one_site_or_a_neighbour_is_cautioned(proje
 
     high = rules["High"].required[0]
     analysis = set_conditions(project, analysis, rules["Alone"].id, [Condition(high)], Log())
-    assert rule_cautions(analysis, {}, analysis.model.rule(rules["Alone"].id)) == [
+    assert rule_cautions(analysis, ComparedSites({}), analysis.model.rule(rules["Alone"].id)) == [
         f"{high} fits High as well as Alone: of its 12 recordings, 12 list High and 6 list Alone."
     ]
 
