@@ -10,9 +10,9 @@ from .concepts.bank import ConceptBank
 from .concepts.shapes import Ball, Shape
 from .core.concept import MEMBERSHIP, Concept
 from .core.errors import SettingError
-from .core.rule import Condition, Rule, RuleSet
+from .core.rule import CANNOT_BE_ESTIMATED, Condition, Rule, RuleSet
 from .core.species import label_order
-from .runtime.phrases import CANNOT_BE_ESTIMATED, counted, first_few
+from .runtime.phrases import counted, first_few
 
 EDITED, IMPORTED = "edited", "imported"
 
@@ -112,7 +112,8 @@ class Model:
         }
         counts = {label: counts[label] for label in sorted(counts, key=label_order)}
         made_for = {id_: concept.label for id_, concept in by_id.items()}
-        classifier = RuleModel((bank or self.bank).only(by_id), made_for, list(counts), RuleSet(rules))
+        rule_set = RuleSet(rules, self.without_negatives)
+        classifier = RuleModel((bank or self.bank).only(by_id), made_for, list(counts), rule_set)
         return replace(self, classifier=classifier, concepts=by_id, examples=counts)
 
     def with_rules(self, rules: Iterable[Rule]) -> "Model":

@@ -112,7 +112,10 @@ def _learn_model(
     numbered = zip(rules, fresh_ids("R", carried.taken), strict=False)
     rules = [*carried.rules, *(replace(renamed(rule, ids), id=id_) for rule, id_ in numbered)]
     rules.sort(key=lambda rule: labels.index(rule.label))
-    return RuleModel(bank, made_for, labels, RuleSet(rules))
+    without_negatives = [
+        label for label, truth in zip(training.labels, training.truth.T, strict=True) if ABSENT not in truth
+    ]
+    return RuleModel(bank, made_for, labels, RuleSet(rules, without_negatives))
 
 
 def _draft_rules(

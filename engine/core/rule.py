@@ -7,6 +7,9 @@ from typing import overload
 
 from .concept import MEMBERSHIP
 
+CANNOT_BE_ESTIMATED = "cannot be estimated"
+"""What stands for a figure that needs recordings without the label, if there are none."""
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -195,6 +198,8 @@ class RuleSet(Sequence[Rule]):
     ----------
     rules
         The rules in order, each with an id of its own.
+    without_negatives
+        The labels that no training example lacked. No precision is printed for their rules.
 
     Examples
     --------
@@ -206,7 +211,10 @@ class RuleSet(Sequence[Rule]):
     ()
     """
 
-    def __init__(self, rules: Iterable[Rule] = ()) -> None:
+    without_negatives: frozenset[Hashable] = frozenset()  # A set that was pickled may not have its own.
+
+    def __init__(self, rules: Iterable[Rule] = (), without_negatives: Iterable[Hashable] = ()) -> None:
+        self.without_negatives = frozenset(without_negatives)
         self._rules = tuple(rules)
         self._positions = {rule.id: position for position, rule in enumerate(self._rules)}
         self._by_label: dict[Hashable, list[Rule]] = {}
@@ -249,9 +257,11 @@ class RuleSet(Sequence[Rule]):
         return hash(self._rules)
 
     def __str__(self) -> str:
-        lines = [
-            f"{rule} (support {rule.support}, precision {rule.precision:.2f}) in training" for rule in self
-        ]
+        lines = []
+        for rule in self:
+            unknown = rule.label in self.without_negatives
+            precision = CANNOT_BE_ESTIMATED if unknown else f"{rule.precision:.2f}"
+            lines.append(f"{rule} (support {rule.support}, precision {precision}) in training")
         return "\n".join(lines) or "No rules"
 
     def __repr__(self) -> str:

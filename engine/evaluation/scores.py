@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.concept import MEMBERSHIP
-from ..runtime.phrases import CANNOT_BE_ESTIMATED, duration
+from ..core.rule import CANNOT_BE_ESTIMATED
+from ..runtime.phrases import duration
 from .false_alarms import LEAST_S, AlarmCounts, FalseAlarms, typical_text
 from .intervals import Interval, auc_interval, f1_interval, share_interval
 

@@ -10,11 +10,12 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
 
 from ..core.box import Box
+from ..core.rule import CANNOT_BE_ESTIMATED
 from ..evaluation.false_alarms import CANNOT_BE_TOLD, AlarmRate
 from ..evaluation.scores import ALWAYS_ABSENT, FIGURES, LABEL_FIGURES, RULES
 from ..media.images.patches import Patch
 from ..media.spectrograms.fragments import Fragment
-from ..runtime.phrases import CANNOT_BE_ESTIMATED, utc_minute
+from ..runtime.phrases import utc_minute
 from ..runtime.progress import Progress
 from .content import EDIT_HEADINGS, Exhibit, Report
 from .media import PICTURE_SIZE, picture, render_all

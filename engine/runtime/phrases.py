@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-CANNOT_BE_ESTIMATED = "cannot be estimated"
-"""What stands for a figure that needs recordings without the label, if there are none."""
-
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Return a number with its noun: ``1 rule``, ``2,500 rules``."""

@@ -4,10 +4,10 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
+from ...engine.core.rule import CANNOT_BE_ESTIMATED
 from ...engine.evaluation.scores import ALWAYS_ABSENT, RULES, figure_text
 from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.model import Model
-from ...engine.runtime.phrases import CANNOT_BE_ESTIMATED
 from ...engine.snapshot import Snapshot
 from ..learning.effect_summary import EffectSummary
 from ..playback.player import Player

@@ -7,12 +7,11 @@ import numpy as np
 
 from ...core.dataset import Dataset
 from ...core.recording import ABSENT, PRESENT, Recording
-from ...core.rule import Rule
+from ...core.rule import CANNOT_BE_ESTIMATED, Rule
 from ...core.species import label_order
 from ...evaluation.scores import LabelScores, figure_text
 from ...findings.findings import Findings
 from ...model import Model
-from ...runtime.phrases import CANNOT_BE_ESTIMATED
 from ...store.instance_store import InstanceStore
 
 

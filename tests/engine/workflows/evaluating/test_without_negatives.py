@@ -3,10 +3,12 @@
 import json
 import re
 
+import numpy as np
 import openpyxl
 import pytest
 from pypdf import PdfReader
 
+from earmark.engine import CRIClassifier, KMeansConcepts, Prism
 from earmark.engine.core.recording import ABSENT
 from earmark.engine.project.models import current_model
 from earmark.engine.workflows.editing.annotate import set_state
@@ -40,6 +42,14 @@ def test_the_commands_say_that_precision_cannot_be_estimated(owls, tmp_path):
     owl = scores["labels"]["Owl"]
     assert (owl["precision"], owl["f1"], owl["average_precision"], owl["recall"]) == (None, None, None, 1)
     assert scores["methods"]["rules"]["macro_f1"] is None
+
+
+def test_printed_rules_say_so_too(owls):
+    assert "(support 6, precision cannot be estimated)" in str(current_model(owls).rules)
+    bags = [np.array([[0.0, 0.0], [1.0, 1.0]]), np.array([[0.0, 0.0]])] * 6
+    model = CRIClassifier(KMeansConcepts(k=2), Prism(), random_state=0).fit(bags, [[1, 1], [1, 0]] * 6)
+    precisions = {line[0]: line.partition("precision ")[2] for line in str(model.rules_).splitlines()}
+    assert precisions == {"0": "cannot be estimated) in training", "1": "1.00) in training"}
 
 
 def test_no_report_prints_a_precision(owls, tmp_path):
