@@ -18,6 +18,7 @@ from ..workflows.evaluating.cross_validation import project_folds
 from ..workflows.evaluating.default_grouping import project_grouping
 from ..workflows.learning.analysis import Analysis, analyse_current
 from ..workflows.learning.background_audio import with_background
+from ..workflows.learning.distant_copies import with_copies
 from ..workflows.learning.find_instances import load_dataset
 from ..workflows.learning.learn_rules import learnable_recordings
 
@@ -54,13 +55,14 @@ class ChartRequest:
             dataset = learnable_recordings(project, analysis.dataset)
         else:
             dataset = learnable_recordings(
-                project, load_dataset(project, self.method, progress, checked_only=True)
+                project, load_dataset(project, self.method, progress, checked_only=True, to_learn=True)
             )
         group_by = project_grouping(project, dataset).name
         folds, scheme = project_folds(
             project, dataset, count=self.folds, group_by=group_by, seed=self.method.seed, progress=progress
         )
-        return with_background(project, dataset, self.method, progress), folds, scheme
+        dataset = with_background(project, dataset, self.method, progress)
+        return with_copies(project, dataset, self.method, progress), folds, scheme
 
 
 def mistakes(dataset: Dataset, scores: np.ndarray) -> list[DetailItem]:

@@ -1,6 +1,7 @@
 """Scores and the shape of the rules as one setting moves."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def sweep(key: str, request: ChartRequest, progress: Progress) -> Chart:
         reset["neighbours"] = 0  # Otherwise each instance takes its σ from its neighbours.
     base = base.changed(reset)
     asked = [base.changed({key: str(value)}).settings[key] for value in request.values]
-    dataset, folds, scheme = request.folded(progress)
+    dataset, folds, scheme = replace(request, method=base).folded(progress)
     values = sorted({value for value in asked if isinstance(value, int | float)})
     values = values or _usual_values(key, base, dataset)
     progress.stage(f"Trying values of {symbol}", len(values))

@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from .annotation import Scope, Verdict
 from .background import NO_BACKGROUND, Background
-from .bags import Bag, Bags
+from .bags import Bag, Bags, Copy
 from .feature_layout import FeatureLayout
 from .recording import ABSENT, UNCHECKED, Recording
 from .species import label_order
@@ -32,6 +32,8 @@ class Dataset:
     """The fingerprint of each recording's audio."""
     background: Background = NO_BACKGROUND
     """Unlabelled audio to learn from as well. Only a dataset that is about to be learnt from has any."""
+    copies: tuple[Mapping[int, tuple[Copy, ...]], ...] = ()
+    """The degraded copies of each recording, by clip, or else nothing. Only `training_set` gives them out."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -82,6 +84,10 @@ class Dataset:
     def training_set(self, layout: FeatureLayout, labels: Sequence[str] | None = None) -> TrainingSet:
         """Return its clips, with its own labels or some others, in the form that the method learns from."""
         bags, owners = self.clips()
+        firsts = np.searchsorted(owners, range(len(self.copies))).tolist()
+        for first, by_clip in zip(firsts, self.copies, strict=True):
+            for clip, copies in by_clip.items():
+                bags[first + clip] = replace(bags[first + clip], copies=copies)
         lists = self.vague_lists(labels)
         training = TrainingSet(
             bags,
@@ -110,6 +116,7 @@ class Dataset:
             tuple(self.bags[index] for index in indices),
             tuple(self.fingerprints[index] for index in indices),
             self.background,
+            tuple(self.copies[index] for index in indices) if self.copies else (),
         )
 
     def relisted(self, recordings: Iterable[Recording]) -> "Dataset":

@@ -1,9 +1,9 @@
 """Turning a recording into instances: a segmenter, a descriptor, and the walk through the file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import Parameter, Signature, signature
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,16 @@ _CLIP_S = 10.0
 _CLIP_SETTING = NumberSetting(
     "clip_s", "Clip length", "A rule's sounds must all fall within one clip.", 0.5, 60, "s"
 )
+
+
+class HeardClip(NamedTuple):
+    """A clip's samples, with the sounds that were found in them."""
+
+    samples: np.ndarray
+    sample_rate: int
+    start_s: float
+    sounds: Sounds
+    """Timed from the file's start."""
 
 
 @dataclass(frozen=True, init=False)
@@ -116,8 +126,21 @@ class Extractor:
         wanted.boxes[:, :2] += start_s
         return wanted
 
-    def extract(self, track: Track, progress: Progress, jobs: int = 1) -> tuple[Bags, FileInfo]:
-        """Return the bags of a whole recording, which is streamed clip by clip, and what was decoded."""
+    def clips(self, audio: AudioFile) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield the first frame and the samples of each clip of a file that has just been opened."""
+        return cut_clips(audio.blocks(), max(1, round(self.clip_s * audio.sample_rate)))
+
+    def extract(
+        self,
+        track: Track,
+        progress: Progress,
+        jobs: int = 1,
+        listener: Callable[[HeardClip], None] | None = None,
+    ) -> tuple[Bags, FileInfo]:
+        """Return the bags of a whole recording, which is streamed clip by clip, and what was decoded.
+
+        ``listener`` is given each clip, on any thread, so that it need not decode the file again.
+        """
         with AudioFile(track) as audio:
             self.check_rate(audio)
             rate = audio.sample_rate
@@ -126,9 +149,12 @@ class Extractor:
                 progress.check()
                 first_frame, samples = clip
                 start_s = first_frame / rate
-                return start_s, self.sounds(samples, rate, start_s)
+                sounds = self.sounds(samples, rate, start_s)
+                if listener:
+                    listener(HeardClip(samples, rate, start_s, sounds))
+                return start_s, sounds
 
-            clips = cut_clips(audio.blocks(), max(1, round(self.clip_s * rate)))
+            clips = self.clips(audio)
             starts_s, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
             info = audio.info()
         return _as_bags(sounds, [*starts_s, info.seconds], self.segmenter.window_s), info

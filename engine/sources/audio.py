@@ -1,7 +1,9 @@
 """The adapter for a folder of recordings."""
 
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -12,9 +14,10 @@ from ..core.box import Box
 from ..core.errors import InputError
 from ..core.medium import Medium
 from ..core.origin import Origin
-from ..core.recording import FileHeader, FileInfo, Recording
+from ..core.recording import FileHeader, FileInfo, ReadStatus, Recording
+from ..instances.extractor import Extractor, HeardClip
 from ..instances.sound_words import describe_sounds
-from ..media.decoding.audio import probe
+from ..media.decoding.audio import AudioFile, probe, read_span
 from ..media.decoding.recorder_tags import read_origin
 from ..media.decoding.wav_header import read_layout
 from ..media.folders import find_audio, fingerprint
@@ -29,6 +32,9 @@ _MAY_HOLD_FLOATS = (".aif", ".aiff", ".aifc", ".caf", ".w64")
 @dataclass(frozen=True)
 class AudioSource(FileSource):
     """Recordings, which are cut into clips. An instance is a sound, boxed in seconds and Hz."""
+
+    listener: Callable[[Recording, HeardClip], None] | None = field(default=None, compare=False, kw_only=True)
+    """Is given each clip of the whole recordings that `load` has to decode."""
 
     medium: ClassVar = Medium.AUDIO
     audible: ClassVar = True
@@ -72,6 +78,30 @@ class AudioSource(FileSource):
     def describe(self, boxes: np.ndarray, traits: np.ndarray) -> str:
         return describe_sounds(boxes, traits)
 
+    def clip_samples(
+        self, recording: Recording, bags: Bags, clips: Sequence[int], extractor: Extractor, progress: Progress
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield some clips of a loaded recording in order, each with the very samples that `load` measured.
+
+        A lossy decoder's samples depend on where it began, so such a file is read as `load` read it.
+        Raises `InputError` if the file is no longer what it was.
+        """
+        track, left = self.library.track(recording.path), set(clips)
+        with AudioFile(track) as audio:
+            rate = audio.sample_rate
+            if _judged_moments(recording) or (audio.seeks_exactly and recording.info.status is ReadStatus.OK):
+                decoded = ((clip, read_span(track, *bags.edges_s[clip : clip + 2])[0]) for clip in clips)
+            else:
+                decoded = enumerate(samples for _, samples in extractor.clips(audio))
+            for clip, samples in decoded:
+                progress.check()
+                if clip in left and len(samples) and rate == recording.info.sample_rate:
+                    yield clip, samples
+                    left.remove(clip)
+                if not left:
+                    return
+        raise InputError(audio.path, "has changed since its sounds were found")
+
     def _find_files(self, progress: Progress) -> list[str]:
         return find_audio(self.place, progress)
 
@@ -83,7 +113,8 @@ class AudioSource(FileSource):
             track = self.library.track(recording.path)
             if moments_s := _judged_moments(recording):
                 return extractor.extract_around(track, moments_s)
-            return extractor.extract(track, progress, threads)
+            listener = partial(self.listener, recording) if self.listener else None
+            return extractor.extract(track, progress, threads, listener)
 
         return extract
 

@@ -151,7 +151,7 @@ class FileSource(Source):
             except OSError as error:
                 return Loaded(_failed(f"cannot be opened: {os_cause(error)}"))
             except Exception as error:
-                if _stops_every_file(error):
+                if stops_every_file(error):
                     raise
                 return Loaded(_failed(failure_cause(error)))
             bags, info = found
@@ -166,7 +166,7 @@ class FileSource(Source):
         return loaded
 
 
-def _stops_every_file(error: Exception) -> bool:
+def stops_every_file(error: Exception) -> bool:
     """Tell a cancellation or a wrong setting from the trouble of one file."""
     return isinstance(error, Cancelled | EarmarkError) and not isinstance(error, InputError)
 

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,23 +34,19 @@ _ARRAYS = {
 _ABANDONED_S = 3600  # A half-written file that is younger may be another program's work in hand.
 
 
-class InstanceCache:
-    """The instances that one recipe (features and their settings) found in a project's recordings.
+class RecipeCache:
+    """A folder for one recipe (features and their settings), of small files that each hold a few arrays.
 
-    Each recipe has a folder, with a small file for each recording: a flat layout opens faster than NPZ.
-    An entry is named by the recording's id and its version, which changes with the file and the part of it
-    that was analysed.
+    Their flat layout opens faster than NPZ.
     """
 
     def __init__(self, cache_folder: Path, method: Method) -> None:
         self._folder = _recipe_folder(cache_folder, method)
-        self._in_use: dict[str, str] = {}
         self.error: InputError | None = None
         """Why an entry could not be written, if so. That only costs time, so nothing is raised."""
 
-    def get(self, recording_id: int, version: str) -> tuple[Bags, FileInfo] | None:
-        """Return a recording's instances and what reading it showed, or None if they must be found anew."""
-        name = self._in_use[str(recording_id)] = f"{recording_id}-{version}"
+    def _read(self, name: str, dtypes: Iterable[str]) -> tuple[list[Any], list[np.ndarray]] | None:
+        """Return an entry's facts and arrays, or None if it is missing or damaged."""
         try:
             content = (self._folder / name).read_bytes()
             checksum, length = _PREFIX.unpack_from(content)
@@ -58,24 +55,60 @@ class InstanceCache:
         if not length or zlib.crc32(memoryview(content)[4:]) != checksum:
             return None
         position = _PREFIX.size + length
-        (status, *info), shapes = json.loads(content[_PREFIX.size : position])
-        arrays = {}
-        for (field, dtype), shape in zip(_ARRAYS.items(), shapes, strict=True):
-            arrays[field] = np.ndarray(shape, dtype, content, position).copy()
-            position += arrays[field].nbytes
-        return Bags(**arrays), FileInfo(ReadStatus(status), *info)
+        facts, shapes = json.loads(content[_PREFIX.size : position])
+        arrays = []
+        for dtype, shape in zip(dtypes, shapes, strict=True):
+            arrays.append(np.ndarray(shape, dtype, content, position).copy())
+            position += arrays[-1].nbytes
+        return facts, arrays
 
-    def put(self, recording_id: int, version: str, bags: Bags, info: FileInfo) -> None:
-        """Keep a recording's instances."""
-        arrays = [np.asarray(getattr(bags, field), dtype) for field, dtype in _ARRAYS.items()]
-        facts = [info.status, info.seconds, info.sample_rate, info.message]
+    def _write(self, name: str, facts: list[Any], arrays: list[np.ndarray], dtypes: Iterable[str]) -> None:
+        arrays = [np.asarray(array, dtype) for array, dtype in zip(arrays, dtypes, strict=True)]
         head = json.dumps([facts, [array.shape for array in arrays]])
         body = b"".join([struct.pack("<I", len(head)), head.encode(), *(array.tobytes() for array in arrays)])
         try:
-            with replacing(self._folder / f"{recording_id}-{version}", durable=False) as temporary:
+            with replacing(self._folder / name, durable=False) as temporary:
                 temporary.write_bytes(struct.pack("<I", zlib.crc32(body)) + body)
         except InputError as error:
             self.error = self.error or error
+
+    def _delete(self, is_useless: Callable[[str], bool]) -> None:
+        """Delete the entries whose names say that they are useless, and those that were never finished."""
+        with suppress(OSError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                if entry.name.endswith(".part"):
+                    useless = time.time() - entry.stat().st_mtime > _ABANDONED_S
+                else:
+                    useless = is_useless(entry.name)
+                if useless:
+                    Path(entry.path).unlink()
+
+
+class InstanceCache(RecipeCache):
+    """The instances that one recipe found in a project's recordings, with a file for each recording.
+
+    An entry is named by the recording's id and its version, which changes with the file and the part of it
+    that was analysed.
+    """
+
+    def __init__(self, cache_folder: Path, method: Method) -> None:
+        super().__init__(cache_folder, method)
+        self._in_use: dict[str, str] = {}
+
+    def get(self, recording_id: int, version: str) -> tuple[Bags, FileInfo] | None:
+        """Return a recording's instances and what reading it showed, or None if they must be found anew."""
+        name = self._in_use[str(recording_id)] = f"{recording_id}-{version}"
+        entry = self._read(name, _ARRAYS.values())
+        if entry is None:
+            return None
+        (status, *info), arrays = entry
+        return Bags(**dict(zip(_ARRAYS, arrays, strict=True))), FileInfo(ReadStatus(status), *info)
+
+    def put(self, recording_id: int, version: str, bags: Bags, info: FileInfo) -> None:
+        """Keep a recording's instances."""
+        facts = [info.status, info.seconds, info.sample_rate, info.message]
+        arrays = [getattr(bags, field) for field in _ARRAYS]
+        self._write(f"{recording_id}-{version}", facts, arrays, _ARRAYS.values())
 
     def prune(self, recording_ids: Collection[int]) -> None:
         """Delete the earlier versions of the recordings that were asked for, and those not in the project.
@@ -83,15 +116,12 @@ class InstanceCache:
         The entry of a file that could not be read stays, since its drive may only be away.
         """
         known = {str(recording_id) for recording_id in recording_ids}
-        with suppress(OSError), os.scandir(self._folder) as entries:
-            for entry in entries:
-                owner = entry.name.partition("-")[0]
-                if entry.name.endswith(".part"):
-                    useless = time.time() - entry.stat().st_mtime > _ABANDONED_S
-                else:
-                    useless = owner not in known or self._in_use.get(owner, entry.name) != entry.name
-                if useless:
-                    Path(entry.path).unlink()
+
+        def useless(name: str) -> bool:
+            owner = name.partition("-")[0]
+            return owner not in known or self._in_use.get(owner, name) != name
+
+        self._delete(useless)
 
 
 def prune_recipes(cache_folder: Path, current: Method | None, others: Callable[[], Iterable[Method]]) -> None:

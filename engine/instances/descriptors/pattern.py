@@ -78,10 +78,20 @@ class PatternDescriptor(Descriptor[NoteSegmentation]):
         return np.concatenate(parts)[segmentation.order]
 
 
+def pitch_coordinate(hz: np.ndarray, window_s: float) -> np.ndarray:
+    """Return the feature ``pitch`` of sounds at some frequencies."""
+    return np.log((hz * window_s + _PITCH_KNEE_BINS) / (5 * _PITCH_KNEE_BINS)) / _PITCH_STEP
+
+
+def pitch_hz(pitch: np.ndarray, window_s: float) -> np.ndarray:
+    """Return the frequencies that have some values of `pitch_coordinate`."""
+    return (5 * np.exp(pitch * _PITCH_STEP) - 1) * _PITCH_KNEE_BINS / window_s
+
+
 def _with_coordinates(patterns: np.ndarray, row: np.ndarray, grid: WarpedGrid, *, steady: bool) -> np.ndarray:
     """Return the patterns as float32, followed by the columns ``steady`` and ``pitch``."""
     steadiness = np.full(len(row), _STEADY_STEP if steady else 0.0)
-    pitch = np.log((grid.hz(row) * grid.window_s + _PITCH_KNEE_BINS) / (5 * _PITCH_KNEE_BINS)) / _PITCH_STEP
+    pitch = pitch_coordinate(grid.hz(row), grid.window_s)
     return np.column_stack([patterns, steadiness, pitch]).astype(np.float32)
 
 

@@ -21,6 +21,7 @@ from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from ..learning.background_audio import check_background, with_background
+from ..learning.distant_copies import with_copies
 from ..learning.find_instances import load_dataset, suited_method
 from ..learning.learn_rules import learnable_recordings
 from ..learning.training_warnings import warn_of_poor_labels
@@ -58,7 +59,9 @@ def evaluate(
     # The tables are read first, so that a mistake in one does not cost the wait for extraction.
     fold_by_path = _read_fold_table(folds, paths, progress) if isinstance(folds, Path) else {}
     events_by_path = None if events is None else _read_event_table(events, paths, progress)
-    dataset = learnable_recordings(project, load_dataset(project, method, progress, checked_only=True))
+    dataset = learnable_recordings(
+        project, load_dataset(project, method, progress, checked_only=True, to_learn=True)
+    )
 
     if isinstance(folds, Path):
         if left_out := [each.path for each in dataset.recordings if each.path not in fold_by_path]:
@@ -83,7 +86,8 @@ def evaluate(
 
     warn_of_poor_labels(dataset, progress)
     dataset = with_background(project, dataset, method, progress)
-    held_out = cross_validate(dataset, method, numbers, scheme, progress, test_fold, events_by_path)
+    copied = with_copies(project, dataset, method, progress)
+    held_out = cross_validate(copied, method, numbers, scheme, progress, test_fold, events_by_path)
     baseline_scores = score_baselines(
         dataset, method, baseline_by_name, folds=numbers, test_fold=test_fold, progress=progress
     )

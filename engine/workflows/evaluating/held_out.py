@@ -15,6 +15,7 @@ from ...project.held_out_cache import load_held_out, save_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
 from ..learning.background_audio import background_folder, background_note, check_background, with_background
+from ..learning.distant_copies import with_copies
 from ..learning.learn_rules import learnable_recordings
 from .cross_validation import project_folds
 from .default_grouping import Grouping, project_grouping
@@ -52,6 +53,7 @@ def held_out_scores(
         folds, scheme = project_folds(
             project, learnable, count=None, group_by=grouping.name, seed=method.seed, progress=progress
         )
+        learnable = with_copies(project, learnable, method, progress)
         held_out = cross_validate(learnable, method, folds, scheme=scheme, progress=progress)
     elif saved and held_out.grouping_note == grouping.note and not group_by:
         return saved

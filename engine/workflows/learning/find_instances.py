@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...catalogue import Method, choose_method, entries_for
@@ -16,6 +17,7 @@ from ...sources.instance_cache import InstanceCache, prune_recipes
 from ...sources.problems import changed_warning, report_problem
 from ...sources.source import Loaded
 from .background_audio import background_cache, background_folder
+from .distant_copies import copies_cache, copying_source, makes_copies
 
 
 def suited_method(project: ProjectFolder, method: Method) -> Method:
@@ -31,19 +33,25 @@ def method_for(project: ProjectFolder, features: str | None = None, **choices: A
 
 
 def load_dataset(
-    project: ProjectFolder, method: Method, progress: Progress, *, checked_only: bool = False
+    project: ProjectFolder,
+    method: Method,
+    progress: Progress,
+    *,
+    checked_only: bool = False,
+    to_learn: bool = False,
 ) -> Dataset:
     """Find the instances of a project's recordings, and return those that could be read.
 
     Every recording is tried afresh, so one that was mended or came back is used again. One that came with
-    a scan takes part only once a person has said something of it.
+    a scan takes part only once a person has said something of it. ``to_learn`` says that `with_copies`
+    will follow, so that no file is decoded twice.
     """
     recordings = [
         recording
         for recording in project.studied_recordings()
         if recording.labels is not None or not (checked_only or recording.details.scanned)
     ]
-    source = project.source()
+    source = copying_source(project, recordings, method, progress) if to_learn else project.source()
     cache = InstanceCache(project.cache_folder, method)
     results = source.load(recordings, method, cache, progress)
     if results and all(result.bags is None for result in results):
@@ -79,11 +87,11 @@ def prune_cache(project: ProjectFolder, method: Method) -> None:
                 yield saved_model(project, record).method
 
     prune_recipes(project.cache_folder, method, other_methods)
-    prune_recipes(
-        background_cache(project),
-        method if background_folder(method) else None,
-        lambda: filter(background_folder, other_methods()),
-    )
+    for folder, uses in (
+        (background_cache(project), background_folder),
+        (copies_cache(project), makes_copies),
+    ):
+        prune_recipes(folder, method if uses(method) else None, partial(filter, uses, other_methods()))
 
 
 def _note_changed_files(

@@ -19,6 +19,7 @@ from ...runtime.progress import Progress
 from .analysis import Analysis, analyse, analyse_current, apply_model, remeasured
 from .background_audio import check_background, with_background
 from .carry_over import carry_over_names, parts_to_carry_over
+from .distant_copies import with_copies
 from .find_instances import load_dataset, prune_cache, suited_method
 from .operator_removals import save_removed
 from .training_warnings import warn_of_poor_labels, warn_of_ultrasound, warn_of_unreliable_rules
@@ -42,12 +43,13 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
         progress.warn(f"nothing is carried over from the earlier rules: {error}")
     carried_over = parts_to_carry_over(earlier, method)
     revision = project.revision()
-    dataset = load_dataset(project, method, progress)
+    dataset = load_dataset(project, method, progress, to_learn=True)
     if earlier and earlier.method.features == method.features and dataset.width != earlier.bank.features:
         progress.warn("nothing is carried over from the earlier rules, since the features have changed")
         earlier, carried_over = None, CarriedOver()
     training = with_background(project, learnable_recordings(project, dataset), method, progress)
-    training_set, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
+    training_set = with_copies(project, training, method, progress).training_set(method.layout)
+    training_set, removed = training_set.thinned(method.bag_operator(), progress)
     classifier = fit_rule_model(
         method.detector(),
         method.learner(),
@@ -83,7 +85,8 @@ def relearn_label(project: ProjectFolder, analysis: Analysis, label: str, progre
         )
     method = earlier.method
     training = with_background(project, training, method, progress)
-    training_set, removed = training.training_set(method.layout).thinned(method.bag_operator(), progress)
+    training_set = with_copies(project, training, method, progress).training_set(method.layout)
+    training_set, removed = training_set.thinned(method.bag_operator(), progress)
     carried_over = parts_to_carry_over(earlier, method, label)
     training_set = training_set.of_label(label)
     classifier = refit_label(carried_over, method.learner(), training_set, method.seed, progress)
