@@ -101,6 +101,8 @@ class Bags:
     """(instances, `TRAITS` or `LOOKS`): what is said of each in words. Feature bags have no columns."""
     songs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     """(instances,): the number of each sound's song within its clip. Empty for images and feature bags."""
+    top_hz: float = math.inf
+    """Where its band was found to end, if a codec or a resampler has emptied the top of it."""
 
     @classmethod
     def of_features(cls, features: np.ndarray) -> "Bags":
@@ -129,7 +131,7 @@ class Bags:
         if not self.seconds:
             return Bag(self.features[rows])
         songs = self.songs[rows] if len(self.songs) else None
-        return Bag(self.features[rows], self.boxes[rows, :2], songs=songs, top_hz=top_hz)
+        return Bag(self.features[rows], self.boxes[rows, :2], songs=songs, top_hz=min(top_hz, self.top_hz))
 
     def as_list(self, top_hz: float = math.inf) -> list[Bag]:
         """Return every clip's bag."""

@@ -19,6 +19,7 @@ from ..runtime.progress import Progress
 from ..runtime.threads import ordered_map
 from .clips import clip_around, cut_clips
 from .descriptors.descriptor import Descriptor, FeatureNames
+from .held_band import clip_top_hz, held_top_hz
 from .segmenters.segmenter import Segmenter
 from .sounds import Sounds
 
@@ -145,26 +146,26 @@ class Extractor:
             self.check_rate(audio)
             rate = audio.sample_rate
 
-            def measure_clip(clip: tuple[int, np.ndarray]) -> tuple[float, Sounds]:
+            def measure_clip(clip: tuple[int, np.ndarray]) -> tuple[float, Sounds, float]:
                 progress.check()
                 first_frame, samples = clip
                 start_s = first_frame / rate
                 sounds = self.sounds(samples, rate, start_s)
                 if listener:
                     listener(HeardClip(samples, rate, start_s, sounds))
-                return start_s, sounds
+                return start_s, sounds, clip_top_hz(samples, rate)
 
             clips = self.clips(audio)
-            starts_s, sounds = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
+            starts_s, sounds, tops_hz = zip(*ordered_map(measure_clip, clips, jobs), strict=True)
             info = audio.info()
-        return _as_bags(sounds, [*starts_s, info.seconds], self.segmenter.window_s), info
+        return _as_bags(sounds, [*starts_s, info.seconds], tops_hz, self.segmenter.window_s), info
 
     def extract_around(self, track: Track, moments_s: Iterable[float]) -> tuple[Bags, FileInfo]:
         """Return the bags of only the clips that hold these moments. Each gap becomes one empty clip."""
         with AudioFile(track) as audio:
             self.check_rate(audio)
             info = audio.info()
-        edges_s, sounds = [0.0], []
+        edges_s, sounds, tops_hz = [0.0], [], []
         for start_s, end_s in sorted({clip_around(at_s, info.seconds, self.clip_s) for at_s in moments_s}):
             samples, rate = read_span(track, start_s, end_s)
             if len(samples):
@@ -173,14 +174,25 @@ class Extractor:
                     sounds.append(Sounds.empty(self.width))
                 edges_s.append(end_s)
                 sounds.append(self.sounds(samples, rate, start_s))
+                tops_hz.append(clip_top_hz(samples, rate))
         if edges_s[-1] < info.seconds:
             edges_s.append(info.seconds)
             sounds.append(Sounds.empty(self.width))
-        return _as_bags(sounds, edges_s, self.segmenter.window_s), info
+        return _as_bags(sounds, edges_s, tops_hz, self.segmenter.window_s), info
 
 
-def _as_bags(clips: Sequence[Sounds], edges_s: Sequence[float], window_s: float) -> Bags:
+def _as_bags(
+    clips: Sequence[Sounds], edges_s: Sequence[float], tops_hz: Sequence[float], window_s: float
+) -> Bags:
     boxes, features, traits = Sounds.joined(clips)
     offsets = np.cumsum([0, *(len(clip.boxes) for clip in clips)])
     songs = np.concatenate([clip.songs(window_s) for clip in clips], dtype=np.int32)
-    return Bags(boxes, features, offsets=offsets, edges_s=np.array(edges_s), traits=traits, songs=songs)
+    return Bags(
+        boxes,
+        features,
+        offsets=offsets,
+        edges_s=np.array(edges_s),
+        traits=traits,
+        songs=songs,
+        top_hz=held_top_hz(tops_hz, boxes, edges_s),
+    )

@@ -26,6 +26,7 @@ from ..runtime.progress import Progress
 from .files import Extract, FileSource
 from .source import FeatureRange
 
+CHANGED = "has changed since its sounds were found"
 _MAY_HOLD_FLOATS = (".aif", ".aiff", ".aifc", ".caf", ".w64")
 
 
@@ -100,7 +101,7 @@ class AudioSource(FileSource):
                     left.remove(clip)
                 if not left:
                     return
-        raise InputError(audio.path, "has changed since its sounds were found")
+        raise InputError(audio.path, CHANGED)
 
     def _find_files(self, progress: Progress) -> list[str]:
         return find_audio(self.place, progress)

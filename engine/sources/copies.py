@@ -18,7 +18,7 @@ from ..instances.extractor import HeardClip
 from ..instances.sounds import Sounds
 from ..runtime.progress import Progress
 from ..runtime.threads import available_cores, ordered_map
-from .audio import AudioSource
+from .audio import CHANGED, AudioSource
 from .copy_cache import CopyCache, clip_key
 from .files import stops_every_file
 from .problems import failure_cause
@@ -97,6 +97,11 @@ class Copier:
             missing = [clip for clip in keys if clip not in copies]
             trouble = ""
             try:
+                if (
+                    missing
+                    and source.fingerprint(recording.path) != dataset.fingerprints[row].partition("-")[0]
+                ):
+                    return copies, set(keys.values()), CHANGED
                 for clip, made in self._afresh(source, recording, bags, missing, threads_each):
                     copies[clip] = made
             except OSError as error:
@@ -114,7 +119,7 @@ class Copier:
         for recording, (_, keys, trouble) in zip(dataset.recordings, results, strict=True):
             in_use[recording.id] = keys
             if trouble:
-                self._progress.warn(f"{recording.path}: learnt from without distant copies: {trouble}")
+                self._progress.warn(f"{recording.path}: its distant copies are left out: {trouble}")
         self._cache.prune(in_use, recording_ids)
         return [copies for copies, _, _ in results]
 

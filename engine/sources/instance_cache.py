@@ -20,7 +20,7 @@ from ..core.errors import InputError
 from ..core.recording import FileInfo, ReadStatus
 from ..runtime.atomic_files import replacing
 
-_LAYOUT = 3
+_LAYOUT = 4
 """Goes up when an entry's bytes change, or when a fault is mended that entries may hold."""
 _PREFIX = struct.Struct("<II")  # A checksum of the rest, and the length of the JSON that starts it.
 _ARRAYS = {
@@ -101,12 +101,14 @@ class InstanceCache(RecipeCache):
         entry = self._read(name, _ARRAYS.values())
         if entry is None:
             return None
-        (status, *info), arrays = entry
-        return Bags(**dict(zip(_ARRAYS, arrays, strict=True))), FileInfo(ReadStatus(status), *info)
+        (top_hz, status, *info), arrays = entry
+        return Bags(**dict(zip(_ARRAYS, arrays, strict=True)), top_hz=top_hz), FileInfo(
+            ReadStatus(status), *info
+        )
 
     def put(self, recording_id: int, version: str, bags: Bags, info: FileInfo) -> None:
         """Keep a recording's instances."""
-        facts = [info.status, info.seconds, info.sample_rate, info.message]
+        facts = [bags.top_hz, info.status, info.seconds, info.sample_rate, info.message]
         arrays = [getattr(bags, field) for field in _ARRAYS]
         self._write(f"{recording_id}-{version}", facts, arrays, _ARRAYS.values())
 

@@ -11,9 +11,11 @@ from PIL import Image
 from earmark.engine.catalogue import entries_for
 from earmark.engine.core.medium import Medium
 from earmark.engine.instances.birdnet_model import EMBEDDING_SIZE
+from earmark.engine.instances.copies.copying import STRANGER, make_copy
 from earmark.engine.instances.descriptors.birdnet import MODEL_VARIABLE
 from earmark.engine.instances.encoders.choice import EncoderChoice
 from earmark.engine.instances.encoders.encoder import Encoder
+from earmark.engine.instances.extractor import HeardClip
 from earmark.engine.instances.stretches import Stretches
 from earmark.engine.media import kernels
 from support.sounds import recording
@@ -129,6 +131,26 @@ def test_any_audio_gives_finite_features_and_boxes_inside_it(tmp_path, features,
         check(bags.boxes, bags.features, extractor, len(samples) / rate, rate)
         assert np.isfinite(bags.traits).all()
         check(*by_stretches(extractor, samples, rate)[:2], extractor, len(samples) / rate, rate)
+
+
+@pytest.mark.usefixtures("quick_birdnet")
+@pytest.mark.parametrize("kind", [*KINDS, "not numbers"])
+def test_any_audio_gives_copies_with_finite_features_and_origins_in_the_clip(kind):
+    random = np.random.default_rng(zlib.crc32(f"{SEED} copies {kind}".encode()))
+    for features, rate in zip(AUDIO, random.permutation(RATES).tolist(), strict=False):
+        extractor = AUDIO[features].factory()
+        if kind in KINDS:
+            samples = KINDS[kind](random, rate).astype(np.float32)
+        else:
+            samples = ticks(ticks(calls(random, rate), random, np.nan), random, np.inf).astype(np.float32)
+        for heard_at in (rate, 1000):
+            heard = samples[: 3 * heard_at]
+            clip = HeardClip(heard, heard_at, 0.0, extractor.sounds(heard, heard_at, 0.0))
+            for number in (1, STRANGER):
+                copy = make_copy(extractor, clip, number)
+                assert copy.features.shape == (len(copy.origins), extractor.width)
+                assert copy.features.dtype == np.float32 and np.isfinite(copy.features).all()
+                assert ((copy.origins >= -1) & (copy.origins < len(clip.sounds.boxes))).all()
 
 
 @pytest.mark.parametrize("features", IMAGES)

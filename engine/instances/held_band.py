@@ -1,0 +1,52 @@
+"""Telling where a recording's band really ends, if a lossy codec or a resampler has emptied the top of it."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+_BIN_HZ = 100  # Roughly.
+_FRAMES = 32  # Of each clip, evenly spread. That costs a small share of finding its sounds.
+_LOWEST_HZ = 3000  # Wind and traffic can end steeply, but lower than this.
+_CLIFF_HZ = 800  # Noise that fades more slowly is only that of a quiet place.
+_CLIFF_DB = 25
+_QUIET_QUANTILE = 0.1  # Of the band below. The edge of a cicada's drone falls no lower than the rest of that.
+_BRINK = 1.1  # The noise flickers at a cliff, and boxes of that reach a little past it.
+_CUT_S = 0.03  # The cut at either end of a clip is a click, in the whole band.
+
+
+def clip_top_hz(samples: np.ndarray, rate: int) -> float:
+    """Return where a clip's steady noise falls off a cliff, never to rise again.
+
+    That is infinite if it does not, and 0 if the clip is too short or too silent to tell.
+    """
+    size = 2 ** max(4, round(math.log2(rate / _BIN_HZ)))
+    if len(samples) < _FRAMES * size // 4:
+        return 0.0
+    starts = np.linspace(0, len(samples) - size, _FRAMES).astype(np.intp)
+    frames = samples[starts[:, None] + np.arange(size)].astype(float)
+    frames = frames[np.ptp(frames, axis=1) > 0]
+    if 2 * len(frames) < _FRAMES:
+        return 0.0
+    sizes = np.sort(np.abs(np.fft.rfft(frames * np.blackman(size))), axis=0)[len(frames) // 2]
+    bin_hz = rate / size
+    width, lowest = math.ceil(_CLIFF_HZ / bin_hz), math.ceil(_LOWEST_HZ / bin_hz)
+    # For each bin, the level that would be a cliff's height above everything from a little higher up.
+    brinks = np.maximum.accumulate(sizes[::-1])[::-1][width:-1] * 10 ** (_CLIFF_DB / 20)
+    for edge in np.flatnonzero(sizes[: len(brinks)] > brinks)[::-1].tolist():
+        if edge >= lowest and np.sort(sizes[:edge])[int(_QUIET_QUANTILE * edge)] > brinks[edge]:
+            return edge * bin_hz
+    return math.inf
+
+
+def held_top_hz(clip_tops_hz: Iterable[float], boxes: np.ndarray, edges_s: Sequence[float]) -> float:
+    """Return the top of a recording's band, from each `clip_top_hz` and its sounds' boxes and clips' edges.
+
+    Some codecs open the band only when something sounds there, so one sound above the cliff disproves it.
+    """
+    top_hz = max(clip_tops_hz, default=0.0)
+    if not top_hz:
+        return math.inf
+    above_s = boxes[boxes[:, 2:].mean(axis=1) > _BRINK * top_hz, :2]
+    at_a_cut = (np.abs(above_s[:, :, None] - np.array(edges_s)) < _CUT_S).any(axis=(1, 2))
+    return top_hz if at_a_cut.all() else math.inf
