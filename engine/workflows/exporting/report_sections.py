@@ -24,6 +24,7 @@ from ..review.explanations import why
 
 _SOUNDS_PER_CONCEPT = 3
 _MOST_CONCEPT_SOUNDS = 900  # Beyond this each concept gets fewer, which keeps the file small enough to send.
+_SONG_WEIGHT = 2  # A song counts as so many sounds, since it plays for longer.
 
 
 def species_section(
@@ -84,7 +85,8 @@ def species_section(
 def concept_cards(findings: Findings, ids: Sequence[str]) -> dict[str, ConceptCard]:
     """Make a card for each concept, which shows its portrait and then the best in other recordings."""
     store, medium = findings.store, findings.store.source.medium
-    per_concept = min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(len(ids), 1)))
+    weight = sum(_SONG_WEIGHT if findings.model.concepts[id_].song else 1 for id_ in ids)
+    per_concept = min(_SOUNDS_PER_CONCEPT, max(1, _MOST_CONCEPT_SOUNDS // max(weight, 1)))
     cards = {}
     for id_ in ids:
         members = findings.members[id_]
