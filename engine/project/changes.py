@@ -17,8 +17,8 @@ class Revision:
 
     last_entry: int
     """The id of the newest entry in the history."""
-    undone: frozenset[int]
-    """The entries that were undone and could be redone."""
+    undone: frozenset[tuple[int, str, str]]
+    """The entries that were undone and could be redone, each with when and by whom."""
     forgotten: frozenset[int]
     """The entries that were undone before something new was done. The record of their rows is gone."""
     files: int
@@ -44,12 +44,14 @@ class Changes:
 def read_revision(database: sqlite3.Connection) -> Revision:
     """Return the present revision. Read it before the data, so that no change can fall between the two."""
     (last_entry,) = database.execute("SELECT coalesce(max(id), 0) FROM history").fetchone()
-    undone = database.execute("SELECT id, replayable FROM history WHERE undone != ''").fetchall()
+    undone = database.execute(
+        "SELECT id, undone, undone_by, replayable FROM history WHERE undone != ''"
+    ).fetchall()
     files = database.execute("SELECT value FROM settings WHERE key = ?", (FILES_REVISION.key,)).fetchone()
     return Revision(
         last_entry=last_entry,
-        undone=frozenset(id_ for id_, replayable in undone if replayable),
-        forgotten=frozenset(id_ for id_, replayable in undone if not replayable),
+        undone=frozenset((id_, when, author) for id_, when, author, replayable in undone if replayable),
+        forgotten=frozenset(id_ for id_, *_, replayable in undone if not replayable),
         files=json.loads(files[0]) if files else 0,
     )
 
@@ -58,9 +60,10 @@ def read_changes(database: sqlite3.Connection, since: Revision) -> Changes:
     """Return what the edits that were made, undone or redone after a revision have changed."""
     now = read_revision(database)
     new = range(since.last_entry + 1, now.last_entry + 1)
-    changes = Changes(now, entries={*new, *(now.undone ^ since.undone)})
+    changes = Changes(now, entries={*new, *(entry for entry, *_ in now.undone ^ since.undone)})
     # An edit that stood then, and was undone and forgotten since, has left no record to follow.
-    lost = {entry for entry in now.forgotten - since.forgotten - since.undone if entry not in new}
+    undone_then = since.forgotten | {entry for entry, *_ in since.undone}
+    lost = {entry for entry in now.forgotten - undone_then if entry not in new}
     changes.everything = bool(lost) or now.files != since.files or now.last_entry < since.last_entry
 
     for entry in changes.entries - now.forgotten:

@@ -1,5 +1,6 @@
 """A patched snapshot is what reading the project afresh gives, and costs only the rows that changed."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -79,6 +80,15 @@ def test_an_edit_that_was_undone_and_forgotten_meanwhile_is_not_left_standing(pr
     project.undo()
     add_box(project, 2, BOX, "Robin")
     assert not snapshot_after_edit(snapshot, Log()).recordings[1].annotations
+
+
+def test_an_edit_that_was_redone_and_undone_again_meanwhile_shows_who_undid_it_last(project):
+    add_box(project, 1, BOX, "Wren")
+    project.undo()
+    snapshot, other = afresh(project), replace(project, author="Ann")
+    other.redo()
+    other.undo()
+    assert snapshot_after_edit(snapshot, Log()).history[-1].undone_by == "Ann"
 
 
 def test_files_that_another_program_added_are_seen(project):
