@@ -208,7 +208,7 @@ class Method:
 
         A step whose entry changes starts from that entry's defaults.
         """
-        chosen = {step: names.get(step, getattr(self, step)) for step in CATALOGUE}
+        chosen: dict[str, str] = {step: getattr(self, step) for step in CATALOGUE} | names
         if "training" not in names and self.training == usual_training(self.features, self.concepts):
             chosen["training"] = usual_training(chosen["features"], chosen["concepts"])
         same = (step for step, name in chosen.items() if name == getattr(self, step))
