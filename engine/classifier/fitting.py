@@ -11,7 +11,7 @@ from ..concepts.shapes import Column
 from ..core.concept import ANY_LABEL, MEMBERSHIP
 from ..core.grading import fires
 from ..core.ids import fresh_ids
-from ..core.recording import ABSENT, PRESENT
+from ..core.recording import ABSENT, PRESENT, UNCHECKED
 from ..core.rule import Condition, Rule, RuleSet, renamed
 from ..core.training_set import TrainingSet
 from ..rules.batch import MatchBatch
@@ -138,7 +138,10 @@ def _draft_rules(
     ids = list(draft.shapes)
     threshold = MEMBERSHIP if learner.prints_thresholds else None
     rules: list[Rule] = []
-    by_label = learner.learn(matrix, extended.states, extended.owners, seed=training.seed, progress=progress)
+    states = extended.states
+    if new.out_of_band is not None:
+        states = np.where(new.out_of_band[parents], UNCHECKED, states)
+    by_label = learner.learn(matrix, states, extended.owners, seed=training.seed, progress=progress)
     for label, conjunctions in zip(training.labels, by_label, strict=True):
         for conjunction in conjunctions:
             conditions = _conditions(conjunction, ids, threshold)

@@ -41,6 +41,8 @@ class NewConcepts:
     """(concepts,): the column of the truth matrix that each is a call type of, or `ANY_LABEL`."""
     held_out: np.ndarray
     """(bags, call types): each bag's best match, had its own example not shaped the call type."""
+    out_of_band: np.ndarray | None = None
+    """(bags, labels): whether the bag's band ends below the label's sounds, so that it is no example."""
 
     @classmethod
     def shared(cls, count: int, training: TrainingSet) -> "NewConcepts":

@@ -52,6 +52,8 @@ class Bag:
     """The top of the band that its recording holds, which says nothing of any sound above that."""
     copies: tuple[Copy, ...] = ()
     """Only a training bag has any. Hanging on it, they stay in its recording's fold."""
+    bands_hz: np.ndarray | None = None
+    """(instances, 2): the bottom and the top of each one's box, if that is known."""
 
     def __len__(self) -> int:
         return len(self.features)
@@ -72,6 +74,7 @@ class Bag:
             verdicts=verdicts,
             songs=songs,
             copies=copies,
+            bands_hz=None if self.bands_hz is None else self.bands_hz[~gone],
         )
 
     def only(self, row: int) -> "Bag":
@@ -131,7 +134,9 @@ class Bags:
         if not self.seconds:
             return Bag(self.features[rows])
         songs = self.songs[rows] if len(self.songs) else None
-        return Bag(self.features[rows], self.boxes[rows, :2], songs=songs, top_hz=min(top_hz, self.top_hz))
+        spans_s, bands_hz = np.hsplit(self.boxes[rows], 2)
+        top_hz = min(top_hz, self.top_hz)
+        return Bag(self.features[rows], spans_s, songs=songs, top_hz=top_hz, bands_hz=bands_hz)
 
     def as_list(self, top_hz: float = math.inf) -> list[Bag]:
         """Return every clip's bag."""

@@ -44,6 +44,8 @@ class TrainingSet:
     """Fixes the random choices of a detector or baseline that learns from this set."""
     background: Sequence[Bag] = ()
     """Clips of unlabelled audio, in which any label may occur but is rare."""
+    other_truth: np.ndarray | None = None
+    """As ``truth``, for the labels that `of_columns` left out. They may still account for a sound."""
 
     @classmethod
     def of_features(
@@ -145,11 +147,15 @@ class TrainingSet:
     def only(self, chosen: np.ndarray) -> "TrainingSet":
         """Return the bags for which ``chosen`` is true, each as an example of its own."""
         bags = [self.bags[row] for row in np.flatnonzero(chosen).tolist()]
-        return replace(self, bags=bags, owners=np.arange(len(bags)), truth=self.states[chosen])
+        return replace(
+            self, bags=bags, owners=np.arange(len(bags)), truth=self.states[chosen], other_truth=None
+        )
 
     def of_columns(self, columns: Sequence[int]) -> "TrainingSet":
         """Return the set with only the labels in some columns of ``truth``."""
-        return replace(self, truth=self.truth[:, columns], labels=[self.labels[column] for column in columns])
+        labels = [self.labels[column] for column in columns]
+        others = np.delete(self.truth, list(columns), axis=1)
+        return replace(self, truth=self.truth[:, columns], labels=labels, other_truth=others)
 
     def of_label(self, label: Hashable) -> "TrainingSet":
         """Return the set with one label alone, or with none if it is not among ``labels``."""

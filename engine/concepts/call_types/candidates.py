@@ -7,16 +7,17 @@ import scipy
 
 from ...core.recording import ABSENT, PRESENT
 from .label_examples import LabelExamples
+from .learning_bags import Role
 from .space import unit
 from .training_points import NO_MATCH, TrainingPoints
+from .tuning import Tuning
 
 _MOST_POSITIVE_BAGS = 200  # More would barely move a mean.
 _MOST_SCREENED, _MOST_SCREENING = 400, 3000
 _SEEDS = 48
 _TAIL_SHARE, _FEWEST_IN_TAIL = 0.1, 8
-_JOINING_STEPS = 2.0  # A clip that matches a seed this far into the negatives' tail has half the full weight.
+_FADING_STEPS = 2.0  # How much less alike a degraded copy may be, and still weigh as much.
 _RIVAL_SHARE, _MOST_RIVALS = 0.08, 40
-_REPULSION = 0.5
 _MOST_STEPS = 20
 _TYPICAL_SHARE = 0.8  # Of the best similarity.
 _TRUST_STEPS = 2.5  # How much less alike a confirmed sound may be, and still weigh as much.
@@ -32,6 +33,8 @@ class Candidates:
 
     points: np.ndarray
     """(candidates, dimensions + coordinates)."""
+    pitches_hz: np.ndarray
+    """The pitch of the sound that each grew from."""
     tail_starts: np.ndarray
     """The similarity that a tenth of the negative bags exceed."""
     scales: np.ndarray
@@ -49,7 +52,7 @@ class Candidates:
 
 
 def find_candidates(
-    training_points: TrainingPoints, examples: LabelExamples, random: np.random.Generator
+    training_points: TrainingPoints, examples: LabelExamples, tuning: Tuning, random: np.random.Generator
 ) -> Candidates:
     """Return candidate call types for a label, which needs a sound in a positive bag that is not barred.
 
@@ -57,25 +60,26 @@ def find_candidates(
     pushed away from its nearest rivals in the negative ones, and from the sounds that a person rejected.
     """
     space = training_points.space
-    positives = np.flatnonzero(examples.states == PRESENT)
-    positives = np.sort(random.permutation(positives)[:_MOST_POSITIVE_BAGS])
+    recorded = np.flatnonzero((examples.states == PRESENT) & (training_points.roles == Role.RECORDED))
+    recorded = np.sort(random.permutation(recorded)[:_MOST_POSITIVE_BAGS])
+    positives = np.flatnonzero((examples.states == PRESENT) & np.isin(training_points.parents, recorded))
     negatives = np.flatnonzero(examples.states == ABSENT)
-    seeds = _choose_seeds(training_points, positives, negatives, barred=examples.barred, random=random)
+    seeds = _choose_seeds(training_points, recorded, negatives, barred=examples.barred, random=random)
     if len(examples.confirmed):
         seeds = np.union1d(seeds, random.permutation(examples.confirmed)[:_SEEDS])
     usable = training_points.without(examples.barred)
 
     # Pull each seed to the weighted mean of its matches.
     members, weights = _weighted_members(
-        usable, usable.points[seeds], positives, negatives, trusted=examples.trusted
+        usable, usable.points[seeds], positives, negatives, trusted=examples.trusted, tuning=tuning
     )
     points = members.sum(axis=1)
     pull = space.directions(points).copy()
     space.directions(points)[:] = unit(pull)
-    refused = _refused(usable, points, positives, examples)
+    refused = _refused(usable, points, recorded, examples)
 
     # Push it away from what it must not match.
-    rivals, pushes = _rivals(usable, points, negatives)
+    rivals, pushes = _rivals(usable, points, negatives, tuning.repulsion)
     rejected = space.directions(usable.points[examples.rejected])
     push = pushes.sum(axis=1) + rejected.sum(axis=0) * (_REJECTED_REPULSION / (len(rejected) + _FEW_REJECTED))
     space.directions(points)[:] = unit(pull - push)
@@ -99,9 +103,15 @@ def find_candidates(
 
     judged = np.unique(usable.bag[examples.confirmed])
     best_points = usable.best_points(similarities, np.broadcast_to(judged, (len(points), len(judged))))
-    tail_starts, scales = _tails(held_out, positives, negatives)
+    tails = np.array(_tails(held_out, positives, negatives))
+    if tuning.any_pitch_share:
+        at_any_pitch = usable.best_in_bags(similarities + usable.pitch_penalties(points))
+        tails += tuning.any_pitch_share * (_tails(at_any_pitch, positives, negatives) - tails)
+    tail_starts, scales = tails
+    scales += tuning.borrowed_scale * (np.median(scales) - scales)
     return Candidates(
         points=points,
+        pitches_hz=training_points.source.pitches_hz[seeds],
         tail_starts=tail_starts,
         scales=scales,
         held_out=held_out,
@@ -135,6 +145,7 @@ def _weighted_members(
     positives: np.ndarray,
     negatives: np.ndarray,
     trusted: np.ndarray,
+    tuning: Tuning,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each seed's weighted best match in each positive bag, and the weights, which sum to 1."""
     similarities = training_points.similarities(seeds)
@@ -145,20 +156,44 @@ def _weighted_members(
     )
     steps = (best[:, positives] - tail_starts[:, None]) / scales[:, None]
     steps[np.isin(best_points, trusted)] += _TRUST_STEPS
-    weights = scipy.special.expit(steps - _JOINING_STEPS) + 1e-6
+    copies = training_points.roles[positives] == Role.COPY
+    weights = scipy.special.expit(steps + _FADING_STEPS * copies.astype(steps.dtype) - tuning.joining_steps)
+    # A copy holds the call only if its original does.
+    originals = np.searchsorted(positives, training_points.parents[positives[copies]])
+    weights[:, copies] *= tuning.copy_weight * weights[:, originals]
+    weights += 1e-6
     weights /= weights.sum(axis=1, keepdims=True)
-    return training_points.points[best_points] * weights[:, :, None], weights
+    if tuning.blending:
+        members = _blended(training_points, similarities, positives, widths=tuning.blending * scales)
+    else:
+        members = training_points.points[best_points]
+    return members * weights[:, :, None], weights
+
+
+def _blended(
+    training_points: TrainingPoints, similarities: np.ndarray, bags: np.ndarray, widths: np.ndarray
+) -> np.ndarray:
+    """Return (seeds, bags, width) points: in each bag, the mean of the sounds that best match a seed."""
+    means = []
+    for start, size in zip(training_points.starts[bags], training_points.sizes[bags], strict=True):
+        rows = slice(start, start + size)
+        steps = (similarities[:, rows] - similarities[:, rows].max(axis=1, keepdims=True)) / widths[:, None]
+        shares = np.exp(np.maximum(steps, -_MOST_STEPS))  # Smaller numbers would slow the product.
+        means.append(shares / shares.sum(axis=1, keepdims=True) @ training_points.points[rows])
+    members = np.stack(means, axis=1)
+    training_points.space.directions(members)[:] = unit(training_points.space.directions(members))
+    return members
 
 
 def _rivals(
-    training_points: TrainingPoints, points: np.ndarray, negatives: np.ndarray
+    training_points: TrainingPoints, points: np.ndarray, negatives: np.ndarray, repulsion: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the negative bags that match each point best, and the direction in which each of them pushes."""
     similarities = training_points.similarities(points)
     count = min(len(negatives), int(np.clip(_RIVAL_SHARE * len(negatives), _FEWEST_IN_TAIL, _MOST_RIVALS)))
     bags = negatives[np.argsort(-training_points.best_in_bags(similarities)[:, negatives], axis=1)[:, :count]]
     rivals = training_points.points[training_points.best_points(similarities, bags)]
-    return bags, training_points.space.directions(rivals) * (_REPULSION / max(count, 1))
+    return bags, training_points.space.directions(rivals) * (repulsion / max(count, 1))
 
 
 def _best_point_similarity(

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from .prototypes import Prototypes
-from .space import SimilaritySpace, unit
+from .space import Space, unit
 from .training_points import TrainingPoints
 
 _SAMPLE = 3000
@@ -61,11 +61,11 @@ def common_sounds(training_points: TrainingPoints, random: np.random.Generator) 
         unclaimed[seed] = False
     centres = np.reshape([kind.centre for kind in kinds], (-1, points.shape[1]))
     reach = np.array([kind.radius**2 / 2 for kind in kinds])
-    return Prototypes(centres, 1 - reach, reach / _STEPS_PER_RADIUS)
+    return Prototypes.single(centres, 1 - reach, reach / _STEPS_PER_RADIUS)
 
 
 def _settle(
-    space: SimilaritySpace, points: np.ndarray, keys: np.ndarray, start: np.ndarray, reach: float
+    space: Space, points: np.ndarray, keys: np.ndarray, start: np.ndarray, reach: float
 ) -> _CommonSound | None:
     """Move a centre to the mean of its members a few times, and return the kind of sound there, if any.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -10,22 +10,18 @@ from threadpoolctl import threadpool_limits
 
 from ...core.concept import ANY_LABEL
 from ...core.errors import DataError
-from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
 from ...parameters.setting import NumberSetting
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
 from ..detector import ConceptDetector, NewConcepts
-from .candidates import find_candidates
 from .common_sounds import common_sounds
-from .label_examples import LabelExamples
-from .metric import learn_metric
+from .fitting_space import learn_space, restored_space
+from .label_call_types import LabelCallTypes, learn_label
+from .learning_bags import LearningBags
 from .prototypes import Prototypes
-from .selection import select_call_types
-from .space import SimilaritySpace, fit_space
 from .training_points import TrainingPoints
-
-_MOST_SAMPLED = 20_000  # Enough to fit the space; more only costs time and memory.
+from .tuning import tuning_for
 
 
 class CallTypeConcepts(ConceptDetector):
@@ -64,20 +60,15 @@ class CallTypeConcepts(ConceptDetector):
 
     def fit(self, training: TrainingSet, progress: Progress) -> NewConcepts:
         progress.stage("Learning which differences matter")
-        total = sum(map(len, training.features))
-        if not total:
+        if not any(map(len, training.features)):
             raise DataError("every training bag is empty, so there is nothing to make call types from")
         random = np.random.default_rng(training.seed)
-        share = _MOST_SAMPLED / total
-        sample = np.concatenate([bag[random.random(len(bag)) < share] for bag in training.features])
-        self.space_ = fit_space(sample, training.layout)
-        del sample
-        self.space_ = learn_metric(self._embedded(training), training, random, progress)
+        self.space_ = learn_space(training, tuning_for(training).space, random, progress)
         training_points = self._embedded(training)
-        common = common_sounds(training_points, random)
+        common = common_sounds(training_points.of_recordings(), random)
         call_types, new = self._call_types(training_points, training, progress)
         self.prototypes_ = Prototypes.joined([*call_types, common])
-        return NewConcepts(np.pad(new.made_for, (0, len(common)), constant_values=ANY_LABEL), new.held_out)
+        return replace(new, made_for=np.pad(new.made_for, (0, len(common)), constant_values=ANY_LABEL))
 
     def extended(self, training: TrainingSet, progress: Progress) -> tuple[Self, NewConcepts]:
         call_types, new = self._call_types(self._embedded(training), training, progress)
@@ -88,7 +79,7 @@ class CallTypeConcepts(ConceptDetector):
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.prototypes_), len(self.space_.projection) + self.space_.coordinates
+        return len(self.prototypes_), self.space_.features
 
     def match(self, instances: np.ndarray) -> np.ndarray:
         # float64, so that a match falls the same side of a threshold however the instances are batched.
@@ -99,24 +90,19 @@ class CallTypeConcepts(ConceptDetector):
         return self.space_.embed(instances)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {
-            name: np.asarray(value)
-            for part in (self.space_, self.prototypes_)
-            for name, value in asdict(part).items()
-        }
+        return {**self.space_.arrays(), **asdict(self.prototypes_)}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        space = SimilaritySpace(
-            arrays["knots"], arrays["projection"], arrays["offset"], int(arrays["coordinates"])
-        )
-        prototypes = Prototypes(arrays["points"], arrays["thresholds"], arrays["scales"])
-        features, dimensions = space.projection.shape
-        concepts = len(prototypes)
+        space = restored_space(arrays)
+        prototypes = Prototypes.single(arrays["points"], arrays["thresholds"], arrays["scales"])
+        count = len(prototypes)
+        prototypes = replace(prototypes, sizes=arrays.get("sizes", prototypes.sizes))  # New in version 5.
         if (
-            (space.knots.shape[::2], space.offset.shape) != ((2, features), (dimensions,))
-            or prototypes.points.shape != (concepts, dimensions + space.coordinates)
-            or not prototypes.thresholds.shape == prototypes.scales.shape == (concepts,)
+            prototypes.points.shape != (count, space.width)
+            or not prototypes.thresholds.shape == prototypes.scales.shape == (count,)
             or (prototypes.scales <= 0).any()
+            or (prototypes.sizes.ndim, prototypes.sizes.dtype.kind, prototypes.sizes.sum()) != (1, "i", count)
+            or (prototypes.sizes < 1).any()
         ):
             raise ValueError("the prototypes and their space do not fit together")
         self.space_ = space
@@ -129,41 +115,30 @@ class CallTypeConcepts(ConceptDetector):
         return other
 
     def _embedded(self, training: TrainingSet) -> TrainingPoints:
-        sizes = np.array([len(bag) for bag in training.features])
-        return TrainingPoints(self.space_, self.space_.embed_bags(training.features), sizes, training.owners)
+        return TrainingPoints(self.space_, LearningBags.of(training))
 
     def _call_types(
         self, training_points: TrainingPoints, training: TrainingSet, progress: Progress
     ) -> tuple[list[Prototypes], NewConcepts]:
         """Return the call types of each label that has a usable sound, and the record of them all."""
         most = int(self.settings[0].parse(self.call_types) or 0)
-        examples = [
-            LabelExamples.of(training, label, training_points) for label in range(training.states.shape[1])
-        ]
-        usable_sounds = [
-            training_points.sizes[each.states == PRESENT].sum() - len(each.barred) for each in examples
-        ]
-        labels = np.flatnonzero([count > 0 for count in usable_sounds])
+        tuning = tuning_for(training)
+        labels = range(len(training.labels))
         progress.stage("Choosing call types", len(labels))
 
-        def choose(label: int) -> tuple[Prototypes, np.ndarray]:
-            candidates = find_candidates(
-                training_points, examples[label], np.random.default_rng(training.seed)
-            )
-            chosen = select_call_types(
-                candidates,
-                states=training.states[:, label],
-                owners=training.owners,
-                bags=training_points.bags,
-                most=most,
-            )
+        def learn(label: int) -> LabelCallTypes | None:
+            learnt = learn_label(training, label, training_points, tuning, most)
             progress.advance()
-            return chosen
+            return learnt
 
         with threadpool_limits(1, "blas"):
-            chosen = list(ordered_map(choose, labels.tolist()))
-        made_for = np.repeat(labels, [len(prototypes) for prototypes, _ in chosen])
-        held_out = np.zeros((len(training.bags), len(made_for)), np.float32)
-        if chosen:
-            held_out[training_points.bags] = np.hstack([matches for _, matches in chosen])
-        return [prototypes for prototypes, _ in chosen], NewConcepts(made_for, held_out)
+            learnt = {label: found for label, found in enumerate(ordered_map(learn, labels)) if found}
+        recorded = len(training.bags)
+        out_of_band = np.zeros((recorded, len(labels)), bool)
+        held_out = [np.zeros((recorded, 0), np.float32)]
+        for label, found in learnt.items():
+            out_of_band[:, label] = found.out_of_band[:recorded]
+            held_out.append(found.call_types.held_out[:recorded])
+        prototypes = [found.call_types.prototypes for found in learnt.values()]
+        made_for = np.repeat(np.array(list(learnt), np.intp), list(map(len, prototypes)))
+        return prototypes, NewConcepts(made_for, np.hstack(held_out), out_of_band)

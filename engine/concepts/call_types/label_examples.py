@@ -7,6 +7,7 @@ import numpy as np
 from ...core.concept import ANY_LABEL
 from ...core.recording import PRESENT
 from ...core.training_set import TrainingSet
+from .learning_bags import Role
 from .training_points import TrainingPoints
 
 _ALIKE = 0.5  # Two sounds of one clip that are this similar are taken for one bird repeating itself.
@@ -31,9 +32,14 @@ class LabelExamples:
     """Sounds in the label's clips that cannot be its evidence: rejected, like those, or another label's."""
 
     @classmethod
-    def of(cls, training: TrainingSet, label: int, training_points: TrainingPoints) -> "LabelExamples":
-        """Collect what is known of the label in one column, and spread each verdict within its clip."""
-        states = training.states[training_points.bags, label]
+    def of(
+        cls, training: TrainingSet, label: int, training_points: TrainingPoints, states: np.ndarray
+    ) -> "LabelExamples":
+        """Collect what is known of the label in one column, and spread each verdict within its clip.
+
+        ``states`` has the label's state in each of the `LearningBags`.
+        """
+        states = states[training_points.bags]
         point, column, yes = training.verdicts.T
         confirmed = np.unique(point[(column == label) & (yes == 1)])
         rejected = np.setdiff1d(point[(column == label) & (yes == 0)], confirmed)
@@ -51,7 +57,13 @@ class LabelExamples:
             like_rejected += rows[to_rejected > to_confirmed].tolist()
         barred = np.setdiff1d(np.union1d(barred, np.array(like_rejected, np.intp)), confirmed)
         trusted = np.setdiff1d(np.union1d(confirmed, np.array(like_confirmed, np.intp)), barred)
+        trusted, barred = map(training_points.source.with_twins, (trusted, barred))
         return cls(states=states, confirmed=confirmed, rejected=rejected, trusted=trusted, barred=barred)
+
+    def has_usable_sound(self, training_points: TrainingPoints) -> bool:
+        """Return whether some recorded sound in a positive bag is not barred."""
+        positive = (self.states == PRESENT) & (training_points.roles == Role.RECORDED)
+        return bool(training_points.sizes[positive].sum() > (self.barred < training_points.recorded).sum())
 
 
 def _best_similarity(training_points: TrainingPoints, rows: np.ndarray, judged: np.ndarray) -> np.ndarray:

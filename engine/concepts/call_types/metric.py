@@ -7,6 +7,7 @@ from ...core.training_set import TrainingSet
 from ...runtime.progress import Progress
 from .space import SimilaritySpace
 from .training_points import NO_MATCH, TrainingPoints
+from .tuning import SpaceTuning
 
 _MOST_PROBES = 5000
 _CELLS_PER_SLICE = 8_000_000
@@ -14,39 +15,65 @@ _PARTNERS = 3
 _TRUSTED_SHARE = 0.3  # Of the pairs, by how far they beat the strangers.
 _CONFIRMED_PARTNERS, _CONFIRMED_WEIGHT = 6, 2
 _MOST_CONFIRMED = 30  # For one label, so that a much annotated one does not shape the space alone.
-_SHRINKAGE = 0.5
-_SHARPNESS = 0.75
+_MOST_TWINS = 20_000
 # With fewer, the space would collapse onto the few calls that there are, and strangers would fall among them.
 _FEWEST_LABELS, _FEWEST_DIMENSIONS, _PAIRS_PER_DIMENSION = 8, 16, 2
 _STRANGER_SHARE = 0.012  # A pair must beat all but this share of the bags that share no label.
 
 
 def learn_metric(
-    training_points: TrainingPoints, training: TrainingSet, random: np.random.Generator, progress: Progress
+    training_points: TrainingPoints,
+    training: TrainingSet,
+    tuning: SpaceTuning,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> SimilaritySpace:
     """Return a space that shrinks the differences within a call type, and keeps those between call types.
 
     Two sounds count as one call if their recordings share a label, and they are more alike than either is
-    to the sounds in recordings that share none. So do two that a person has given the same label.
+    to the sounds in recordings that share none. So do two that a person has given the same label, and a sound
+    and its degraded copy.
     """
-    dimensions = len(training_points.space.offset)
-    if dimensions < _FEWEST_DIMENSIONS or (training.states == PRESENT).any(axis=0).sum() < _FEWEST_LABELS:
-        return training_points.space
-    likely = _likely_pairs(training_points, training, random, progress)
-    confirmed = _confirmed_pairs(training_points, training, random)
-    pairs = [likely, *(confirmed * _CONFIRMED_WEIGHT)]  # Repeating a pair gives it more weight.
-    first, second = training_points.space.directions(training_points.points[np.hstack(pairs)]).astype(float)
-    if len(first) < _PAIRS_PER_DIMENSION * dimensions:
-        return training_points.space
+    space = training_points.space
+    assert isinstance(space, SimilaritySpace)
+    labels = (training.states == PRESENT).any(axis=0).sum()
+    if space.dimensions < _FEWEST_DIMENSIONS or labels < _FEWEST_LABELS:
+        return space
+
+    def ends(pairs: np.ndarray) -> np.ndarray:
+        return space.directions(training_points.points[pairs]).astype(float)
+
+    twins = _twin_pairs(training_points)
+    pairs = twins
+    if tuning.likely_pairs:
+        recorded = training_points.of_recordings()
+        likely = _likely_pairs(recorded, training, random, progress)
+        # Repeating a pair gives it more weight.
+        pairs = np.hstack([likely, *(_confirmed_pairs(recorded, training, random) * _CONFIRMED_WEIGHT)])
+    first, second = ends(pairs)
+    if len(first) < _PAIRS_PER_DIMENSION * space.dimensions:
+        return space
     differences = first - second
-    variances, axes = np.linalg.eigh(differences.T @ differences)
-    whitening = axes / np.sqrt(np.maximum(variances, 0) + _SHRINKAGE * variances.mean() + 1e-9)
+    scatter = differences.T @ differences
+    if tuning.likely_pairs and twins.size:
+        fading = np.subtract(*ends(twins))
+        scatter += tuning.twin_weight * len(first) / len(fading) * (fading.T @ fading)
+    variances, axes = np.linalg.eigh(scatter)
+    whitening = axes / np.sqrt(np.maximum(variances, 0) + tuning.shrinkage * variances.mean() + 1e-9)
     calls = (first + second) @ whitening
     variances, axes = np.linalg.eigh(calls.T @ calls)
     variances = np.maximum(variances, 0)
     # The largest may be only the lift of the space, which all points share.
-    matrix = whitening @ axes * (variances / (variances + variances[:-1].mean() + 1e-9)) ** _SHARPNESS
-    return training_points.space.transformed(matrix / np.abs(matrix).max())
+    matrix = whitening @ axes * (variances / (variances + variances[:-1].mean() + 1e-9)) ** tuning.sharpness
+    return space.transformed(matrix / np.abs(matrix).max())
+
+
+def _twin_pairs(training_points: TrainingPoints) -> np.ndarray:
+    """Return (2, pairs) points: recorded sounds, and their degraded copies."""
+    origins = training_points.source.origins
+    copies = np.flatnonzero(origins >= 0)
+    copies = copies[:: len(copies) // _MOST_TWINS + 1]
+    return np.stack([origins[copies], copies])
 
 
 def _confirmed_pairs(

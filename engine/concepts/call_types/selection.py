@@ -3,16 +3,22 @@
 Everything here is in the steps of `Candidates`, and rests on held-out matches.
 """
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 import scipy
 
 from ...core.recording import ABSENT, PRESENT
 from .candidates import Candidates
+from .learning_bags import Role
+from .merging import merged
+from .neighbours import label_shares
 from .prototypes import Prototypes
-from .training_points import NO_MATCH
+from .training_points import NO_MATCH, TrainingPoints
+from .tuning import Tuning
 
-_USUAL_STEPS = 3.5  # About one negative clip in 300 gets this far.
-_DOUBT_STEPS = 1.0  # The search and the metric have both seen the positives, which flatters them.
+_STEPS_PER_HEIGHT = 3.5  # In a match, between a concept's threshold and the start of its negatives' tail.
 _WRONG_LABELS = 0.03  # No one example may cost more than if this share of the labels were wrong.
 _HIT_WEIGHT = 2.0
 # A little credit for a faint likeness to the other positives. It favours the label's own sound over that of a
@@ -20,41 +26,87 @@ _HIT_WEIGHT = 2.0
 _HINT_SHARE, _HINT_STEPS = 0.15, 5
 _LEAST_GAIN = 0.3
 _LEVELS = np.arange(0.5, 20, 0.125)
-_SOFTNESS = 0.6
-_PRIOR = 0.02
+_LEVEL_DOUBT, _SOFTNESS = 0.5, 0.6
 _GAP_SHARE, _WEAKEST_SHARE = 0.45, 0.7
 
 
-def select_call_types(
-    candidates: Candidates, states: np.ndarray, owners: np.ndarray, bags: np.ndarray, most: int
-) -> tuple[Prototypes, np.ndarray]:
-    """Return at most ``most`` call types, and their (bags, call types) held-out matches.
+class CallTypes(NamedTuple):
+    """One label's call types, the best attested first."""
 
-    ``states`` and ``owners`` cover every bag, and ``bags`` says which of them are among the `TrainingPoints`.
-    """
+    prototypes: Prototypes
+    held_out: np.ndarray
+    """(`LearningBags`, call types): each bag's best match, had its example not been used."""
+    pitches_hz: np.ndarray
+    """The pitch of each one's lowest prototype."""
+
+
+def select_call_types(
+    candidates: Candidates,
+    training_points: TrainingPoints,
+    label: int,
+    states: np.ndarray,
+    tuning: Tuning,
+    most: int,
+) -> CallTypes:
+    """Return at most ``most`` call types for the label in a column. ``states`` covers all `LearningBags`."""
+    bags, filled = training_points.source, training_points.bags
     steps = np.full((len(states), len(candidates.points)), NO_MATCH, np.float32)
-    steps[bags] = candidates.steps(candidates.held_out).T
-    positives, negatives = (
-        _by_example(steps[states == state], owners[states == state]) for state in (PRESENT, ABSENT)
-    )
+    steps[filled] = candidates.steps(candidates.held_out).T
+    # A recording's copies together are one more example, since the bird must be found from afar too.
+    examples = bags.owners * len(Role) + bags.roles
+    positive, negative = states == PRESENT, states == ABSENT
+    positives, negatives = (_by_example(steps[rows], examples[rows]) for rows in (positive, negative))
     # A long recording has many clips in which to match by chance, so its bar is higher.
-    clips_each = np.count_nonzero(states[bags] == ABSENT) / max(negatives.shape[1], 1)
-    usual = _USUAL_STEPS + np.log(max(clips_each, 1))
+    clips_each = np.count_nonzero(negative[filled]) / max(negatives.shape[1], 1)
+    usual = tuning.usual_steps + np.log(max(clips_each, 1))
+
+    own = _own_steps(steps, training_points, label, tuning)
     # A confirmed sound counts once more, and only for the candidates that find that very sound.
-    evidence = np.hstack([positives, candidates.steps(candidates.confirmed_matches)]) - usual - _DOUBT_STEPS
+    evidence = np.hstack(
+        [_by_example(own[positive], examples[positive]), candidates.steps(candidates.confirmed_matches)]
+    )
+    evidence = evidence - usual - tuning.doubt_steps
     allowed = np.flatnonzero(~candidates.refused)
     if not len(allowed):
-        no_call_types = Prototypes(candidates.points[:0], candidates.scales[:0], candidates.scales[:0])
-        return no_call_types, steps[bags, :0]
-    chosen = allowed[_choose_greedily(evidence[allowed], negatives[allowed] - usual, most)]
-    doubt = _DOUBT_STEPS / 2
-    level = _best_level(positives[chosen].max(axis=0) - doubt, negatives[chosen].max(axis=0), usual - doubt)
+        none = candidates.scales[:0]
+        return CallTypes(Prototypes.single(candidates.points[:0], none, none), steps[:, :0], none)
+    chosen = allowed[_choose_greedily(evidence[allowed], negatives[allowed] - usual, most * tuning.variants)]
+    level = _best_level(
+        positives[chosen].max(axis=0) - _LEVEL_DOUBT,
+        negatives[chosen].max(axis=0),
+        usual=usual - _LEVEL_DOUBT,
+        prior=tuning.threshold_prior,
+    )
     heights = candidates.scales[chosen] * [_raised_into_gap(level, row) for row in positives[chosen]]
     # Scaling by the height gives every concept's ordinary negatives about the same match.
-    prototypes = Prototypes(
-        candidates.points[chosen], candidates.tail_starts[chosen] + heights, heights / _USUAL_STEPS
+    prototypes = Prototypes.single(
+        candidates.points[chosen], candidates.tail_starts[chosen] + heights, heights / _STEPS_PER_HEIGHT
     )
-    return prototypes, prototypes.matches(candidates.held_out[chosen].T)
+
+    call_types = np.arange(len(chosen))
+    if tuning.variants > 1:
+        recorded = np.flatnonzero(positive[filled] & (training_points.roles == Role.RECORDED))
+        call_types = merged(prototypes, training_points, recorded)
+    sizes = np.bincount(call_types)[:most]
+    kept = np.argsort(call_types, kind="stable")[: sizes.sum()]
+    prototypes = replace(prototypes[kept], sizes=sizes)
+    held_out = np.zeros((len(states), len(sizes)), np.float32)
+    held_out[filled] = prototypes.matches(candidates.held_out[chosen[kept]].T)
+    pitches_hz = np.minimum.reduceat(candidates.pitches_hz[chosen[kept]], np.cumsum(sizes) - sizes)
+    return CallTypes(prototypes, held_out, pitches_hz)
+
+
+def _own_steps(steps: np.ndarray, training_points: TrainingPoints, label: int, tuning: Tuning) -> np.ndarray:
+    """Return the (bags, candidates) steps, lowered where the sound may be another bird's than the label's."""
+    bags = training_points.source
+    # A copy may have lost the label's sound and kept a louder neighbour's.
+    own = np.minimum(steps, steps[bags.parents])
+    if tuning.neighbour_penalty:
+        found = scipy.special.expit(steps[: len(bags.listed)].T - tuning.usual_steps)
+        shares = label_shares(found, bags.listed, label)
+        labelled = bags.roles != Role.BACKGROUND
+        own[labelled] += tuning.neighbour_penalty * np.log(shares).T[bags.parents[labelled]]
+    return own
 
 
 def _by_example(steps: np.ndarray, owners: np.ndarray) -> np.ndarray:
@@ -85,7 +137,7 @@ def _choose_greedily(positives: np.ndarray, negatives: np.ndarray, most: int) ->
     return np.array(chosen)
 
 
-def _best_level(positives: np.ndarray, negatives: np.ndarray, usual: float) -> float:
+def _best_level(positives: np.ndarray, negatives: np.ndarray, usual: float, prior: float) -> float:
     """Return the threshold, in steps, with the best smoothed F1. With few examples it is near ``usual``."""
     hits, false_alarms = (
         scipy.special.expit((steps - _LEVELS[:, None]) / _SOFTNESS).sum(axis=1)
@@ -93,7 +145,7 @@ def _best_level(positives: np.ndarray, negatives: np.ndarray, usual: float) -> f
     )
     f1 = 2 * hits / (hits + false_alarms + len(positives))
     departure = np.square(usual * np.log(_LEVELS / usual)) / (1 + len(positives) / 8)
-    return float(_LEVELS[np.argmax(f1 - _PRIOR * departure)])
+    return float(_LEVELS[np.argmax(f1 - prior * departure)])
 
 
 def _raised_into_gap(level: float, positives: np.ndarray) -> float:

@@ -1,15 +1,17 @@
 """The space in which call types are compared: directions on a sphere, plus coordinates such as pitch."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import scipy
 
 from ...core.bags import runs
 from ...core.feature_layout import FeatureLayout
+from .tuning import PLAIN, SpaceTuning
 
-_DIMENSIONS, _MOST_CELLS = (192, 600), 600_000
+_FEWEST_DIMENSIONS, _MOST_CELLS = 192, 600_000
 _DOUBT = 1.0  # Raises the floor by the features per instance, so that a small sample is hardly whitened.
 _USUAL_VARIETY = 0.1  # The least variance, as a share of the squared mean, to expect among different sounds.
 _KNOTS = 33
@@ -19,24 +21,31 @@ _FLOOR = 0.05  # Of the mean variance, so that directions that hold only noise a
 _ROWS_PER_SLICE = 8192
 
 
-@dataclass(frozen=True, eq=False)
-class SimilaritySpace:
+class Space(ABC):
     """A map from an instance's features to a point: a unit direction, followed by its coordinates."""
 
-    knots: np.ndarray
-    """(2, knots, features): each feature's quantiles and what they map to. No knots means no rescaling."""
-    projection: np.ndarray
-    """(features, dimensions). The features are those before the coordinates."""
-    offset: np.ndarray
-    """(dimensions,)."""
-    coordinates: int
+    @property
+    @abstractmethod
+    def features(self) -> int:
+        """How many features an instance has."""
 
+    @property
+    @abstractmethod
+    def dimensions(self) -> int:
+        """How many numbers a direction has."""
+
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """How many numbers a point has."""
+
+    @abstractmethod
     def embed(self, instances: np.ndarray) -> np.ndarray:
         """Return the instances as (instances, dimensions + coordinates) points."""
-        directions = unit(
-            _rescaled(instances[:, : len(self.projection)], self.knots) @ self.projection + self.offset
-        )
-        return np.hstack([directions, instances[:, len(self.projection) :]])
+
+    @abstractmethod
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Return the space as it is kept in a model file."""
 
     def embed_bags(self, bags: Sequence[np.ndarray]) -> np.ndarray:
         """Embed all the bags' instances, a slice at a time so that the features are never copied whole."""
@@ -45,12 +54,7 @@ class SimilaritySpace:
 
     def directions(self, points: np.ndarray) -> np.ndarray:
         """Return a writable view of the points without their coordinates."""
-        return points[..., : len(self.offset)]
-
-    def transformed(self, matrix: np.ndarray) -> "SimilaritySpace":
-        """Return the space whose directions are these times a matrix."""
-        matrix = matrix.astype(np.float32)
-        return replace(self, projection=self.projection @ matrix, offset=self.offset @ matrix)
+        return points[..., : self.dimensions]
 
     def as_keys(self, points: np.ndarray) -> np.ndarray:
         """Lengthen points so that a product with `as_queries` is their similarity.
@@ -66,10 +70,62 @@ class SimilaritySpace:
         return np.concatenate([points, term, np.ones_like(term)], axis=-1)
 
     def _coordinate_term(self, points: np.ndarray) -> np.ndarray:
-        return -np.square(points[..., len(self.offset) :]).sum(axis=-1, keepdims=True) / 2
+        return -np.square(points[..., self.dimensions :]).sum(axis=-1, keepdims=True) / 2
 
 
-def fit_space(sample: np.ndarray, layout: FeatureLayout) -> SimilaritySpace:
+@dataclass(frozen=True, eq=False)
+class SimilaritySpace(Space):
+    """A space whose directions are one linear map of the features."""
+
+    knots: np.ndarray
+    """(2, knots, features): each feature's quantiles and what they map to. No knots means no rescaling."""
+    projection: np.ndarray
+    """(features, dimensions). The features are those before the coordinates."""
+    offset: np.ndarray
+    """(dimensions,)."""
+    coordinates: int
+    coordinate_weight: float = 1
+
+    @classmethod
+    def restored(cls, arrays: Mapping[str, np.ndarray]) -> "SimilaritySpace":
+        """Return the space that gave these `arrays`. Raises `ValueError` or `KeyError` if there is none."""
+        knots, projection, offset = arrays["knots"], arrays["projection"], arrays["offset"]
+        features, dimensions = projection.shape
+        if (knots.shape[::2], offset.shape) != ((2, features), (dimensions,)):
+            raise ValueError("the parts of its space do not fit together")
+        weight = float(arrays.get("coordinate_weight", 1))  # New in version 5.
+        return cls(knots, projection, offset, int(arrays["coordinates"]), weight)
+
+    @property
+    def features(self) -> int:
+        return len(self.projection) + self.coordinates
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.offset)
+
+    @property
+    def width(self) -> int:
+        return self.dimensions + self.coordinates
+
+    def embed(self, instances: np.ndarray) -> np.ndarray:
+        directions = unit(
+            _rescaled(instances[:, : len(self.projection)], self.knots) @ self.projection + self.offset
+        )
+        return np.hstack([directions, instances[:, len(self.projection) :] * self.coordinate_weight])
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: np.asarray(value) for name, value in asdict(self).items()}
+
+    def transformed(self, matrix: np.ndarray) -> "SimilaritySpace":
+        """Return the space whose directions are these times a matrix."""
+        matrix = matrix.astype(np.float32)
+        return replace(self, projection=self.projection @ matrix, offset=self.offset @ matrix)
+
+
+def fit_space(
+    sample: np.ndarray, layout: FeatureLayout, tuning: SpaceTuning = PLAIN.space
+) -> SimilaritySpace:
     """Return a space that centres and partly whitens a sample of instances. No label is used."""
     features = sample[:, : sample.shape[1] - layout.coordinates]
     knots = np.zeros((2, 0, features.shape[1])) if layout.comparable else _fit_knots(features)
@@ -78,10 +134,11 @@ def fit_space(sample: np.ndarray, layout: FeatureLayout) -> SimilaritySpace:
     values = values - mean
     variances, axes = np.linalg.eigh((values.T @ values).astype(float) / len(values))
     # Few instances leave most directions empty. Those are kept too, since that is where a stranger differs.
-    dimensions = int(np.clip(_MOST_CELLS // len(values), *_DIMENSIONS))
+    dimensions = int(np.clip(_MOST_CELLS // len(values), _FEWEST_DIMENSIONS, tuning.most_dimensions))
     variances, axes = np.maximum(variances[::-1][:dimensions], 0), axes[:, ::-1][:, :dimensions]
     floor = (_FLOOR + _DOUBT * len(mean) / len(values)) * variances.mean() + 1e-12
-    weights = (variances + floor) ** -_WHITENING[layout.comparable]
+    whitening = _WHITENING[layout.comparable] if tuning.whitening is None else tuning.whitening
+    weights = (variances + floor) ** -whitening
     projection = axes * weights / np.sqrt((variances * weights**2).sum() + 1e-12)
     # One more, constant, dimension lifts the points off the centre of the sphere. Distance from the mean then
     # still counts, which it must where there are few features, or where all the sounds are much alike.
@@ -93,6 +150,7 @@ def fit_space(sample: np.ndarray, layout: FeatureLayout) -> SimilaritySpace:
         projection=np.pad(projection, ((0, 0), (0, 1))).astype(np.float32),
         offset=offset.astype(np.float32),
         coordinates=layout.coordinates,
+        coordinate_weight=tuning.coordinate_weight,
     )
 
 

@@ -4,29 +4,35 @@ from copy import copy
 
 import numpy as np
 
-from .space import SimilaritySpace
+from .learning_bags import LearningBags
+from .space import Space
 
 NO_MATCH = -1e4
 _UNLIKE = -2  # Lower than any likeness that matters, but on the same scale.
 
 
 class TrainingPoints:
-    """Every training instance as a point in a `SimilaritySpace`, with the bag and example that it is from.
+    """Every training instance as a point in a `Space`, with the bag and example that it is from.
 
     Empty bags are left out, so here a bag's number is its place in `bags`.
     """
 
-    def __init__(
-        self, space: SimilaritySpace, points: np.ndarray, sizes: np.ndarray, owners: np.ndarray
-    ) -> None:
+    def __init__(self, space: Space, source: LearningBags) -> None:
+        sizes = np.array([len(bag) for bag in source.features])
         self.space = space
-        self.points = points
+        self.source = source
+        self.points = space.embed_bags(source.features)
         """(points, dimensions + coordinates), bag after bag."""
-        self.keys = space.as_keys(points)
+        self.keys = space.as_keys(self.points)
         self.bags = np.flatnonzero(sizes)
-        """The training set's row for each bag here."""
+        """The row of ``source`` for each bag here."""
         self.sizes = sizes[self.bags]
-        self.owners = owners[self.bags]
+        self.owners = source.owners[self.bags]
+        self.roles = source.roles[self.bags]
+        self.parents = np.searchsorted(self.bags, source.parents[self.bags])
+        """The bag that each was made from, or itself."""
+        self.recorded = len(source.songs)
+        """How many of the points, from the first, are sounds of the labelled recordings."""
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.bag = np.repeat(np.arange(len(self.bags)), self.sizes)
         """The bag of each point."""
@@ -43,6 +49,22 @@ class TrainingPoints:
         similarities = self.space.as_queries(prototypes) @ self.keys.T
         similarities[:, self._barred] = _UNLIKE
         return similarities
+
+    def pitch_penalties(self, prototypes: np.ndarray) -> np.ndarray:
+        """Return what the coordinates take from each of the (prototypes, points) similarities."""
+        coordinates = slice(self.space.dimensions, None)
+        return -self.space.as_queries(prototypes)[:, coordinates] @ self.keys[:, coordinates].T
+
+    def of_recordings(self) -> "TrainingPoints":
+        """Return a shallow copy with only the sounds of the labelled recordings."""
+        part = copy(self)
+        part.points, part.keys, part.bag = (
+            each[: self.recorded] for each in (self.points, self.keys, self.bag)
+        )
+        count = np.searchsorted(self.starts, self.recorded)
+        for name in ("bags", "sizes", "owners", "roles", "parents", "starts"):
+            setattr(part, name, getattr(self, name)[:count])
+        return part
 
     def best_in_bags(self, similarities: np.ndarray) -> np.ndarray:
         """Reduce (prototypes, points) similarities to the best in each bag, as (prototypes, bags)."""
