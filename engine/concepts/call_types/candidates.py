@@ -237,10 +237,10 @@ def _choose_seeds(
     """
     keys, owners, point_bags = training_points.keys, training_points.owners, training_points.bag
     in_positives = np.flatnonzero(np.isin(point_bags, positives))
-    screened = np.sort(random.permutation(np.setdiff1d(in_positives, barred))[:_MOST_SCREENED])
+    screened = training_points.sample(np.setdiff1d(in_positives, barred), _MOST_SCREENED, random)
     if len(screened) <= _SEEDS:
         return screened
-    queries = training_points.space.as_queries(training_points.points[screened])
+    queries = training_points.space.as_seeds(training_points.points[screened])
     sizes = training_points.sizes[positives]
     positive_matches = np.maximum.reduceat(queries @ keys[in_positives].T, np.cumsum(sizes) - sizes, axis=1)
     positive_matches[owners[point_bags[screened], None] == owners[positives]] = NO_MATCH

@@ -83,8 +83,8 @@ class CallTypeConcepts(ConceptDetector):
 
     def match(self, instances: np.ndarray) -> np.ndarray:
         # float64, so that a match falls the same side of a threshold however the instances are batched.
-        keys = self.space_.as_keys(self.space_.embed(instances.astype(float)))
-        return self.prototypes_.matches(keys @ self.space_.as_queries(self.prototypes_.points).T)
+        points = self.space_.embed(instances.astype(float))
+        return self.prototypes_.matches(self.space_.similarities(points, self.prototypes_))
 
     def embed(self, instances: np.ndarray) -> np.ndarray:
         return self.space_.embed(instances)

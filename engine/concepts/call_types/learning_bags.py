@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -79,6 +80,11 @@ class LearningBags:
             songs=np.concatenate([first + _songs(bag) for first, bag in zip(firsts, recorded, strict=False)]),
             pitches_hz=np.concatenate([_pitches_hz(bag) for bag in recorded]),
         )
+
+    @cached_property
+    def lasting(self) -> np.ndarray:
+        """A mask of the recorded sounds that are still found in a degraded copy."""
+        return np.isin(np.arange(len(self.songs)), self.origins)
 
     def with_twins(self, sounds: np.ndarray) -> np.ndarray:
         """Return some recorded sounds, and the copies of them."""

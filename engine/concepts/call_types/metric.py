@@ -108,7 +108,7 @@ def _likely_pairs(
     """
     labels = (training.states[training_points.bags] == PRESENT).astype(np.float32)
     probes = np.flatnonzero(labels.any(axis=1)[training_points.bag])
-    probes = np.sort(random.permutation(probes)[:_MOST_PROBES])
+    probes = training_points.sample(probes, _MOST_PROBES, random)
     partners = min(_PARTNERS, len(labels))
     stranger_rank = int(_STRANGER_SHARE * len(labels))
     pairs = [np.zeros((2, 0), np.intp)]

@@ -1,8 +1,10 @@
 """Telling a label's own sounds from those of the species that are listed beside it."""
 
 import numpy as np
+import scipy
 
 _ROUNDS = 8
+_TYPICAL_STEPS, _OWN_SHARE = 1.0, 0.5
 _UNLISTED = 0.002  # How often a clip is taken to hold a candidate's sound for no listed reason.
 _UNSEEN_CLIPS = 2  # Each label is taken to have so many more clips, without the sound.
 
@@ -22,3 +24,12 @@ def label_shares(found: np.ndarray, listed: np.ndarray, label: int) -> np.ndarra
         rates += 1e-5
     own = rates[:, label, None]
     return own / np.maximum(rates @ listed.T, own)
+
+
+def is_own_sound(steps: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Return, for each candidate, whether the label accounts for its best matches in the label's clips.
+
+    Both are (candidates, the label's clips): the steps of evidence, and the `label_shares`.
+    """
+    weights = scipy.special.softmax(steps / _TYPICAL_STEPS, axis=1)
+    return (weights * shares).sum(axis=1) > _OWN_SHARE

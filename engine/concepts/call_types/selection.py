@@ -13,7 +13,7 @@ from ...core.recording import ABSENT, PRESENT
 from .candidates import Candidates
 from .learning_bags import Role
 from .merging import merged
-from .neighbours import label_shares
+from .neighbours import is_own_sound, label_shares
 from .prototypes import Prototypes
 from .training_points import NO_MATCH, TrainingPoints
 from .tuning import Tuning
@@ -60,13 +60,23 @@ def select_call_types(
     clips_each = np.count_nonzero(negative[filled]) / max(negatives.shape[1], 1)
     usual = tuning.usual_steps + np.log(max(clips_each, 1))
 
-    own = _own_steps(steps, training_points, label, tuning)
+    # A copy may have lost the label's sound and kept a louder neighbour's.
+    own = np.minimum(steps, steps[bags.parents])
+    allowed = ~candidates.refused
+    if tuning.neighbour_penalty:
+        recorded = steps[: len(bags.listed)].T - usual
+        shares = label_shares(scipy.special.expit(recorded), bags.listed, label)
+        own[positive] += tuning.neighbour_penalty * np.log(shares).T[bags.parents[positive]]
+        its_clips = positive[: len(bags.listed)]
+        its_own = allowed & is_own_sound(recorded[:, its_clips], shares[:, its_clips])
+        its_own |= allowed & (candidates.steps(candidates.confirmed_matches) > usual).any(axis=1)
+        allowed = its_own if its_own.any() else allowed
     # A confirmed sound counts once more, and only for the candidates that find that very sound.
     evidence = np.hstack(
         [_by_example(own[positive], examples[positive]), candidates.steps(candidates.confirmed_matches)]
     )
     evidence = evidence - usual - tuning.doubt_steps
-    allowed = np.flatnonzero(~candidates.refused)
+    allowed = np.flatnonzero(allowed)
     if not len(allowed):
         none = candidates.scales[:0]
         return CallTypes(Prototypes.single(candidates.points[:0], none, none), steps[:, :0], none)
@@ -94,19 +104,6 @@ def select_call_types(
     held_out[filled] = prototypes.matches(candidates.held_out[chosen[kept]].T)
     pitches_hz = np.minimum.reduceat(candidates.pitches_hz[chosen[kept]], np.cumsum(sizes) - sizes)
     return CallTypes(prototypes, held_out, pitches_hz)
-
-
-def _own_steps(steps: np.ndarray, training_points: TrainingPoints, label: int, tuning: Tuning) -> np.ndarray:
-    """Return the (bags, candidates) steps, lowered where the sound may be another bird's than the label's."""
-    bags = training_points.source
-    # A copy may have lost the label's sound and kept a louder neighbour's.
-    own = np.minimum(steps, steps[bags.parents])
-    if tuning.neighbour_penalty:
-        found = scipy.special.expit(steps[: len(bags.listed)].T - tuning.usual_steps)
-        shares = label_shares(found, bags.listed, label)
-        labelled = bags.roles != Role.BACKGROUND
-        own[labelled] += tuning.neighbour_penalty * np.log(shares).T[bags.parents[labelled]]
-    return own
 
 
 def _by_example(steps: np.ndarray, owners: np.ndarray) -> np.ndarray:

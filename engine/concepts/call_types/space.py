@@ -9,6 +9,7 @@ import scipy
 
 from ...core.bags import runs
 from ...core.feature_layout import FeatureLayout
+from .prototypes import Prototypes
 from .tuning import PLAIN, SpaceTuning
 
 _FEWEST_DIMENSIONS, _MOST_CELLS = 192, 600_000
@@ -68,6 +69,14 @@ class Space(ABC):
         """Lengthen points for the other side of a product with `as_keys`."""
         term = self._coordinate_term(points)
         return np.concatenate([points, term, np.ones_like(term)], axis=-1)
+
+    def similarities(self, points: np.ndarray, prototypes: Prototypes) -> np.ndarray:
+        """Return the (points, prototypes) similarities that decide which concepts a sound belongs to."""
+        return self.as_keys(points) @ self.as_queries(prototypes.points).T
+
+    def as_seeds(self, points: np.ndarray) -> np.ndarray:
+        """Return points as queries that look for the same sound elsewhere."""
+        return self.as_queries(points)
 
     def _coordinate_term(self, points: np.ndarray) -> np.ndarray:
         return -np.square(points[..., self.dimensions :]).sum(axis=-1, keepdims=True) / 2

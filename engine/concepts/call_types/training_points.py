@@ -9,6 +9,7 @@ from .space import Space
 
 NO_MATCH = -1e4
 _UNLIKE = -2  # Lower than any likeness that matters, but on the same scale.
+_FAINT_ODDS = 8
 
 
 class TrainingPoints:
@@ -54,6 +55,15 @@ class TrainingPoints:
         """Return what the coordinates take from each of the (prototypes, points) similarities."""
         coordinates = slice(self.space.dimensions, None)
         return -self.space.as_queries(prototypes)[:, coordinates] @ self.keys[:, coordinates].T
+
+    def sample(self, points: np.ndarray, most: int, random: np.random.Generator) -> np.ndarray:
+        """Return at most ``most`` of some points, in order. Those that outlast being degraded are favoured.
+
+        They are the clear sounds, and a list names the bird in front sooner than those behind it.
+        """
+        shuffled = random.permutation(points)
+        turns = np.arange(len(points)) * np.where(self.source.lasting[shuffled], 1, _FAINT_ODDS)
+        return np.sort(shuffled[np.argsort(turns, kind="stable")[:most]])
 
     def of_recordings(self) -> "TrainingPoints":
         """Return a shallow copy with only the sounds of the labelled recordings."""

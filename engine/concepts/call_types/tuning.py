@@ -56,30 +56,31 @@ class Tuning:
 PLAIN = Tuning()
 NOTES = Tuning(
     space=SpaceTuning(whitening=0.33, shrinkage=2, sharpness=0.35, twin_weight=0.5, coordinate_weight=0.8),
-    copy_weight=0.6,
+    copy_weight=0.7,
     blending=1,
-    repulsion=0.45,
-    any_pitch_share=0.7,
-    borrowed_scale=0.7,
+    repulsion=0.4,
+    any_pitch_share=0.85,
+    borrowed_scale=0.4,
     usual_steps=3.3,
-    doubt_steps=0.5,
+    doubt_steps=0.3,
     threshold_prior=0.2,
     neighbour_penalty=2,
     variants=2,
 )
-WINDOWS = replace(
-    NOTES,
-    space=replace(NOTES.space, coordinate_weight=0.5),
-    joining_steps=0,
-    copy_weight=0.4,
-    blending=0,
+WINDOWS = Tuning(
+    space=replace(NOTES.space, shrinkage=1.5, sharpness=0.45, coordinate_weight=1),
+    joining_steps=1.5,
+    copy_weight=0.3,
     repulsion=0.25,
-    any_pitch_share=0,
+    borrowed_scale=0.7,
+    usual_steps=3.45,
+    doubt_steps=0.5,
     threshold_prior=0.1,
-    neighbour_penalty=1,
+    neighbour_penalty=2,
+    variants=2,
 )
 WINDOW_SPACE = SpaceTuning(
-    whitening=0.15, most_dimensions=256, shrinkage=3, sharpness=0.5, likely_pairs=False, twin_weight=1
+    whitening=0.25, most_dimensions=256, shrinkage=5, sharpness=0.15, likely_pairs=False, twin_weight=1
 )
 """For an encoder's embeddings. Alike windows of one label are mostly one site, so they teach nothing."""
 

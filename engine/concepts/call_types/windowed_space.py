@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .prototypes import Prototypes
 from .space import SimilaritySpace, Space
 
-OWN_SHARE = 0.3
+OWN_SHARE = 0.25
 """The share of a similarity that comes from the sound's own pattern and pitch."""
+_SEED_WINDOW_SHARE = 0.15
+_LEAST_FIT = 0.1  # The similarity, by pattern and pitch alone, that a member must have.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,25 @@ class WindowedSpace(Space):
         starts = window_starts(embeddings)
         windows = self.window.embed(embeddings[starts])[np.cumsum(starts) - 1]
         return np.hstack([(1 - self.own_share) ** 0.5 * windows, self.own_share**0.5 * self.own.embed(own)])
+
+    def similarities(self, points: np.ndarray, prototypes: Prototypes) -> np.ndarray:
+        """A sound that is unlike a prototype's own stays outside it, however clear its window is.
+
+        Such a sound still ranks by its window, which may be the bird singing something new.
+        """
+        window, own = slice(self.window.dimensions), slice(self.window.dimensions, None)
+        by_window = points[:, window] @ prototypes.points[:, window].T
+        by_note = self.own.as_keys(points[:, own]) @ self.own.as_queries(prototypes.points[:, own]).T
+        lengths = np.linalg.norm(self.own.directions(prototypes.points[:, own]), axis=1)
+        misfit = _LEAST_FIT - by_note / np.maximum(self.own_share**0.5 * lengths, 1e-9)
+        ceiling = np.where(misfit > 0, prototypes.thresholds - np.tanh(misfit) * prototypes.scales, np.inf)
+        return np.minimum(by_window + np.maximum(by_note, 0), ceiling)
+
+    def as_seeds(self, points: np.ndarray) -> np.ndarray:
+        """The window counts for little, or any sound in a good window would pass for a good seed."""
+        queries = self.as_queries(points)
+        queries[:, : self.window.dimensions] *= _SEED_WINDOW_SHARE
+        return queries
 
     def arrays(self) -> dict[str, np.ndarray]:
         window = {f"window_{name}": array for name, array in self.window.arrays().items()}
