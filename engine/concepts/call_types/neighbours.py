@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 _ROUNDS = 8
-_TYPICAL_STEPS, _OWN_SHARE = 1.0, 0.5
+_TYPICAL_STEPS, _OWN_SHARE = 1.0, 0.7
 _UNLISTED = 0.002  # How often a clip is taken to hold a candidate's sound for no listed reason.
 _UNSEEN_CLIPS = 2  # Each label is taken to have so many more clips, without the sound.
 

@@ -64,7 +64,7 @@ NOTES = Tuning(
     usual_steps=3.3,
     doubt_steps=0.3,
     threshold_prior=0.2,
-    neighbour_penalty=2,
+    neighbour_penalty=3,
     variants=2,
 )
 WINDOWS = Tuning(
