@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QTreeWidget
 
 from ...engine.core.rule import Rule, captioned
@@ -21,22 +21,43 @@ LABEL_ROLE = Qt.ItemDataRole.UserRole
 RULE_ROLE = Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL, _SONG_THUMBNAIL = QSize(68, 46), QSize(216, 72)
 INDENT = 24
-_WRAP = Qt.TextFlag.TextWordWrap
+_WRAP, _ELIDE = Qt.TextFlag.TextWordWrap, Qt.TextElideMode.ElideRight
 
 
-def label_detail(snapshot: Snapshot, label: str) -> str:
-    """Return the text beside a label: how many rules it has, and its held-out F1.
+def label_detail(snapshot: Snapshot, label: str, *, brief: bool = False) -> str:
+    """Return the text beside a label: how many rules it has, unless ``brief``, and its held-out F1.
 
     Cross-validation never saw an edited rule, so its label gets no held-out figure.
     """
     assert snapshot.model
-    parts = ["too few examples"] if snapshot.model.examples[label] < ENOUGH_EXAMPLES else []
-    parts.append(counted(len(snapshot.model.rules.in_force(label)), "rule"))
+    parts = []
+    if snapshot.model.examples[label] < ENOUGH_EXAMPLES:
+        parts.append("few examples" if brief else "too few examples")
+    rules = len(snapshot.model.rules.in_force(label))
+    if not (brief and rules):
+        parts.append(counted(rules, "rule"))
     if altered := snapshot.model.altered.get(label):
         parts.append(f"{altered}, not held out")
     elif snapshot.evaluation and (scores := snapshot.evaluation.labels.get(label)):
-        parts.append(f"held-out F1 {scores.plain_text('f1')}")
+        parts.append(f"{'F1' if brief else 'held-out F1'} {scores.plain_text('f1')}")
     return "  ·  ".join(parts)
+
+
+def label_heading(snapshot: Snapshot, label: str, font: QFont, width: int) -> tuple[str, str]:
+    """Return a label's name and detail, cut to fit a width. The detail gives way first, up to half of it."""
+    plain, bold = QFontMetrics(font), QFontMetrics(_bold(font))
+    name_width = bold.horizontalAdvance(label) + 1  # The advance is rounded, and eliding is exact.
+    detail = label_detail(snapshot, label)
+    if name_width + plain.horizontalAdvance(detail) >= width:
+        detail = label_detail(snapshot, label, brief=True)
+    detail = plain.elidedText(detail, _ELIDE, width - min(name_width, width // 2))
+    return bold.elidedText(label, _ELIDE, width - plain.horizontalAdvance(detail)), detail
+
+
+def _bold(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setWeight(QFont.Weight.DemiBold)
+    return bold
 
 
 class _RuleLayout(NamedTuple):
@@ -147,18 +168,14 @@ class RuleDelegate(QStyledItemDelegate):
         arrow = icon("down" if self._tree.isExpanded(index) else "next")
         arrow.paint(painter, QRect(rect.left() + 5, rect.center().y() - 6, 14, 14))
         rect = rect.adjusted(INDENT, 0, -MARGIN, 0)
-        detail = label_detail(snapshot, label)
         if any(map(snapshot.cautions, snapshot.model.rules.for_label(label))):
             icon("warning", colours().caution).paint(
                 painter, QRect(rect.right() - 14, rect.center().y() - 6, 15, 15)
             )
         rect.adjust(0, 0, -20, 0)
+        name, detail = label_heading(snapshot, label, painter.font(), rect.width() - MARGIN)
         painter.setPen(QColor(colours().quiet))
         painter.drawText(rect, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, detail)
-        room = rect.width() - painter.fontMetrics().horizontalAdvance(detail) - MARGIN
-        font = QFont(painter.font())
-        font.setWeight(QFont.Weight.DemiBold)
-        painter.setFont(font)
+        painter.setFont(_bold(painter.font()))
         painter.setPen(QColor(colours().text))
-        name = painter.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, room)
         painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter, name)
