@@ -93,10 +93,12 @@ class CallTypeConcepts(ConceptDetector):
         return {**self.space_.arrays(), **asdict(self.prototypes_)}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
+        if ("sizes" in arrays) != ("coordinate_weight" in arrays):  # Both are new in version 5.
+            raise ValueError("sizes or coordinate_weight is missing")
         space = restored_space(arrays)
         prototypes = Prototypes.single(arrays["points"], arrays["thresholds"], arrays["scales"])
         count = len(prototypes)
-        prototypes = replace(prototypes, sizes=arrays.get("sizes", prototypes.sizes))  # New in version 5.
+        prototypes = replace(prototypes, sizes=arrays.get("sizes", prototypes.sizes))
         if (
             prototypes.points.shape != (count, space.width)
             or not prototypes.thresholds.shape == prototypes.scales.shape == (count,)

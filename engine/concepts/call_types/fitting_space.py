@@ -44,12 +44,15 @@ def learn_space(
 def restored_space(arrays: Mapping[str, np.ndarray]) -> Space:
     """Return the space that gave these `Space.arrays`. Raises `ValueError` or `KeyError` if there is none."""
     own = SimilaritySpace.restored(arrays)
-    if "own_share" not in arrays:
-        return own
     window = {name.removeprefix("window_"): arrays[name] for name in arrays if name.startswith("window_")}
-    if not 0 < (own_share := float(arrays["own_share"])) < 1:
-        raise ValueError("a sound's own share of a match is out of range")
-    return WindowedSpace(SimilaritySpace.restored(window), own, own_share)
+    if not window and "own_share" not in arrays:
+        return own
+    own_share = arrays["own_share"]
+    if own_share.shape or not 0 < own_share < 1:
+        raise ValueError("a sound's own share of a match is not one number between 0 and 1")
+    if window["coordinates"] != 0:
+        raise ValueError("its windows have coordinates, which only sounds can have")
+    return WindowedSpace(SimilaritySpace.restored(window), own, float(own_share))
 
 
 def _sample(bags: Sequence[np.ndarray], random: np.random.Generator) -> np.ndarray:

@@ -102,8 +102,10 @@ class SimilaritySpace(Space):
         features, dimensions = projection.shape
         if (knots.shape[::2], offset.shape) != ((2, features), (dimensions,)):
             raise ValueError("the parts of its space do not fit together")
-        weight = float(arrays.get("coordinate_weight", 1))  # New in version 5.
-        return cls(knots, projection, offset, int(arrays["coordinates"]), weight)
+        weight = np.asarray(arrays.get("coordinate_weight", 1))  # New in version 5.
+        if weight.shape or weight <= 0:
+            raise ValueError("the weight of its coordinates is not one positive number")
+        return cls(knots, projection, offset, int(arrays["coordinates"]), float(weight))
 
     @property
     def features(self) -> int:

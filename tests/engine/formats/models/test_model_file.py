@@ -6,11 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from earmark.engine.catalogue import choose_method
 from earmark.engine.core.bags import Bag
 from earmark.engine.core.errors import InputError
 from earmark.engine.formats.models.model_file import load_model, pack_model, save_model
+from support.encoders import write_encoder
 from support.pictures import photograph
 from support.planted import counted_bags
+from support.sounds import PITCHES, recording
 from support.tasks import Log
 
 SAVED = Path(__file__).parents[1] / "saved"
@@ -79,3 +82,63 @@ def test_a_version_4_model_for_images_still_gives_the_same_scores():
     )
     _, features = model.method.file_extractor().measure(photograph(["disc"], np.random.default_rng(5))[0])
     assert model.classifier.scores([Bag(features)], Log())[0] == pytest.approx([0.551, 0.364], abs=0.01)
+
+
+def scores_of_tones(model, extractor):
+    """Return a model's scores for a clip with the high tone, and for one with the low and the middle."""
+    clips = ([(1.4, 1.7, PITCHES["High"])], [(0.2, 0.5, PITCHES["Low"]), (0.8, 1.1, PITCHES["Middle"])])
+    bags = [Bag(extractor.measure(recording(notes, seed=99), 22_050).features) for notes in clips]
+    assert model.labels == ("Alone", "High", "Low", "Middle")
+    return model.classifier.scores(bags, Log())
+
+
+def test_a_version_5_model_with_merged_concepts_still_gives_the_same_scores():
+    """The file is never regenerated. It is of the tone survey, with few dimensions to keep it small."""
+    model = load_model(SAVED / "version-5.earmark-model")
+    assert model.method.training == "field"
+    assert model.bank.detectors["D1"].prototypes_.sizes.tolist() == [3, 2, 1, 1, 1, 1]
+    expected = np.array([[0.668, 0.418, 0.033, 0.127], [0.201, 0.076, 0.793, 0.821]])
+    assert scores_of_tones(model, model.method.extractor()) == pytest.approx(expected, abs=0.005)
+
+
+def test_a_version_5_model_with_an_encoder_still_gives_the_same_scores(tmp_path):
+    """The file is never regenerated. It is like the one above, but was learnt with the small encoder."""
+    model = load_model(SAVED / "version-5-encoder.earmark-model")
+    encoder = write_encoder(tmp_path / "bands.onnx", ("batch", 32_000))
+    extractor = choose_method(settings={"encoder": encoder}).extractor()
+    expected = np.array([[0.648, 0.815, 0.198, 0.168], [0.169, 0.2, 0.88, 0.908]])
+    assert scores_of_tones(model, extractor) == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("sizes", lambda sizes: sizes + 1, "do not fit together"),
+        ("sizes", lambda sizes: sizes.astype(float), "do not fit together"),
+        ("sizes", lambda sizes: sizes[None], "do not fit together"),
+        ("sizes", lambda sizes: np.append(sizes, [1, -1]), "do not fit together"),
+        ("sizes", lambda sizes: sizes.sum(keepdims=True), "another model"),
+        ("sizes", None, "sizes"),
+        ("coordinate_weight", lambda weight: -weight, "not one positive number"),
+        ("coordinate_weight", lambda weight: [weight, weight], "not one positive number"),
+        ("coordinate_weight", lambda weight: np.nan, "not numbers"),
+        ("coordinate_weight", None, "coordinate_weight"),
+        ("own_share", lambda share: 1, "between 0 and 1"),
+        ("own_share", lambda share: [share, share], "between 0 and 1"),
+        ("own_share", None, "own_share"),
+        ("window_projection", lambda projection: projection[1:], "do not fit together"),
+        ("window_offset", lambda offset: offset[1:], "do not fit together"),
+        ("window_coordinates", lambda count: 1, "windows have coordinates"),
+        ("window_knots", None, "knots"),
+    ],
+)
+def test_a_damaged_or_missing_array_of_version_5_is_refused(tmp_path, name, damage, message):
+    save_model(load_model(SAVED / "version-5-encoder.earmark-model"), tmp_path / "m.json")
+    with np.load(tmp_path / "m.npz") as saved:
+        arrays = dict(saved)
+    array = arrays.pop(f"D1.{name}")
+    if damage:
+        arrays[f"D1.{name}"] = damage(array)
+    np.savez(tmp_path / "m.npz", **arrays)
+    with pytest.raises(InputError, match=rf"m\.json.*damaged.*{message}"):
+        load_model(tmp_path / "m.json")
