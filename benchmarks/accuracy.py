@@ -1,4 +1,4 @@
-"""Held-out figures for the rules and their peers, on the same folds."""
+"""Held-out figures for the rules and their peers, on the same folds. All learn without degraded copies."""
 
 import statistics
 from pathlib import Path
@@ -28,7 +28,7 @@ COLUMNS = {
     "conditions_per_rule": "Conditions a rule",
 }
 VARIANTS: dict[str, dict[str, Any]] = {
-    "Default": {},
+    "Call types, pruned": {},
     "… without counts": {"settings": {"counts": False}},
     "… without order": {"settings": {"order": False}},
     "… without absences": {"settings": {"absent": False}},
@@ -65,7 +65,10 @@ def print_table(name: str, source: Path, scratch: Path, k: int, embeddings: np.n
         variants |= {f"`{concepts}`, pruned": {"concepts": concepts} for concepts in OTHER_DETECTORS}
     print(f"\n| {name} | {' | '.join(COLUMNS.values())} |\n|---{'|---' * len(COLUMNS)}|")
     for title, choices in variants.items():
-        runs = [evaluate(project, choose_method(**choices, seed=s), Quiet(), **tables).methods for s in SEEDS]
+        runs = [
+            evaluate(project, choose_method(**choices, seed=s, training="plain"), Quiet(), **tables).methods
+            for s in SEEDS
+        ]
         print_row(title, [run[RULES] for run in runs])
     print_row("Always absent", [runs[0][ALWAYS_ABSENT]])
 

@@ -93,7 +93,7 @@ def simulate(scratch: Path, everything: Dataset) -> None:
             (audio / recording.path).symlink_to((NIPS4B / "audio" / recording.path).resolve())
         project = create_project(scratch / f"fold-{fold}", audio, NIPS4B / "labels.csv", Quiet())
         for seed in SEEDS:
-            method = choose_method(seed=seed)
+            method = choose_method(seed=seed, training="plain")
             first = learn(project, method, Quiet())
             tallies[None][seed].add(first.model, np.flatnonzero(folds == fold))
             for order in QueueOrder:
@@ -136,7 +136,7 @@ def plant_wrong_labels(project: ProjectFolder, everything: Dataset) -> None:
             recording, label = everything.recordings[row].id, everything.labels[column]
             set_state(project, [recording], label, made)
             flipped[recording, label] = made
-    analysis = learn(project, choose_method(), Quiet())
+    analysis = learn(project, choose_method(training="plain"), Quiet())
     queue = doubtful_labels(
         analysis.dataset, held_out_scores(project, analysis.model, analysis.dataset, Quiet()).held_out
     )
@@ -154,6 +154,6 @@ if __name__ == "__main__":
         EVENTS[file].append(event)
     with TemporaryDirectory() as folder:
         whole = create_project(Path(folder, "all"), NIPS4B / "audio", NIPS4B / "labels.csv", Quiet())
-        dataset = load_dataset(whole, choose_method(), Quiet())
+        dataset = load_dataset(whole, choose_method(training="plain"), Quiet())
         simulate(Path(folder), dataset)
         plant_wrong_labels(whole, dataset)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..concepts.bank import ConceptBank
+from ..concepts.call_types.tuning import tuning_for
 from ..concepts.detector import ConceptDetector, NewConcepts
 from ..concepts.shapes import Column
 from ..core.concept import ANY_LABEL, MEMBERSHIP
@@ -20,6 +21,7 @@ from ..rules.learner import Conjunction, RuleLearner
 from ..rules.matching import Matcher
 from ..runtime.progress import Progress
 from .carried_over import CarriedOver
+from .neighbours_sounds import neighbours_sounds
 from .rule_model import RuleModel, match_batches
 from .verdicts import refused_concepts, with_confirmed_sounds
 
@@ -133,6 +135,8 @@ def _draft_rules(
     refused |= carried.refused(draft, new.made_for, training, progress)
     batches = _held_out_batches(draft, extended, parents=parents, new=new, progress=progress)
     matrix = build_concept_matrix(batches, made_for, instances=learner.needs_instances)
+    if tuning_for(training).neighbour_penalty:
+        refused |= neighbours_sounds(matrix, training.listed, len(training.labels))
     matrix = replace(matrix, refused=refused)
 
     ids = list(draft.shapes)

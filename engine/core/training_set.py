@@ -94,6 +94,12 @@ class TrainingSet:
         return states
 
     @cached_property
+    def listed(self) -> np.ndarray:
+        """What is present in each bag, as (bags, labels) booleans. Those of `other_truth` come last."""
+        others = self.truth[:, :0] if self.other_truth is None else self.other_truth
+        return np.hstack([self.states, others[self.owners]]) == PRESENT
+
+    @cached_property
     def verdicts(self) -> np.ndarray:
         """The verdicts on single instances, as rows of (instance, label's column, 1 for yes or 0 for no).
 

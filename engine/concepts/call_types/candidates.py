@@ -11,6 +11,7 @@ from .learning_bags import Role
 from .space import unit
 from .training_points import NO_MATCH, TrainingPoints
 from .tuning import Tuning
+from .windowed_space import WindowedSpace
 
 _MOST_POSITIVE_BAGS = 200  # More would barely move a mean.
 _MOST_SCREENED, _MOST_SCREENING = 400, 3000
@@ -19,6 +20,8 @@ _TAIL_SHARE, _FEWEST_IN_TAIL = 0.1, 8
 _FADING_STEPS = 2.0  # How much less alike a degraded copy may be, and still weigh as much.
 _RIVAL_SHARE, _MOST_RIVALS = 0.08, 40
 _MOST_STEPS = 20
+_MISFIT_STEPS = 2.5  # Short of any usual threshold: the most for a sound that could not be a member.
+_STEPS_PER_FIT = 10
 _TYPICAL_SHARE = 0.8  # Of the best similarity.
 _TRUST_STEPS = 2.5  # How much less alike a confirmed sound may be, and still weigh as much.
 _REJECTED_REPULSION, _FEW_REJECTED = 0.2, 3
@@ -41,6 +44,8 @@ class Candidates:
     """The change in similarity that is one step."""
     held_out: np.ndarray
     """(candidates, bags): the best similarity in each bag, had that bag's example not been used."""
+    ceilings: np.ndarray
+    """(candidates, bags): the most steps to credit. A clear window is worth little without the note."""
     confirmed_matches: np.ndarray
     """(candidates, bags with a confirmed sound): `held_out` where the best is a trusted sound, else none."""
     refused: np.ndarray
@@ -102,20 +107,28 @@ def find_candidates(
         held_out[:, positives] = np.where(barred, held_out[:, positives], left_out)
 
     judged = np.unique(usable.bag[examples.confirmed])
-    best_points = usable.best_points(similarities, np.broadcast_to(judged, (len(points), len(judged))))
+    best_judged = usable.best_points(similarities, np.broadcast_to(judged, (len(points), len(judged))))
     tails = np.array(_tails(held_out, positives, negatives))
     if tuning.any_pitch_share:
         at_any_pitch = usable.best_in_bags(similarities + usable.pitch_penalties(points))
         tails += tuning.any_pitch_share * (_tails(at_any_pitch, positives, negatives) - tails)
     tail_starts, scales = tails
     scales += tuning.borrowed_scale * (np.median(scales) - scales)
+    ceilings = np.full(held_out.shape, np.inf, np.float32)
+    if isinstance(space, WindowedSpace):
+        best_points = usable.best_points(similarities, np.broadcast_to(positives, weights.shape))
+        margins = space.fit_margins(usable.points[best_points], points)
+        ceilings[:, positives] = _MISFIT_STEPS + _STEPS_PER_FIT * np.maximum(margins, 0)
+        outside = np.where(margins < 0, (tail_starts + _MISFIT_STEPS * scales)[:, None], np.inf)
+        held_out[:, positives] = np.minimum(held_out[:, positives], outside)
     return Candidates(
         points=points,
         pitches_hz=training_points.source.pitches_hz[seeds],
         tail_starts=tail_starts,
         scales=scales,
         held_out=held_out,
-        confirmed_matches=np.where(np.isin(best_points, examples.trusted), held_out[:, judged], NO_MATCH),
+        ceilings=ceilings,
+        confirmed_matches=np.where(np.isin(best_judged, examples.trusted), held_out[:, judged], NO_MATCH),
         refused=refused,
     )
 

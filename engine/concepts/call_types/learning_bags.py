@@ -36,7 +36,7 @@ class LearningBags:
     states: np.ndarray
     """(bags, labels)."""
     listed: np.ndarray
-    """(recorded bags, labels): what is present. The labels that are not being learnt come last."""
+    """`TrainingSet.listed`, which covers the recorded bags."""
     top_hz: np.ndarray
     """The top of the band that each holds."""
     origins: np.ndarray
@@ -60,7 +60,6 @@ class LearningBags:
         # A bird that is sped up is no longer itself, but may be too like itself to learn against.
         states[(roles == Role.STRANGER)[:, None] & (states == PRESENT)] = UNCHECKED
         origins = [np.where(copy.origins < 0, NO_ORIGIN, firsts[row] + copy.origins) for row, copy in copied]
-        others = training.truth[:, :0] if training.other_truth is None else training.other_truth
         background_rows = np.arange(len(background))
         return cls(
             features=[
@@ -72,7 +71,7 @@ class LearningBags:
             parents=np.append(sources, len(sources) + background_rows),
             owners=np.append(training.owners[sources], len(training.truth) + background_rows),
             states=states,
-            listed=np.hstack([training.states, others[training.owners]]) == PRESENT,
+            listed=training.listed,
             top_hz=np.array([bag.top_hz for bag in (*(recorded[row] for row in sources), *background)]),
             origins=np.concatenate(
                 [np.full(firsts[-1], NO_ORIGIN), *origins, np.full(sum(map(len, background)), NO_ORIGIN)]

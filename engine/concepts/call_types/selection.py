@@ -62,6 +62,7 @@ def select_call_types(
 
     # A copy may have lost the label's sound and kept a louder neighbour's.
     own = np.minimum(steps, steps[bags.parents])
+    own[filled] = np.minimum(own[filled], candidates.ceilings.T)
     allowed = ~candidates.refused
     if tuning.neighbour_penalty:
         recorded = steps[: len(bags.listed)].T - usual

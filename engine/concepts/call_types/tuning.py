@@ -69,18 +69,18 @@ NOTES = Tuning(
 )
 WINDOWS = Tuning(
     space=replace(NOTES.space, shrinkage=1.5, sharpness=0.45, coordinate_weight=1),
-    joining_steps=1.5,
-    copy_weight=0.3,
+    joining_steps=0.5,
+    copy_weight=0.4,
     repulsion=0.25,
     borrowed_scale=0.7,
-    usual_steps=3.45,
+    usual_steps=3.4,
     doubt_steps=0.5,
     threshold_prior=0.1,
     neighbour_penalty=2,
     variants=2,
 )
 WINDOW_SPACE = SpaceTuning(
-    whitening=0.25, most_dimensions=256, shrinkage=5, sharpness=0.15, likely_pairs=False, twin_weight=1
+    whitening=0.15, most_dimensions=256, shrinkage=4, sharpness=0.25, likely_pairs=False, twin_weight=1
 )
 """For an encoder's embeddings. Alike windows of one label are mostly one site, so they teach nothing."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from .prototypes import Prototypes
 from .space import SimilaritySpace, Space
 
-OWN_SHARE = 0.25
+OWN_SHARE = 0.3
 """The share of a similarity that comes from the sound's own pattern and pitch."""
 _SEED_WINDOW_SHARE = 0.15
 _LEAST_FIT = 0.1  # The similarity, by pattern and pitch alone, that a member must have.
@@ -47,10 +47,20 @@ class WindowedSpace(Space):
         window, own = slice(self.window.dimensions), slice(self.window.dimensions, None)
         by_window = points[:, window] @ prototypes.points[:, window].T
         by_note = self.own.as_keys(points[:, own]) @ self.own.as_queries(prototypes.points[:, own]).T
-        lengths = np.linalg.norm(self.own.directions(prototypes.points[:, own]), axis=1)
-        misfit = _LEAST_FIT - by_note / np.maximum(self.own_share**0.5 * lengths, 1e-9)
+        misfit = self._misfits(by_note, prototypes.points)
         ceiling = np.where(misfit > 0, prototypes.thresholds - np.tanh(misfit) * prototypes.scales, np.inf)
         return np.minimum(by_window + np.maximum(by_note, 0), ceiling)
+
+    def fit_margins(self, points: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
+        """Return by how much each prototype's (prototypes, n) points fit it well enough to be members."""
+        own = slice(self.window.dimensions, None)
+        keys, queries = self.own.as_keys(points[..., own]), self.own.as_queries(prototypes[:, own])
+        return -self._misfits(np.einsum("pnd,pd->np", keys, queries), prototypes).T
+
+    def _misfits(self, by_note: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
+        """Turn the sounds' own parts of (sounds, prototypes) similarities into how far they fall short."""
+        lengths = np.linalg.norm(self.own.directions(prototypes[:, self.window.dimensions :]), axis=1)
+        return _LEAST_FIT - by_note / np.maximum(self.own_share**0.5 * lengths, 1e-9)
 
     def as_seeds(self, points: np.ndarray) -> np.ndarray:
         """The window counts for little, or any sound in a good window would pass for a good seed."""
