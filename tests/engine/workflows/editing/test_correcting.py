@@ -118,13 +118,15 @@ def test_learning_does_not_bring_back_what_a_person_took_away(bench, again):
 
 
 def test_a_pinned_concept_matches_exactly_as_before_in_a_new_space(bench, tmp_path):
-    concept = bench.concept("Low")
+    concept = bench.concept("Middle")
     bench.do(concepts.pin_concept, concept, True)
     before = bench.analysis.findings.matches[concept]
     set_complete(bench.project, [1, 9], False)  # Other training data, and so another scaling.
     bench.learn(seed=3)
     assert (
-        len(bench.model.bank.detectors) == 2 and bench.concept("Low") == concept and not bench.model.altered
+        len(bench.model.bank.detectors) == 2
+        and bench.concept("Middle") == concept
+        and not bench.model.altered
     )
     pack_model(bench.model, tmp_path / "m")
     for model in (bench.model, load_model(tmp_path / "m")):
