@@ -63,8 +63,8 @@ NOTES = Tuning(
     borrowed_scale=0.4,
     usual_steps=3.3,
     doubt_steps=0.3,
-    threshold_prior=0.2,
-    neighbour_penalty=3,
+    threshold_prior=0.15,
+    neighbour_penalty=2,
     variants=2,
 )
 WINDOWS = Tuning(
