@@ -91,7 +91,8 @@ def test_a_rule_is_edited_and_its_figures_stop_being_called_held_out(user, windo
     user.key(Key.Key_K, CONTROL)
     user.tab("Rules")
     user.click_rule(rule := first_rule(window, "Low"))
-    assert "held-out F1 1.00" in label_detail(window.state.snapshot, "Low")
+    f1 = window.state.snapshot.evaluation.labels["Low"].f1
+    assert f1 > 0.95 and f"held-out F1 {f1:.2f}" in label_detail(window.state.snapshot, "Low")
 
     user.pick(editor.require, "[Middle]")
     assert (

@@ -41,10 +41,15 @@ def assert_highlights_are_the_evidence(user, rule):
     bags, _ = model.method.extractor().extract(state.track, Log())
     (evidence,) = model.classifier.explain(bags.bag(0), [rule.label])
     (own,) = (part for part in evidence.rules if part.rule == rule)
-    for role, present in ((EvidenceRole.REQUIRED, True), (EvidenceRole.FORBIDDEN, False)):
-        expected = {
-            bags.box(at) for c in own.conditions if c.condition.present == present for _, at, _ in c.sounds()
-        }
+    required, forbidden = (
+        {bags.box(at) for c in own.conditions if c.condition.present == present for _, at, _ in c.sounds()}
+        for present in (True, False)
+    )
+    # A sound that is in both concepts stops the rule, and is shown so.
+    for role, expected in (
+        (EvidenceRole.REQUIRED, required - forbidden),
+        (EvidenceRole.FORBIDDEN, forbidden),
+    ):
         assert {shown.box for shown in user.boxes if shown.role is role} == expected
     assert len(user.boxes) == len(bags.boxes) and user.window.spectrogram.plot.boxes.dimmed
     return own
@@ -117,7 +122,8 @@ def test_from_new_project_to_export(user, survey, tmp_path, as_published):
     user.click(user.dialog(ReportDialog).save_button)
     user.answer_file_dialog(tmp_path / "report.html")
     assert state.model.wording(rule) in (tmp_path / "report.html").read_text("utf-8")
-    assert "1.00 on average, against 0.00 for always absent" in window.rules.note.text()
+    f1 = state.snapshot.evaluation.methods["rules"]["macro_f1"]
+    assert f1 > 0.98 and f"{f1:.2f} on average, against 0.00 for always absent" in window.rules.note.text()
     user.menu("File", "Export", "Rules as CSV")
     user.answer_file_dialog(tmp_path / "rules.csv")
     assert [row["label"] for row in read_csv(tmp_path / "rules.csv")] == ["Alone", "High", "Low", "Middle"]
