@@ -20,7 +20,10 @@ SCAN_TABLES = ("scan/files.csv", "scan/scores.csv", "scan/detections.csv")
 
 def replay(release, claim):
     for step in recorded(release, "results")[claim]:
-        assert_alike(step["outputs"], outputs_of(step["command"]), f"earmark {step['command']}")
+        command = step["command"]
+        if release == "0.1.0" and command == "learn fresh.earmark":
+            command += " --training plain"  # That release's default.
+        assert_alike(step["outputs"], outputs_of(command), f"earmark {command}")
 
 
 def assert_alike(released, today, where):
