@@ -32,17 +32,17 @@ def test_a_count_leads_to_its_recordings_and_the_sound_behind_each(user, project
     panel, state = cross_validate(user, project), user.window.state
     assert panel.isVisible() and "Held out" in panel.scheme.text()
     assert [panel.overall.item(1, at).text() for at in range(3)] == ["Always absent", "0.000", "0.500"]
-    # The two changed lists are errors, and 05.wav's low tone is too unlike the others to be found.
-    assert [panel.table.cell("Low", at).data() for at in (1, 2, 3)] == ["10", "1", "2"]
+    # The errors are the two changed lists.
+    assert [panel.table.cell("Low", at).data() for at in (1, 2, 3)] == ["11", "1", "1"]
     click_cell(user, "Low", 2)
     assert user.listed == ["01.wav"]
     assert state.fragment.box.low_hz < PITCHES["Low"] < state.fragment.box.high_hz
-    assert panel.figures["recall"].text() == "0.83 (0.55–0.95)"
+    assert panel.figures["recall"].text() == "0.92 (0.65–0.99)"
     click_cell(user, "Low", 3)
-    assert user.listed == ["02.wav", "05.wav"] and user.window.recordings.rule_title.text() == "Low, held out"
+    assert user.listed == ["02.wav"] and user.window.recordings.rule_title.text() == "Low, held out"
     click_cell(user, "Low", 1)
     user.press(Qt.Key.Key_Right)
-    assert len(user.listed) == 10 and state.recording.path == "07.wav"
+    assert len(user.listed) == 11 and state.recording.path == "05.wav"
     assert state.fragment.box.low_hz < PITCHES["Low"] < state.fragment.box.high_hz
     click_cell(user, "High", 0)
     assert len(user.listed) == 12 and not user.window.recordings.rule_title.isVisible()
