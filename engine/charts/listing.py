@@ -99,10 +99,11 @@ def chart_project(
     >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
     >>> from earmark.engine import chart_project
+    >>> earmark = [sys.executable, "-c", "from earmark.cli.main import main; main()"]
     >>> with TemporaryDirectory() as folder:
     ...     project = Path(folder, "xor.earmark")
     ...     demo = ["demo", "--toy", "xor", "--no-window", "--out", project]
-    ...     _ = subprocess.run([sys.executable, "-m", "earmark.main", *demo], check=True, capture_output=True)
+    ...     _ = subprocess.run([*earmark, *demo], check=True, capture_output=True)
     ...     chart = chart_project(project, "k", values=[2, 3])
     >>> chart.header[:2]
     ['k', 'macro_f1']
