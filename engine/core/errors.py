@@ -1,6 +1,7 @@
 """Errors whose message is written for the user and needs no traceback."""
 
 from os import PathLike, fspath
+from typing import NamedTuple
 
 
 class EarmarkError(Exception):
@@ -25,18 +26,43 @@ class EarmarkError(Exception):
     """
 
 
-class InputError(EarmarkError):
-    """A file or folder cannot be used. The message names it, the place in it and the cause."""
+class Cure(NamedTuple):
+    """What to do about an error, as a sentence for the window and as one for the command line."""
 
-    def __init__(self, path: str | PathLike[str], cause: str, *, row: int | None = None) -> None:
+    window: str
+    command: str
+
+
+PICK_COLUMNS = Cure(
+    window="Say what each column holds, with the lists above the columns in the import preview",
+    command="Say what each column holds, with --column ROLE=HEADING",
+)
+
+
+class InputError(EarmarkError):
+    """A file or folder cannot be used. The message names it, the place in it, the cause and any cure."""
+
+    cure: Cure | None = None
+
+    def __init__(
+        self, path: str | PathLike[str], cause: str, *, row: int | None = None, cure: Cure | None = None
+    ) -> None:
         super().__init__(path, cause)
         self.path = fspath(path)
         self.cause = cause
         self.row = row
+        self.cure = cure or self.cure
 
     def __str__(self) -> str:
+        return self.message(in_window=False)
+
+    def message(self, *, in_window: bool) -> str:
+        """Return the whole message, with the cure in the window's words or in the command line's."""
         place = "" if self.row is None else f", row {self.row}"
-        return f"{self.path}{place}: {self.cause}"
+        problem = f"{self.path}{place}: {self.cause}"
+        if self.cure is None:
+            return problem
+        return f"{problem}. {self.cure.window if in_window else self.cure.command}"
 
 
 class DataError(EarmarkError, ValueError):

@@ -21,3 +21,5 @@ class ImportOptions:
     """The path of the recording that a file is about, for files that name none."""
     audio_rate: bool = False
     """Count a Sonic Visualiser layer's frames at the recording's sample rate, rather than at its own."""
+    encoding: str | None = None
+    """The encoding of the files' text. None leaves it to be detected."""
