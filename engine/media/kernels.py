@@ -71,15 +71,22 @@ _SIGNATURES = {
         }
     ),
 }
+_EDITION = 1  # As in native/kernels.h.
 _C_NUMBERS = {int: ctypes.c_int64, float: ctypes.c_float}
 
 
 def _load() -> ctypes.CDLL | None:
+    """Return the library, unless it is missing, lacks a function or is of another edition.
+
+    It is named and found as an extension module is, even in a frozen app, but it uses nothing of Python's.
+    """
     spec = find_spec(f"{__package__}._kernels")
     if spec is None:
         return None
     try:
         loaded = ctypes.CDLL(spec.origin)
+        if loaded.edition() != _EDITION:
+            return None
         for name, signature in _SIGNATURES.items():
             function = getattr(loaded, name)
             function.restype = ctypes.c_int if signature.allocates else None

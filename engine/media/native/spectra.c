@@ -1,10 +1,9 @@
 /* Power in bands, for sixteen frames at a time: one in the real and one in the imaginary part of each lane.
  */
 
-#include "kernels.h"
+#include "lanes.h"
 
-enum { LANES = 8, WIDEST_RADIX = 11 };
-typedef float lanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+enum { WIDEST_RADIX = 11 };
 typedef struct {
     lanes re, im;
 } point;
@@ -12,9 +11,12 @@ typedef struct {
     float re, im;
 } turn;
 
+#define SUM(a, b) ((point){plus((a).re, (b).re), plus((a).im, (b).im)})
+#define GAP(a, b) ((point){minus((a).re, (b).re), minus((a).im, (b).im)})
+
 INLINE void put(point *to, const point *value, turn by) {
-    to->re = value->re * by.re - value->im * by.im;
-    to->im = value->re * by.im + value->im * by.re;
+    to->re = minus(scaled(value->re, by.re), scaled(value->im, by.im));
+    to->im = plus(scaled(value->re, by.im), scaled(value->im, by.re));
 }
 
 /* The passes of Stockham's transform: `done` is the product of the radices so far, and `left` of those to
@@ -24,8 +26,8 @@ INLINE void pass_2(const point *from, point *to, const turn *turns, whole done, 
         for (whole q = 0; q < done; q++) {
             const point *a = from + done * p + q, *b = a + done * left;
             point *out = to + 2 * done * p + q;
-            *out = (point){a->re + b->re, a->im + b->im};
-            put(out + done, &(point){a->re - b->re, a->im - b->im}, turns[done * p]);
+            out->re = plus(a->re, b->re), out->im = plus(a->im, b->im);
+            put(out + done, &GAP(*a, *b), turns[done * p]);
         }
 }
 
@@ -35,13 +37,12 @@ INLINE void pass_4(const point *from, point *to, const turn *turns, whole done, 
         for (whole q = 0; q < done; q++) {
             const point *a = from + done * p + q, *b = a + done * left, *c = b + done * left,
                         *d = c + done * left;
-            point s = {a->re + c->re, a->im + c->im}, t = {a->re - c->re, a->im - c->im};
-            point u = {b->re + d->re, b->im + d->im}, v = {b->re - d->re, b->im - d->im};
+            point s = SUM(*a, *c), t = GAP(*a, *c), u = SUM(*b, *d), v = GAP(*b, *d);
             point *out = to + 4 * done * p + q;
-            out->re = s.re + u.re, out->im = s.im + u.im;
-            put(out + done, &(point){t.re + v.im, t.im - v.re}, one);
-            put(out + 2 * done, &(point){s.re - u.re, s.im - u.im}, two);
-            put(out + 3 * done, &(point){t.re - v.im, t.im + v.re}, three);
+            out->re = plus(s.re, u.re), out->im = plus(s.im, u.im);
+            put(out + done, &(point){plus(t.re, v.im), minus(t.im, v.re)}, one);
+            put(out + 2 * done, &GAP(s, u), two);
+            put(out + 3 * done, &(point){minus(t.re, v.im), plus(t.im, v.re)}, three);
         }
     }
 }
@@ -56,21 +57,22 @@ INLINE void pass_odd(const point *from, point *to, const turn *turns, whole done
             lanes re = in->re, im = in->im;
             for (int j = 1; j <= radix / 2; j++) {
                 const point *a = in + j * apart, *b = in + (radix - j) * apart;
-                sums[j].re = a->re + b->re, sums[j].im = a->im + b->im;
-                gaps[j].re = a->re - b->re, gaps[j].im = a->im - b->im;
-                re += sums[j].re, im += sums[j].im;
+                sums[j].re = plus(a->re, b->re), sums[j].im = plus(a->im, b->im);
+                gaps[j].re = minus(a->re, b->re), gaps[j].im = minus(a->im, b->im);
+                re = plus(re, sums[j].re), im = plus(im, sums[j].im);
             }
             out->re = re, out->im = im;
             for (int k = 1; k <= radix / 2; k++) {
-                lanes even_re = in->re, even_im = in->im, odd_re = {0}, odd_im = {0};
+                point even = {in->re, in->im}, odd = {all(0), all(0)};
                 for (int j = 1; j <= radix / 2; j++) {
                     turn by = turns[j * k % radix * apart];
-                    even_re += sums[j].re * by.re, even_im += sums[j].im * by.re;
-                    odd_re -= gaps[j].im * by.im, odd_im += gaps[j].re * by.im;
+                    even.re = plus(even.re, scaled(sums[j].re, by.re));
+                    even.im = plus(even.im, scaled(sums[j].im, by.re));
+                    odd.re = minus(odd.re, scaled(gaps[j].im, by.im));
+                    odd.im = plus(odd.im, scaled(gaps[j].re, by.im));
                 }
-                put(out + k * done, &(point){even_re + odd_re, even_im + odd_im}, turns[k * done * p]);
-                put(out + (radix - k) * done, &(point){even_re - odd_re, even_im - odd_im},
-                    turns[(radix - k) * done * p]);
+                put(out + k * done, &SUM(even, odd), turns[k * done * p]);
+                put(out + (radix - k) * done, &GAP(even, odd), turns[(radix - k) * done * p]);
             }
         }
 }
@@ -100,10 +102,8 @@ INLINE const float *frame_at(const float *samples, whole count, whole start, who
 }
 
 #define ACROSS(frames, at)                                                                                   \
-    (lanes) {                                                                                                \
-        (frames)[0][at], (frames)[2][at], (frames)[4][at], (frames)[6][at], (frames)[8][at],                 \
-            (frames)[10][at], (frames)[12][at], (frames)[14][at]                                             \
-    }
+    lanes_of((frames)[0][at], (frames)[2][at], (frames)[4][at], (frames)[6][at], (frames)[8][at],            \
+             (frames)[10][at], (frames)[12][at], (frames)[14][at])
 
 /* Sums the power spectrum of each frame into bands. `bands` is (bins, rows), and `power` is (frames, rows). */
 KERNEL int band_power(const float *samples, whole count, float offset, const whole *starts, whole frames,
@@ -124,28 +124,30 @@ KERNEL int band_power(const float *samples, whole count, float offset, const who
             own[at] =
                 frame_at(samples, count, starts[least(first + at, frames - 1)], window, spare + at * window);
         for (whole at = 0; at < window; at++) {
-            one[at].re = (ACROSS(own, at) - offset) * taper[at];
-            one[at].im = (ACROSS(own + 1, at) - offset) * taper[at];
+            one[at].re = scaled(minus(ACROSS(own, at), all(offset)), taper[at]);
+            one[at].im = scaled(minus(ACROSS(own + 1, at), all(offset)), taper[at]);
         }
         memset(one + window, 0, (size - window) * sizeof(point));
         point *spectrum = transform(one, other, turns, size), *squared = spectrum == one ? other : one;
         for (whole bin = 0; bin < bins; bin++) {
             const point *a = spectrum + bin, *b = spectrum + (bin ? size - bin : 0);
-            lanes p = a->re + b->re, q = a->im - b->im, r = a->im + b->im, s = a->re - b->re;
-            squared[bin].re = (p * p + q * q) * 0.25f, squared[bin].im = (r * r + s * s) * 0.25f;
+            point sum = SUM(*a, *b), gap = GAP(*a, *b);
+            squared[bin].re = scaled(plus(times(sum.re, sum.re), times(gap.im, gap.im)), 0.25f);
+            squared[bin].im = scaled(plus(times(sum.im, sum.im), times(gap.re, gap.re)), 0.25f);
         }
         for (whole row = 0; row < rows; row++) {
-            lanes even = {0}, odd = {0};
-            for (whole bin = lowest[row]; bin < above[row]; bin++)
-                even += squared[bin].re * bands[bin * rows + row],
-                    odd += squared[bin].im * bands[bin * rows + row];
-            float *out = power + first * rows + row;
+            lanes even = all(0), odd = all(0);
+            for (whole bin = lowest[row]; bin < above[row]; bin++) {
+                even = plus(even, scaled(squared[bin].re, bands[bin * rows + row]));
+                odd = plus(odd, scaled(squared[bin].im, bands[bin * rows + row]));
+            }
+            float *out = power + first * rows + row, sums[2][LANES];
+            memcpy(sums[0], &even, sizeof even), memcpy(sums[1], &odd, sizeof odd);
             if (first + 2 * LANES <= frames)
                 for (int at = 0; at < LANES; at++)
-                    out[2 * at * rows] = even[at], out[(2 * at + 1) * rows] = odd[at];
+                    out[2 * at * rows] = sums[0][at], out[(2 * at + 1) * rows] = sums[1][at];
             else
-                for (int at = 0; first + at < frames; at++)
-                    out[at * rows] = at % 2 ? odd[at / 2] : even[at / 2];
+                for (int at = 0; first + at < frames; at++) out[at * rows] = sums[at % 2][at / 2];
         }
     }
     free(memory);

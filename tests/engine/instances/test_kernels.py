@@ -111,7 +111,8 @@ def test_an_argument_that_would_be_misread_is_refused(place, wrong):
 
 
 def test_the_signatures_are_those_of_the_c_source():
-    source = "".join(path.read_text() for path in (Path(kernels.__file__).parent / "native").glob("*.c"))
+    native = Path(kernels.__file__).parent / "native"
+    source = "".join(path.read_text("utf-8") for path in native.glob("*.c"))
     if not source:
         pytest.skip("installed without the C source")
     array = kernels._Array
@@ -132,3 +133,11 @@ def test_the_signatures_are_those_of_the_c_source():
         name: (list(signature.parameters.values()), signature.allocates)
         for name, signature in kernels._SIGNATURES.items()
     }
+
+
+def test_a_stale_library_is_not_used_at_all(monkeypatch):
+    assert kernels._load() is not None
+    with patch.object(kernels, "_EDITION", kernels._EDITION + 1):
+        assert kernels._load() is None
+    monkeypatch.setitem(kernels._SIGNATURES, "added_since", kernels._SIGNATURES["blur"])
+    assert kernels._load() is None

@@ -1,0 +1,5 @@
+/* By this, kernels.py tells a library that was built from other source than its own. */
+
+#include "kernels.h"
+
+EXPORTED int edition(void) { return EDITION; }
