@@ -3,6 +3,8 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+NOTICES = FOLDER / "notices.txt"
+"""The licences of the libraries in the packaged app, whose build writes it. No other install has one."""
 
 
 def read_resource(name: str) -> str:
