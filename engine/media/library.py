@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..core.name_forms import spelt_as_on_disk
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -32,13 +34,18 @@ class Library:
     scanned: tuple[tuple[str, Path], ...] = ()
     """Other folders, each with the name, such as ``[season]``, that its recordings' paths start with."""
 
+    def __post_init__(self) -> None:
+        scanned = tuple((name, spelt_as_on_disk(folder)) for name, folder in self.scanned)
+        object.__setattr__(self, "scanned", scanned)
+        object.__setattr__(self, "folder", spelt_as_on_disk(self.folder))
+
     def file(self, path: str) -> Path:
-        """Return where on disk the recording with a project path lies."""
+        """Return where on disk the recording with a project path lies, in whichever Unicode form."""
         first, _, rest = path.partition("/")
         for name, folder in self.scanned:
             if name == first:
-                return folder / rest
-        return self.folder / path
+                return spelt_as_on_disk(folder / rest)
+        return spelt_as_on_disk(self.folder / path)
 
     def track(self, path: str) -> Track:
         """Return the audio to read for a project path: its file, and the library's channel."""

@@ -1,12 +1,12 @@
 """Matching the file names in a table to recordings."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from ...core.errors import InputError
+from ...core.name_forms import composed
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .table import is_media_name
@@ -159,7 +159,7 @@ def _at_most_one(table: Path, row: int, file: str, candidates: Sequence[str]) ->
 
 def _parts(name: str) -> _Parts:
     # macOS stores accents decomposed, and Windows tables use backslashes and any case.
-    folded = unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
+    folded = composed(name).casefold().replace("\\", "/")
     return tuple([part for part in folded.split("/") if part not in ("", ".")])
 
 
