@@ -6,7 +6,7 @@ from typing import Literal
 import click
 
 from ..options import PATH, project_argument
-from ..terminal import print_table
+from ..terminal import TerminalProgress, print_table
 
 
 @click.command("activity")
@@ -68,5 +68,5 @@ def command(
     if not paths:
         print_table([chart.header, *chart.rows()])
     for path in paths:
-        chart.save(path)
+        chart.save(path, warn=TerminalProgress().warn)
         click.echo(f"Wrote {path}.")

@@ -65,5 +65,5 @@ def command(
     if VIEWS[view].takes or not paths:
         print_table([chart.header, *([rounded(cell) for cell in row] for row in chart.rows())])
     for path in paths:
-        chart.save(path)
+        chart.save(path, warn=progress.warn)
         click.echo(f"Wrote {path}.")

@@ -1,13 +1,14 @@
 """The result of an analysis view, and saving it as a picture or a table."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from ..core.errors import SettingError
-from ..formats.tables.csv_out import csv_rows
+from ..formats.tables.csv_out import Warn, csv_rows
 from ..reports.plots.kinds import Detail, Plot
 
 
@@ -25,11 +26,14 @@ class Chart:
     choices: Mapping[str, Callable[[], Detail]] = field(default_factory=dict)
     """The details that can be picked by name, without a pointer."""
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Save the plots as .png, .pdf or .svg, or the numbers as .csv, as the path's suffix says."""
+    def save(self, path: str | PathLike[str], *, warn: Warn = warnings.warn) -> None:
+        """Save the plots as .png, .pdf or .svg, or the numbers as .csv, as the path's suffix says.
+
+        ``warn`` is told if there are more rows than a spreadsheet can show.
+        """
         path = Path(path)
         if check_chart_path(path) == ".csv":
-            with csv_rows(path, self.header) as write:
+            with csv_rows(path, self.header, warn=warn) as write:
                 for row in self.rows():
                     write([rounded(cell) for cell in row])
         else:

@@ -15,9 +15,9 @@ def save_chart(canvas: ChartCanvas, chart: Chart, title: str, suggestion: Path, 
     """Ask where to save a chart, write it on its canvas's thread, and say so in the label ``message``."""
 
     def start(path: Path) -> None:
-        def write(_: Progress) -> None:
+        def write(progress: Progress) -> None:
             with MATPLOTLIB:
-                chart.save(path)
+                chart.save(path, warn=progress.warn)
 
         canvas.worker.start("Saving", write, lambda _: message.setText(f"Wrote {path}"), quick=True)
 

@@ -12,8 +12,8 @@ import numpy as np
 from ...core.annotation import Verdict
 from ...core.origin import later
 from ...media.measuring.measurement import Measurement
-from ...runtime.atomic_files import printable, replacing
-from ..tables.csv_out import WriteRow, csv_rows
+from ...runtime.atomic_files import printable, replacing, write_file
+from ..tables.csv_out import Warn, WriteRow, csv_rows
 from .added_columns import RAVEN_HEADINGS, measurement_cells, own_cells, own_headings
 from .headerless import BAND_LINE, detection_label
 from .mark import Mark, label_with_verdict
@@ -97,20 +97,28 @@ def write_raven(
 
 
 def write_audacity(path: Path, recording: MarkedRecording) -> None:
-    """Write an Audacity label track, with a line of frequencies under each mark that has a band."""
-    with _tab_rows(path) as write:
-        for mark in recording.marks:
-            label = label_with_verdict(mark.label, mark.verdict)
-            if mark.detector:
-                label = detection_label(label, mark)
-            write((decimal_text(mark.start_s), decimal_text(mark.end_s), label))
-            if mark.high_hz:
-                write((BAND_LINE, decimal_text(mark.low_hz or 0), decimal_text(mark.high_hz)))
+    """Write an Audacity label track, with a line of frequencies under each mark that has a band.
+
+    Audacity takes a label as it stands, so nothing is quoted. It cannot hold a tab or a line break.
+    """
+    lines = []
+    for mark in recording.marks:
+        label = " ".join(label_in_full(mark).split())
+        lines.append(f"{decimal_text(mark.start_s)}\t{decimal_text(mark.end_s)}\t{label}\n")
+        if mark.high_hz:
+            lines.append(f"{BAND_LINE}\t{decimal_text(mark.low_hz or 0)}\t{decimal_text(mark.high_hz)}\n")
+    write_file(path, printable("".join(lines)).encode())
 
 
-def write_csv(path: Path, recordings: Iterable[MarkedRecording], added: AddedColumns) -> None:
+def label_in_full(mark: Mark) -> str:
+    """Return a label with its verdict and any detector, for a program that has nowhere else to show them."""
+    label = label_with_verdict(mark.label, mark.verdict)
+    return detection_label(label, mark) if mark.detector else label
+
+
+def write_csv(path: Path, recordings: Iterable[MarkedRecording], added: AddedColumns, warn: Warn) -> None:
     """Write the marks of all the recordings as one table, under `CSV_COLUMNS` and the added ones."""
-    with csv_rows(path, added.after(CSV_COLUMNS)) as write:
+    with csv_rows(path, added.after(CSV_COLUMNS), warn=warn) as write:
         for recording in recordings:
             for number, mark in enumerate(recording.marks):
                 write((*csv_row(recording, mark), *added.cells(recording, number)))
@@ -152,7 +160,7 @@ def decimal_text(value: float | None) -> str:
 def _tab_rows(path: Path) -> Iterator[WriteRow]:
     """Yield a function that writes one tab-separated row.
 
-    The file has no byte-order mark, which Raven and Audacity would take for part of the first cell.
+    The file has no byte-order mark, which Raven would take for part of the first cell.
     """
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")

@@ -15,7 +15,7 @@ from ...core.grading import fires
 from ...core.medium import Medium
 from ...core.recording import FileHeader
 from ...runtime.atomic_files import write_file
-from ..tables.csv_out import csv_rows
+from ..tables.csv_out import Warn, csv_rows
 
 if TYPE_CHECKING:  # It brings in every method, which reading a scan can do without.
     from ...model import Model
@@ -101,7 +101,7 @@ class ScanTables:
 
 
 @contextmanager
-def writing_scan(out: Path, model: "Model", info: ScanInfo) -> Iterator[ScanTables]:
+def writing_scan(out: Path, model: "Model", info: ScanInfo, warn: Warn) -> Iterator[ScanTables]:
     """Give a scan's tables to be filled, and then put them in ``out`` with their description.
 
     The earlier tables stay until all the new ones are whole, and the two are never there together.
@@ -111,7 +111,10 @@ def writing_scan(out: Path, model: "Model", info: ScanInfo) -> Iterator[ScanTabl
     for leftover in work.glob(".*.part"):
         leftover.unlink(missing_ok=True)
     with ExitStack() as stack:
-        rows = {name: stack.enter_context(csv_rows(work / name, header)) for name, header in columns.items()}
+        rows = {
+            name: stack.enter_context(csv_rows(work / name, header, warn=warn))
+            for name, header in columns.items()
+        }
         yield ScanTables(rows, model, info.medium)
     facts = {
         "format": FORMAT,

@@ -13,7 +13,7 @@ from ...findings.findings import Findings
 from ...formats.tables.csv_out import csv_rows
 from ...runtime.atomic_files import new_folder, safe_name
 from ...runtime.progress import Progress
-from .marks import wav_bytes
+from .clips import wav_bytes
 
 _COLUMNS = ("fragment", "file", "start", "end", "low_hz", "high_hz", "concept", "match")
 

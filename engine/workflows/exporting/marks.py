@@ -1,6 +1,5 @@
 """Exporting annotations and detections for Raven, Audacity or a spreadsheet, or as audio clips."""
 
-import io
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -8,36 +7,32 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
-import soundfile
 
 from ...core.annotation import Verdict
 from ...core.box import Box
 from ...core.detections import VERDICTS, VERIFIED, Detections
 from ...core.errors import DataError, InputError
 from ...core.recording import Recording
-from ...formats.annotations.mark import Mark, label_with_verdict
+from ...formats.annotations.mark import Mark
 from ...formats.annotations.writing import (
-    CSV_COLUMNS,
     AddedColumns,
     MarkedRecording,
-    csv_row,
     write_audacity,
     write_csv,
     write_raven,
 )
-from ...formats.tables.csv_out import csv_rows
-from ...media.decoding.audio import read_span
-from ...media.library import Track, track_of
+from ...media.library import track_of
 from ...media.measuring.boxes import measure_boxes
 from ...media.measuring.measurement import PROBLEM_HEADING
 from ...project import settings
 from ...project.project_folder import ProjectFolder
 from ...project.sites import sites_of
-from ...runtime.atomic_files import new_folder, safe_name
+from ...runtime.atomic_files import new_folder
 from ...runtime.phrases import counted
 from ...runtime.progress import Progress
 from ...runtime.threads import ordered_map
 from ..measuring.measuring import MEASURED_FORMATS, MOST_MEASURED, Gaps
+from .clips import write_clips
 
 MARK_FORMATS = {
     "raven": "Raven: a table for each recording",
@@ -46,7 +41,6 @@ MARK_FORMATS = {
     "csv": "CSV, for a spreadsheet",
     "clips": "Audio clips, in a folder for each label",
 }
-MARGIN_S = 0.05
 _ENDINGS = {"raven": ".Table.1.selections.txt", "audacity": ".labels.txt"}
 
 
@@ -134,9 +128,9 @@ def export_marks(
 
     one_text_file = out.suffix.lower() == ".txt"
     if format_ == "csv":
-        write_csv(out, tabled(), added)
+        write_csv(out, tabled(), added, progress.warn)
     elif format_ == "clips":
-        _write_clips(out, marked(), library.track, progress)
+        write_clips(out, marked(), library.track, progress)
     elif format_ == "raven-multi" or (format_ == "raven" and one_text_file):
         write_raven(out, tabled(), added, several=True)
     elif one_text_file:
@@ -149,15 +143,6 @@ def export_marks(
     else:
         _write_each(out, tabled(checked_too=format_ == "raven"), format_, recordings, added)
     return f"{counted(written.total(), noun)} from {counted(len(written), 'recording')}"
-
-
-def wav_bytes(track: Track, start_s: float, end_s: float) -> bytes:
-    """Return part of a recording as a WAV file, unfiltered, at its own rate and with a margin."""
-    samples, rate = read_span(track, start_s - MARGIN_S, end_s + MARGIN_S)
-    encoded = io.BytesIO()
-    subtype = "FLOAT" if np.abs(samples).max(initial=0) > 1 else "PCM_24"  # Integers would clip.
-    soundfile.write(encoded, samples, rate, subtype=subtype, format="WAV")
-    return encoded.getvalue()
 
 
 def _count_detections(detections: Detections, statuses: np.ndarray, wanted: MarkSelection) -> int:
@@ -271,20 +256,3 @@ def _confined(path: str) -> str:
     """Return a path that cannot lead out of its folder, since a project may come from a stranger."""
     parts = path.replace("\\", "/").replace(":", "_").split("/")
     return "/".join(part if part.strip(". ") else "_" for part in parts)
-
-
-def _write_clips(
-    out: Path, marked: Iterator[MarkedRecording], track: Callable[[str], Track], progress: Progress
-) -> None:
-    """Write each mark's audio to a new folder, with a subfolder for each label and verdict, and an index."""
-    with new_folder(out) as draft, csv_rows(draft / "clips.csv", (*CSV_COLUMNS, "clip")) as write:
-        pairs = ((each, mark) for each in marked for mark in each.marks)
-        for number, (each, mark) in enumerate(pairs, 1):
-            progress.check()
-            folder = safe_name(
-                label_with_verdict(mark.label, mark.verdict).replace("?", " unsure") or "no label"
-            )
-            name = f"{folder}/{number:04}_{safe_name(PurePosixPath(each.path).stem)}_{mark.start_s:.2f}s.wav"
-            (draft / folder).mkdir(exist_ok=True)
-            (draft / name).write_bytes(wav_bytes(track(each.path), mark.start_s, mark.end_s))
-            write((*csv_row(each, mark), name))

@@ -102,7 +102,7 @@ def write_measurements(
 ) -> str:
     """Write a CSV file with a row for each box, and return how many were measured in words."""
     gaps, rows = Gaps(), 0
-    with csv_rows(out, (*_COLUMNS, *own_headings(own_columns, _COLUMNS))) as write:
+    with csv_rows(out, (*_COLUMNS, *own_headings(own_columns, _COLUMNS)), warn=progress.warn) as write:
         for each, measurement in measured:
             box = each.box
             band = (box.low_hz, box.high_hz or None) if box.low_hz or box.high_hz else (None, None)

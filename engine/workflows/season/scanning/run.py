@@ -239,7 +239,7 @@ def _write_tables(
     seconds = 0.0
     needs_hz = lowest_tops_hz(model, model.labels)
     too_narrow: dict[str, list[str]] = defaultdict(list)
-    with writing_scan(out, model, info) as tables:
+    with writing_scan(out, model, info, progress.warn) as tables:
         for header, result in results:
             if result is None:  # With no scores, a failed file can never be read as an absence.
                 report_problem(header.path, header.info, progress)
