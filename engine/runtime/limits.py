@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..core.errors import InputError
+from .phrases import counted
 
 TABLE_BYTES = 1 << 30
 """The size of a text file, or of a workbook once unpacked."""
@@ -10,6 +11,8 @@ TABLE_ROWS = 5_000_000
 SCAN_ROWS = 15_000_000
 """The rows of an imported scan. Its detections are kept as one value, which SQLite limits to 1 GB."""
 TABLE_CELLS = 250_000_000
+CELL_CHARACTERS = 1 << 24
+"""The length of one cell, which may hold the whole contour of a Raven selection."""
 MARKUP_BYTES = 1 << 27
 """The size of an XML or JSON file, which takes many times as much in memory."""
 MODEL_BYTES = 1 << 29
@@ -19,6 +22,22 @@ MODEL_BYTES = 1 << 29
 def check_size(path: Path, size: int, limit: int, what: str) -> None:
     """Raise `InputError` if ``size`` bytes is over the limit for ``what``, such as "a table"."""
     if size > limit:
-        raise InputError(
-            path, f"takes {size / 2**20:,.0f} MiB, and the limit for {what} is {limit >> 20:,} MiB"
-        )
+        raise InputError(path, f"takes {size_over(size, limit)}, and the limit for {what} is {_mib(limit)}")
+
+
+def size_over(size: int, limit: int) -> str:
+    """Format a size that is over a limit: in MiB or, where the two would then look alike, as the excess."""
+    if _mib(size) != _mib(limit):
+        return _mib(size)
+    return f"{counted(size - limit, 'byte')} more than {_mib(limit)}"
+
+
+def check_table(path: Path, rows: int, cells: int) -> None:
+    """Raise `InputError` if a table has too many rows or cells."""
+    for count, limit, what in ((rows, TABLE_ROWS, "rows"), (cells, TABLE_CELLS, "cells")):
+        if count > limit:
+            raise InputError(path, f"has more than the limit of {limit:,} {what}; split it")
+
+
+def _mib(size: int) -> str:
+    return f"{size / 2**20:,.0f} MiB"

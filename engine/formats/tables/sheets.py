@@ -3,39 +3,53 @@
 import csv
 import io
 import re
-import unicodedata
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
 from ...core.errors import InputError
 from ...runtime import limits
-from .text import ZIP_SIGNATURE, decode, read_bytes
-
-Row = tuple[int, list[str]]
-"""A row's number as an editor shows it, and its trimmed cells."""
+from .rows import Row, normalised
+from .rows import TimeOfDay as TimeOfDay
+from .rows import count_filled as count_filled
+from .rows import trimmed as trimmed
+from .text import UTF_8, ZIP_SIGNATURE, decoded, read_bytes
+from .workbook import read_worksheets
 
 _SEPARATORS = ",\t;|"
 _HEAD_ROWS = 200
-_INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x1a]")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_DECLARED_SEPARATOR = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?[ \t,;]*?(?=[\r\n])', re.IGNORECASE)
 _ESCAPED_FORMULA = re.compile(r"'[=+\-@]")
-_CSV_FIELD_LIMIT = 1 << 24  # A Raven contour can outgrow the default.
+_QUOTED_WORD = re.compile(r'"[^"]+"[^"]')
+_UTF_8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 
 
+class EmptyTable(InputError):
+    """An error for a file with nothing in it, which is what some programs write for a quiet recording."""
+
+
+@dataclass(eq=False)
 class Sheet:
-    """One way to read a file: under one separator, or as one worksheet. Empty rows are left out."""
+    """One way to read a file: under one separator, or as one worksheet. Empty rows are left out.
 
-    def __init__(self, rows: Callable[[], Iterator[Row]], separator: str = "") -> None:
-        self._rows = rows
-        self.separator = separator
-        """Empty for a worksheet."""
-        self.error: InputError | None = None
-        """The fault that cut `head` short, if any. It is known only once `head` has been read."""
+    The rows of a text file are split afresh each time that they are gone through, and never kept.
+    """
+
+    _rows: Callable[[], Iterator[Row]]
+    separator: str = ""
+    """Empty for a worksheet."""
+    encoding: str = ""
+    """Its name for people, such as ``UTF-8``. Empty for a worksheet."""
+    notices: list[str] = field(default_factory=list)
+    """What the user should know of the file as a whole, such as that it mixes two encodings."""
+    name: str = ""
+    """A worksheet's name."""
+    other_worksheets: Sequence[str] = ()
+    """The names of the workbook's other worksheets that have anything on them, hidden or not."""
+    error: InputError | None = None
+    """The fault that cut `head` short, if any. It is known only once `head` has been read."""
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows()
@@ -52,27 +66,23 @@ class Sheet:
         return rows
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     """Return each way to read a file: a sheet for each possible separator, or for each visible worksheet.
 
     A first line such as ``sep=;``, which Excel understands, leaves only that separator.
     """
     content = read_bytes(path)
-    if content.startswith(ZIP_SIGNATURE):
-        return [Sheet(partial(iter, rows)) for rows in _worksheets(path, content)]
-    text = _normalised(decode(path, content))
-    if not text or text.isspace():
-        raise InputError(path, "is empty")
-    lines = max(text.count("\n"), text.count("\r"))
-    _check_size(path, rows=lines, cells=max(map(text.count, _SEPARATORS)))
-    declared = re.match(r'"?sep=([^"\r\n])"?\s*?[\r\n]', text, re.IGNORECASE)
-    separators = declared[1] if declared else _SEPARATORS
-    return [Sheet(partial(_split, path, text, separator), separator) for separator in separators]
+    sheets = (
+        _worksheets(path, content) if content.startswith(ZIP_SIGNATURE) else _splits(path, content, encoding)
+    )
+    if not sheets:
+        raise EmptyTable(path, "is empty")
+    return sheets
 
 
-def rows_of_each_sheet(path: Path) -> Iterator[list[Row] | InputError]:
+def rows_of_each_sheet(path: Path, encoding: str | None = None) -> Iterator[list[Row] | InputError]:
     """Yield all the rows of each of a file's sheets, or the error that kept that sheet from being read."""
-    for sheet in read_sheets(path):
+    for sheet in read_sheets(path, encoding):
         try:
             yield list(sheet)
         except InputError as error:
@@ -84,60 +94,88 @@ def first_error(sheets: Sequence[Sheet]) -> InputError | None:
     return next((sheet.error for sheet in sheets if sheet.error), None)
 
 
-def trimmed(cells: list[str]) -> list[str]:
-    """Return a row without the empty cells at its end. It must have a filled one."""
-    last_filled = max(column for column, cell in enumerate(cells) if cell)
-    return cells[: last_filled + 1]
+def _worksheets(path: Path, content: bytes) -> list[Sheet]:
+    worksheets = read_worksheets(path, content)
+    names = [each.name if each.is_visible else f"{each.name} (hidden)" for each in worksheets]
+    return [
+        Sheet(partial(iter, rows), name=name, other_worksheets=[other for other in names if other != name])
+        for name, rows, is_visible in worksheets
+        if is_visible
+    ]
 
 
-def count_filled(cells: list[str]) -> int:
-    """Return how many of a row's cells are not empty."""
-    return sum(map(bool, cells))
+def _splits(path: Path, content: bytes, encoding: str | None) -> list[Sheet]:
+    """Return a sheet for each separator that a text file may have, or none if it is blank."""
+    text, used = decoded(path, content, encoding)
+    notices = [] if encoding or used != "Windows-1252" else _mixed_encodings(content, used)
+    tidy = normalised(text)
+    if not tidy or tidy.isspace():
+        return []
+    has_escapes = _ESCAPED_FORMULA.search(tidy) is not None
+    # The sheets share the text as UTF-8, which is smaller than a string, and is quicker to part into lines.
+    if used != UTF_8 or tidy != text:
+        content = tidy.encode()
+    del text, tidy
+    content = content.removeprefix("\ufeff".encode())
+    separators = _SEPARATORS
+    if declared := _DECLARED_SEPARATOR.match(content):
+        separators, content = declared[1].decode(), content[declared.end() :]
+    limits.check_table(
+        path,
+        rows=max(content.count(b"\n"), content.count(b"\r")),
+        cells=max(map(content.count, separators.encode())),
+    )
+    return [
+        Sheet(partial(_split, path, content, separator, has_escapes), separator, used, notices)
+        for separator in separators
+    ]
 
 
-def _check_size(path: Path, rows: int, cells: int) -> None:
-    for count, limit, what in ((rows, limits.TABLE_ROWS, "rows"), (cells, limits.TABLE_CELLS, "cells")):
-        if count > limit:
-            raise InputError(path, f"has more than the limit of {limit:,} {what}; split it")
+def _mixed_encodings(content: bytes, used: str) -> list[str]:
+    """Return a notice if a file that is not valid UTF-8 has letters that plainly are."""
+    if (letter := _UTF_8_LETTER.search(content)) is None:
+        return []
+    lines = content[: letter.end()].splitlines()
+    word = re.split(rb"[\s,;|\"]", lines[-1][: -len(letter[0])])[-1] + letter[0]
+    word += re.split(rb"\W", content[letter.end() : letter.end() + 40])[0]
+    return [
+        f"it mixes encodings, and was read as {used}, so row {len(lines)}'s "
+        f"{word.decode(errors='replace')!r} comes out as {word.decode('cp1252')!r}; "
+        "retype the accents that look wrong, and save it as UTF-8"
+    ]
 
 
-def _normalised(text: str) -> str:
-    """Return text with its accents composed, no invisible characters, and no non-breaking spaces."""
-    if text.isascii():
-        return text.replace("\x1a", "")
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
-
-
-def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
-    """Yield the rows of text under one separator, leaving out those that are empty."""
-    csv.field_size_limit(max(csv.field_size_limit(), _CSV_FIELD_LIMIT))
-    lines: Iterable[str] = map(re.Match.group, _LINE.finditer(text))
-    if '"' in text:
+def _split(path: Path, content: bytes, separator: str, has_escapes: bool) -> Iterator[Row]:
+    """Yield the rows of UTF-8 text under one separator, leaving out those that are empty."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+    lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    if b'"' in content:
         lines = map(partial(_mend_quotes, separator), lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    has_escapes = _ESCAPED_FORMULA.search(text) is not None
     row = 1
     try:
         for untrimmed in reader:
             cells = list(map(str.strip, untrimmed))
             if any(cells):
-                if (
-                    has_escapes
-                ):  # The apostrophe that keeps a spreadsheet from running a cell is no part of it.
+                # The apostrophe that keeps a spreadsheet from running a cell is no part of it.
+                if has_escapes:
                     cells = [cell[1:] if _ESCAPED_FORMULA.match(cell) else cell for cell in cells]
                 yield row, cells
             row = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(path, "a quotation mark is misplaced or never closed", row=row) from error
+        cause = "a quotation mark is misplaced or never closed"
+        if "field limit" in str(error):
+            too_long = f"a cell is longer than the limit of {csv.field_size_limit():,} characters"
+            cause = too_long if reader.line_num == row else f"{too_long}, or {cause}"
+        raise InputError(path, cause, row=row) from error
 
 
 def _mend_quotes(separator: str, line: str) -> str:
     """Return a line with its harmless faults of quoting put right, so that a strict reader accepts it."""
-    if '"' not in line:
-        return line
     # Only a strict reader notices a quote that is left open, but it also refuses spaces after a closing one.
-    line = re.sub(rf'" +(?=[\r\n{re.escape(separator)}]|$)', '"', line)
-    if separator != "\t":
+    if '" ' in line:
+        line = re.sub(rf'" +(?=[\r\n{re.escape(separator)}]|$)', '"', line)
+    if separator != "\t" or '"' not in line:
         return line
     # Raven and Audacity never quote, so there a note such as «"chip" call» is meant as it stands.
     return "\t".join(map(_keep_literal_quotes, line.split("\t")))
@@ -146,43 +184,8 @@ def _mend_quotes(separator: str, line: str) -> str:
 def _keep_literal_quotes(cell: str) -> str:
     """Quote a cell that goes on after a quoted word, so that its own quotation marks are kept."""
     text = cell.rstrip("\r\n")
-    if not re.match(r'"[^"]+"[^"]', text):
+    if not _QUOTED_WORD.match(text):
         return cell
     escaped = text.replace('"', '""')
     line_end = cell[len(text) :]
     return f'"{escaped}"{line_end}'
-
-
-def _worksheets(path: Path, content: bytes) -> list[list[Row]]:
-    """Return the rows of each visible worksheet of an XLSX workbook, padded to the same width."""
-    import openpyxl  # Slow to import. It parses with defusedxml, which expands no entities.
-
-    sheets: list[list[Row]] = []
-    cell_count = 0
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_size(path, unpacked, limits.TABLE_BYTES, "an unpacked workbook")
-        with (
-            warnings.catch_warnings(action="ignore"),
-            closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book,
-        ):
-            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs misstate them.
-                sheets.append([])
-                for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                    cell_count += len(values)
-                    _check_size(path, rows=number, cells=cell_count)
-                    row = ["" if value is None else _normalised(str(value)).strip() for value in values]
-                    if any(row):
-                        sheets[-1].append((number, row))
-    except InputError:
-        raise
-    except Exception as error:  # A damaged workbook can fail in zipfile, the XML parser or openpyxl.
-        raise InputError(path, "is damaged, or is not an XLSX workbook") from error
-    for rows in sheets:
-        width = max((len(row) for _, row in rows), default=0)
-        _check_size(path, rows=0, cells=width * len(rows))
-        for _, row in rows:
-            row += [""] * (width - len(row))
-    return sheets

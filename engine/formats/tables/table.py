@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES
-from ...runtime.phrases import first_few
-from .numbers import as_number
+from ...runtime.phrases import counted, first_few
+from .asides import ASIDE_INITIALS, TOTAL, Asides
+from .cell_kinds import Kind, kind_of_column
+from .cell_kinds import is_audio_name as is_audio_name
+from .cell_kinds import is_media_name as is_media_name
+from .numbers import as_number, decimal_marks, is_ambiguous
 from .sheets import Row, Sheet, trimmed
 
 FILE_HEADINGS = (
@@ -23,8 +27,6 @@ FILE_HEADINGS = (
 """The heading keys of a column of file names, best first."""
 ROLES = ("file", "label", "start", "end", "duration", "low", "high", "confidence")
 """The roles that a user may pick a column for. A role is what a column holds."""
-TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
-"""The title of a row of totals."""
 ColumnPicks = Mapping[str, str]
 """By role: the heading of the column that the user has picked, or its number from 1, or empty for none."""
 
@@ -63,6 +65,8 @@ class Table:
     skipped: int
     """How many of the sheet's rows come before the first of the table's."""
     picks: ColumnPicks = field(default_factory=dict)
+    passed_over: dict[int, str] = field(default_factory=dict, compare=False)
+    """By number, the rows under the header that were found to be no data, and what each was taken for."""
 
     @classmethod
     def under_header(cls, path: Path, sheet: Sheet, index: int, picks: ColumnPicks | None = None) -> "Table":
@@ -145,22 +149,27 @@ class Table:
             raise InputError(self.path, f"has no column called {keys[0]!r}")
         return column
 
+    def kind(self, column: int) -> Kind:
+        """Return what a column holds, going by the first rows."""
+        return kind_of_column(cells[column] for _, cells in self.head if column < len(cells))
+
     def body(self, width: int = 0) -> Iterator[Row]:
         """Yield the rows of data, each padded to the header's width and to at least ``width`` cells.
 
-        Totals, comments, ruled lines and repeats of the header are left out.
+        Totals, comments, ruled lines and repeats of the header are left out, and counted in `notices`.
         """
         header = self.header
+        first_heading = header[0] if header else None
         width = max(width, len(header))
         for row, cells in self.rows:
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
             first = cells[0] or next(filter(None, cells))
-            # Few rows start as a comment, a total or a ruled line does, so the rest are spared the full test.
-            if first[0] in "#tTsSgG-=_`" and _is_decoration(first, cells):
-                continue
-            repeats_header = header and cells[0] == header[0] and cells[: len(header)] == header
-            if not repeats_header:
+            if cells[0] == first_heading and cells[: len(header)] == header:
+                self.passed_over[row] = "repeated header"
+            elif first[0] in ASIDE_INITIALS and (aside := self._asides.kind(cells, first)):
+                self.passed_over[row] = aside
+            else:
                 yield row, cells
 
     def records(self) -> Iterator[tuple[int, str, list[str]]]:
@@ -168,13 +177,39 @@ class Table:
         file_column = self.file_column
         for row, cells in self.body(file_column + 1):
             file = cells[file_column]
-            if not file or TOTAL.fullmatch(file):
-                if any(map(TOTAL.fullmatch, cells)):
-                    continue
+            if not file and not any(map(TOTAL.fullmatch, cells)):
                 raise InputError(self.path, "has no file name", row=row)
+            if not file or (TOTAL.fullmatch(file) and self._asides.kind(cells, file)):
+                self.passed_over[row] = "total"
+                continue
             if "\n" in "".join(cells) and any(map(holds_another_row, cells)):
                 raise InputError(self.path, "a stray quotation mark joins it to the next row", row=row)
             yield row, file, cells
+
+    def notices(self) -> list[str]:
+        """Say which rows and worksheets were passed over. It is complete once the rows have been read."""
+        above = self.sheet.head[: self.skipped - bool(self.header)]
+        titles = {row: "comment" if cells[0].startswith("#") else "title" for row, cells in above}
+        passed_over = titles | self.passed_over
+        notices = []
+        if passed_over:
+            kinds = Counter(passed_over.values())
+            rows = [str(row) for row in sorted(passed_over)]
+            notices.append(
+                f"{counted(len(rows), 'row')} skipped, as "
+                f"{', '.join(counted(count, kind) for kind, count in kinds.items())}: "
+                f"{'row' if len(rows) == 1 else 'rows'} {first_few(rows)}"
+            )
+        if others := self.sheet.other_worksheets:
+            notices.append(
+                f"only the worksheet {self.sheet.name!r} was read; "
+                f"{counted(len(others), 'other')} skipped: {first_few(others)}"
+            )
+        return notices
+
+    @cached_property
+    def _asides(self) -> Asides:
+        return Asides(lambda: (row for row in self.rows if trimmed(row[1]) != self.header))
 
     def check_width(self, row: int, cells: list[str]) -> None:
         """Refuse a row that has a filled cell beyond the last heading."""
@@ -187,22 +222,42 @@ class Table:
             raise InputError(self.path, f"{what} should be a number, not {text!r}", row=row)
         return value
 
+    def number_reader(self, column: int, *, in_hertz: bool = False) -> Callable[[int, str], float | None]:
+        """Return a function from a row's number and its cell in a column to the number in it, or None.
 
-def is_media_name(text: str) -> bool:
-    """Return whether text is the name of a recording or an image, going by its suffix."""
-    return text.strip().lower().endswith(AUDIO_SUFFIXES + IMAGE_SUFFIXES)
+        Whether ``1,250`` is one and a quarter is settled by the column's other numbers, then by the table's,
+        and then by a separator of semicolons, which goes with decimal commas. Otherwise its row is refused,
+        unless the column is ``in_hertz``, where no band is that low. ``1.250`` is one and a quarter unless
+        the first rows have decimal commas.
+        """
 
+        def shown_by(rows: Callable[[], Iterator[Row]]) -> str:
+            marks = decimal_marks(cells[column] for _, cells in rows() if column < len(cells))
+            marks = marks or decimal_marks(cell for _, cells in rows() for cell in cells)
+            return marks.pop() if len(marks) == 1 else ""
 
-def is_audio_name(text: str) -> bool:
-    """Return whether text is the name of a recording, going by its suffix."""
-    return text.strip().lower().endswith(AUDIO_SUFFIXES)
+        first_mark = shown_by(lambda: iter(self.head))
 
+        @cache
+        def decimal_mark() -> str:
+            mark = first_mark or shown_by(lambda: self.rows)
+            return mark or ("." if in_hertz else "," if self.sheet.separator == ";" else "")
 
-def _is_decoration(first: str, cells: list[str]) -> bool:
-    """Return whether a row is a comment, a total or a ruled line. ``first`` is its first filled cell."""
-    if first[0] == "#" or TOTAL.fullmatch(first):
-        return not any(map(is_media_name, cells))
-    return first[0] in "-=_`" and not any(map(str.isalnum, "".join(cells)))
+        def read(row: int, text: str) -> float | None:
+            if "," in text and is_ambiguous(text):
+                if not decimal_mark():
+                    raise InputError(
+                        self.path,
+                        f"the comma in {text!r} could mark thousands or decimals, and no other number shows "
+                        f"which; write it as {text.replace(',', '')} or {text.replace(',', '.')}",
+                        row=row,
+                    )
+                return as_number(text if decimal_mark() == "," else text.replace(",", ""))
+            if first_mark == "," and is_ambiguous(text):
+                return as_number(text.replace(".", ""))
+            return as_number(text)
+
+        return read
 
 
 def holds_another_row(cell: str) -> bool:
