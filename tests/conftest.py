@@ -54,6 +54,22 @@ def encoder_folder(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _shared_settings_folder(tmp_path_factory):
+    """Keep the fixtures that tests share out of the user's settings."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EARMARK_SETTINGS", str(tmp_path_factory.getbasetemp() / "settings"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def settings_folder(tmp_path_factory, monkeypatch):
+    """A settings folder of the test's own, which does not exist yet, in place of the user's."""
+    folder = tmp_path_factory.getbasetemp() / f"settings-{uuid4().hex}"
+    monkeypatch.setenv("EARMARK_SETTINGS", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data sets. The test is skipped without it."""
