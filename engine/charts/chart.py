@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..core.errors import SettingError
 from ..formats.tables.csv_out import Warn, csv_rows
+from ..parameters.arguments import checked_path
 from ..reports.plots.kinds import Detail, Plot
 
 
@@ -31,7 +32,7 @@ class Chart:
 
         ``warn`` is told if there are more rows than a spreadsheet can show.
         """
-        path = Path(path)
+        path = checked_path(path, "path")
         if check_chart_path(path) == ".csv":
             with csv_rows(path, self.header, warn=warn) as write:
                 for row in self.rows():

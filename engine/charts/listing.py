@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
-from pathlib import Path
 
 from ..core.errors import SettingError
+from ..parameters.arguments import checked, checked_list, checked_path
 from ..project.models import model_if_any
 from ..project.project_folder import ProjectFolder
 from ..runtime.progress import Progress
@@ -112,5 +112,12 @@ def chart_project(
     >>> [row[0] for row in chart.rows()]
     [2, 3]
     """
-    request = plain_request(ProjectFolder.open(Path(project)))
-    return make_view(view, replace(request, values=values, baselines=baselines), Progress())
+    request = replace(
+        plain_request(ProjectFolder.open(checked_path(project, "project"))),
+        values=checked_list(values, "values", "numbers"),
+        baselines=[
+            checked(name, str, "a baseline", "a name")
+            for name in checked_list(baselines, "baselines", "names")
+        ],
+    )
+    return make_view(checked(view, str, "view", "a name"), request, Progress())

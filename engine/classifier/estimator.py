@@ -1,7 +1,7 @@
 """Concept rule induction as a scikit-learn classifier."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ..concepts.detector import ConceptDetector
 from ..core.evidence import Evidence
 from ..core.grading import fires
 from ..core.training_set import TrainingSet
+from ..parameters.arguments import checked
 from ..rules.learner import RuleLearner
 from ..rules.pruned import PrunedRules
 from ..runtime.progress import Progress
@@ -56,6 +57,8 @@ class CRIClassifier(BagEstimator):
     [1, 0]
     """
 
+    _default_steps: ClassVar = {"concepts": CallTypeConcepts, "rules": PrunedRules}
+
     def __init__(
         self,
         concepts: ConceptDetector | None = None,
@@ -70,21 +73,26 @@ class CRIClassifier(BagEstimator):
 
     def explain(self, bag: Any) -> tuple[Evidence, ...]:
         """Return, for each label, which rules fire on a bag, and the instances that meet or veto them."""
-        (checked,) = split_times(self._checked([bag]), self.time_column)
-        return self._model.explain(checked)
+        (timed,) = split_times(self._checked([bag]), self.time_column)
+        return self._model.explain(timed)
 
     def concept_matrix(self, bags: Iterable[Any]) -> np.ndarray:
         """Return (bags, concepts) booleans: whether each bag holds an instance of each concept."""
-        checked = split_times(self._checked(bags), self.time_column)
-        batches = match_batches(self._model.bank, checked, Progress())
+        timed = split_times(self._checked(bags), self.time_column)
+        batches = match_batches(self._model.bank, timed, Progress())
         no_bags = np.zeros((0, len(self.concept_ids_)))
         return fires(np.concatenate([no_bags, *(batch.best for batch in batches)]))
 
     def _fit(self, bags: list[np.ndarray], target: Target, seed: int) -> None:
         timed = split_times(bags, self.time_column)
         self._model = fit_rule_model(
-            detector=CallTypeConcepts() if self.concepts is None else self.concepts,
-            learner=PrunedRules() if self.rules is None else self.rules,
+            detector=checked(
+                self._step("concepts"),
+                ConceptDetector,
+                "concepts",
+                "a concept detector, such as KMeansConcepts()",
+            ),
+            learner=checked(self._step("rules"), RuleLearner, "rules", "PrunedRules() or Prism()"),
             training=TrainingSet(timed, np.arange(len(bags)), target.truth, target.labels),
             seed=seed,
             progress=Progress(),

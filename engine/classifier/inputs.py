@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ..core.bags import Bag
 from ..core.errors import DataError, SettingError
 from ..core.recording import UNCHECKED
+from ..parameters.arguments import checked_list
 
 TargetKind = Literal["binary", "classes", "labels"]
 
@@ -27,7 +29,7 @@ class Target:
 def check_bags(bags: Iterable[Any], features: int | None = None) -> list[np.ndarray]:
     """Return each bag as a finite (instances, features) array. An empty bag may have any shape."""
     arrays = []
-    for index, bag in enumerate(bags):
+    for index, bag in enumerate(checked_list(bags, "bags", "(instances, features) arrays")):
         try:
             array = np.asarray(bag)
             array = array if array.dtype.kind == "f" else array.astype(float)
@@ -51,7 +53,8 @@ def split_times(arrays: list[np.ndarray], time_column: int | None) -> list[Bag]:
     if time_column is None:
         return [Bag(array) for array in arrays]
     columns = arrays[0].shape[1] if arrays else 0
-    if arrays and (columns < 2 or time_column not in range(-columns, columns)):
+    is_column = isinstance(time_column, Integral) and -columns <= time_column < columns
+    if arrays and (columns < 2 or not is_column):
         raise SettingError(
             f"time_column must be one of the {columns} columns, and leave at least one feature"
         )
@@ -63,7 +66,12 @@ def split_times(arrays: list[np.ndarray], time_column: int | None) -> list[Bag]:
 
 def read_target(y: Any, examples: int) -> Target:
     """Check ``y``, and tell whether it holds 0/1 values, other classes or a label matrix."""
-    y = np.asarray(y.toarray() if hasattr(y, "toarray") else y)
+    if y is None:
+        raise DataError("learning requires y to be passed, but the target y is None")
+    try:
+        y = np.asarray(y.toarray() if hasattr(y, "toarray") else y)
+    except ValueError as error:
+        raise DataError("the rows of y differ in length; give a (bags, labels) matrix of 0 and 1") from error
     if y.ndim not in (1, 2) or len(y) != examples or not y.size:
         raise DataError(f"y has shape {y.shape}, but there are {examples} bags")
     if y.ndim == 2:
@@ -75,7 +83,10 @@ def read_target(y: Any, examples: int) -> Target:
         return Target("labels", columns, tuple(columns.tolist()), truth)
     if any(value is None or value != value for value in y.tolist()):
         raise DataError("y has missing values; leave those bags out")
-    classes = np.unique(y)
+    try:
+        classes = np.unique(y)
+    except TypeError as error:
+        raise DataError("the classes in y must be all numbers or all text") from error
     if len(classes) < 2:
         raise DataError(
             f"y has only one class, {classes.tolist()[0]!r}; learning needs examples with and without it"

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..core.errors import SettingError
+from ..parameters.arguments import checked, checked_path
 from ..runtime.progress import Progress
 from . import birds, digits, faria, toy_problems, tuning
 from .result import Reproduction
@@ -83,4 +84,5 @@ def reproduce(name: str, data: str | PathLike[str] | None = None, quick: bool = 
     >>> print(reproduce("trivial", quick=True).claims[0])
     Holds: one rule of one concept is enough.
     """
-    return run_experiment(name, Path(data) if data else None, quick, Progress())
+    folder = checked_path(data, "data") if data else None
+    return run_experiment(checked(name, str, "name", "text"), folder, quick, Progress())

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..core.errors import SettingError
+from ..core.stored_paths import is_foreign
 
 Value = float | bool | str | None
 
@@ -92,6 +93,8 @@ class FileSetting(Setting):
     def parse(self, value: Any) -> str:
         if not isinstance(value, str | PathLike):
             raise SettingError(f"{self.key} must be the path of a {self.kind}, not {value!r}")
+        if isinstance(value, str) and is_foreign(value):
+            return value  # A model is the same one on every system.
         return str(Path(value).expanduser().absolute()) if value else ""
 
 

@@ -7,6 +7,8 @@ from copy import deepcopy
 from inspect import signature
 from typing import Any, Self
 
+from ..core.errors import SettingError
+
 
 class Step:
     """A configurable part of a method, such as a concept detector or a rule learner.
@@ -23,7 +25,7 @@ class Step:
         known = self.get_params()
         for name, value in values.items():
             if name not in known:
-                raise ValueError(f"{type(self).__name__} has no parameter {name!r}; it has {list(known)}")
+                raise SettingError(f"{type(self).__name__} has no parameter {name!r}; it has {list(known)}")
             setattr(self, name, value)
         return self
 

@@ -6,6 +6,7 @@ from inspect import signature
 import numpy as np
 
 from ..core.errors import SettingError
+from ..parameters.arguments import WrongType, checked
 from ..parameters.setting import NumberSetting
 
 _SETTINGS = {
@@ -141,10 +142,15 @@ def make_toy(name: str, random_state: int | None = None, **settings: float) -> T
     >>> len(bags), bags[0].shape[1], int(y.sum())
     (20, 2, 10)
     """
-    if name not in TOYS:
+    if checked(name, str, "name", "text") not in TOYS:
         raise SettingError(f"there is no toy called {name!r}; choose from: {', '.join(TOYS)}")
     _, make = TOYS[name]
-    random = np.random.default_rng(random_state)
+    try:
+        random = np.random.default_rng(random_state)
+    except (TypeError, ValueError) as error:
+        raise WrongType(
+            f"random_state must be None or a whole number from 0, not {random_state!r}"
+        ) from error
     known = list(signature(make).parameters)[1:]
     if unknown := settings.keys() - known:
         raise SettingError(f"the {name} toy has no setting {min(unknown)!r}; choose from: {', '.join(known)}")

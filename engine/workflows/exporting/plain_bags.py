@@ -14,6 +14,7 @@ from ...core.dataset import Dataset
 from ...core.errors import DataError, InputError
 from ...core.recording import UNCHECKED
 from ...formats.bags.arff_out import write_arff_bags
+from ...parameters.arguments import checked, checked_list, checked_path
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
 from ..learning.find_instances import load_dataset, method_for
@@ -77,11 +78,13 @@ def read_bags(
     >>> labels, y.tolist()
     (('Robin', 'Wren'), [[1.0, 0.0], [1.0, 1.0]])
     """
+    table = (
+        None if labels is None or (isinstance(labels, str) and not labels) else checked_path(labels, "labels")
+    )
+    features = None if features is None else checked(features, str, "features", "a name")
     with TemporaryDirectory() as scratch:
         progress = Progress()
-        project = create_project(
-            Path(scratch, "bags"), Path(source), Path(labels) if labels else None, progress
-        )
+        project = create_project(Path(scratch, "bags"), checked_path(source, "source"), table, progress)
         dataset = load_dataset(project, method_for(project, features=features, settings=settings), progress)
     dataset = dataset.in_order(np.argsort([recording.id for recording in dataset.recordings]))
     truth = dataset.truth()
@@ -127,11 +130,14 @@ def write_arff(
     target = read_target(y, len(arrays))
     if labels is None:
         labels = ["1"] if target.kind == "binary" else [str(label) for label in target.labels]
-    names = [str(number) for number in range(1, len(arrays) + 1)] if names is None else names
+    labels = list(map(str, checked_list(labels, "labels", "names")))
+    names = list(
+        map(str, range(1, len(arrays) + 1) if names is None else checked_list(names, "names", "names"))
+    )
     for what, given, wanted in (("labels", labels, len(target.labels)), ("names", names, len(arrays))):
         if not len(given) == len(set(given)) == wanted:
             raise DataError(f"{what} should have {wanted} different entries")
-    write_arff_bags(Path(path), list(map(str, names)), arrays, list(map(str, labels)), target.truth)
+    write_arff_bags(checked_path(path, "path"), names, arrays, labels, target.truth)
 
 
 def export_arff(project: ProjectFolder, method: Method, path: Path, progress: Progress) -> Dataset:
