@@ -21,18 +21,18 @@ def launch(project: Path | None = None, *, example: str | None = None) -> int:
         )
     gc.disable()  # It would take a fifth of the start. The window collects on its own timer.
     try:
-        from PySide6.QtWidgets import QApplication
+        from .application import Application
     except ImportError as error:
         raise EarmarkError(
-            f"Qt cannot start ({error}); the README lists the libraries that it needs"
+            f"Qt cannot start ({error}); docs/install.md lists the libraries that it needs"
         ) from error
     from ..state.preferences import Preferences
     from .main_window import MainWindow
     from .responsiveness import keep_responsive
 
-    app = QApplication(sys.argv[:1])
-    app.setApplicationName("Earmark")
+    app = Application()
     window = MainWindow(Preferences())
+    app.file_given.connect(window.controller.open)
     keep_responsive(window)
     window.crash_log.install()
     signal.signal(signal.SIGINT, lambda *_: window.close())

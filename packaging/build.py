@@ -1,0 +1,63 @@
+"""Build the app for the system that this runs on: ``uv run --no-project packaging/build.py``.
+
+It makes an environment of its own from the lock file, so that nothing that only the tests use can get in.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from linux import bundle
+from macos import disk_image
+from product import FROZEN, PACKAGING, ROOT, WORK
+from windows import installer
+
+_PYTHON = "3.11"
+_EXTRAS = ("birdnet", "onnx")  # packaging/README.md says why the others are left out.
+
+
+def main() -> None:
+    """Freeze the app, and pack it as its system's users expect."""
+    if sys.platform == "win32":
+        installer.find_makensis()  # Before the slow part.
+    python = _make_environment()
+    freeze = [python, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN"]
+    _run(*freeze, "--workpath", WORK / "pyinstaller", "--distpath", FROZEN, PACKAGING / "earmark.spec")
+    packer = {"win32": installer, "darwin": disk_image}.get(sys.platform, bundle)
+    packed = packer.pack()
+    print(f"{packed} ({packed.stat().st_size / 1e6:.0f} MB)")
+
+
+def _make_environment() -> Path:
+    """Install the locked libraries and a new wheel of Earmark, and return the environment's Python."""
+    folder, wheels = WORK / "environment", WORK / "wheel"
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    os.environ.pop("VIRTUAL_ENV", None)
+    os.environ.update(UV_PROJECT_ENVIRONMENT=str(folder), EARMARK_REQUIRE_KERNELS="1")
+    options = [f"--extra={extra}" for extra in _EXTRAS]
+    if sys.platform == "darwin":
+        # Otherwise uv takes the wheels for this Mac's own system, which older ones cannot load.
+        os.environ["MACOSX_DEPLOYMENT_TARGET"] = f"{disk_image.OLDEST_MACOS}.0"
+        processor = "aarch64" if platform.machine() == "arm64" else "x86_64"
+        options += [f"--python-platform={processor}-apple-darwin", "--managed-python"]
+    sync = ["uv", "sync", "--quiet", "--locked", "--no-dev", "--no-install-project", "--group=packaging"]
+    _run(*sync, f"--python={_PYTHON}", *options)
+    shutil.rmtree(wheels, ignore_errors=True)
+    _run("uv", "build", "--quiet", "--python", python, "--out-dir", wheels)
+    _run("uv", "pip", "install", "--quiet", "--python", python, "--no-deps", *wheels.glob("*.whl"))
+    return python
+
+
+def _run(*command: str | Path) -> None:
+    print(*command, file=sys.stderr, flush=True)
+    subprocess.run(command, cwd=ROOT, check=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"The build stopped: {Path(error.cmd[0]).name} ended with status {error.returncode}.")
