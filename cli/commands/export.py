@@ -8,7 +8,7 @@ from ...engine.runtime.phrases import counted
 from ..options import PATH, project_argument
 from ..terminal import TerminalProgress
 
-_MARK_FORMATS = ("raven", "raven-multi", "audacity", "csv", "clips")
+_MARK_FORMATS = ("raven", "raven-multi", "audacity", "textgrid", "csv", "clips")
 _MEASURED_FORMATS = ("raven", "raven-multi", "csv")
 
 

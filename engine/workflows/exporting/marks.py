@@ -1,4 +1,4 @@
-"""Exporting annotations and detections for Raven, Audacity or a spreadsheet, or as audio clips."""
+"""Exporting annotations and detections for Raven, Audacity, Praat or a spreadsheet, or as audio clips."""
 
 import math
 from collections import Counter
@@ -14,6 +14,7 @@ from ...core.detections import VERDICTS, VERIFIED, Detections
 from ...core.errors import DataError, InputError
 from ...core.recording import Recording
 from ...formats.annotations.mark import Mark
+from ...formats.annotations.textgrid_out import write_textgrid
 from ...formats.annotations.writing import (
     AddedColumns,
     MarkedRecording,
@@ -38,10 +39,13 @@ MARK_FORMATS = {
     "raven": "Raven: a table for each recording",
     "raven-multi": "Raven: one table over all the files",
     "audacity": "Audacity: labels for each recording",
+    "textgrid": "Praat: a TextGrid for each recording",
     "csv": "CSV, for a spreadsheet",
     "clips": "Audio clips, in a folder for each label",
 }
-_ENDINGS = {"raven": ".Table.1.selections.txt", "audacity": ".labels.txt"}
+_ENDINGS = {"raven": ".Table.1.selections.txt", "audacity": ".labels.txt", "textgrid": ".TextGrid"}
+_TRACK_WRITERS = {"audacity": write_audacity, "textgrid": write_textgrid}
+"""The writers of the formats whose files can hold one recording only."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,7 @@ def export_marks(
         plain = marked(checked_too=checked_too)
         return _measured(plain, progress) if added.measured else plain
 
-    one_text_file = out.suffix.lower() == ".txt"
+    one_text_file = out.suffix.lower() == (".textgrid" if format_ == "textgrid" else ".txt")
     if format_ == "csv":
         write_csv(out, tabled(), added, progress.warn)
     elif format_ == "clips":
@@ -137,9 +141,9 @@ def export_marks(
         only, *others = marked()
         if others:
             raise InputError(
-                out, f"Audacity needs a file for each of the {len(others) + 1:,} recordings; name a folder"
+                out, f"this format needs a file for each of the {len(others) + 1:,} recordings; name a folder"
             )
-        write_audacity(out, only)
+        _TRACK_WRITERS[format_](out, only)
     else:
         _write_each(out, tabled(checked_too=format_ == "raven"), format_, recordings, added)
     return f"{counted(written.total(), noun)} from {counted(len(written), 'recording')}"
@@ -236,7 +240,7 @@ def _write_each(
     recordings: Sequence[Recording],
     added: AddedColumns,
 ) -> None:
-    """Write a Raven or Audacity file for each recording, in a new folder laid out like the audio's.
+    """Write a Raven, Audacity or Praat file for each recording, in a new folder laid out like the audio's.
 
     Recordings whose names differ only in their suffix keep it.
     """
@@ -249,7 +253,7 @@ def _write_each(
             if format_ == "raven":
                 write_raven(file, [each], added, several=False)
             else:
-                write_audacity(file, each)
+                _TRACK_WRITERS[format_](file, each)
 
 
 def _confined(path: str) -> str:
