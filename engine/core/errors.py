@@ -1,7 +1,13 @@
 """Errors whose message is written for the user and needs no traceback."""
 
+import errno
+import sys
 from os import PathLike, fspath
 from typing import NamedTuple
+
+_WINDOWS_IN_USE = (32, 33)  # ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
+_WINDOWS_LONGEST_FOLDER = 247
+"""In characters, unless long paths have been switched on. A file's path may have 12 more."""
 
 
 class EarmarkError(Exception):
@@ -82,5 +88,18 @@ class Cancelled(Exception):
 
 
 def os_cause(error: OSError) -> str:
-    """Return the system's reason for a failure, without the error number or the path."""
+    """Return the reason for a failure, without the error number or the path.
+
+    It is in the system's words, except where those would mislead.
+    """
+    if sys.platform == "win32":
+        path = str(error.filename2 or error.filename or "")
+        if getattr(error, "winerror", None) in _WINDOWS_IN_USE:
+            return "it is open in another program, such as Excel; close it there and try again"
+        if error.errno == errno.EACCES:  # Also what Windows says of replacing a file that is open.
+            return "permission denied; if it is open in another program, such as Excel, close it there"
+        if error.errno == errno.ENOENT and len(path) > _WINDOWS_LONGEST_FOLDER:
+            return "it is missing, or its path is too long for Windows; try a folder with a shorter path"
+    elif sys.platform == "darwin" and error.errno == errno.EPERM:
+        return "it is locked, or macOS keeps Earmark out of it; see Privacy & Security in System Settings"
     return (error.strerror or str(error)).lower()

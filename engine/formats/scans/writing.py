@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from ...core.errors import InputError, os_cause
 from ...core.grading import fires
 from ...core.medium import Medium
 from ...core.recording import FileHeader
-from ...runtime.atomic_files import write_file
+from ...runtime.atomic_files import move, write_file
 from ..tables.csv_out import Warn, csv_rows
 
 if TYPE_CHECKING:  # It brings in every method, which reading a scan can do without.
@@ -137,12 +137,23 @@ def table_digest(path: Path) -> str:
 
 
 def _put_in_place(work: Path, out: Path) -> None:
-    """Replace the old tables. scan.json goes first and comes last, so a folder with one is whole."""
-    try:
-        for name in (SCAN_JSON, *COLUMNS):
-            (out / name).unlink(missing_ok=True)
-        for name in (*COLUMNS, SCAN_JSON):
-            (work / name).replace(out / name)
-    except OSError as error:
-        cause = f"cannot be replaced: {os_cause(error)}; close it if it is open, and scan again"
-        raise InputError(error.filename or out, cause) from error
+    """Replace the old tables. scan.json goes first and comes last, so a folder with one is whole.
+
+    If one of them cannot be moved, as on Windows while Excel has it open, all the old ones are put back.
+    """
+    old = {name: work / f".{name}.part" for name in (SCAN_JSON, *COLUMNS) if (out / name).is_file()}
+    moves = [(out / name, aside) for name, aside in old.items()]
+    moves += [(work / name, out / name) for name in (*COLUMNS, SCAN_JSON)]
+    for done, (source, target) in enumerate(moves):
+        try:
+            move(source, target)
+        except OSError as error:
+            with suppress(OSError):
+                for before, after in reversed(moves[:done]):
+                    move(after, before)
+            table = source if source.parent == out else target
+            cause = f"cannot be replaced: {os_cause(error)}. Scanning again does only what is left"
+            raise InputError(table, cause) from error
+    for aside in old.values():
+        with suppress(OSError):
+            aside.unlink()

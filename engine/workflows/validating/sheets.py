@@ -8,6 +8,7 @@ from ...core.errors import InputError, os_cause
 from ...formats.annotations.review_sheet import write_review_sheet
 from ...project.project_folder import ProjectFolder
 from ...project.sheet_questions import Question, SheetNames, remember_questions
+from ...runtime.atomic_files import move
 from ...runtime.progress import Progress
 from ..importing import ImportOptions, plan_import
 from ..review.item import ReviewItem
@@ -41,9 +42,9 @@ def _set_aside_answers(project: ProjectFolder, out: Path, progress: Progress) ->
     names = (out.with_stem(f"{out.stem} (earlier{f' {n}' if n > 1 else ''})") for n in count(1))
     aside = next(name for name in names if not name.exists())
     try:
-        out.rename(aside)
+        move(out, aside)
     except OSError as error:
-        raise InputError(out, f"cannot be replaced: {os_cause(error)}; close it if it is open") from error
+        raise InputError(out, f"cannot be replaced: {os_cause(error)}") from error
     progress.warn(f"{out} had verdicts that were not imported, so it was kept as {aside.name}")
 
 
