@@ -17,6 +17,7 @@ from ..core.medium import Medium
 from ..core.origin import time_zone
 from ..core.recording import FileHeader, FileInfo, Recording
 from ..core.species import Species, label_order
+from ..core.stored_paths import is_foreign, stored_path
 from ..formats.models.model_edits import Edits
 from ..media.library import Library
 from ..runtime.author import default_author
@@ -148,8 +149,10 @@ class ProjectFolder:
 
         ``prefix`` is what the paths of the recordings in it start with.
         """
-        moved = Path(os.path.normpath(self.folder / stored["relative"]))
-        original = Path(os.path.normpath(self.folder / stored["absolute"]))
+        moved, original = (
+            stored_path(path) if is_foreign(path) else Path(os.path.normpath(self.folder / path))
+            for path in (stored["relative"], stored["absolute"])
+        )
         if moved == original:
             return moved
         with self._transaction() as database:

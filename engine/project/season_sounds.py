@@ -13,6 +13,7 @@ from ..catalogue import Method
 from ..core.background import Background
 from ..core.bags import Bag, Bags
 from ..core.recording import Recording
+from ..core.stored_paths import is_foreign
 from ..instances.clips import GOLDEN, clip_around, drawn_clips
 from ..instances.held_band import SILENT
 from ..instances.sounds import Sounds
@@ -36,9 +37,12 @@ _INSIDE_S = 1e-3  # So that the end of a clip is not taken for the start of the 
 
 
 def store_folder(project: ProjectFolder) -> Path:
-    """Return where a project keeps the sounds of its seasons. It need not exist."""
+    """Return where a project keeps the sounds of its seasons. It need not exist.
+
+    A folder that was chosen on another kind of system cannot be reached, so the cache stands in for it.
+    """
     chosen = project.setting(settings.STORE_FOLDER)
-    return Path(chosen) if chosen else project.cache_folder / "season"
+    return Path(chosen) if chosen and not is_foreign(chosen) else project.cache_folder / "season"
 
 
 class SeasonSounds:

@@ -9,6 +9,7 @@ from ..catalogue import Method, choose_method
 from ..core.errors import SettingError
 from ..core.recording import PRESENT
 from ..core.species import label_order, resolve_label
+from ..core.stored_paths import stored_path
 from ..runtime.phrases import first_few
 from . import settings
 from .database import transaction
@@ -51,11 +52,11 @@ def searches(project: ProjectFolder) -> dict[str, SpeciesSearch]:
     stored = project.setting(settings.SPECIES_SEARCHES)
     if not stored:
         return {}
-    scanned = dict(project.library().scanned)  # These follow a season that has been relinked.
+    folders = _folders(project)  # These follow a season that has been relinked.
     return {
         label: SpeciesSearch(
             label,
-            scanned.get(stored[label].get("scanned", ""), Path(stored[label]["season"])),
+            folders.get(stored[label].get("scanned"), stored_path(stored[label]["season"])),
             stored[label]["method"],
             learnt=stored[label].get("learnt", False),
             finished=stored[label].get("finished", False),
@@ -86,7 +87,7 @@ def note_progress(project: ProjectFolder, label: str, **fields: Any) -> None:
     stored = project.setting(settings.SPECIES_SEARCHES)
     if label in stored:
         entry = stored[label] | fields
-        for name, folder in project.library().scanned:
+        for name, folder in _folders(project).items():
             if os.path.realpath(folder) == entry["season"]:
                 entry["scanned"] = name
         if entry != stored[label]:
@@ -105,3 +106,9 @@ def example_recordings(project: ProjectFolder, label: str) -> set[int]:
             (label, PRESENT),
         )
         return {id_ for (id_,) in rows}
+
+
+def _folders(project: ProjectFolder) -> dict[str, Path]:
+    """Return where a project's folders are now, by name. Its own has the empty name."""
+    library = project.library()
+    return {"": library.folder, **dict(library.scanned)}

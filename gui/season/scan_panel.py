@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.core.errors import EarmarkError, InputError
+from ...engine.core.stored_paths import is_foreign
 from ...engine.instances.encoders.choice import MissingEncoder
 from ...engine.project import settings
 from ...engine.project.project_folder import ProjectFolder
@@ -126,8 +127,9 @@ class ScanPanel(Panel):
             self._project = project
             self.worker.wind_up()
             last_scan = project.setting(settings.LAST_SCAN) if project else {}
-            self.source.setText(last_scan.get("source", ""))
-            self.out.setText(last_scan.get("out", ""))
+            for field, folder in ((self.source, "source"), (self.out, "out")):
+                path = last_scan.get(folder, "")
+                field.setText("" if is_foreign(path) else path)
             self.scheduler.setText(last_scan.get("scheduler", ""))
             self.jobs.setValue(last_scan.get("jobs", 0))
             self.outcome.clear()

@@ -17,6 +17,7 @@ from ...core.errors import InputError, os_cause
 from ...core.medium import Medium
 from ...core.origin import Origin
 from ...core.recording import FileHeader, FileInfo, ReadStatus
+from ...core.stored_paths import stored_path
 from ...runtime import limits
 from ...runtime.progress import Progress
 from ..tables.csv_out import unescape_formula
@@ -89,7 +90,7 @@ def _read_about(folder: Path) -> tuple[ScanInfo, dict[str, str]]:
         if facts["version"] > VERSION:
             raise InputError(path, "was written by a newer Earmark; upgrade to import it")
         about = ScanInfo(
-            source=Path(facts["source"]),
+            source=stored_path(facts["source"]),
             medium=Medium[str(facts["medium"]).upper()],
             model=str(facts["model"]),
             labels=tuple(map(str, facts["labels"])),

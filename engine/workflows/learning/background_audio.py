@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...catalogue import Method
 from ...core.dataset import Dataset
 from ...core.errors import InputError
+from ...core.stored_paths import stored_path
 from ...media.library import Library
 from ...project import settings
 from ...project.project_folder import ProjectFolder
@@ -33,7 +34,7 @@ class BackgroundNote(NamedTuple):
 def background_folder(method: Method) -> Path | None:
     """Return the folder of background audio that a method learns from, if any."""
     folder = method.training_audio().background
-    return Path(folder) if folder else None
+    return stored_path(folder) if folder else None
 
 
 def background_cache(project: ProjectFolder) -> Path:
@@ -76,14 +77,14 @@ def with_background(project: ProjectFolder, dataset: Dataset, method: Method, pr
     if note != background_note(project, method):
         with suppress(InputError):  # A read-only project can still be evaluated.
             notes = project.setting(settings.BACKGROUNDS)
-            project.set_setting(settings.BACKGROUNDS, {**notes, str(folder): list(note)})
+            project.set_setting(settings.BACKGROUNDS, notes | {method.training_audio().background: [*note]})
     return replace(dataset, background=sample.background)
 
 
 def background_note(project: ProjectFolder, method: Method) -> BackgroundNote:
     """Return what is known of a method's background audio without going to its folder."""
-    folder = background_folder(method)
-    return BackgroundNote(*project.setting(settings.BACKGROUNDS).get(str(folder), ()) if folder else ())
+    folder = method.training_audio().background
+    return BackgroundNote(*project.setting(settings.BACKGROUNDS).get(folder, ()) if folder else ())
 
 
 def describe_background(project: ProjectFolder, method: Method) -> str:
