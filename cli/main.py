@@ -5,6 +5,7 @@ Commands import the engine inside their functions, so that ``--help`` does not w
 
 import gc
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import click
 
 from ..engine.core.errors import EarmarkError, SettingError, os_cause
 from ..engine.runtime.atomic_files import printable
+from ..engine.runtime.threads import limit_accelerate
 from .commands import (
     activity,
     chart,
@@ -52,7 +54,8 @@ class _Earmark(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         """Take a first word that is no command, but could be a project, as one to open."""
         first = args[0]
-        if first not in self.commands and (Path(first).exists() or Path(first).suffix or "/" in first):
+        is_path = os.path.lexists(first) or Path(first).suffix or "/" in first or os.sep in first
+        if first not in self.commands and is_path:
             args = ["open", *args]
         return super().resolve_command(ctx, args)
 
@@ -100,6 +103,7 @@ earmark.add_command(history.redo)
 def main() -> None:
     """Run the command line on the process's arguments."""
     gc.set_threshold(100_000)  # Or the rows of a long table are searched for cycles over and over.
+    limit_accelerate()
     for stream in (sys.stdout, sys.stderr):
         # A legacy code page must not turn a species name into a crash.
         if isinstance(stream, io.TextIOWrapper):

@@ -8,16 +8,20 @@
 import multiprocessing
 import pickle
 import signal
+import sys
 from contextlib import suppress
 from enum import Enum, auto
 from multiprocessing.connection import wait
 from typing import Any
 
 from ..core.errors import EarmarkError
+from .threads import limit_accelerate
 from .worker_pool import Task, WorkerPool
 
 _MOST_FAILED_STARTS = 3
 """How many workers in a row may die while starting, beyond one for each place in the pool."""
+_MOST_ON_WINDOWS = 61
+"""Windows waits on 64 handles at most, and Python needs a few of them for itself."""
 
 
 class _StartUp(Enum):
@@ -57,7 +61,7 @@ class ProcessPool(WorkerPool):
 
     def __init__(self, shared: object, size: int) -> None:
         self._pickled_shared = pickle.dumps(shared)
-        self._size = size
+        self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._workers: list[_Worker] = []
         self._failed_starts = 0
 
@@ -129,6 +133,7 @@ class ProcessPool(WorkerPool):
 def _serve(pipe: Any) -> None:
     """Run tasks in a worker until the pipe ends, so that it outlives a killed parent by one task at most."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the parent stops these.
+    limit_accelerate()
     with suppress(EOFError, OSError):
         pipe.send(_StartUp.WANTS_SHARED)
         shared = pipe.recv()

@@ -17,6 +17,11 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def limit_accelerate() -> None:
+    """Keep Apple's BLAS to one thread, which threadpoolctl cannot do. Call it before NumPy is imported."""
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+
+
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:

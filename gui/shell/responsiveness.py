@@ -1,5 +1,6 @@
 """Interpreter settings that keep the window smooth, and safe, while other threads work."""
 
+import ctypes
 import gc
 import sys
 
@@ -14,7 +15,12 @@ _FULL_COLLECTION_EVERY = 300
 def keep_responsive(owner: QObject) -> None:
     """Tune thread switching and BLAS for the window, and collect garbage only on a timer of ``owner``."""
     # Painting takes the interpreter lock many times a frame, and by default waits 5 ms for it each time.
-    sys.setswitchinterval(0.0005)
+    if sys.platform == "win32":
+        # Its waits are in whole milliseconds, so a shorter one would spin. Unasked, its clock ticks every 16.
+        ctypes.WinDLL("winmm").timeBeginPeriod(1)
+        sys.setswitchinterval(0.001)
+    else:
+        sys.setswitchinterval(0.0005)
     # Waking a pool of BLAS threads costs more than matching one clip, and they then spin on the other cores.
     threadpool_limits(1, "blas")
     # Left alone, the collector runs on whichever thread allocates, and Qt crashes if that frees a widget.

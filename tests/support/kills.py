@@ -1,11 +1,9 @@
 """python -m support.kills PROJECT ROUNDS: kill a process that is editing, again and again, and check."""
 
-import json
-import os
-import signal
+import multiprocessing
 import sys
 import time
-import traceback
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -14,15 +12,19 @@ from earmark.engine.workflows.learning.analysis import analyse_current
 from support.edits import random_edit, saved_state
 from support.tasks import Log
 
+# A fork starts at once, but Windows has none, and Apple's libraries are not safe after one.
+PROCESSES = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
 
 def keep_editing(project, analysis, random, pipe):
-    """Make random edits for ever, writing each to the pipe once it is saved."""
+    """Make random edits for ever, sending each down the pipe once it is saved."""
+    analysis = analysis or analyse_current(project, Log(), None)
     known = len(project.history())
     while True:
         analysis = random_edit(project, analysis, random)
         if len(history := project.history()) > known:
             known = len(history)
-            os.write(pipe, f"{json.dumps([history[-1].id, history[-1].summary])}\n".encode())
+            pipe.send([history[-1].id, history[-1].summary])
 
 
 def main(folder, rounds):
@@ -32,16 +34,13 @@ def main(folder, rounds):
     start = earliest = len(project.history())
     kills = total = torn = 0
     for round_ in range(rounds):
-        reading, writing = os.pipe()
-        if not (child := os.fork()):
-            try:
-                keep_editing(project, analysis, Random(round_), writing)
-            finally:
-                traceback.print_exc()
-                os._exit(1)
-        os.close(writing)
-        with os.fdopen(reading) as said:
-            lines = [said.readline()]
+        said, writing = PROCESSES.Pipe(duplex=False)
+        inherited = analysis if PROCESSES.get_start_method() == "fork" else None
+        child = PROCESSES.Process(target=keep_editing, args=(project, inherited, Random(round_), writing))
+        child.start()
+        writing.close()
+        with said:
+            confirmed = [said.recv()]
             time.sleep(random.uniform(0, 0.05))
             # Every other kill waits for a commit to be under way, which few would hit by chance.
             deadline = time.monotonic() + 1
@@ -51,9 +50,12 @@ def main(folder, rounds):
                 and time.monotonic() < deadline
             ):
                 pass
-            os.kill(child, signal.SIGKILL)
-            kills += os.WIFSIGNALED(os.waitpid(child, 0)[1])
-            confirmed = [json.loads(line) for line in (*lines, *said)]
+            child.kill()
+            child.join()
+            kills += child.exitcode < 0
+            with suppress(EOFError):
+                while True:
+                    confirmed.append(said.recv())
         torn += (folder / "project.sqlite-journal").exists()
 
         project = ProjectFolder.open(folder)

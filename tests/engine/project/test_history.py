@@ -1,8 +1,6 @@
 """Undo, redo and the history, through random edits, failures and killed processes."""
 
-import os
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -132,15 +130,15 @@ def test_a_damaged_history_is_named_and_changes_nothing(project, changes):
     assert saved_state(project) == before
 
 
-@pytest.mark.skipif(not hasattr(os, "fork") or not hasattr(signal, "SIGKILL"), reason="needs fork")
-def test_a_hundred_kills_lose_no_confirmed_edit(published_project, method):
+def test_kills_lose_no_confirmed_edit(published_project, method):
     """The rounds run in a process of their own, since one that has started Qt or threads cannot fork."""
     learn(published_project, method, Log())  # So that there is a model of each method to restore.
-    command = [sys.executable, "-m", "support.kills", str(published_project.folder), "100"]
+    rounds = 100 if sys.platform == "linux" else 10  # Elsewhere each round has to start Python.
+    command = [sys.executable, "-m", "support.kills", str(published_project.folder), str(rounds)]
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
     done = subprocess.run(
         command, env=child_environment() | threads, capture_output=True, text=True, timeout=1800
     )
     assert done.returncode == 0, done.stderr
     kills, confirmed, mid_transaction = map(int, done.stdout.split())
-    assert kills == 100 and confirmed >= 100 and mid_transaction > 0
+    assert kills == rounds and confirmed >= rounds and mid_transaction > 0

@@ -9,6 +9,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from multiprocessing import active_children
+from multiprocessing.connection import wait
 
 import pytest
 
@@ -22,8 +23,8 @@ from support.processes import child_environment
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 PARENT = """
-import os
 from collections import deque
+from multiprocessing import active_children
 from earmark.engine.runtime.process_pool import ProcessPool
 from earmark.engine.runtime.progress import Progress
 from earmark.engine.runtime.worker_pool import run_batches
@@ -33,7 +34,7 @@ try:
     with ProcessPool(None, 2) as pool:
         list(run_batches(pool, act, deque([["a"], ["b"]]), Progress()))
         pool.submit(0, act, [{action!r}])
-        print("busy", flush=True)
+        print(*(worker.pid for worker in active_children()), flush=True)
         while True:
             pool.finished(0.2)
 except KeyboardInterrupt:
@@ -62,6 +63,10 @@ def test_only_as_many_workers_start_as_have_work():
     with ProcessPool(None, 8) as pool:
         run(pool, ["a"])
         assert len(set(active_children()) - before) == 1
+
+
+def test_no_more_workers_run_on_windows_than_it_can_wait_for():
+    assert ProcessPool(None, 128).slots == (61 if sys.platform == "win32" else 128)
 
 
 def test_cancelling_leaves_no_worker_running():
@@ -97,7 +102,7 @@ def test_no_worker_outlives_the_parent(ending):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
     )
     try:
-        assert parent.stdout.readline() == b"busy\n"
+        assert len(parent.stdout.readline().split()) == 2
         time.sleep(0.1)
         if ending == "Ctrl+C":
             os.killpg(parent.pid, signal.SIGINT)
@@ -108,3 +113,15 @@ def test_no_worker_outlives_the_parent(ending):
     finally:
         with suppress(ProcessLookupError):
             os.killpg(parent.pid, signal.SIGKILL)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="the test above is for the other systems")
+def test_no_worker_outlives_a_parent_that_task_manager_ends():
+    import _winapi
+
+    command = [sys.executable, "-c", PARENT.format(action="send much")]
+    with subprocess.Popen(command, env=child_environment(), stdout=subprocess.PIPE) as parent:
+        ids = map(int, parent.stdout.readline().split())
+        workers = [_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, id_) for id_ in ids]
+        parent.kill()
+    assert len(workers) == 2 and all(wait([worker], 120) for worker in workers)

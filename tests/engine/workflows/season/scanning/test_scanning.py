@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -109,7 +108,6 @@ def test_a_cancelled_scan_goes_on_from_where_it_stopped(run_scan, season, tmp_pa
     assert tables(tmp_path / "out") == tables(tmp_path / "whole")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 def test_a_killed_scan_ends_with_the_same_tables(run_scan, season, tmp_path, project, scanned):
     script = f"""
 import os, signal
@@ -120,13 +118,13 @@ from earmark.engine.workflows.season.scanning import ledger, run
 class Fatal(Progress):
     def show(self, stage, done, total):
         if stage == "Scanning" and done >= 100:
-            os.killpg(0, signal.SIGKILL)
+            os.kill(os.getpid(), 9) if os.name == "nt" else os.killpg(0, signal.SIGKILL)
 ledger._SAVE_EVERY_S = 0
 model = open_model(Path({str(project.folder)!r}))
 run.scan(model, Path("season"), Path("out"), Fatal(), 2, block_frames={SMALL})
 """
     killed = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, start_new_session=True, check=False)
-    assert killed.returncode == -signal.SIGKILL
+    assert abs(killed.returncode) == 9
     run_scan(block_frames=SMALL)
     assert len(scanned) == 7
     run_scan("whole")
