@@ -20,6 +20,7 @@ from ..state.loader import Loader
 from ..state.preferences import Preferences
 from ..state.worker import Worker
 from ..widgets.building_blocks import GAP, ElidedLabel, column, row, set_role, text_label, widget_of
+from ..widgets.key_names import CONTROL
 from ..widgets.thumbnails import Thumbnails
 from .captions import place_and_time, score_text, tile_tip
 from .framing import Scale
@@ -37,7 +38,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _PLAYS = (Qt.Key.Key_Space, Qt.Key.Key_R)
-_KEYS = "Arrows move, Space plays, R plays the reference. Shift or Ctrl selects several."
+_KEYS = f"Arrows move, Space plays, R plays the reference. Shift or {CONTROL} selects several."
 
 
 class CandidateGrid(QWidget):

@@ -30,6 +30,7 @@ from ..widgets.building_blocks import (
     text_label,
     widget_of,
 )
+from ..widgets.key_names import CONTROL
 from ..widgets.theme import icon
 from .candidate_grid import CandidateGrid
 from .season_reader import SeasonReader
@@ -85,7 +86,7 @@ class ReviewStep(QWidget):
         self.yeses_button.setToolTip("Show the songs that you confirmed, in case one was a mistake")
         self.validate_button = QPushButton("Validate")
         QShortcut(QKeySequence("Ctrl+L"), self, self.learn_button.click)
-        self.learn_button.setToolTip("Learn from the verdicts so far, and bring the next page (Ctrl+L)")
+        self.learn_button.setToolTip(f"Learn from the verdicts so far, and bring the next page ({CONTROL}+L)")
         self.more_button.setToolTip("Bring the next page without learning")
         self.validate_button.setIcon(icon("next"))
         self.validate_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
@@ -253,7 +254,9 @@ class ReviewStep(QWidget):
         if self._looking_back:
             return "These are your yeses, the latest first. Change any that is wrong, and learn again."
         if page_done:
-            return "That is the whole page. Learn again (Ctrl+L) uses your verdicts, and brings the next."
+            return (
+                f"That is the whole page. Learn again ({CONTROL}+L) uses your verdicts, and brings the next."
+            )
         if settled:
             return "You can go on judging, but there is little left to gain."
         if self.outcome and self.outcome.learnt_again:

@@ -37,6 +37,7 @@ from ..widgets.building_blocks import (
     text_label,
     widget_of,
 )
+from ..widgets.key_names import CONTROL
 from .candidate_grid import CandidateGrid
 from .validation_chart import PrecisionChart
 from .validation_figures import FiguresPane
@@ -99,7 +100,9 @@ class ValidationPage(QWidget):
         self.count.setValue(_SAMPLE_SIZE)
         self.count.setAccessibleName("How many sounds to draw")
         self.draw_button, self.next_button = QPushButton("Draw a sample"), QPushButton("Next page")
-        self.next_button.setToolTip("Once every sound on this page has a yes, a no or an unsure (Ctrl+Enter)")
+        self.next_button.setToolTip(
+            f"Once every sound on this page has a yes, a no or an unsure ({CONTROL}+Enter)"
+        )
         self.results_button = QPushButton("Results")
         for button in (self.draw_button, self.next_button, self.results_button):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
