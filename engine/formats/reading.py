@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import InputError
@@ -11,17 +11,16 @@ from ..core.species import Species
 from ..media.folders import find_files
 from ..runtime.progress import Progress
 from .annotations.avianz import read_avianz
-from .annotations.columns import find_timed_table
-from .annotations.headerless import find_headerless_table, read_headerless_table
 from .annotations.mark import MarkFile
+from .annotations.plain_table import read_plain_table
 from .annotations.review_sheet import ReviewSheet, is_review_sheet, read_review_sheet
 from .annotations.sonic_visualiser import read_sonic_visualiser
-from .annotations.timed_table import read_timed_table
-from .labels.label_rows import LabelTable, commonest_spellings
+from .labels.label_rows import LabelTable
 from .labels.label_table import is_label_heading, read_labels
 from .labels.mlsp_labels import find_mlsp_table
 from .labels.site_table import SiteTable, find_site_table, read_sites
 from .labels.species_table import is_species_table, read_species
+from .programs import read_program_file, timed_table_of
 from .tables.headers import read_table, widest_table
 from .tables.numbers import as_number
 from .tables.sheets import Sheet, read_sheets
@@ -36,7 +35,6 @@ _COMPANION_FILES = re.compile(
     r"(^|/)(config\.txt|readme[^/]*|~\$[^/]*|[^/]*_summary\.txt|[^/]*analysis_params\.csv)$", re.IGNORECASE
 )
 """What recorders, BirdNET and Excel leave beside the files that matter."""
-_SECOND_TIME_ROLES = {"end", "duration"}
 Content = LabelTable | MarkFile | ReviewSheet | SiteTable | list[Species]
 
 
@@ -68,16 +66,16 @@ def read_any(path: Path, kind: str | None = None, picks: ColumnPicks | None = No
     if kind == "verdicts" and (_is_xml(path) or _is_json_list(path)):
         raise InputError(path, "is not a table, so it cannot be a review sheet")
     if may_be_timed and _is_xml(path):
-        return FileReading(path, _finish_marks(path, read_sonic_visualiser(path), kind))
+        return FileReading(path, read_sonic_visualiser(path).finished(path, kind))
     if may_be_timed and _is_json_list(path):
-        return FileReading(path, _finish_marks(path, read_avianz(path), kind))
+        return FileReading(path, read_avianz(path).finished(path, kind))
     sheets = read_sheets(path)
-    if may_be_timed and (table := _timed_table(path, sheets, picks, insist=must_be_timed)):
+    if may_be_timed and (table := timed_table_of(path, sheets, picks, insist=must_be_timed)):
         if kind == "verdicts" or (kind is None and is_review_sheet(table)):
             return FileReading(path, read_review_sheet(table), sheets, table)
-        columns_are_known = table.header or _picks_beyond_second_time(picks)
-        found = read_timed_table(table) if columns_are_known else read_headerless_table(table)
-        return FileReading(path, _finish_marks(path, found, kind), sheets, table)
+        found = read_program_file(path, sheets, picks, insist=must_be_timed)
+        if found := found or read_plain_table(path, sheets, picks, insist=must_be_timed):
+            return FileReading(path, found.finished(path, kind), sheets, table)
     if must_be_timed:
         raise AmbiguousTable(path, "needs columns for the start of each sound, and its end or duration")
     return FileReading(path, _read_untimed(path, sheets, kind, picks), sheets)
@@ -116,7 +114,7 @@ def is_timed_table(path: Path) -> bool:
 
     With no header, rows of nothing but numbers are not, since they may be features.
     """
-    table = _timed_table(path, read_sheets(path), picks={}, insist=False)
+    table = timed_table_of(path, read_sheets(path), picks={}, insist=False)
     if table is None:
         return False
     if table.header:
@@ -134,7 +132,7 @@ def table_to_show(path: Path, picks: ColumnPicks) -> Table | None:
             return None
         sheets = read_sheets(path)
         with suppress(InputError):
-            table = _timed_table(path, sheets, picks, insist=False) or find_mlsp_table(path, sheets)
+            table = timed_table_of(path, sheets, picks, insist=False) or find_mlsp_table(path, sheets)
             return table or read_table(path, picks, sheets)
         return widest_table(path, sheets)
     return None
@@ -163,42 +161,3 @@ def _is_xml(path: Path) -> bool:
 def _is_json_list(path: Path) -> bool:
     """Return whether a file starts as a JSON list of lists or objects does, which is AviaNZ's layout."""
     return re.match(rb"[^\x21-\x7e]*\[[\s\0]*[\[\]{]", read_start(path, 256)) is not None
-
-
-def _timed_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks, *, insist: bool) -> Table | None:
-    """Return the file's table of timed rows, with a header or without, or None if it has no such table."""
-    if picks.get("start") == "":  # The user has said that no column holds a start.
-        return None
-    table = find_timed_table(path, sheets, picks, insist=insist)
-    if table is not None or picks.get("file"):
-        return table
-    table = find_headerless_table(path, sheets, picks)
-    if table is None or not _picks_beyond_second_time(picks):
-        return table
-    # The roles that were not picked are where Audacity has them.
-    usual = {"start": "1", "end": "2", "label": "3"}
-    if picks.keys() & _SECOND_TIME_ROLES:
-        del usual["end"]
-    return replace(table, picks={**usual, **picks})
-
-
-def _picks_beyond_second_time(picks: ColumnPicks) -> bool:
-    """Return whether the user has said more than whether the second time is an end or a duration."""
-    return bool(picks.keys() - _SECOND_TIME_ROLES)
-
-
-def _finish_marks(path: Path, found: MarkFile, kind: str | None) -> MarkFile:
-    """Give each label one spelling, apply the kind that the user gave, and name the file in each warning."""
-    spelling = commonest_spellings((mark.label for mark in found.marks), found.warnings)
-    if any(label != spelt for label, spelt in spelling.items()):
-        found.marks = [mark._replace(label=spelling[mark.label]) for mark in found.marks]
-    if kind == "detections":
-        found.detector = found.detector or "detector"
-        found.marks = [
-            mark if mark.detector else mark._replace(detector=found.detector) for mark in found.marks
-        ]
-    elif kind == "annotations" and (found.detector or any(mark.detector for mark in found.marks)):
-        found.detector = ""
-        found.marks = [mark._replace(detector="") for mark in found.marks]
-    found.warnings = [f"{path}: {warning}" for warning in found.warnings]
-    return found

@@ -1,5 +1,6 @@
-"""Timed annotations and detections from other programs' files, all read as `Mark`s.
+"""Timed annotations and detections, all read as `Mark`s.
 
-A table with a header goes through `timed_table`, which has `columns` find what each column holds and `rows`
-read them. Tables with no header, AviaNZ's JSON and Sonic Visualiser's XML have a module each.
+`finding` finds a table of timed rows, `columns` says what each column holds, and `rows` reads them. A table
+in a known program's layout has its reader in `formats.programs`, and any other goes through `plain_table`.
+AviaNZ's JSON, Sonic Visualiser's XML and Praat's TextGrids have a module each.
 """

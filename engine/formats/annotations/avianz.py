@@ -22,7 +22,7 @@ _DAMAGE = (ValueError, TypeError, KeyError, IndexError, AttributeError, Recursio
 def read_avianz(path: Path) -> MarkFile:
     """Read one mark for each label of each segment. A mark's row is the number of its segment."""
     text = decode(path, read_bytes(path, limits.MARKUP_BYTES, "an AviaNZ file"))
-    found = MarkFile("avianz")
+    found = MarkFile("avianz", program=_DETECTOR, why="a filter of AviaNZ's made them")
     try:
         entries = json.loads(text)
         if entries and (isinstance(entries[0], dict) or entries[0][0] == -1):

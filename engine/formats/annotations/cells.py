@@ -1,107 +1,117 @@
 """Reading times and frequencies in whatever unit their heading gives, and checking that they make sense."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ...core.errors import InputError
 from ..labels.label_rows import NOT_CHECKED
-from ..tables.numbers import as_number
+from ..tables.numbers import as_number, is_ambiguous
 from ..tables.table import AmbiguousTable, Table, folded
+from .clock_times import CLOCK_UNITS, clock_scale, clock_seconds
+from .columns import first_cells
 
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _SECONDS_PER_UNIT = {
-    **dict.fromkeys(("", "s", "sec", "secs", "seconds", "mm:ss", "m:ss", "hh:mm:ss", "h:mm:ss"), 1.0),
+    **dict.fromkeys(("", "s", "sec", "secs", "seconds", *CLOCK_UNITS), 1.0),
     **dict.fromkeys(("ms", "msec", "milliseconds"), 1e-3),
     **dict.fromkeys(("min", "mins", "minutes"), 60.0),
 }
-_HERTZ_PER_UNIT = {"": 1.0, "hz": 1.0, "khz": 1e3}
-_THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}([,.])\d{3}")
-"""A number such as ``1,500``, which by itself could be meant either way."""
+_HERTZ_PER_UNIT = {"hz": 1.0, "khz": 1e3}
+_WITH_UNIT = re.compile(r"([\d.,]+) ?([a-z]+)", re.IGNORECASE)
 _LONGEST_S = 1e9
 _HIGHEST_HZ = 1e7
 CellReader = Callable[[int, list[str]], float | None]
 """A function from a row's number and cells to one column's value, or None if its cell is blank."""
 
 
-def as_seconds(text: str) -> float | None:
-    """Return the seconds in a cell that holds a number, ``m:ss`` or ``h:mm:ss``, or else None."""
-    if ":" in text and (clock := _CLOCK.fullmatch(text)):
-        hours, minutes, seconds = clock.groups()
-        return 3600 * int(hours or 0) + 60 * int(minutes) + float(seconds.replace(",", "."))
-    return as_number(text)
-
-
 def unit_of(heading: str) -> str:
     """Return the unit that a heading gives in brackets or as its last word, in lower case, or else ``""``."""
     found = re.search(
-        r"[(\[]([^()\[\]]*)[)\]]|(?:[\W_]|(?=k?hz))(ms|msec|min|khz|hz|samples|frames?)$", folded(heading)
+        r"[(\[]([^()\[\]]*)[)\]]|(?:[\W_]|(?=k?hz))(ms|msec|min|khz|hz|samples|frames?)\.?$", folded(heading)
     )
     return (found[1] or found[2] or "").strip() if found else ""
 
 
-def time_reader(table: Table, column: int | None, what: str) -> CellReader:
+def edge_readers(table: Table, columns: Mapping[str, int], hertz_per_unit: float = 1) -> list[CellReader]:
+    """Return readers of the start, end and duration in seconds, and of the low and high edges in Hz.
+
+    ``hertz_per_unit`` is for frequencies whose heading gives no unit.
+    """
+    roles = ("start", "end", "duration")
+    times = {role: columns[role] for role in roles if role in columns}
+    units = {column: unit_of(table.heading(column)) for column in columns.values()}
+    per_clock_second = clock_scale(table, {column: units[column] for column in times.values()})
+    thousands = _end_shows_thousands(table, times)
+    readers = [
+        time_reader(table, times.get(role), f"the {role}", per_clock_second, thousands) for role in roles
+    ]
+    for role in ("low", "high"):
+        if (column := columns.get(role)) is None:
+            readers.append(_read_nothing)
+        else:
+            scale = _HERTZ_PER_UNIT.get(units[column], hertz_per_unit)
+            readers.append(
+                _reader(table, column, f"the {role} frequency", _HERTZ_PER_UNIT, scale, scale == 1)
+            )
+    return readers
+
+
+def time_reader(
+    table: Table, column: int | None, what: str, per_clock_second: float = 1, thousands: bool = False
+) -> CellReader:
     """Return a reader of one column's times, in seconds. Messages call its cells ``what``."""
     if column is None:
         return _read_nothing
     heading = table.heading(column)
-    unit = unit_of(heading)
-    if unit not in _SECONDS_PER_UNIT:
+    if (scale := _SECONDS_PER_UNIT.get(unit_of(heading))) is None:
         raise InputError(table.path, f"times must be in seconds, but a column is called {heading!r}")
-    return _number_reader(table, column, what, scale=_SECONDS_PER_UNIT[unit], parse=as_seconds)
-
-
-def frequency_reader(table: Table, column: int | None, what: str) -> CellReader:
-    """Return a reader of one column's frequencies, in Hz. Messages call its cells ``what``."""
-    if column is None:
-        return _read_nothing
-    scale = _HERTZ_PER_UNIT.get(unit_of(table.heading(column)), 1.0)
-    return _number_reader(table, column, what, scale=scale, parse=as_number)
+    return _reader(table, column, what, _SECONDS_PER_UNIT, scale, thousands or scale < 1, per_clock_second)
 
 
 def _read_nothing(row: int, cells: list[str]) -> None:
     """Stand in for the reader of a column that the table lacks."""
 
 
-def _number_reader(
-    table: Table, column: int, what: str, *, scale: float, parse: Callable[[str], float | None]
+def _reader(
+    table: Table,
+    column: int,
+    what: str,
+    units: Mapping[str, float],
+    scale: float,
+    thousands: bool,
+    per_clock_second: float = 0,
 ) -> CellReader:
-    """Return a reader that takes ``1,500`` and ``1.500`` the way that the table's other numbers suggest."""
-    numbers = [cell for _, cells in table.head for cell in cells if as_number(cell) is not None]
-    decimal_marks = set(map(_decimal_mark, numbers))
-    has_decimal_commas = "," in decimal_marks
-    only_decimal_commas = has_decimal_commas and "." not in decimal_marks
-    commas_mark_thousands = any("." in number for number in numbers) or table.sheet.separator == ","
+    """Return a reader of numbers that are multiplied by ``scale``, unless they name one of ``units``.
+
+    ``thousands`` says how to take ``1,250`` if no other number shows it. Times may have colons.
+    """
+    number = table.number_reader(column, in_hertz=thousands)
 
     def read(row: int, cells: list[str]) -> float | None:
         text = cells[column]
-        if "," in text and not has_decimal_commas and _THOUSANDS_OR_DECIMAL.fullmatch(text):
-            if commas_mark_thousands:
-                text = text.replace(",", "")
-            elif table.sheet.separator != ";":  # Semicolons go with decimal commas.
-                raise InputError(
-                    table.path,
-                    f"the comma in {text!r} could mark thousands or decimals; take it out",
-                    row=row,
-                )
-        elif only_decimal_commas and "." in text and _THOUSANDS_OR_DECIMAL.fullmatch(text):
-            text = text.replace(".", "")
-        if (value := parse(text)) is not None:
+        if (value := number(row, text)) is not None:
             return value if scale == 1 else round(value * scale, 9)
-        if text and text.casefold() not in NOT_CHECKED:
-            raise InputError(table.path, f"{what} should be a number, not {cells[column]!r}", row=row)
-        return None
+        if not text or text.casefold() in NOT_CHECKED:
+            return None
+        if per_clock_second and (seconds := clock_seconds(text)) is not None:
+            return round(seconds * per_clock_second, 9)
+        stated = _WITH_UNIT.fullmatch(text)
+        if stated and stated[2].lower() in units and (value := number(row, stated[1])) is not None:
+            return round(value * units[stated[2].lower()], 9)
+        raise InputError(table.path, f"{what} should be a number, not {text!r}", row=row)
 
     return read
 
 
-def _decimal_mark(number: str) -> str:
-    """Return the comma or point that is surely a number's decimal mark, or else ``""``.
-
-    ``1.500`` leaves it in doubt, and ``1.500.000`` has none.
-    """
-    mark = max(",.", key=number.rfind)
-    return mark if number.count(mark) == 1 and not _THOUSANDS_OR_DECIMAL.fullmatch(number) else ""
+def _end_shows_thousands(table: Table, times: Mapping[str, int]) -> bool:
+    """Return whether a row runs from a whole number such as 900 to one such as ``1,250``."""
+    if "start" not in times or "end" not in times:
+        return False
+    spans = zip(first_cells(table, times["start"]), first_cells(table, times["end"]), strict=True)
+    return any(
+        start.isdecimal() and is_ambiguous(end) and (as_number(start) or 0) > (as_number(end) or 0)
+        for start, end in spans
+    )
 
 
 def checked_span(path: Path, row: int, start_s: float | None, end_s: float | None) -> tuple[float, float]:

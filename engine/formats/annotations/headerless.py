@@ -1,31 +1,22 @@
-"""Timed rows with no header: Audacity's labels, BirdNET's in that form, and Sonic Visualiser's regions."""
+"""Timed rows with no header: Audacity's labels and their like, boxes, and Sonic Visualiser's regions."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...core.annotation import Verdict
 from ...core.errors import InputError
 from ..tables.headers import DEEPEST_HEADER
 from ..tables.numbers import as_number
-from ..tables.sheets import Sheet, count_filled
-from ..tables.table import AmbiguousTable, ColumnPicks, Table
-from .cells import checked_band, checked_span
-from .mark import Mark, MarkFile, split_verdict
-from .timed_table import BIRDNET, read_timed_table
+from ..tables.rows import Row, count_filled
+from ..tables.sheets import Sheet
+from ..tables.table import ROLES, AmbiguousTable, ColumnPicks, Table
+from .cells import checked_band
+from .mark import BAND_LINE, MarkFile
+from .rows import mark_rows, read_marks
 
 NIPS4BPLUS = re.compile(r"annotation_(train|test)(\d+)", re.IGNORECASE)
 """The names of the NIPS4Bplus annotation files, whose second column holds durations."""
-BAND_LINE = "\\"
-"""The first cell of the line on which Audacity gives the frequencies of the label above."""
-_DETECTION_LABEL = re.compile(
-    r"(?P<label>.*?) ?"
-    r"\[(?P<detector>\S[^\[\]]*?)(?: (?P<confidence>[01](?:\.\d+)?))?, (?P<status>unverified|verified)\]"
-)
-_BIRDNET_NAMES = re.compile(r"(?P<scientific>[^,_]+)(?:, |_)(?P<common>.+)")
-_BOX_COLUMNS = {"start": "1", "end": "2", "low": "3", "high": "4", "label": "5"}
-_MOST_COLUMNS = len(_BOX_COLUMNS)
+_MOST_COLUMNS = 5
 
 
 def find_headerless_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks) -> Table | None:
@@ -48,120 +39,77 @@ def find_headerless_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPick
 
 
 def read_headerless_table(table: Table) -> MarkFile:
-    """Read timed rows, telling from their cells which of three layouts they have.
+    """Read rows of two times and then a label, a label and a score, or a band and a label.
 
-    - Boxes: start, end, low Hz, high Hz and label.
-    - BirdNET's: start, end, species and confidence.
-    - Audacity's: start, end or duration, and label, with any frequencies on the next line.
+    The user's picks overrule those places. A band may also be on the next line, as Audacity has it.
     """
-    rows = list(table.body(_MOST_COLUMNS))
-    timed = [cells for _, cells in rows if _starts_with_two_numbers(cells)]
+    found = MarkFile("audacity" if table.sheet.separator == "\t" else "table")
+    timed = [cells for _, cells in table.body(_MOST_COLUMNS) if _starts_with_two_numbers(cells)]
+    picked = {role: table.picked(role) for role in ROLES if role in table.picks}
+    is_guessed = picked.keys() <= {"end", "duration"}
+    usual = _usual_columns(table, timed, found) if is_guessed else {"start": 0, "end": 1, "label": 2}
+    if picked.get("duration") is not None or picked.get("end") is not None:
+        del usual["end"]
+    elif is_guessed and "low" not in usual and _has_durations(table, timed, found):
+        usual["duration"] = usual.pop("end")
+    usual = {role: column for role, column in usual.items() if column not in picked.values()}
+    found.columns = {role: column for role, column in (usual | picked).items() if column is not None}
+    if "start" not in found.columns or not found.columns.keys() & {"end", "duration"}:
+        raise AmbiguousTable(table.path, "needs columns for the start of each sound, and its end or duration")
+    bands: dict[int, tuple[float | None, float | None]] = {}
+    rows = _without_band_lines(table, bands, len(found.columns) if is_guessed else None)
+    read_marks(table, found, mark_rows(table, found, rows))
+    for index, mark in enumerate(found.marks):
+        if band := bands.get(mark.row):
+            found.marks[index] = mark._replace(low_hz=band[0], high_hz=band[1])
+    return found
+
+
+def _usual_columns(table: Table, timed: list[list[str]], found: MarkFile) -> dict[str, int]:
+    """Return the roles that the rows' cells show their columns to have."""
     if all(_starts_with_two_numbers(cells[2:]) for cells in timed) and any(cells[4] for cells in timed):
-        return _read_boxes(table, timed)
-    is_birdnet = all(as_number(cells[2]) is None and 0 <= _number_or(cells[3], -1) <= 1 for cells in timed)
-    found = MarkFile("birdnet", detector=BIRDNET) if is_birdnet else MarkFile("audacity")
-    has_durations = _has_durations(table, timed, found)
-    found.columns = {"start": 0, "duration" if has_durations else "end": 1, "label": 2}
-    if is_birdnet:
-        found.columns["confidence"] = 3
-    for row, cells in rows:
-        if cells[0] == BAND_LINE:
-            _add_band(table, found, row, cells)
-        else:
-            found.marks.append(_read_mark(table, found, row, cells))
-    if is_birdnet:
-        found.marks = [mark for mark in found.marks if mark.label != "nocall"]
-    return found
-
-
-def detection_label(label: str, mark: Mark) -> str:
-    """Return a detection's label for Audacity, such as ``Wren [Earmark 0.8000, unverified]``.
-
-    Audacity has nowhere else to say that a label is a detector's.
-    """
-    score = "" if mark.confidence is None else f" {mark.confidence:.4f}"
-    status = "verified" if mark.verdict is Verdict.YES else "unverified"
-    return f"{label} [{mark.detector}{score}, {status}]".lstrip()
-
-
-def _read_boxes(table: Table, timed: list[list[str]]) -> MarkFile:
-    """Read rows of four numbers and a label, provided that the last two numbers could be a band in Hz."""
-    for cells in timed:
         # Times with decimal commas, between commas, would look like four numbers too.
-        low_hz, high_hz = _number_or(cells[2], 0), _number_or(cells[3], 0)
-        if count_filled(cells) > _MOST_COLUMNS or high_hz <= max(low_hz, 99):
+        if any(_number_or(cells[3], 0) <= max(_number_or(cells[2], 0), 99) for cells in timed):
             raise AmbiguousTable(table.path, "has no header row to say what its numbers mean")
-    found = read_timed_table(replace(table, picks={**_BOX_COLUMNS, **table.picks}))
-    found.warnings.append("it has no header, and was read as start, end, low Hz, high Hz and label")
-    return found
+        found.format = "table"
+        found.warnings.append("it has no header, and was read as start, end, low Hz, high Hz and label")
+        return {"start": 0, "end": 1, "low": 2, "high": 3, "label": 4}
+    if all(as_number(cells[2]) is None and 0 <= _number_or(cells[3], -1) <= 1 for cells in timed):
+        found.why = "its fourth column holds scores"
+        return {"start": 0, "end": 1, "label": 2, "confidence": 3}
+    return {"start": 0, "end": 1, "label": 2}
 
 
-def _read_mark(table: Table, found: MarkFile, row: int, cells: list[str]) -> Mark:
-    """Read one row in Audacity's layout or BirdNET's, noting any scientific name in ``found``."""
-    start_s = table.number(row, cells[0], "the start")
-    second_time = table.number(row, cells[1], "the end")
-    end_s = round(start_s + second_time, 9) if "duration" in found.columns else second_time
-    start_s, end_s = checked_span(table.path, row, start_s, end_s)
-    if any(cells[len(found.columns) :]):
-        raise AmbiguousTable(table.path, "has more than two times and a label, and no header", row=row)
-    text = cells[2]
-    if "\n" in text:
-        raise InputError(table.path, "a stray quotation mark joins it to the next row", row=row)
-    if found.detector:
-        names = _BIRDNET_NAMES.fullmatch(text)
-        label = names["common"] if names else text
-        found.scientific_names[label] = names["scientific"] if names else ""
-        verdict = None
-        confidence = as_number(cells[3])
-        detector = found.detector
-    elif detection := _DETECTION_LABEL.fullmatch(text):
-        verified = detection["status"] == "verified"
-        label, verdict = split_verdict(detection["label"], Verdict.YES if verified else None)
-        confidence = as_number(detection["confidence"] or "")
-        detector = detection["detector"]
-    else:
-        label, verdict = split_verdict(text)
-        confidence = None
-        detector = ""
-    return Mark(
-        row=row,
-        file=None,
-        start_s=start_s,
-        end_s=end_s,
-        label=label,
-        confidence=confidence,
-        detector=detector,
-        verdict=verdict,
-    )
-
-
-def _add_band(table: Table, found: MarkFile, row: int, cells: list[str]) -> None:
-    """Give the latest mark the frequencies on one of Audacity's band lines."""
-    if not found.marks:
-        raise InputError(table.path, "is a line of frequencies with no label before it", row=row)
-    if found.marks[-1].high_hz is not None:
-        raise InputError(table.path, "is a second line of frequencies for one label", row=row)
-    low_hz, high_hz = (table.number(row, cell, "a frequency") for cell in cells[1:3])
-    low_hz, high_hz = checked_band(table.path, row, low_hz, high_hz)
-    found.marks[-1] = found.marks[-1]._replace(low_hz=low_hz, high_hz=high_hz)
+def _without_band_lines(
+    table: Table, bands: dict[int, tuple[float | None, float | None]], width: int | None
+) -> Iterator[Row]:
+    """Yield the rows of marks, which may not be over ``width`` cells, and put their bands in ``bands``."""
+    above = None
+    for row, cells in table.body(max(_MOST_COLUMNS, *(len(cells) for _, cells in table.sheet.head))):
+        if cells[0] != BAND_LINE:
+            if width and any(cells[width:]):
+                raise AmbiguousTable(
+                    table.path, "has more than two times and a label, and no header", row=row
+                )
+            above = row
+            yield row, cells
+        elif above is None:
+            raise InputError(table.path, "is a line of frequencies with no label before it", row=row)
+        elif above in bands:
+            raise InputError(table.path, "is a second line of frequencies for one label", row=row)
+        else:
+            low_hz, high_hz = (table.number(row, cell, "a frequency") for cell in cells[1:3])
+            bands[above] = checked_band(table.path, row, low_hz, high_hz)
 
 
 def _has_durations(table: Table, timed: list[list[str]], found: MarkFile) -> bool:
-    """Return whether the second column holds durations rather than ends.
-
-    Where that is a guess, ``found`` gets a warning and the format that the guess implies.
-    """
-    if table.picks.get("end"):
-        return False
-    if table.picks.get("duration"):
-        return True
+    """Return whether the second column holds durations rather than ends, and say so unless it is plain."""
     ending_before_start = sum(_number_or(cells[1], 0) < _number_or(cells[0], 0) for cells in timed)
     if NIPS4BPLUS.match(table.path.name) or 2 * ending_before_start > len(timed):
         found.format = "sonic-visualiser"
         found.warnings.append("it has no header, and its second column was taken for durations")
         return True
-    if table.sheet.separator != "\t" and not found.detector:
-        found.format = "table"
+    if found.format == "table":
         found.warnings.append("it has no header, and its second column was taken for ends, not durations")
     return False
 

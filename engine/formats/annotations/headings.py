@@ -1,4 +1,4 @@
-"""The headings that other programs give the columns of timed tables, each as its `heading_key`.
+"""The headings that plain timed tables give their columns, each as its `heading_key`.
 
 In a tuple, an earlier heading is preferred to a later one.
 """
@@ -12,30 +12,25 @@ _TIME_UNITS = ("s", "sec", "secs", "seconds", "ms", "msec", "min")
 _FREQUENCY_UNITS = ("hz", "khz")
 
 
-def _with_units(*stems: str, units: Sequence[str]) -> tuple[str, ...]:
-    """Return each stem by itself and with each unit after it, as in ``start_ms``."""
-    return tuple(stem + unit for stem in stems for unit in ("", *units))
+def _with_units(stems: str, units: Sequence[str]) -> tuple[str, ...]:
+    """Return each of some words by itself and with each unit after it, as in ``start_ms``."""
+    return tuple(stem + unit for stem in stems.split() for unit in ("", *units))
 
 
 ROLE_HEADINGS = {
     "file": ("beginpath", "beginfile", *FILE_HEADINGS),
     "start": _with_units(
-        *("begintime", "start", "starttime", "begin", "onset", "onsettime", "tstart", "from", "tmin", "mint"),
-        units=_TIME_UNITS,
+        "begintime start starttime begin onset onsettime tstart from tmin mint", _TIME_UNITS
     ),
-    "end": _with_units(
-        "endtime", "end", "stop", "stoptime", "tend", "to", "tmax", "maxt", "finish", units=_TIME_UNITS
-    ),
-    "duration": _with_units("deltatime", "duration", "dur", "length", units=_TIME_UNITS),
+    "end": _with_units("endtime end stop stoptime tend to tmax maxt finish", _TIME_UNITS),
+    "duration": _with_units("deltatime duration dur length", _TIME_UNITS),
     "low": _with_units(
-        *("lowfreq", "low", "lowfrequency", "fmin", "flow", "minfreq", "minf", "freqmin", "bottomfreq"),
-        *("minfrequency", "freqlow"),
-        units=_FREQUENCY_UNITS,
+        "lowfreq low lowfrequency lowf fmin flow minfreq minf freqmin bottomfreq minfrequency freqlow",
+        _FREQUENCY_UNITS,
     ),
     "high": _with_units(
-        *("highfreq", "high", "highfrequency", "fmax", "fhigh", "maxfreq", "maxf", "freqmax", "topfreq"),
-        *("maxfrequency", "freqhigh"),
-        units=_FREQUENCY_UNITS,
+        "highfreq high highfrequency highf fmax fhigh maxfreq maxf freqmax topfreq maxfrequency freqhigh",
+        _FREQUENCY_UNITS,
     ),
     "confidence": ("confidence", "score", "probability", "conf", "prob"),
     "verdict": ("verdict", "valid", "correct"),
@@ -46,7 +41,7 @@ ROLE_HEADINGS = {
 }
 """The headings of every role but the label."""
 
-OFFSET_HEADINGS = _with_units("offset", "offsettime", units=_TIME_UNITS)
+OFFSET_HEADINGS = _with_units("offset offsettime", _TIME_UNITS)
 """The end of a sound in a table that has a start, and otherwise its start."""
 
 BEST_LABEL_HEADINGS = ("label", "species", "annotation", "commonname")
@@ -60,17 +55,9 @@ MARK_LABEL_HEADINGS = (
 
 NOT_LABEL_HEADINGS = frozenset(
     (
-        *("view", "beginfile", "beginpath", "endfile", "endpath", "begindate", "enddate"),
-        *("beginclocktime", "endclocktime", "begindatetime", "date", "time", "clocktime", "made"),
-        *("site", "recorder", "author", "clip", "channel", "selection", "observer", "annotator"),
-        *("indir", "folder", "scientificname", "model"),
-        *("peakfreqcontour", "peakcontourhz", "measurementnote"),
+        *("view", "begindate", "enddate", "begindatetime", "date", "time", "clocktime", "made", "model"),
+        *("site", "location", "recorder", "folder", "author", "observer", "annotator", "channel", "clip"),
+        *("selection", "id", "fold", "count", "checked", "verified", "measurementnote"),
     )
 )
-"""Columns that may hold words, but are never taken for labels."""
-
-EXPORT_HEADINGS = frozenset({"verdict", "confidence", "detector", "rule", "concept"})
-"""Columns that together show a table to be one of Earmark's exports."""
-
-KALEIDOSCOPE_SOUND_HEADINGS = frozenset({"top1match", "confidence", "fmin"})
-"""Columns that show a table in Kaleidoscope's layout to have a row for each sound, and not for each file."""
+"""Columns that say where a row comes from, and so are never taken for labels, whatever they hold."""

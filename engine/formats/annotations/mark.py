@@ -3,11 +3,20 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from ...core.annotation import OwnValues, Verdict
 from ...core.species import tidy_name
+from ...runtime.phrases import counted
+from ..labels.label_rows import commonest_spellings
+from ..tables.table import Table
+from .scores import scores_in
 
+BAND_LINE = "\\"
+"""The first cell of the line on which Audacity gives the frequencies of the label above."""
+SOME_DETECTOR = "detector"
+"""What a detector is called if its file does not say."""
 _UNNAMED = frozenset({"don't know", "don’t know", "na", "n/a", "nan", "?", "unknown", "unk", "unkn", "noid"})
 
 
@@ -36,6 +45,16 @@ class Mark(NamedTuple):
     """What is in a person's own columns. These are only written."""
 
 
+class Absence(NamedTuple):
+    """A clip in which a person listened for some labels, and did not hear them."""
+
+    row: int
+    file: str | None
+    start_s: float
+    end_s: float
+    labels: tuple[str, ...]
+
+
 @dataclass
 class MarkFile:
     """The marks in one file, with how it was read and any doubts about that."""
@@ -54,6 +73,68 @@ class MarkFile:
     """The column that was read for each role, if the file is a table."""
     sample_rate: int = 0
     """Set if the times were worked out from counts of samples."""
+    program: str = ""
+    """What people call the program whose layout it has."""
+    why: str = ""
+    """What shows that the marks are a machine's, in words that can follow "because"."""
+    absences: list[Absence] = field(default_factory=list)
+    exhaustive: bool = True
+    """Whether a person's marks are meant to be all that there is to hear in their recordings."""
+    unused: list[str] = field(default_factory=list)
+    """The headings of the columns that were not read."""
+    table: Table | None = field(default=None, repr=False, compare=False)
+    """The table that it was read from, if any."""
+
+    @property
+    def whose(self) -> str:
+        """One sentence on whether the marks are taken for a person's or a machine's, and why."""
+        by_hand = sum(not mark.detector for mark in self.marks)
+        if by_hand == len(self.marks) and (by_hand or not self.detector):
+            return "Taken for a person's marks, because no row has a detector's name or score."
+        why = self.why or "it names a detector"
+        if not by_hand:
+            return f"Taken for a machine's detections, because {why}."
+        return (
+            f"Taken for a machine's detections, because {why}, "
+            f"except for {counted(by_hand, 'row')} that a person labelled."
+        )
+
+    def finished(self, path: Path, kind: str | None) -> "MarkFile":
+        """Do what every format needs once it is read, and return the file.
+
+        Scores are taken out of labels, each label gets one spelling, the ``kind`` that the user gave is
+        applied, and each warning names the file.
+        """
+        if "detector" not in self.columns:  # Where a column says whose each mark is, its label is all label.
+            self._take_scores_from_labels()
+        spelling = commonest_spellings((mark.label for mark in self.marks), self.warnings)
+        if any(label != spelt for label, spelt in spelling.items()):
+            self.marks = [mark._replace(label=spelling[mark.label]) for mark in self.marks]
+        if kind == "detections":
+            name = self.detector = self.detector or SOME_DETECTOR
+            self.marks = [mark if mark.detector else mark._replace(detector=name) for mark in self.marks]
+            self.why, self.absences = "you said so", []
+        elif kind == "annotations":
+            self.detector = ""
+            self.marks = [mark._replace(detector="") if mark.detector else mark for mark in self.marks]
+        self.warnings = [f"{path}: {warning}" for warning in self.warnings]
+        return self
+
+    def _take_scores_from_labels(self) -> None:
+        """Make a detection of each mark whose label holds a score."""
+        scores = scores_in(dict.fromkeys(mark.label for mark in self.marks))
+        if not scores:
+            return
+        self.why = self.why or f"its labels hold scores, as in {next(iter(scores))!r}"
+        for index, mark in enumerate(self.marks):
+            if score := scores.get(mark.label):
+                label, verdict = split_verdict(score.label, Verdict.YES if score.verified else mark.verdict)
+                self.marks[index] = mark._replace(
+                    label=label,
+                    confidence=score.confidence if mark.confidence is None else mark.confidence,
+                    detector=score.detector or mark.detector or self.detector or SOME_DETECTOR,
+                    verdict=verdict,
+                )
 
 
 def is_unnamed(label: str) -> bool:
@@ -74,6 +155,16 @@ def label_with_verdict(label: str, verdict: Verdict | None) -> str:
     if label and verdict == Verdict.UNSURE:
         return f"{label}?"
     return label
+
+
+def detection_label(label: str, mark: Mark) -> str:
+    """Return a detection's label for Audacity, such as ``Wren [Earmark 0.8000, unverified]``.
+
+    Audacity has nowhere else to say that a label is a detector's.
+    """
+    score = "" if mark.confidence is None else f" {mark.confidence:.4f}"
+    status = "verified" if mark.verdict is Verdict.YES else "unverified"
+    return f"{label} [{mark.detector}{score}, {status}]".lstrip()
 
 
 @lru_cache(4096)

@@ -11,7 +11,8 @@ from ..tables.file_names import FileIndex, NoMatch
 from .headerless import NIPS4BPLUS
 
 _ADDED_ENDING = re.compile(
-    r"(\.[^\W\d][^.]*|[-_ ]+(labels?|annotations?|annots?|selections?|table|raven|audacity|results))$",
+    r"(\.[^\W\d][^.]*|[-_ ]+(labels?|annotations?|annots?|selections?|table|results|scores|detections"
+    r"|raven|audacity|birdnet|hawkears|nighthawk|chirpity))$",
     re.IGNORECASE,
 )
 """A suffix or a word that programs and people add to a recording's name, to name its annotation file."""

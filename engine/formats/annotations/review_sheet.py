@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.species import tidy_name
 from ..tables.csv_out import csv_rows
 from ..tables.table import TOTAL, AmbiguousTable, Table, holds_another_row, is_media_name
-from .cells import checked_band, checked_span, frequency_reader, time_reader
+from .cells import checked_band, checked_span, edge_readers
 from .columns import timed_columns
 from .headings import MARK_LABEL_HEADINGS
 from .rows import read_verdict
@@ -79,12 +79,7 @@ def read_review_sheet(table: Table, *, need_verdicts: bool = True) -> ReviewShee
             "has no column called 'verdict'. If it is a review sheet, give that heading to the column of "
             "answers; if not, say what it holds (--as)",
         )
-    read_start, read_end, read_duration = (
-        time_reader(table, columns.get(role), f"the {role}") for role in ("start", "end", "duration")
-    )
-    read_low, read_high = (
-        frequency_reader(table, columns.get(role), f"the {role} frequency") for role in ("low", "high")
-    )
+    readers = edge_readers(table, columns)
 
     answers = []
     for row, cells in table.body(max(columns.values()) + 1):
@@ -97,10 +92,10 @@ def read_review_sheet(table: Table, *, need_verdicts: bool = True) -> ReviewShee
         if any(map(holds_another_row, cells)):
             raise InputError(path, "a stray quotation mark joins it to the next row", row=row)
         table.check_width(row, cells)
-        start_s, end_s, duration_s = read_start(row, cells), read_end(row, cells), read_duration(row, cells)
+        start_s, end_s, duration_s, low_hz, high_hz = (read(row, cells) for read in readers)
         if start_s is not None and duration_s is not None:
             end_s = start_s + duration_s
-        low_hz, high_hz = checked_band(path, row, read_low(row, cells), read_high(row, cells))
+        low_hz, high_hz = checked_band(path, row, low_hz, high_hz)
         band = (low_hz or 0.0, high_hz) if high_hz else (0.0, 0.0)
         answers.append(
             Answer(

@@ -25,7 +25,7 @@ def read_sonic_visualiser(path: Path) -> MarkFile:
     models = {model.get("dataset"): model for model in root.iter("model") if model.get("type") == "sparse"}
     if root.tag != "sv" or not models:
         raise InputError(path, "is XML, but holds no Sonic Visualiser annotation layer")
-    found = MarkFile("sonic-visualiser")
+    found = MarkFile("sonic-visualiser", program="Sonic Visualiser")
     for dataset in root.iter("dataset"):
         if (model := models.get(dataset.get("id"))) is None:
             raise InputError(path, "has points that belong to no layer")

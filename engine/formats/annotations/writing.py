@@ -15,8 +15,7 @@ from ...media.measuring.measurement import Measurement
 from ...runtime.atomic_files import printable, replacing, write_file
 from ..tables.csv_out import Warn, WriteRow, csv_rows
 from .added_columns import RAVEN_HEADINGS, measurement_cells, own_cells, own_headings
-from .headerless import BAND_LINE, detection_label
-from .mark import Mark, label_with_verdict
+from .mark import BAND_LINE, Mark, detection_label, label_with_verdict
 
 _RAVEN_BOX = (
     "Selection",

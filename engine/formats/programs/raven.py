@@ -1,41 +1,69 @@
-"""What is special to Raven's selection tables: a row for each view, and times that run across files."""
+"""Raven's selection tables, which have a row for each view and times that run across files.
+
+Raven Lite and Rraven write the same, though R may turn ``Begin Time (s)`` into ``Begin.Time..s.``.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+from ..annotations.cells import checked_span, time_reader
+from ..annotations.columns import timed_columns
+from ..annotations.mark import Mark, MarkFile
+from ..annotations.plain_table import add_peoples_columns
+from ..annotations.rows import MarkRow, mark_rows, read_marks
 from ..tables.table import AmbiguousTable, Table
-from .cells import checked_span, time_reader
-from .mark import Mark, MarkFile
-from .rows import MarkRow
+from .program import Program
 
+_BEGIN_TIME = ("begintime", "begintimes")
+_FILE_OFFSET = ("fileoffset", "fileoffsets")
+RAVEN_COLUMNS = (
+    *("selection", "view", "channel", "beginfile", "beginpath", "endfile", "endpath", *_FILE_OFFSET),
+    *("lowfreq", "highfreq", "deltatime", "deltafreq", "avgpowerdensity", "selecfile"),
+)
+"""The heading keys of what Raven writes unasked, of what places a selection, and of Rraven's source table."""
 _ROUNDING_S = 0.001
 
 
-def is_raven(table: Table) -> bool:
-    """Return whether a table has Raven's layout, going by its Begin Time column."""
-    return "begintime" in table.keys
+def _read(table: Table) -> MarkFile:
+    # Raven's Max Freq is where the sound is loudest.
+    high = {"high": ("highfreq", "highfreqhz", "highfreqkhz", "highfrequency")}
+    found = MarkFile("raven", columns=timed_columns(table, **(high if "selection" in table.keys else {})))
+    add_peoples_columns(table, found, RAVEN_COLUMNS)
+    return read_marks(table, found, selections(table, found, mark_rows(table, found)), RAVEN_COLUMNS)
 
 
-def raven_marks(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> list[Mark]:
-    """Return one mark for each selection, however many views it has, timed from the start of its own file."""
+RAVEN = Program(
+    "Raven",
+    ("begintime endtime", "begintime deltatime", "begintimes endtimes", "begintimes deltatimes"),
+    _read,
+)
+
+
+def selections(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> Iterable[MarkRow]:
+    """Return one mark for each selection, however many views it has, timed from the start of its own file.
+
+    The rows of a table in another layout than Raven's are returned as they are.
+    """
+    if table.column(_BEGIN_TIME) is None:
+        return rows
     selection_column = table.column(["selection"], repeats=True)
     view_column = table.column(["view"], repeats=True)
     marks: list[Mark] = []
     first_index: dict[tuple[object, ...], int] = {}
     for mark, cells in _timed_within_files(table, found, rows):
         selection = mark.row if selection_column is None else cells[selection_column]
-        index = first_index.setdefault((selection, mark.file, mark.start_s, mark.end_s), len(marks))
-        is_new = index == len(marks)
+        count = len(marks)
+        index = first_index.setdefault((selection, mark.file, mark.start_s, mark.end_s), count)
         # Tables that were pasted together use each number again, and perhaps for another bird at that time.
-        if is_new or (mark.label and marks[index].label not in ("", mark.label)):
+        if index == count or (mark.label and marks[index].label not in ("", mark.label)):
             marks.append(mark)
         elif view_column is not None and cells[view_column].casefold().startswith("waveform"):
             marks[index] = _merge_views(marks[index], mark)  # A waveform's band says nothing of the sound.
         else:
             marks[index] = _merge_views(mark, marks[index])
-    if "fileoffset" not in table.keys and "start" not in table.picks:
+    if table.column(_FILE_OFFSET) is None and "start" not in table.picks:
         _check_not_cumulative(table, marks)
-    return marks
+    return ((mark, []) for mark in marks)
 
 
 def _merge_views(preferred: Mark, other: Mark) -> Mark:
@@ -50,8 +78,11 @@ def _timed_within_files(table: Table, found: MarkFile, rows: Iterable[MarkRow]) 
 
     Begin Time runs on through all the files of a table. File Offset starts again in each.
     """
-    starts_at_begin_time = table.keys[found.columns["start"]] == "begintime"
-    offset_column = table.column(["fileoffset"]) if starts_at_begin_time else None
+    starts_at_begin_time = found.columns["start"] == table.column(_BEGIN_TIME)
+    offset_column = table.column(_FILE_OFFSET) if starts_at_begin_time else None
+    if offset_column is None:
+        yield from rows
+        return
     read_offset = time_reader(table, offset_column, "the file offset")
     for mark, cells in rows:
         offset_s = read_offset(mark.row, cells)

@@ -1,0 +1,38 @@
+"""HawkEars's CSV files, of versions 1 and 2, and its Raven tables. Its labels are read with Audacity's."""
+
+from ..annotations.columns import timed_columns
+from ..annotations.mark import MarkFile
+from ..annotations.rows import mark_rows, read_marks
+from ..tables.table import Table
+from .program import Program
+from .raven import RAVEN_COLUMNS, selections
+
+NAME = "HawkEars"
+_NAMES = (
+    "classcode",
+    "name",
+    "species",
+    "classname",
+    "commonname",
+    "scientificname",
+    "speciescode",
+    "ebirdcode",
+)
+"""The first that a table has is what the run's labels for Audacity have too."""
+
+
+def _read(table: Table) -> MarkFile:
+    found = MarkFile("hawkears", detector=NAME, columns=timed_columns(table, label=_NAMES, low=(), high=()))
+    rows = selections(table, found, mark_rows(table, found))
+    return read_marks(table, found, rows, (*RAVEN_COLUMNS, *_NAMES))
+
+
+HAWKEARS = Program(
+    NAME,
+    (
+        "filename starttime endtime classname classcode score",
+        "recording name starttime endtime score",
+        "begintime endtime commonname speciescode ebirdcode species confidence",
+    ),
+    _read,
+)

@@ -1,0 +1,136 @@
+"""OpenSoundscape's tables: its boxed annotations, and its matrices with a row a clip and a column a species.
+
+A matrix holds a person's labels as 0 and 1, or a model's scores, which are most often logits.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ...core.errors import InputError
+from ...core.species import tidy_name
+from ...runtime.phrases import counted, first_few
+from ..annotations.columns import first_cells, role_columns, timed_columns
+from ..annotations.headings import MARK_LABEL_HEADINGS, NOT_LABEL_HEADINGS
+from ..annotations.mark import Absence, MarkFile
+from ..annotations.plain_table import add_peoples_columns, is_like_a_score
+from ..annotations.rows import MarkRow, mark_rows, read_marks
+from ..tables.cell_kinds import MISSING, as_flag
+from ..tables.numbers import as_number
+from ..tables.table import Table
+from .program import Program
+
+_NAME = "OpenSoundscape"
+_COLUMNS = ("annotationfile", "ravenfile")
+_LEAST_SCORE = 0.1
+"""A matrix scores every species in every clip, and those under this are no detections."""
+
+
+def _read_annotations(table: Table) -> MarkFile:
+    found = MarkFile("opensoundscape", columns=timed_columns(table))
+    add_peoples_columns(table, found, _COLUMNS)
+    return read_marks(table, found, own_headings=_COLUMNS)
+
+
+OPENSOUNDSCAPE = Program(_NAME, ("annotation starttime endtime lowf highf",), _read_annotations)
+
+
+def _species_columns(table: Table) -> dict[int, str]:
+    """Return the name over each column that has no other part to play."""
+    taken = role_columns(table).values()
+    return {
+        column: tidy_name(table.header[column])
+        for column, key in enumerate(table.keys)
+        if key and key != "unnamed0" and key not in NOT_LABEL_HEADINGS and column not in taken
+    }
+
+
+def _is_matrix(table: Table) -> bool:
+    """Return whether a timed table has no label, band or score, and only flags or numbers beside its times.
+
+    Flags need OpenSoundscape's headings or clips of one length. Numbers may be measurements, so need both.
+    """
+    columns = role_columns(table)
+    if not {"start", "end"} <= columns.keys() <= {"file", "start", "end", "note"} or table.picks.get("label"):
+        return False
+    species = _species_columns(table)
+    if any(table.keys[each] in MARK_LABEL_HEADINGS or is_like_a_score(table.keys[each]) for each in species):
+        return False
+    kinds = {table.kind(column) for column in species}
+    spans = zip(first_cells(table, columns["start"]), first_cells(table, columns["end"]), strict=True)
+    lengths = [round((as_number(end) or 0) - (as_number(start) or 0), 3) for start, end in spans]
+    are_clips = 2 * lengths.count(max(lengths, default=0)) > len(lengths)  # A file's last may be short.
+    is_headed = {"file", "starttime", "endtime"} <= set(table.keys)
+    if kinds - {"empty"} == {"flags"}:
+        return is_headed or (are_clips and len(species) > 1)
+    return "numbers" in kinds and kinds <= {"numbers", "flags", "empty"} and is_headed and are_clips
+
+
+def _read_matrix(table: Table) -> MarkFile:
+    species = _species_columns(table)
+    found = MarkFile("opensoundscape", columns=timed_columns(table), exhaustive=False)
+    found.warnings.append(f"columns taken as species: {first_few(list(species.values()))}")
+    values = (as_number(cells[column]) for _, cells in table.body() for column in species)
+    fractions = {0 <= value <= 1 for value in values if value is not None and value not in (0, 1)}
+    if fractions and not all(
+        text.isdecimal() for each in species for text in filter(None, first_cells(table, each))
+    ):
+        found.detector, found.why = _NAME, "its columns hold scores"
+        rows = _scored(table, found, species, are_logits=False in fractions)
+    else:
+        rows = _flagged(table, found, species)
+    read_marks(table, found, rows, [table.keys[column] for column in species])
+    found.unused = [heading for heading in found.unused if tidy_name(heading) not in species.values()]
+    return found
+
+
+def _clips(table: Table, found: MarkFile) -> Iterator[MarkRow]:
+    """Yield each clip as a mark with no label, noting its file in case nothing is found there."""
+    files = set()
+    for clip, cells in mark_rows(table, found):
+        if clip.file and clip.file not in files:
+            files.add(clip.file)
+            found.empty_recordings.append((clip.row, clip.file))
+        yield clip, cells
+
+
+def _flagged(table: Table, found: MarkFile, species: dict[int, str]) -> Iterator[MarkRow]:
+    """Yield a mark for each 1, and note the zeros as absences. A blank cell says nothing."""
+    shared = lru_cache(4096)(tuple[str, ...])
+    for clip, cells in _clips(table, found):
+        absent = []
+        for column, label in species.items():
+            if not (text := cells[column]) or text.casefold() in MISSING:
+                continue
+            if (flag := as_flag(text)) is None:
+                raise InputError(table.path, f"{label!r} should be 0 or 1, not {text!r}", row=clip.row)
+            if flag:
+                yield clip._replace(label=label), cells
+            else:
+                absent.append(label)
+        if absent:
+            found.absences.append(
+                Absence(clip.row, clip.file, clip.start_s, clip.end_s, shared(tuple(absent)))
+            )
+
+
+def _scored(table: Table, found: MarkFile, species: dict[int, str], *, are_logits: bool) -> Iterator[MarkRow]:
+    """Yield a detection for each score that is high enough. A clip that could not be read has none."""
+    if are_logits:
+        found.warnings.append("its scores are not from 0 to 1, so they were taken for logits, and converted")
+    faint = 0
+    for clip, cells in _clips(table, found):
+        for column, label in species.items():
+            if not (text := cells[column]) or text.casefold() in MISSING:
+                continue
+            score = table.number(clip.row, text, f"the score of {label!r}")
+            score = 0.5 + math.tanh(score / 2) / 2 if are_logits else score
+            if score >= _LEAST_SCORE:
+                yield clip._replace(label=label, confidence=score), cells
+            else:
+                faint += 1
+    if faint:
+        found.warnings.append(f"{counted(faint, 'score')} under {_LEAST_SCORE:g} gave no detection")
+
+
+CLIP_MATRIX = Program(_NAME, (), _read_matrix, _is_matrix)
