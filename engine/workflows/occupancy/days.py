@@ -23,7 +23,8 @@ HIT = np.dtype([(name, "<i4") for name in ("site", "day", "recording", "row", "s
 """One detection at a site on a day, both as indices. ``row`` is its row among the stored detections.
 
 ``recording`` is the id of its file or, if that is a copy, of the original. ``song`` is the same for the notes
-of one song and for no others, or -1 if the detector gives no songs.
+of one song and for no others, or -1 if the detector gives no songs. One that runs over midnight has a row on
+each date.
 """
 _MOST_DAYS = 70 * 366
 
@@ -93,6 +94,7 @@ def season_days(records: SeasonRecords, choice: HistoryChoice) -> SeasonDays:
         cells = site[dated] * shape[1] + day[dated]
         return np.bincount(cells, seconds[dated], shape[0] * shape[1]).reshape(shape)
 
+    found = _with_overruns(survey, found)
     found = found[dated[found["slot"]]]
     hits = np.zeros(len(found), HIT)
     hits["site"], hits["day"] = site[found["slot"]], day[found["slot"]]
@@ -154,6 +156,14 @@ def _survey(
     return survey, [season[id_] for id_ in survey.ids.tolist()], notes
 
 
+def _with_overruns(survey: Survey, hits: np.ndarray) -> np.ndarray:
+    """Return some of a survey's hits in order, with each that runs over midnight on each of its dates."""
+    overruns = survey.overruns[np.isin(survey.overruns["bout"], hits["bout"])]
+    days = survey.slots["day"]
+    at_midnight = overruns[days[overruns["slot"]] != days[overruns["slot"] - 1]]
+    return np.insert(hits, np.searchsorted(hits["bout"], at_midnight["bout"], "right"), at_midnight)
+
+
 def _nothing_searched(records: SeasonRecords, choice: HistoryChoice) -> Exception:
     """Return the error for a label or a run that has no results."""
     if not records.stored.runs:
@@ -182,7 +192,8 @@ def _slotted_verdicts(
 ) -> list[tuple[int, Recording, Annotation]]:
     """Return the verdicts on a label's sounds, and each yes to a clip or a recording, with their slots.
 
-    A yes to a stretch that runs over midnight does not say on which date the bird was there, and is left out.
+    A sound that runs over midnight is given on both dates. A yes to a stretch that does so does not say on
+    which date the bird was there, and is left out.
     """
     said = [
         (at, recording, annotation)
@@ -193,11 +204,13 @@ def _slotted_verdicts(
     of_file = np.array([at for at, *_ in said], np.intp)
     starts = slots_at(survey.slots, of_file, np.array([each.start_s for *_, each in said]))
     ends = slots_at(survey.slots, of_file, np.array([each.end_s - SLIVER_S for *_, each in said]))
-    one_date = survey.slots["day"][starts] == survey.slots["day"][ends]
+    days = survey.slots["day"]
     return [
         (slot, recording, annotation)
-        for slot, dated, (_, recording, annotation) in zip(starts.tolist(), one_date, said, strict=True)
-        if annotation.is_mark or dated
+        for first, last, (_, recording, annotation) in zip(starts.tolist(), ends.tolist(), said, strict=True)
+        if annotation.is_mark or days[first] == days[last]
+        for slot in range(first, max(first, last) + 1)
+        if slot == first or days[slot] != days[slot - 1]
     ]
 
 

@@ -37,8 +37,11 @@ def cell_evidence(season: SeasonDays, site: int, days: range, most: int = MOST_S
     """
     hits = season.hits
     hits = hits[(hits["site"] == site) & (hits["day"] >= days.start) & (hits["day"] < days.stop)]
+    # What runs over midnight is on two days, which may both be among these.
+    hits = hits[np.diff(hits["row"], prepend=-1) != 0]
+    said = {(v.recording, v.annotation): v for v in season.verdicts if v.site == site and v.day in days}
     found = season.detections(hits)
-    songs = [_judged_song(found, each) for each in season.verdicts if each.site == site and each.day in days]
+    songs = [_judged_song(found, each) for each in said.values()]
 
     # A hit with no song is one by itself.
     keys = np.where(hits["song"] >= 0, hits["song"], -1 - np.arange(len(hits)))

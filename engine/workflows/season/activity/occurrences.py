@@ -79,28 +79,39 @@ def hits_of(
 
 def in_slots(
     found: Detections, hits: np.ndarray, slots: np.ndarray, ids: np.ndarray, gap_s: float
-) -> np.ndarray:
-    """Fill in the slot and the bout of each hit, and return the occurrences that the hits make.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Fill in the slot and the bout of each hit, and return the occurrences and the overruns that they make.
 
-    ``found`` has a row for each hit. A hit lies in the slot where it starts. A bout has an occurrence in each
-    slot in which any of its hits sounds, with the status and the best hit of the whole bout.
+    ``found`` has a row for each hit. A hit lies in the slot where it starts, and has an overrun in each later
+    one that it sounds in. A bout has an occurrence in each of those slots, with the status and the best hit
+    of the whole bout, and so needs no overruns.
     """
     recordings = np.searchsorted(ids, found.rows["recording"])
     hits["slot"] = slots_at(slots, recordings, found.rows["start_s"])
+    overrunning, later_slots = _later_slots(hits["slot"], found.rows["end_s"], slots)
     if not gap_s or not len(hits):
         hits["bout"] = np.arange(len(hits))
-        return hits
+        overruns = hits.take(overrunning)
+        overruns["slot"] = later_slots
+        return hits, overruns
     bouts = list_detections(found, hits["status"], DetectionFilter(gap_s=gap_s))
     by_place = np.argsort(bouts.first_member)
     hits["bout"][bouts.members] = np.repeat(by_place, bouts.hits[by_place])
-    last_slots = np.maximum(slots_at(slots, recordings, found.rows["end_s"] - SLIVER_S), hits["slot"])
-    further = last_slots - hits["slot"]
-    keys = hits["bout"].astype(np.int64) * len(slots) + hits["slot"]
-    parts = np.unique(np.concatenate([keys[further >= step] + step for step in range(further.max() + 1)]))
+    bout_keys = hits["bout"].astype(np.int64) * len(slots)
+    parts = np.unique(np.concatenate([bout_keys + hits["slot"], bout_keys[overrunning] + later_slots]))
     bout, slot = np.divmod(parts, len(slots))
     occurrences = hits.take(bouts.best[bout])
     occurrences["slot"], occurrences["status"] = slot, bouts.statuses[bout]
-    return occurrences
+    return occurrences, hits[:0]
+
+
+def _later_slots(first: np.ndarray, ends_s: np.ndarray, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return a hit's index and a slot for each slot after its ``first`` that a hit sounds in, in order."""
+    over = np.flatnonzero(ends_s - SLIVER_S >= slots["end_s"][first])
+    further = slots_at(slots, slots["recording"][first[over]], ends_s[over] - SLIVER_S) - first[over]
+    overrunning = np.repeat(over, further)
+    steps = np.arange(len(overrunning)) - np.searchsorted(overrunning, overrunning) + 1
+    return overrunning, first[overrunning] + steps
 
 
 def once_in_each(occurrences: np.ndarray, period_of_slot: np.ndarray) -> np.ndarray:

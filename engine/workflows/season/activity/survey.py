@@ -43,6 +43,8 @@ class Survey:
     """What was found in the slots, as an array of `OCCURRENCE`. With a gap, these are the parts of bouts."""
     hits: np.ndarray
     """The same, but never merged into bouts, so that each knows its own song."""
+    overruns: np.ndarray
+    """The same, for each later slot that a hit sounds in. It is not counted there, but it is no absence."""
     copies: int = 0
     """How many recordings were left out as copies of others."""
     too_weak: int = 0
@@ -133,7 +135,7 @@ def make_survey(
     )
     originals = coverage.originals[found.rows["recording"][counted]]
     rows, hits = hits_of(found, statuses, counted, originals, marks, labels)
-    occurrences = in_slots(Detections(rows, labels), hits, slots, ids, choice.gap_s)
+    occurrences, overruns = in_slots(Detections(rows, labels), hits, slots, ids, choice.gap_s)
 
     site_names, site = np.unique([sites.get(each.path, NO_SITE) for each in recordings], return_inverse=True)
     damaged = np.array([recording.info.status is not ReadStatus.OK for recording in recordings])
@@ -150,6 +152,7 @@ def make_survey(
         effort_of=effort_of,
         occurrences=occurrences,
         hits=hits,
+        overruns=overruns,
         copies=len(covered.intersection(stored.copies)),
         too_weak=int(too_weak.sum()),
     )

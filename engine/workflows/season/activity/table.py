@@ -132,12 +132,19 @@ def activity_table(
     periods, period_of_slot = np.unique(survey.site + 1j * survey.slots[by], return_inverse=True)
     cells = _cells_with_effort(survey, periods, period_of_slot)
     occurrences = once_in_each(survey.occurrences, period_of_slot)
-    cell_of_occurrence = period_of_slot[occurrences["slot"]] * len(survey.labels) + occurrences["label"]
-    _count_occurrences(cells, occurrences, cell_of_occurrence)
+
+    def cell_of(found: np.ndarray) -> np.ndarray:
+        return period_of_slot[found["slot"]] * len(survey.labels) + found["label"]
+
+    # A sound that runs over from the period before shows in a cell's finding, but not in its counts.
+    _count_occurrences(cells, survey.overruns, cell_of(survey.overruns))
+    overrun = cells[["verified", "unverified"]].copy()
+    _count_occurrences(cells, occurrences, cell_of(occurrences))
+    verified, unverified = (cells[name] + overrun[name] > 0 for name in ("verified", "unverified"))
 
     incomplete = (cells["damaged_files"] > 0) | (cells["recorded_s"] - cells["analysed_s"] > _TOLERANCE_S)
     cells["finding"] = np.select(
-        [cells["verified"] > 0, cells["unverified"] > 0, cells["analysed_s"] == 0, incomplete],
+        [verified, unverified, cells["analysed_s"] == 0, incomplete],
         [Presence.VERIFIED, Presence.UNVERIFIED, Presence.NOT_ANALYSED, Presence.PARTLY_ANALYSED],
         Presence.NOT_DETECTED,
     )

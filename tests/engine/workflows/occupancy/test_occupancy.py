@@ -154,8 +154,23 @@ def test_a_file_over_midnight_is_shared_in_the_projects_time_zone(project, expor
     assert tables["effort"]["Marsh"] == "5 5"
 
 
+@pytest.mark.parametrize("detector", ["Earmark", "BirdNET"])
+def test_a_sound_over_midnight_is_on_both_dates_but_is_one_song(project, export, detector):
+    files = {"Marsh/M_20240501_235500.wav": [(299.9, 0.9, 1)], "Wood/W_20240501_235500.wav": []}
+    ids = add_season(project, files, detector=detector)
+    assert export()["out"] == {"site": "2024-05-01 2024-05-02", "Marsh": "1 1", "Wood": "0 0"}
+    say(project, ids["Wood/W_20240501_235500.wav"], 299.9)
+    tables = export()
+    assert tables["out"]["Wood"] == "1 1"
+    if detector == "Earmark":
+        assert (tables["songs"]["Marsh"], tables["songs"]["Wood"]) == ("1 0", "1 0")
+    season = season_days(current_records(project, Log()), HistoryChoice(LABEL))
+    for days in (range(1), range(1, 2), range(2)):
+        assert [len(cell_evidence(season, site, days)) for site in (0, 1)] == [1, 1]
+
+
 def test_undated_files_and_unset_clocks_are_left_out_aloud(project, export):
-    odd = {"Fen/take1.wav": [(1, 0.9, 1)], "Fen/take2.wav": [], "Wood/W_19700101_000500.wav": [(1, 0.9, 1)]}
+    odd = {"Fen/take1.wav": [(1, 0.9, 1)], "Fen/take2.wav": [], "Wood/W_19800101_000500.wav": [(1, 0.9, 1)]}
     add_season(project, SEASON | odd)
     tables = export()
     assert list(tables["out"]) == ["site", "Marsh", "Wood"] and len(tables["out"]["site"].split()) == 5
@@ -164,10 +179,10 @@ def test_undated_files_and_unset_clocks_are_left_out_aloud(project, export):
         "1 detection",
         "no row for Fen",
         "in each name",
-        "1 file dated 1970",
+        "1 file dated 1980",
     ):
         assert words in tables["stderr"]
-    assert export("--from", "1970-01-01", "--to", "1970-01-02")["out"]["Wood"] == "1 NA"
+    assert export("--from", "1980-01-01", "--to", "1980-01-02")["out"]["Wood"] == "1 NA"
 
 
 @pytest.mark.parametrize(
