@@ -7,11 +7,8 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
 from .errors import SettingError
+from .name_times import read_name
 
-_STAMP = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)[-_T$ ]?(\d\d)([-_.:h]?)(\d\d)(?:\6|m)(\d\d)"
-    r"(?:(Z)(?![a-z])|([+-](?:0\d|1[0-4])(?:00|30|45))(?!\d)|(?!\d))"
-)
 _OFFSET = re.compile(r"(?:UTC|GMT)?\s*(?:([+-])(\d{1,2})(?::?([0-5]\d))?)?", re.IGNORECASE)
 
 
@@ -44,17 +41,8 @@ def later(start: datetime, seconds: float) -> datetime:
 
 def origin_from_name(path: str) -> Origin:
     """Return the start time and recorder in a file name such as ``S4A03895_20190522_060000.wav``."""
-    name = path.rpartition("/")[2]
-    for found in _STAMP.finditer(name):
-        year, _, month, day, hour, _, minute, second, utc, offset = found.groups()
-        with suppress(ValueError):
-            start = datetime.fromisoformat(
-                f"{year}-{month}-{day}T{hour}:{minute}:{second}{utc or offset or ''}"
-            )
-            # Song Meters put the channels between their name and the date.
-            recorder = re.sub(r"_+[01](\+1)?_+$", "", name[: found.start()]).strip("_- .")
-            return Origin(start.isoformat(), recorder)
-    return Origin()
+    start, recorder, _ = read_name(path.rpartition("/")[2])
+    return Origin(start.isoformat() if start else "", recorder)
 
 
 def time_zone(name: str) -> tzinfo | None:

@@ -13,11 +13,12 @@ from ..core.bags import Bags
 from ..core.box import Box
 from ..core.errors import InputError
 from ..core.medium import Medium
-from ..core.origin import Origin
+from ..core.origin import origin_from_name
 from ..core.recording import FileHeader, FileInfo, ReadStatus, Recording
 from ..instances.extractor import Extractor, HeardClip
 from ..instances.sound_words import describe_sounds
 from ..media.decoding.audio import AudioFile, probe, read_span
+from ..media.decoding.flac_frames import understated_flac
 from ..media.decoding.recorder_tags import read_origin
 from ..media.decoding.wav_header import read_layout
 from ..media.folders import find_audio, fingerprint
@@ -48,24 +49,27 @@ class AudioSource(FileSource):
         return fingerprint(self.library.file(path))
 
     def stamp(self, path: str, fingerprint: str) -> str:
-        """Return text that changes whenever the file does, and tells floating-point files apart.
+        """Return text that changes whenever the file does, and tells apart those that were once misread.
 
-        Release 0.1.0 missed the sounds around a spike, which only such a file can hold. So of what it
-        cached or scanned, those files alone are analysed again.
+        Release 0.1.0 missed the sounds around a spike, which only a floating-point file can hold. It also
+        believed a FLAC's length, and took some whole WAVs for damaged. So of what it cached or scanned, those
+        files alone are analysed again.
         """
         file, stamp = self.library.file(path), super().stamp(path, fingerprint)
         layout = read_layout(file)
         floats = layout.subtype in ("FLOAT", "DOUBLE") if layout else file.suffix.lower() in _MAY_HOLD_FLOATS
-        return f"{stamp}-float" if floats else stamp
+        mismeasured = (layout.is_misstated and layout.is_whole) if layout else understated_flac(file)
+        return stamp + ("-float" if floats else "") + ("-whole" if mismeasured else "")
 
     def read_header(self, path: str) -> FileHeader:
-        header = FileHeader(path, None, probe(self.library.track(path)), Origin())
+        header = FileHeader(path, None, probe(self.library.track(path)), origin_from_name(path))
         with suppress(OSError, InputError):  # The probe has already put the reason in its message.
-            header = header._replace(fingerprint=self.fingerprint(path))
-            origin, doubts = read_origin(self.library.file(path))
-            message = "; ".join(filter(None, [header.info.message, *doubts]))
-            header = header._replace(info=replace(header.info, message=message), origin=origin)
+            header = self.with_origin(header._replace(fingerprint=self.fingerprint(path)))
         return header
+
+    def with_origin(self, header: FileHeader) -> FileHeader:
+        origin, doubts = read_origin(self.library.file(header.path))
+        return header._replace(info=_with_notes(header.info, doubts), origin=origin)
 
     def box(self, bags: Bags, instance: int) -> Box:
         return bags.box(instance)
@@ -113,15 +117,24 @@ class AudioSource(FileSource):
         def extract(recording: Recording, threads: int) -> tuple[Bags, FileInfo]:
             track = self.library.track(recording.path)
             if moments_s := judged_moments(recording):
-                return extractor.extract_around(track, moments_s)
-            listener = partial(self.listener, recording) if self.listener else None
-            return extractor.extract(track, progress, threads, listener)
+                bags, info = extractor.extract_around(track, moments_s)
+            else:
+                listener = partial(self.listener, recording) if self.listener else None
+                bags, info = extractor.extract(track, progress, threads, listener)
+            # This takes the place of the header's word, whose doubts about the time still hold.
+            return bags, _with_notes(info, read_origin(self.library.file(recording.path))[1])
 
         return extract
 
     def _part_wanted(self, recording: Recording) -> tuple[int, list[float]] | None:
         channel, moments_s = self.library.channel, judged_moments(recording)
         return (channel, moments_s) if channel or moments_s else None
+
+
+def _with_notes(info: FileInfo, notes: Sequence[str]) -> FileInfo:
+    """Return a file's info with some more warnings, leaving out those that it has."""
+    new = [note for note in notes if note not in info.message]
+    return replace(info, message="; ".join(filter(None, [info.message, *new])))
 
 
 def judged_moments(recording: Recording) -> list[float]:

@@ -58,6 +58,10 @@ class FileSource(Source):
     def _prepare_extraction(self, method: Method, progress: Progress) -> Extract:
         """Build the method's extractor, so that something missing is not blamed on each file."""
 
+    def with_origin(self, header: FileHeader) -> FileHeader:
+        """Return a header with when and by which recorder its file was made, as read now, and any doubts."""
+        return header
+
     def _own_lists(self, paths: list[str], labels: Path | None) -> SpeciesLists | None:
         """Return the labels, if they come in a layout that belongs to this kind of file."""
         return None

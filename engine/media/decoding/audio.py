@@ -10,8 +10,10 @@ import soundfile
 
 from ...core.errors import InputError, os_cause
 from ...core.recording import FileInfo, ReadStatus
+from ..folders import UNDECODABLE_SUFFIXES
 from ..library import Channel, Track
 from .opening import open_decoder
+from .time_limit import TimeLimit
 
 _BLOCK_FRAMES = 1 << 16
 _UNKNOWN_LENGTH = 1 << 62
@@ -19,7 +21,7 @@ _PLAUSIBLE_RATES = range(1000, 2_000_001)
 _MP3_RUN_UP = 16_384  # The first frames after a seek in an MP3 are wrong.
 _WILD = 100.0  # 40 dB over full scale.
 _LARGEST = 2.0**116  # A thousand channels of this can still be added in float32.
-_NEEDS_CONVERTING = (".aac", ".wma", ".wac", ".w4v")
+_CONVERTERS = {".wac": "Kaleidoscope", ".w4v": "Kaleidoscope", ".sud": "SoundTrap Host"}
 
 
 class AudioFile:
@@ -32,13 +34,14 @@ class AudioFile:
         self.path, channel = (track.path, track.number) if isinstance(track, Channel) else (track, 0)
         with ExitStack() as resources:
             try:
-                self._decoder = open_decoder(self.path, resources)
+                self._limit = resources.enter_context(TimeLimit(self.path))
+                self._decoder = open_decoder(self.path, self._limit)
             except (OSError, soundfile.SoundFileError) as error:
                 raise InputError(self.path, _cause(self.path, error)) from error
             self._stream = self._decoder.stream
             self.sample_rate: int = self._stream.samplerate
             self.channels: int = self._stream.channels
-            self.format: str = self._stream.format
+            self.format: str = "WAV" if self._stream.format == "RAW" else self._stream.format
             if self.sample_rate not in _PLAUSIBLE_RATES:
                 raise InputError(self.path, f"its header is damaged: it states {self.sample_rate:,} Hz")
             if channel > self.channels > 1:
@@ -49,6 +52,8 @@ class AudioFile:
             self._column = 0
         elif channel:
             self._column = channel - 1
+        # Uncompressed samples are only copied, which cannot loop, and is not worth a change of thread.
+        self._is_plain = self.seeks_exactly and self.format != "FLAC"
         self._has_read = False
         self._not_numbers = self._wild = 0  # Counts among the samples read so far.
 
@@ -129,7 +134,7 @@ class AudioFile:
         run_up = min(frame, _MP3_RUN_UP) if self.format == "MP3" else 0
         try:
             if frame > run_up or self._has_read:
-                self._stream.seek(frame - run_up)
+                self._limit.run(lambda: self._stream.seek(frame - run_up))
         except soundfile.SoundFileError as error:
             raise InputError(self.path, f"cannot be read at {frame / self.sample_rate:.1f} s") from error
         if run_up:
@@ -147,17 +152,19 @@ class AudioFile:
     def _decode(self, frames: int) -> tuple[np.ndarray, bool]:
         """Return up to ``frames`` mono samples, and whether the decoder gave up."""
         self._has_read = True
-        if (
-            isinstance(self._stream, soundfile.SoundFile)
-            and self._stream.subtype == "PCM_16"
-            and self.format != "FLAC"
-        ):
-            # The commonest kind, which NumPy converts three times as fast as libsndfile does.
+        if self._is_plain:
+            return self._decode_now(frames)
+        return self._limit.run(lambda: self._decode_now(frames), extra_s=frames / self.sample_rate)
+
+    def _decode_now(self, frames: int) -> tuple[np.ndarray, bool]:
+        if self._is_plain and isinstance(self._stream, soundfile.SoundFile):
             try:
-                block = self._stream.read(frames, "int16", always_2d=True) * np.float32(2**-15)
+                if self._stream.subtype != "PCM_16":
+                    return self._mono(self._stream.read(frames, "float32", always_2d=True)), False
+                # The commonest kind, which NumPy converts three times as fast as libsndfile does.
+                return self._mono_of_16_bits(self._stream.read(frames, "int16", always_2d=True)), False
             except soundfile.SoundFileError:
                 return np.zeros(0, np.float32), True
-            return self._mono(block), False
         buffer = np.full((frames, self.channels), np.nan, np.float32)
         try:
             block, broken = self._stream.read(frames, out=buffer), False
@@ -166,15 +173,26 @@ class AudioFile:
             block, broken = buffer[~np.isnan(buffer[:, 0])], True
         return self._mono(block), broken
 
+    def _mono_of_16_bits(self, block: np.ndarray) -> np.ndarray:
+        """Reduce (frames, channels) of int16 to one channel of float32, in which their sums are exact."""
+        first, *others = block.T if self._column is None else [block[:, self._column]]
+        samples = first.astype(np.float32)
+        for other in others:
+            samples += other
+        samples /= np.float32(2**15 * (1 + len(others)))
+        return samples
+
     def _mono(self, block: np.ndarray) -> np.ndarray:
         """Reduce (frames, channels) to one channel, zeroing and counting samples that are not numbers."""
         if self._column is not None:
             block = block[:, self._column, None]
         if not self._stream.subtype.startswith("PCM"):
-            invalid = ~np.isfinite(block)
-            block[invalid] = 0
-            self._not_numbers += int(np.count_nonzero(invalid))
-            peak = max(block.max(initial=0), -block.min(initial=0))
+            peak = _peak(block)
+            if not np.isfinite(peak):
+                invalid = ~np.isfinite(block)
+                block[invalid] = 0
+                self._not_numbers += int(np.count_nonzero(invalid))
+                peak = _peak(block)
             if peak > _WILD:
                 self._wild += _count_wild(block)
             if peak > _LARGEST:
@@ -192,6 +210,11 @@ class AudioFile:
             self._decoder.note_loss(f"only the first {decoded_s:.2f} s of {stated_s:.2f} s could be decoded")
         elif broken and not known:
             self._decoder.note_loss(f"is damaged after {decoded_s:.2f} s")
+
+
+def _peak(block: np.ndarray) -> float:
+    """Return the size of the largest sample, or NaN if any is not a number."""
+    return float(np.maximum(block.max(initial=0), -block.min(initial=0)))
 
 
 def _count_wild(block: np.ndarray) -> int:
@@ -232,8 +255,9 @@ def _cause(path: Path, error: Exception) -> str:
         return f"cannot be opened: {os_cause(error)}"
     if path.stat().st_size == 0:
         return "is empty (0 bytes)"
-    if path.suffix.lower() in _NEEDS_CONVERTING:
-        return f"{path.suffix[1:].upper()} files cannot be decoded; convert it to WAV or FLAC"
-    if path.suffix.lower() == ".m4a":
+    if (suffix := path.suffix.lower()) in UNDECODABLE_SUFFIXES:
+        converter = _CONVERTERS.get(suffix, "a program such as Audacity")
+        return f"{suffix[1:].upper()} files cannot be decoded; convert it to WAV or FLAC with {converter}"
+    if suffix in (".m4a", ".m4b"):
         return "is a damaged or unfinished M4A file; if another program plays it, convert it to WAV or FLAC"
     return "is damaged, or is not audio in a known format"

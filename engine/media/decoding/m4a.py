@@ -9,6 +9,7 @@ import numpy as np
 from soundfile import SoundFileError
 
 from ...core.errors import InputError
+from ...runtime.extras import needs_extra
 
 _RUN_UP_S = 0.25  # A frame of AAC is built on the one before it.
 
@@ -24,16 +25,11 @@ class M4aStream:
         try:
             self._av: Any = import_module("av")
         except ImportError as error:
-            raise InputError(
-                path,
-                "M4A needs the m4a extra: run pip install '.[m4a]' in Earmark's folder, "
-                "or convert it to WAV or FLAC",
-            ) from error
+            cure = f"convert it to WAV or FLAC, since reading M4A {needs_extra('m4a')}"
+            raise InputError(path, cure) from error
         self._file = path.open("rb")
         try:
-            # Naming the format keeps FFmpeg from taking the file for a playlist, and fetching what it lists.
-            self._container = self._av.open(self._file, "r", "mp4", metadata_errors="replace")
-            self._stream = self._container.streams.audio[0]
+            self._open_container()
             self.samplerate: int = self._stream.rate
             self.channels: int = self._stream.channels
             self.frames = round(self._stream.duration * self._stream.time_base * self.samplerate)
@@ -52,6 +48,9 @@ class M4aStream:
             if early_s > 0:
                 offset = int(early_s / self._stream.time_base) + (self._stream.start_time or 0)
                 self._container.seek(offset, stream=self._stream)
+            else:  # A seek would miss the encoder's lead-in, which lies before the start.
+                self._container.close()
+                self._open_container()
         except self._av.FFmpegError as error:
             raise SoundFileError from error
         self._decode_from(frame)
@@ -76,6 +75,12 @@ class M4aStream:
         """Close the decoder and its file."""
         self._container.close()
         self._file.close()
+
+    def _open_container(self) -> None:
+        self._file.seek(0)
+        # Naming the format keeps FFmpeg from taking the file for a playlist, and fetching what it lists.
+        self._container = self._av.open(self._file, "r", "mp4", metadata_errors="replace")
+        self._stream = self._container.streams.audio[0]
 
     def _decode_from(self, frame: int) -> None:
         self._blocks = self._decoded_blocks(frame)

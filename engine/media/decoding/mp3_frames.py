@@ -53,7 +53,7 @@ def count_frames(path: Path) -> Mp3Frames | None:
 @lru_cache(256)
 def _count(path: Path, size: int, _modified: int) -> Mp3Frames | None:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        if (start := _next_frame(content, _after_id3(content, 0))) is None:
+        if (start := _next_frame(content, id3_bytes(content[:10]))) is None:
             return None
         header = content[start : start + 4]
         tag_start = start + _tag_offset(header)
@@ -75,7 +75,7 @@ def _count(path: Path, size: int, _modified: int) -> Mp3Frames | None:
             elif content[position : position + 3] == b"TAG":
                 position += _ID3V1_BYTES
             elif content[position : position + 3] == b"ID3":
-                position = _after_id3(content, position)
+                position += id3_bytes(content[position : position + 10])
             else:
                 damage_start = position
                 position = _next_frame(content, position + 1)
@@ -132,15 +132,14 @@ def _tag_offset(header: bytes) -> int:
     return 4 + (9 if mono else 17)
 
 
-def _after_id3(content: mmap.mmap, position: int) -> int:
-    """Return the end of the ID3v2 tag at ``position``, or ``position`` if there is none."""
-    head = content[position : position + 10]
+def id3_bytes(head: bytes) -> int:
+    """Return the size of the ID3v2 tag that starts with these ten bytes, or 0 if none does."""
     if head[:3] != b"ID3":
-        return position
+        return 0
     size = 0
     for byte in head[6:]:  # Seven bits in each.
         size = size << 7 | byte & 127
-    return position + 10 + size
+    return 10 + size
 
 
 def _next_frame(content: mmap.mmap, position: int) -> int | None:

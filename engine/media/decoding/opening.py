@@ -4,16 +4,18 @@ import os
 import re
 import struct
 import sys
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import soundfile
 
+from .flac_frames import understated_flac
 from .m4a import M4aStream
 from .mp3_frames import count_frames
 from .spliced import SplicedFile
+from .time_limit import TimeLimit
 from .wav_header import WavLayout, read_layout
 
 _MP3_SLACK_S = 0.2  # Decoders disagree by a few frames of padding.
@@ -49,20 +51,22 @@ class Decoder:
         self.notes.append(note)
 
 
-def open_decoder(path: Path, resources: ExitStack) -> Decoder:
-    """Open the decoder that suits a file, and check its stated length. ``resources`` will close it."""
+def open_decoder(path: Path, limit: TimeLimit) -> Decoder:
+    """Open the decoder that suits a file, and check its stated length. ``limit`` will close it."""
+    # This comes before the time limit, since a drive may have to wake, or the cloud to send the file.
     with path.open("rb") as file:
         head = file.read(32)
     if head[4:8] == b"ftyp":
-        stream = M4aStream(path)
-        resources.callback(stream.close)
-        return Decoder(stream, stream.frames, slack=2 * _CODEC_FRAME)
+        m4a = limit.run(lambda: limit.resources.enter_context(closing(M4aStream(path))))
+        return Decoder(m4a, m4a.frames, slack=2 * _CODEC_FRAME)
     layout = read_layout(path)
-    if layout and abs(layout.actual_bytes - layout.stated_bytes) >= layout.frame_bytes:
-        return _open_misstated_wav(path, layout, resources)
-    decoder = _open_unchanged(path, resources)
+    if layout and layout.is_misstated:
+        return _open_misstated_wav(path, layout, limit)
+    decoder = _open_unchanged(path, limit)
     if decoder.stream.format == "MP3":
-        return _check_mp3(path, decoder, resources)
+        return _check_mp3(path, decoder, limit)
+    if decoder.stream.format == "FLAC":
+        return _check_flac(path, decoder, limit)
     if _logged_as_cut_short(decoder.stream.extra_info):
         decoder.note_loss("is cut short: the end of the file is missing")
     elif decoder.stream.format == "OGG" and _is_chained(path, head):
@@ -72,29 +76,27 @@ def open_decoder(path: Path, resources: ExitStack) -> Decoder:
     return decoder
 
 
-def _open_unchanged(path: Path, resources: ExitStack) -> Decoder:
+def _open_unchanged(path: Path, limit: TimeLimit) -> Decoder:
     # Bytes open names that are not valid UTF-8; Windows needs text.
-    return _open(resources, str(path) if sys.platform == "win32" else os.fsencode(path))
+    return _open(limit, str(path) if sys.platform == "win32" else os.fsencode(path))
 
 
-def _open(resources: ExitStack, file: Any, **raw_format: Any) -> Decoder:
-    stream = resources.enter_context(_SequentialFile(file, "r", **raw_format))
+def _open(limit: TimeLimit, file: Any, **raw_format: Any) -> Decoder:
+    stream = limit.run(lambda: limit.resources.enter_context(_SequentialFile(file, "r", **raw_format)))
     return Decoder(stream, stream.frames)
 
 
-def _open_misstated_wav(path: Path, layout: WavLayout, resources: ExitStack) -> Decoder:
+def _open_misstated_wav(path: Path, layout: WavLayout, limit: TimeLimit) -> Decoder:
     """Open a WAV whose header and size disagree, recovering the samples that the header leaves out."""
     stated, actual = layout.seconds(layout.stated_bytes), layout.seconds(layout.actual_bytes)
-    if not layout.subtype:
-        decoder = _open_unchanged(path, resources)
-        decoder.note_loss("its header and its size disagree, so some audio may be missing")
-    elif actual < stated:
-        decoder = _open_unchanged(path, resources)
-        decoder.note_loss(f"is cut short: {actual:.2f} s remain of {stated:.2f} s")
+    # libsndfile stops at the end of the file by itself, but would take a tag before that for samples.
+    ends_early = actual < stated and layout.data_start + layout.actual_bytes == path.stat().st_size
+    if ends_early or not layout.subtype:
+        decoder = _open_unchanged(path, limit)
     else:
-        samples = resources.enter_context(SplicedFile(path, layout.data_start, layout.actual_bytes))
+        samples = limit.resources.enter_context(SplicedFile(path, layout.data_start, layout.actual_bytes))
         decoder = _open(
-            resources,
+            limit,
             samples,
             samplerate=layout.sample_rate,
             channels=layout.channels,
@@ -102,11 +104,35 @@ def _open_misstated_wav(path: Path, layout: WavLayout, resources: ExitStack) -> 
             endian="LITTLE",
             format="RAW",
         )
-        decoder.notes.append(f"its header states {stated:.2f} s, but {actual:.2f} s were recovered")
+    if layout.is_whole:
+        return decoder
+    if not layout.subtype:
+        decoder.note_loss("its header and its size disagree, so some audio may be missing")
+    elif actual < stated:
+        decoder.note_loss(f"is cut short: {actual:.2f} s remain of {stated:.2f} s")
+    else:
+        decoder.notes.append(_recovered("its header states", stated, actual))
     return decoder
 
 
-def _check_mp3(path: Path, decoder: Decoder, resources: ExitStack) -> Decoder:
+def _check_flac(path: Path, decoder: Decoder, limit: TimeLimit) -> Decoder:
+    """Return a decoder for all of a FLAC's frames: the one given, or a new one if that would stop early."""
+    if (found := understated_flac(path)) is None:
+        return decoder
+    size = path.stat().st_size - found.rest_start
+    whole = _open(
+        limit, limit.resources.enter_context(SplicedFile(path, found.rest_start, size, found.true_head))
+    )
+    rate = whole.stream.samplerate
+    whole.notes.append(_recovered("its header states", decoder.frames / rate, whole.frames / rate))
+    return whole
+
+
+def _recovered(cause: str, stated_s: float, actual_s: float) -> str:
+    return f"{cause} {stated_s:.2f} s, but {actual_s:.2f} s were recovered"
+
+
+def _check_mp3(path: Path, decoder: Decoder, limit: TimeLimit) -> Decoder:
     """Return a decoder for all of an MP3's frames: the one given, or a new one if that would stop early."""
     if (found := count_frames(path)) is None:
         return replace(decoder, slack=_CODEC_FRAME)
@@ -114,10 +140,10 @@ def _check_mp3(path: Path, decoder: Decoder, resources: ExitStack) -> Decoder:
     stated, actual = decoder.frames / rate, found.samples / rate
     if actual > stated + _MP3_SLACK_S:
         size = found.end - found.start
-        mended = resources.enter_context(SplicedFile(path, found.start, size, head=found.true_tag))
-        decoder = _open(resources, mended)
+        mended = limit.resources.enter_context(SplicedFile(path, found.start, size, head=found.true_tag))
+        decoder = _open(limit, mended)
         cause = "its length tag states" if found.has_wrong_tag else "it has no length tag and seems to last"
-        decoder.notes.append(f"{cause} {stated:.2f} s, but {actual:.2f} s were recovered")
+        decoder.notes.append(_recovered(cause, stated, actual))
     elif actual < stated - _MP3_SLACK_S:
         decoder.frames = found.samples
         if found.has_wrong_tag:

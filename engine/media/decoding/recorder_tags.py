@@ -1,20 +1,21 @@
-"""What recorders write into their files: GUANO, and AudioMoth's comment."""
+"""When a recording began and on which recorder, weighed from its tags and its name."""
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
-from ...core.errors import SettingError
-from ...core.origin import Origin, origin_from_name, time_zone
+from ...core.name_times import UNSET_YEARS, NameReading, read_name
+from ...core.origin import Origin
 from ...core.species import tidy_name
+from .tag_formats import Tags, read_tags
+from .wav_header import read_layout
 
-_SEARCHED_BYTES = 1 << 16  # At either end, since a tag may come before the samples or after them.
-_GUANO = re.compile(r"GUANO\|Version:[^\0]*")
-_AUDIOMOTH = re.compile(r"Recorded at (\d\d:\d\d:\d\d)(\.\d+)? (\d\d)/(\d\d)/(\d{4})(?: \((UTC[-+\d:]*)\))?")
-_AUDIOMOTH_ID = re.compile(r"AudioMoth [0-9A-F]{16}")
-# OpenSoundscape keeps the recorder's comment in a clip that it cuts, and puts the clip's own start here.
-_CLIP_START = re.compile(r'opso_metadata\{[^\0]*?"recording_start_time": "([^"]+)"')
+_SAME_MOMENT = timedelta(minutes=1)  # A recorder names a file a little before or after it starts to write.
+_TIME_ZONES_S, _ZONE_STEP_S = 14 * 3600, 900
+_TRIGGERED_NAME = re.compile(r"\d{6}T\.WAV$", re.IGNORECASE)
+_LOOKS, _LOOK_BYTES = 64, 1024
+_EDGE_BYTES = 1 << 16  # An AudioMoth writes silence at the ends of a file that it does not expand, too.
 
 
 def read_origin(path: Path) -> tuple[Origin, list[str]]:
@@ -22,57 +23,69 @@ def read_origin(path: Path) -> tuple[Origin, list[str]]:
 
     They come from the file's tags, and failing those from its name.
     """
-    with path.open("rb") as file:
-        content = file.read(_SEARCHED_BYTES)
-        file.seek(max(len(content), path.stat().st_size - _SEARCHED_BYTES))
-        text = (content + file.read(_SEARCHED_BYTES)).decode("latin-1")
-    guano = _guano_fields(text)
-    audiomoth = _AUDIOMOTH_ID.search(text)
-    from_name = origin_from_name(path.name)
-    stated = [stamp for stamp in (_clip_start(text), guano.get("Timestamp"), _audiomoth_start(text)) if stamp]
-    start = next(filter(None, map(_plausible_time, stated)), "")
-    doubts = []
-    if stated and not start:
-        doubts.append(f"its recorder gives the time {tidy_name(stated[0])[:40]!r}, so its clock was not set")
-    if guano.get("TE", "1") not in ("1", "1.0", ""):
-        doubts.append(f"it was slowed {guano['TE'][:9]} times, and its times and pitches are as it plays")
-    if audiomoth and re.search(r"\d{6}T\.WAV$", path.name, re.IGNORECASE):
+    tags, name = read_tags(path), read_name(path.name)
+    start, doubts = _start(tags, name)
+    if tags.slowed:
+        doubts.append(f"it was slowed {tags.slowed[:9]} times, and its times and pitches are as it plays")
+    named_as_triggered = tags.recorder.startswith("AudioMoth") and _TRIGGERED_NAME.search(path.name)
+    if named_as_triggered or (tags.is_triggered and not _has_its_pauses(path)):
         doubts.append("it is a triggered recording with its pauses cut out; expand it for true clock times")
-    if guano.get("Serial"):
-        recorder = f"{guano.get('Model', '')} {guano['Serial']}"
-    elif audiomoth:
-        recorder = audiomoth[0]
-    else:
-        recorder = from_name.recorder
-    return Origin(start or from_name.start_time, tidy_name(recorder)), doubts
+    return Origin(start.isoformat() if start else "", tidy_name(tags.recorder or name.recorder)), doubts
 
 
-def _clip_start(text: str) -> str:
-    """Return the start that OpenSoundscape gave a clip, or an empty string."""
-    found = _CLIP_START.search(text)
-    return found[1] if found else ""
+def _start(tags: Tags, name: NameReading) -> tuple[datetime | None, list[str]]:
+    """Return the most trusted time, with a UTC offset if any source states one, and the doubts about it."""
+    clip_start, made = _believable(tags.clip_start), _believable(tags.made)
+    tagged = [start for start in map(_believable, tags.starts) if start]
+    starts = [start for start in (clip_start, *tagged, name.start, made) if start]
+    stamps = [stamp for stamp in (tags.clip_start, *tags.starts, tags.made) if stamp]
+    doubts = []
+    if stamps and not (clip_start or tagged or made):
+        doubts.append(f"its recorder gives the time {tidy_name(stamps[0])[:40]!r}, so its clock was not set")
+    elif name.doubt and not (starts and (starts[0].tzinfo or not name.start)):
+        doubts.append(name.doubt)
+    if not starts:
+        return None, doubts
+
+    start = starts[0]
+    if made and start is name.start and not _is_same_moment(start, made):
+        doubts.append(f"its Broadcast WAV tag gives {made}, but the time in its name is used")
+    zoned = next((each for each in starts if each.tzinfo), None)
+    if start.tzinfo or not zoned:
+        return start, doubts
+    ahead = start - zoned.replace(tzinfo=None)
+    if start is not clip_start and abs(ahead) > _SAME_MOMENT:
+        start = zoned if _is_same_moment(start, zoned) else start.replace(tzinfo=zoned.tzinfo)
+        doubts.append(f"it gives two start times, {starts[0]} and {zoned}, and {start} is used")
+    return start.replace(tzinfo=zoned.tzinfo), doubts
 
 
-def _guano_fields(text: str) -> dict[str, str]:
-    found = _GUANO.search(text)
-    lines = found[0].encode("latin-1").decode("utf-8", "replace").splitlines() if found else []
-    return {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in lines)}
+def _is_same_moment(first: datetime, second: datetime) -> bool:
+    """Tell whether two clocks agree or, if one states its offset, could do so in another time zone."""
+    apart = abs(first.replace(tzinfo=None) - second.replace(tzinfo=None))
+    if apart <= _SAME_MOMENT or not (first.tzinfo or second.tzinfo):
+        return apart <= _SAME_MOMENT
+    return apart.total_seconds() <= _TIME_ZONES_S and round(apart.total_seconds()) % _ZONE_STEP_S == 0
 
 
-def _audiomoth_start(text: str) -> str:
-    """Return the time in an AudioMoth's comment in ISO form, or an empty string."""
-    if not (found := _AUDIOMOTH.search(text)):
-        return ""
-    time, fraction, day, month, year, zone = found.groups("")
-    stamp = f"{year}-{month}-{day}T{time}{fraction}"
-    with suppress(ValueError, SettingError):
-        return datetime.fromisoformat(stamp).replace(tzinfo=time_zone(zone)).isoformat()
-    return stamp
-
-
-def _plausible_time(stamp: str) -> str:
-    """Return the stamp in ISO form, or an empty string if it is no time or from a clock left at 1970."""
+def _believable(stamp: str) -> datetime | None:
+    """Return the time in a tag, or None if it is no time or is from a clock that was never set."""
+    padded = re.sub(r"(:\d\d(?:\.\d+)?) ?([+-])(\d(?::?\d\d)?)$", r"\1\g<2>0\3", stamp)  # As in -4:00.
     with suppress(ValueError):
-        start = datetime.fromisoformat(re.sub(r"([+-])(\d:\d\d)$", r"\g<1>0\2", stamp))
-        return start.isoformat() if 1971 <= start.year < 2200 else ""
-    return ""
+        start = datetime.fromisoformat(padded)
+        return start if max(UNSET_YEARS) < start.year < 2200 else None
+    return None
+
+
+def _has_its_pauses(path: Path) -> bool:
+    """Tell whether a triggered WAV was expanded, which keeps its comment but puts silence amid its sound."""
+    layout = read_layout(path)
+    if not layout or layout.actual_bytes < 3 * _EDGE_BYTES:
+        return False
+    first, end = layout.data_start + _EDGE_BYTES, layout.data_start + layout.actual_bytes - _EDGE_BYTES
+    with path.open("rb") as file:
+        for position in range(first, end, (end - first) // _LOOKS):
+            file.seek(position)
+            if not any(file.read(_LOOK_BYTES)):
+                return True
+    return False

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.detections import EFFORT, DetectionRun, Detections, unheard_under
 from ...core.errors import InputError
+from ...core.name_forms import spelt_as_on_disk
 from ...formats.scans.reading import Scan, read_scan
 from ...project.detection_store import RunResults, add_run, remove_run
 from ...project.project_folder import ProjectFolder
@@ -32,7 +33,7 @@ def import_scan(project: ProjectFolder, folder: Path, progress: Progress) -> str
             folder, f"is a scan, and only a project of audio can take one, not one of {source.medium}"
         )
     scan = read_scan(folder, progress)
-    root = scan.about.source
+    root = spelt_as_on_disk(scan.about.source)
     registration = plan_registration(project, root, scan.files, progress)
     run_source = f"{scan.about.model} {scan.digest}"
     scans, results_of = [run for run in project.runs() if run.source], cache(project.run_results)
@@ -102,7 +103,7 @@ def _warn_of_differences(
 ) -> None:
     """Warn if the audio that the project would play is missing, or is not what was scanned."""
     about, channel, fingerprints = scan.about, project.library().channel, project.fingerprints()
-    if not about.source.exists() and not registration.recognised:
+    if not spelt_as_on_disk(about.source).exists() and not registration.recognised:
         progress.warn(f"{about.source}: is missing; to hear the detections, connect its drive or relink")
     if about.channel != channel:
         progress.warn(f"the scan used channel {about.channel}, but the project plays {channel}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
+from ...core.name_forms import composed, spelt_as_known, spelt_as_on_disk
 from ...core.recording import FileHeader, ReadStatus, Recording
 from ...media.decoding.dead_files import holds_sound
 from ...media.library import Library
@@ -62,7 +63,8 @@ class Registration:
             if old := self.known.get(path):
                 same = fingerprints[path] == header.fingerprint and old.info.status is not ReadStatus.FAILED
                 unread = header.info.status is ReadStatus.FAILED
-                if unread or not old.details.scanned or (same and not scanned and path not in moved):
+                as_before = same and path not in moved and old.details.origin == header.origin
+                if unread or not old.details.scanned or (as_before and not scanned):
                     ids.append(old.id)
                     continue
                 if same and not scanned:
@@ -148,12 +150,16 @@ class _Season:
         progress: Progress,
     ) -> None:
         self.root, self.known = root, known
-        self.paths, self.new_name = _project_paths(library, root, [header.path for header in headers])
+        paths, self.new_name = _project_paths(library, root, [header.path for header in headers])
+        self.paths = spelt_as_known(paths, known)
         self.library = replace(library, scanned=(*library.scanned, (self.new_name, root)))
         self.header_at = {path: at for at, path in enumerate(self.paths)}
-        files = {
-            path: SeasonFile(path, fingerprints[path], r.info, r.details.origin) for path, r in known.items()
-        }
+        # The same bytes and name have one origin, though an earlier release may have read less of it.
+        origins = {(header.fingerprint, _name(header.path)): header.origin for header in headers}
+        files = {}
+        for path, recording in known.items():
+            origin = origins.get((fingerprints[path], _name(path)), recording.details.origin)
+            files[path] = SeasonFile(path, fingerprints[path], recording.info, origin)
         for path, header in zip(self.paths, headers, strict=True):
             if header.fingerprint or path not in files:
                 files[path] = SeasonFile(path, *header[1:])
@@ -229,7 +235,8 @@ def _moved_folders(project: ProjectFolder, season: _Season, progress: Progress) 
         progress.check()
         new = [season.library.file(path).as_posix() for path in family if path not in season.known]
         for name, rest in (split(path) for path in family if path in season.known):
-            votes[name].update(place[: -len(rest)] for place in new if place.endswith(f"/{rest}"))
+            above = (place.rsplit("/", rest.count("/") + 1)[0] for place in new if _ends_with(place, rest))
+            votes[name].update(f"{folder}/" for folder in above)
     moved = {}
     for name, places in votes.items():
         inside = [place for place, _ in places.most_common() if _real_prefix(Path(place)).startswith(root)]
@@ -241,6 +248,14 @@ def _moved_folders(project: ProjectFolder, season: _Season, progress: Progress) 
         if name or (places[inside[0]] > len(held) / 2 and _were_searched(project, own)):
             moved[name] = Path(inside[0])
     return moved
+
+
+def _name(path: str) -> str:
+    return composed(path.rpartition("/")[2])
+
+
+def _ends_with(place: str, path: str) -> bool:
+    return composed(place).endswith(f"/{composed(path)}")
 
 
 def _were_searched(project: ProjectFolder, ids: Iterable[int]) -> bool:
@@ -274,4 +289,4 @@ def _project_paths(library: Library, root: Path, files: Sequence[str]) -> tuple[
 
 def _real_prefix(folder: Path) -> str:
     """Return what the real path of each file in a folder starts with, in forward slashes."""
-    return f"{os.path.realpath(folder).replace(os.sep, '/').rstrip('/')}/"
+    return f"{os.path.realpath(spelt_as_on_disk(folder)).replace(os.sep, '/').rstrip('/')}/"

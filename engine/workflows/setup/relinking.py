@@ -1,10 +1,11 @@
 """Finding a project's files again after they have moved."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import InputError
+from ...core.name_forms import composed, spelt_as_known
 from ...project import settings
 from ...project.project_folder import ProjectFolder, stored_place
 from ...runtime.atomic_files import printable
@@ -32,9 +33,12 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
 
     scanned = project.setting(settings.SCANNED_FOLDERS)
     by_folder = _fingerprints_by_folder(project, scanned)
-    found_by_folder = {name: _new_paths(stored, present) for name, stored in by_folder.items()}
+    found_by_folder = {
+        name: _new_paths(stored, _as_stored(present, stored)) for name, stored in by_folder.items()
+    }
     scan_name = max(found_by_folder, key=lambda name: len(found_by_folder[name]))
     stored, found = by_folder[scan_name], found_by_folder[scan_name]
+    present = _as_stored(present, stored)
     if not found:
         problem = f"holds none of the project's {unit}s"
         if namesakes := len(stored.keys() & present.keys()):
@@ -82,6 +86,11 @@ def _fingerprints_by_folder(
     return by_folder
 
 
+def _as_stored(present: Mapping[str, str | None], stored: Collection[str]) -> dict[str, str | None]:
+    """Return fingerprints by path, with one that has only changed its Unicode form spelt as stored."""
+    return dict(zip(spelt_as_known(present, stored), present.values(), strict=True))
+
+
 def _new_paths(stored: Mapping[str, str | None], present: Mapping[str, str | None]) -> dict[str, str]:
     """Return the new path of each old one that is found. Among copies, one of the same name comes first."""
     found = {
@@ -93,9 +102,9 @@ def _new_paths(stored: Mapping[str, str | None], present: Mapping[str, str | Non
             unclaimed[fingerprint].append(path)
     for path, fingerprint in stored.items():
         if path not in found and unclaimed[fingerprint]:
-            name = PurePosixPath(path).name
+            name = composed(PurePosixPath(path).name)
             found[path] = next(
-                (new for new in unclaimed[fingerprint] if PurePosixPath(new).name == name),
+                (new for new in unclaimed[fingerprint] if composed(PurePosixPath(new).name) == name),
                 unclaimed[fingerprint][0],
             )
             unclaimed[fingerprint].remove(found[path])

@@ -3,7 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
+from ....core.name_forms import spelt_as_known
 from ....runtime.progress import Progress
 from ....runtime.threads import ordered_map
 from ....runtime.worker_pool import WorkerPool, run_batches
@@ -23,13 +26,19 @@ def check_files(
     A file that failed before is tried again, since the cause may have been a passing one.
     """
     progress.stage(f"Checking {job.source.medium.unit}s", len(paths))
-    known = ledger.files()
+    entered = ledger.files()
+    known = {
+        path: entered[path] if as_entered == path else ledger.rename(entered[as_entered], path)
+        for path, as_entered in zip(paths, spelt_as_known(paths, entered), strict=True)
+        if as_entered in entered
+    }
     files = {}
-    seen_before = [path for path in paths if path in known]
-    for path, stamp in zip(seen_before, ordered_map(job.stamp, seen_before), strict=True):
+    for file in ordered_map(partial(_if_unchanged, job), known.values()):
         progress.check()
-        if stamp == known[path].stamp:
-            files[path] = known[path]
+        if file:
+            if file != known[file.path]:
+                ledger.put_file(file)
+            files[file.path] = file
             progress.advance()
     new = [path for path in paths if path not in files]
     pool.warm_up(_workers_wanted(job, new))
@@ -40,6 +49,14 @@ def check_files(
         ledger.save_soon()
         progress.advance()
     return {path: files[path] for path in paths}
+
+
+def _if_unchanged(job: ReadingJob, file: ScanFile) -> ScanFile | None:
+    """Return a file that has not changed, with its origin read afresh: an earlier release read fewer tags."""
+    with suppress(OSError):
+        if job.stamp(file.path) == file.stamp:
+            return replace(file, header=job.files.with_origin(file.header))
+    return None
 
 
 def _workers_wanted(job: ReadingJob, paths: Sequence[str]) -> int:
