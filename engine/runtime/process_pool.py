@@ -9,9 +9,12 @@ import multiprocessing
 import pickle
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from multiprocessing.connection import wait
+from threading import Lock
+from types import ModuleType
 from typing import Any
 
 from ..core.errors import EarmarkError
@@ -22,6 +25,7 @@ _MOST_FAILED_STARTS = 3
 """How many workers in a row may die while starting, beyond one for each place in the pool."""
 _MOST_ON_WINDOWS = 61
 """Windows waits on 64 handles at most, and Python needs a few of them for itself."""
+_MAIN_SCRIPT_LOCK = Lock()
 
 
 class _StartUp(Enum):
@@ -38,7 +42,8 @@ class _Worker:
         context = multiprocessing.get_context("spawn")  # A fork would copy the window's threads and locks.
         self.pipe, child_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(child_end,), name="earmark-worker", daemon=True)
-        self.process.start()
+        with _main_script_hidden():
+            self.process.start()
         child_end.close()
         self.ready = False
         self.ticket: int | None = None
@@ -128,6 +133,20 @@ class ProcessPool(WorkerPool):
                 )
             if worker.ticket is not None:  # It never saw its task, so the task is not to blame.
                 self._assign(worker.ticket, worker.pickled_task)
+
+
+@contextmanager
+def _main_script_hidden() -> Iterator[None]:
+    """Keep a worker from running the user's script again, which Python does unless it cannot find one.
+
+    No task lives there, and a script that does not guard its scan would start it over in every worker.
+    """
+    with _MAIN_SCRIPT_LOCK:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = script
 
 
 def _serve(pipe: Any) -> None:
