@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from ..core.name_forms import composed
+
 _WORDS = r"back[ _-]?ups?|bak|bkp|cop(?:y|ies|ie|ia)|duplicates?|kopien?|sicherung|sauvegarde|respaldo"
 _COPY_MARK = re.compile(rf"(?<![^\W\d_])(?:{_WORDS})(?: of| \d+)?(?![^\W\d_])|\(\d+\)", re.IGNORECASE)
 _SPARE_NAMES = ("old", "archive", "spare")
@@ -23,6 +25,7 @@ def names_a_place(name: str) -> bool:
 
 def plain_name(name: str) -> str:
     """Return a name without what marks it as a copy: ``Copy of a.wav`` and ``a (2).wav`` give ``a.wav``."""
+    name = composed(name)
     if not _COPY_MARK.search(name):
         return name
     return ".".join(part.strip(_FILLING) for part in _COPY_MARK.sub("", name).split("."))

@@ -14,6 +14,7 @@ from ..core.annotation import Annotation
 from ..core.detections import DetectionRun
 from ..core.errors import InputError
 from ..core.medium import Medium
+from ..core.name_forms import spelt_as_on_disk
 from ..core.origin import time_zone
 from ..core.recording import FileHeader, FileInfo, Recording
 from ..core.species import Species, label_order
@@ -149,10 +150,7 @@ class ProjectFolder:
 
         ``prefix`` is what the paths of the recordings in it start with.
         """
-        moved, original = (
-            stored_path(path) if is_foreign(path) else Path(os.path.normpath(self.folder / path))
-            for path in (stored["relative"], stored["absolute"])
-        )
+        moved, original = self._place(stored["relative"]), self._place(stored["absolute"])
         if moved == original:
             return moved
         with self._transaction() as database:
@@ -164,9 +162,15 @@ class ProjectFolder:
             known = [bag_file]
         # Audio inside the project travels with it. Otherwise the original place comes first.
         for place in (moved, original) if moved.is_relative_to(self.folder) else (original, moved):
-            if place.is_file() or any((place / path).exists() for path in known):
+            if place.is_file() or any(spelt_as_on_disk(place / path).exists() for path in known):
                 return place
         return original
+
+    def _place(self, stored: str) -> Path:
+        """Return the folder that a stored path, which may be relative to the project, stands for."""
+        if is_foreign(stored):
+            return stored_path(stored)
+        return spelt_as_on_disk(Path(os.path.normpath(self.folder / stored)))
 
     def recordings(self, ids: Collection[int] | None = None) -> tuple[Recording, ...]:
         """Return all the recordings or those with some ids, by path, with the scanned ones last."""

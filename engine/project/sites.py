@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ..core.name_forms import composed
 from ..core.recording import Recording
 from ..formats.labels.site_table import SITE_HEADINGS
 from ..formats.tables.table import heading_key
@@ -51,7 +52,7 @@ def folder_sites(paths: Iterable[str]) -> dict[str, str]:
 
     Dates and a recorder's own ``Data`` folder are passed over.
     """
-    folders = {path: path.rpartition("/")[0] for path in paths}
+    folders = {path: composed(path.rpartition("/")[0]) for path in paths}
     places = {
         folder: [part for part in folder.split("/") if _is_place(part)] for folder in set(folders.values())
     }
@@ -101,4 +102,5 @@ def may_change_sites(before: Recording, after: Recording) -> bool:
 
 
 def _is_in_labels_folder(recording: Recording) -> bool:
-    return recording.path.partition("/")[0] in (recording.labels or ())
+    first = recording.path.partition("/")[0]
+    return not {first, composed(first)}.isdisjoint(recording.labels or ())
