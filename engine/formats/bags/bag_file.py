@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..tables.text import ZIP_SIGNATURE, read_start, read_text
+from ..tables.text import ZIP_SIGNATURE, read_start, read_text, text_start
 from .arff import read_arff
 from .bag_rows import BagFile
 from .csv_bags import read_csv_bags
@@ -24,34 +24,34 @@ _NUMERIC_CELL = re.compile(
 )
 
 
-def read_bag_file(path: Path, labels: Path | None = None) -> BagFile:
+def read_bag_file(path: Path, labels: Path | None = None, encoding: str | None = None) -> BagFile:
     """Read feature bags in whichever layout the file has.
 
     ``labels`` is an HJA label file that does not lie beside its features.
     """
     start = read_start(path)
     is_matlab = start.startswith(b"MATLAB") or path.suffix.lower() == ".mat"
-    text = "" if is_matlab or start.startswith(ZIP_SIGNATURE) else read_text(path)
+    text = "" if is_matlab or start.startswith(ZIP_SIGNATURE) else read_text(path, encoding)
     if _HJA_HEADER.match(text):
-        return read_hja(path, labels)
+        return read_hja(path, labels, encoding)
     if labels:
         raise InputError(labels, f"has the HJA layout, and {path.name} has not; head it with bag and labels")
     if _ARFF_HEADER.search(text):
         return read_arff(path, text)
-    return read_mat(path) if is_matlab else read_csv_bags(path)
+    return read_mat(path) if is_matlab else read_csv_bags(path, encoding)
 
 
-def looks_like_bags(path: Path) -> bool | None:
+def looks_like_bags(path: Path, encoding: str | None = None) -> bool | None:
     """Return whether a file holds feature bags, going by its start, or None if that cannot tell.
 
     A workbook, or a table with numbers in it that could be features, has to be read in full.
     """
-    start = read_start(path, 1 << 16)
+    start = read_start(path)
     if start.startswith(b"MATLAB") or path.suffix.lower() in (".mat", ".arff"):
         return True
     if start.startswith(ZIP_SIGNATURE):
         return None
-    text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    text = text_start(path, encoding, 1 << 16)
     if _HJA_HEADER.match(text) or _ARFF_HEADER.search(text):
         return "[labels]" not in text[:80]
     if _NOT_FEATURES.search(text[:2000]):

@@ -9,23 +9,20 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...runtime.phrases import counted, first_few
-from ..tables.table import TOTAL
+from ..tables.sheets import read_sheets
 from .bag_rows import BagFile, binary_class_labels, read_instance
-from .csv_columns import FRACTIONAL, BagColumns, read_instance_table
+from .csv_columns import FRACTIONAL, BagColumns, find_instance_table
 
 _NOT_CHECKED = ("?", "na", "n/a", "nan")
 
 
-def read_csv_bags(path: Path) -> BagFile:
+def read_csv_bags(path: Path, encoding: str | None = None) -> BagFile:
     """Read a table of instances. A row with no features stands for a bag with no instances."""
     warnings: list[str] = []
-    columns, rows = read_instance_table(path, warnings)
+    table, columns = find_instance_table(path, read_sheets(path, encoding), warnings)
     instances: dict[str, list[list[float]]] = {}
     collector = _LabelCollector(path, columns)
-    for row, cells in rows:
-        if TOTAL.fullmatch(next(filter(None, cells))):
-            warnings.append(f"row {row} was taken for a total, and left out")
-            continue
+    for row, cells in table.body(padded=False):
         if any(cells[columns.width :]) or len(cells) < columns.width:
             raise InputError(
                 path, f"has {counted(len(cells), 'cell')}, but {columns.width} were expected", row=row
@@ -40,6 +37,7 @@ def read_csv_bags(path: Path) -> BagFile:
         collector.add(name, row, cells)
     if not any(instances.values()):
         raise InputError(path, "has no instances")
+    warnings += (*table.sheet.notices, *table.notices())
     width = len(columns.features)
     bags = {name: np.array(bag, np.float32).reshape(-1, width) for name, bag in instances.items()}
     labels = collector.labels_of(bags, warnings) if columns.flags or columns.label is not None else {}

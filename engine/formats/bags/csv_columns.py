@@ -9,8 +9,9 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...runtime.phrases import first_few
 from ..tables.headers import DEEPEST_HEADER
-from ..tables.sheets import Row, count_filled, rows_of_each_sheet, trimmed
-from ..tables.table import heading_key
+from ..tables.rows import count_filled, trimmed
+from ..tables.sheets import Sheet, first_error
+from ..tables.table import Table, heading_key
 from .bag_rows import binary_class_labels
 
 FRACTIONAL = re.compile(r"-?\d*[.,]\d*[1-9]\d*(e.*)?", re.IGNORECASE)
@@ -48,38 +49,34 @@ class BagColumns:
         return {column: match[1] for column, match in matches if match}
 
 
-def read_instance_table(path: Path, warnings: list[str]) -> tuple[BagColumns, list[Row]]:
-    """Return a table's columns, by its header or else by its values, and its rows of data."""
-    rows = _best_split(path)
-    for index, (row, header) in enumerate(rows[:DEEPEST_HEADER]):
-        if _is_header(header):
-            columns = _columns_by_header(path, row, trimmed(header), warnings)
-            return columns, [(row, cells) for row, cells in rows[index + 1 :] if cells != header]
-    return _columns_by_values(path, rows, warnings), rows
+def find_instance_table(path: Path, sheets: Sequence[Sheet], warnings: list[str]) -> tuple[Table, BagColumns]:
+    """Return a file's table of instances, and its columns: by its header, or else by its values."""
+    split = [
+        sheet
+        for sheet in sheets
+        if any(count_filled(cells) > 1 for _, cells in sheet.head[-DEEPEST_HEADER:]) and not sheet.error
+    ]
+    if not split:
+        raise first_error(sheets) or InputError(
+            path, "is not a folder, nor a file of feature bags: ARFF, .mat, or a table of instances"
+        )
+    sheet = max(split, key=_split_quality)
+    for index, (row, cells) in enumerate(sheet.head):
+        if _is_header(cells):
+            table = Table.under_header(path, sheet, index)
+            return table, _columns_by_header(path, row, table.header, warnings)
+        if index >= DEEPEST_HEADER and not cells[0].startswith("#"):
+            break
+    table = Table.without_header(path, sheet, 0)
+    return table, _columns_by_values(path, [cells for _, cells in table.body(padded=False)], warnings)
 
 
-def _best_split(path: Path) -> list[Row]:
-    """Return the rows under the separator that leaves no other in the cells, and gives the most numbers."""
-    splits, errors = [], []
-    for attempt in rows_of_each_sheet(path):
-        if isinstance(attempt, InputError):
-            errors.append(attempt)
-            continue
-        rows = [(row, cells) for row, cells in attempt if not _is_comment(cells)]
-        if any(count_filled(cells) > 1 for _, cells in rows[-DEEPEST_HEADER:]):
-            splits.append(rows)
-    if splits:
-        return max(splits, key=_split_quality)
-    if errors:
-        raise errors[0]
-    raise InputError(path, "is not a folder, nor a file of feature bags: ARFF, .mat, or a table of instances")
-
-
-def _split_quality(rows: list[Row]) -> tuple[bool, int]:
-    """Return, for the last rows, whether no separator is left in their cells, and how many are numbers."""
-    last_cells = [cell for _, cells in rows[-DEEPEST_HEADER:] for cell in cells]
-    unsplit = any("\t" in cell or cell.count(",") > 2 or re.search(r"\d;-?\d", cell) for cell in last_cells)
-    return not unsplit, sum(map(_is_number, last_cells))
+def _split_quality(sheet: Sheet) -> tuple[bool, int]:
+    """Return, for some rows, whether no separator is left in their cells, and how many are numbers."""
+    rows = [row for _, row in sheet.head if row[0][:1] != "#" or any(map(_is_number, row))]
+    cells = [cell for row in rows[-DEEPEST_HEADER:] for cell in row]
+    unsplit = any("\t" in cell or cell.count(",") > 2 or re.search(r"\d;-?\d", cell) for cell in cells)
+    return not unsplit, sum(map(_is_number, cells))
 
 
 def _columns_by_header(path: Path, row: int, header: list[str], warnings: list[str]) -> BagColumns:
@@ -114,12 +111,14 @@ def _columns_by_header(path: Path, row: int, header: list[str], warnings: list[s
     )
 
 
-def _columns_by_values(path: Path, rows: list[Row], warnings: list[str]) -> BagColumns:
+def _columns_by_values(path: Path, rows: list[list[str]], warnings: list[str]) -> BagColumns:
     """Tell the layout of a table with no header. Unless exactly one fits, the table is refused."""
-    _, first = rows[0]
+    if not rows:
+        raise InputError(path, "has no instances")
+    first = rows[0]
     width = len(trimmed(first))
     last = width - 1
-    full_rows = [cells for _, cells in rows if len(cells) >= width]
+    full_rows = [cells for cells in rows if len(cells) >= width]
     # MUSK has the bag, a name for each instance, the features and a 0/1 class.
     names_instances = (
         width > 3 and not _is_number(first[1]) and len({cells[1] for cells in full_rows}) == len(full_rows)
@@ -161,12 +160,6 @@ def _is_header(cells: list[str]) -> bool:
     if not could_be_numbering or count_filled(cells) < 2:
         return False
     return any(heading_key(cell) in _BAG_HEADINGS for cell in cells)
-
-
-def _is_comment(cells: list[str]) -> bool:
-    """Return whether a row is a comment or a ``sep=`` line. A header or a bag's name may start with # too."""
-    starts_as_comment = cells[0].casefold().startswith(("#", "sep="))
-    return starts_as_comment and not _is_header(cells) and not any(map(_is_number, cells))
 
 
 def _is_number(text: str) -> bool:

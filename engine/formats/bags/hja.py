@@ -8,7 +8,8 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...runtime.phrases import counted, first_few
-from ..tables.sheets import Row, rows_of_each_sheet, trimmed
+from ..tables.rows import Row, trimmed
+from ..tables.sheets import Sheet, first_error, read_sheets
 from ..tables.table import heading_key
 from .bag_rows import BagFile, read_instance
 
@@ -18,9 +19,9 @@ _LABELS = "bag_labels"
 _NAMES = "class_names"
 
 
-def read_hja(path: Path, labels: Path | None) -> BagFile:
+def read_hja(path: Path, labels: Path | None, encoding: str | None = None) -> BagFile:
     """Read a file of features, with its labels from ``labels`` or else from any label file beside it."""
-    header, rows = _header_and_rows(path)
+    header, rows = _header_and_rows(path, read_sheets(path, encoding))
     if len(header) != 2 or "feature" not in header[1].casefold():
         raise InputError(path, "is not the file of features, whose header is: bag_id, [segment features]")
     first_row, first_cells = rows[0]
@@ -35,7 +36,7 @@ def read_hja(path: Path, labels: Path | None) -> BagFile:
     if labels is None:
         return BagFile(bags, {}, [])
     names_path = _sibling(path, _FEATURES, _NAMES) or _sibling(labels, _LABELS, _NAMES)
-    lists = _read_label_lists(labels, names_path)
+    lists = _read_label_lists(labels, _read_class_names(names_path, encoding) if names_path else None)
     warnings = []
     if empty := [name for name in lists if name not in bags]:
         if len(empty) == len(lists):
@@ -51,15 +52,14 @@ def read_hja(path: Path, labels: Path | None) -> BagFile:
 
 def is_hja_labels(path: Path) -> bool:
     """Return whether a table is headed ``bag_id, [labels]``."""
-    headers = (rows[0][1] for rows in rows_of_each_sheet(path) if isinstance(rows, list) and rows)
+    headers = (cells for sheet in read_sheets(path) for _, cells in sheet.head[:1])
     return any([cell.casefold() for cell in header if cell] == ["bag_id", "[labels]"] for header in headers)
 
 
-def _read_label_lists(path: Path, names_path: Path | None) -> dict[str, tuple[str, ...]]:
+def _read_label_lists(path: Path, names: dict[str, str] | None) -> dict[str, tuple[str, ...]]:
     """Return each bag's labels: by name if there is a file of class names, and otherwise by number."""
-    names = _read_class_names(names_path) if names_path else None
     lists = {}
-    _, rows = _header_and_rows(path)
+    _, rows = _header_and_rows(path, read_sheets(path))
     for row, (bag, *numbers) in rows:
         if bag in lists:
             raise InputError(path, f"lists bag {bag} a second time", row=row)
@@ -70,36 +70,27 @@ def _read_label_lists(path: Path, names_path: Path | None) -> dict[str, tuple[st
     return lists
 
 
-def _read_class_names(path: Path) -> dict[str, str]:
+def _read_class_names(path: Path, encoding: str | None) -> dict[str, str]:
     """Return each class's name by its number."""
-    for rows in rows_of_each_sheet(path):
-        if isinstance(rows, list) and all(
-            len(cells) == 2 and cells[0].isdecimal() and cells[1] for _, cells in rows
-        ):
-            names = {number: name for _, (number, name) in rows}
+    for sheet in read_sheets(path, encoding):
+        rows = [cells for _, cells in sheet] if sheet.head and not sheet.error else []
+        if rows and all(len(cells) == 2 and cells[0].isdecimal() and cells[1] for cells in rows):
+            names = {cells[0]: cells[1] for cells in rows}
             if len(set(names.values())) == len(rows):
                 return names
     raise InputError(path, "should have a number and a name on each row, with none repeated")
 
 
-def _header_and_rows(path: Path) -> tuple[list[str], list[Row]]:
+def _header_and_rows(path: Path, sheets: list[Sheet]) -> tuple[list[str], list[Row]]:
     """Return the header that starts with ``bag_id`` and the rows under it, with each id in one spelling."""
-    attempts = list(rows_of_each_sheet(path))
-    for rows in attempts:
-        if isinstance(rows, InputError):
-            continue
-        rows = [(row, trimmed(cells)) for row, cells in rows]
-        if rows and rows[0][1][0].casefold().startswith("sep="):
-            del rows[0]
-        if not rows:
-            continue
-        (_, header), *body = rows
+    for sheet in sheets:
+        header = trimmed(sheet.head[0][1]) if sheet.head else []
         if len(header) > 1 and heading_key(header[0]) == "bagid":
+            _, *body = sheet
             if not body:
                 raise InputError(path, "has a header but no rows")
-            return header, [(row, [_bag_id(path, row, cells[0]), *cells[1:]]) for row, cells in body]
-    errors = [error for error in attempts if isinstance(error, InputError)]
-    raise errors[0] if errors else InputError(path, "needs a header row that starts with bag_id")
+            return header, [(row, [_bag_id(path, row, cells[0]), *trimmed(cells)[1:]]) for row, cells in body]
+    raise first_error(sheets) or InputError(path, "needs a header row that starts with bag_id")
 
 
 def _bag_id(path: Path, row: int, text: str) -> str:

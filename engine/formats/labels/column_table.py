@@ -7,8 +7,7 @@ from ..tables.headers import read_table
 from ..tables.sheets import Sheet
 from ..tables.table import ColumnPicks
 from .kaleidoscope import file_name_reader
-from .label_rows import LabelTable
-from .label_table import is_label_heading
+from .label_rows import LabelTable, is_label_heading
 
 
 def read_columns(

@@ -4,13 +4,20 @@ import re
 from collections.abc import Collection, Iterator
 
 from ...core.errors import InputError
-from ...runtime.phrases import first_few
+from ...runtime.phrases import counted, first_few
+from ..tables.cell_kinds import kind_of_cell
+from ..tables.numbers import as_number
 from ..tables.table import AmbiguousTable, Table
 from .label_matrix import read_flag
-from .label_rows import LABEL_HEADINGS, NO_SPECIES, NOT_CHECKED, LabelRow, split_list
+from .label_rows import LABEL_HEADINGS, NO_SPECIES, NOT_CHECKED, LabelRow, is_label_heading, split_list
 
 _NUMBERED_HEADING = re.compile(rf"({'|'.join(LABEL_HEADINGS)})\d+")
-_NUMERIC = re.compile(r"[\d.,]+")
+_SCORE = re.compile(r"[^\d\s.,;|(\[]\s*[\s,;|(\[:]\s*([01][.,]\d\d+|[\d.]+ ?%)[)\]]?$|[;|]\s*0[.,]\d$")
+"""The end of a cell such as ``COYE;0.912``, ``Wren (0.91)`` or ``Wren 91%``."""
+_COUNT_HEADINGS = ("count", "abundance", "individuals", "numberofbirds")
+_GROUP_HEADINGS = ("site", "recordist")
+"""The columns that are expected beside the labels, since folds are grouped by them."""
+_PLAIN_KINDS = {"numbers": "numbers", "flags": "yes or no cells", "file names": "further file names"}
 _PLACEHOLDERS = NO_SPECIES | NOT_CHECKED
 _LabelCells = tuple[str, ...]
 """The cells of one row that hold labels, as they were written."""
@@ -24,27 +31,47 @@ def numbered_label_columns(table: Table) -> list[int]:
 def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[LabelRow]:
     """Yield each row's labels, from ``label_column`` and the columns that continue it.
 
-    If there is a column called ``present``, a 0 in it makes the row's labels absent.
+    If there is a column called ``present``, or one of counts, a 0 in it makes the row's labels absent.
     """
     secondary_column = table.column(["secondarylabels"])
     presence_column = table.column(["present", "presence"])
+    count_column = table.column(_COUNT_HEADINGS, repeats=True)
     columns = [label_column]
     if secondary_column is not None and secondary_column != label_column:
         columns.append(secondary_column)
     columns += [column for column in numbered_label_columns(table) if column != label_column]
     used = (*columns, presence_column, table.file_column)
-    if unused := [heading for column, heading in enumerate(table.header) if heading and column not in used]:
-        warnings.append(
-            f"labels were taken from {table.heading(label_column)!r}; not used as labels: {first_few(unused)}"
-        )
+    unused = [
+        heading
+        for column, heading in enumerate(table.header)
+        if heading and column not in used and table.keys[column] not in _GROUP_HEADINGS
+    ]
+    taken = f"labels were taken from {table.heading(label_column)!r}"
+    if unused:
+        warnings.append(f"{taken}; not used as labels: {first_few(unused)}")
+    elif "label" not in table.picks and not is_label_heading(table.heading(label_column)):
+        warnings.append(taken if table.header else "it has no header, and was read as a file and its labels")
 
     # What a comma means depends on the whole table, so no list is split until every row has been seen.
     records = []
     distinct: dict[_LabelCells, _LabelCells] = {}  # Rows that say the same share one tuple.
+    zero_counts = 0
     for row, file, cells in table.records():
         label_cells = _label_cells(table, row, cells, columns)
+        if label_cells not in distinct and (scored := next(filter(_SCORE.search, label_cells), None)):
+            raise InputError(
+                table.path,
+                f"{scored!r} has a detector's score in it, but a table with no times is a person's; "
+                "import the detector's results with their times, or take the scores out",
+                row=row,
+            )
         is_present = presence_column is None or read_flag(table, row, presence_column, cells)
+        if count_column is not None and count_column not in columns and as_number(cells[count_column]) == 0:
+            is_present = False
+            zero_counts += 1
         records.append((row, file, distinct.setdefault(label_cells, label_cells), is_present))
+    if zero_counts:
+        warnings.append(f"a count of 0 was taken for an absence, in {counted(zero_counts, 'row')}")
     labels_of = _split_lists(distinct, warnings)
     for row, file, label_cells, is_present in records:
         labels = labels_of[label_cells]
@@ -67,8 +94,10 @@ def _label_cells(table: Table, row: int, cells: list[str], columns: list[int]) -
             listed += spilt
     elif "label" not in table.picks:  # Everything after the file name is taken for labels.
         listed += filter(None, cells[2:])
-        if any(map(_NUMERIC.fullmatch, listed)):
-            raise AmbiguousTable(table.path, "has numbers but no header row to say what they mean", row=row)
+        for kind in map(kind_of_cell, listed):
+            if kind not in ("text", "empty"):
+                cause = f"has {_PLAIN_KINDS[kind]} but no header row to say what they mean"
+                raise AmbiguousTable(table.path, cause, row=row)
     return tuple(listed)
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ...core.errors import InputError
 from ...runtime.phrases import first_few
+from ..tables.cell_kinds import as_flag
 from ..tables.numbers import as_number
 from ..tables.table import AmbiguousTable, Table
 from .label_rows import LabelRow
@@ -17,11 +17,6 @@ _NOT_SPECIES = frozenset(
         *("nspecies", "numberofspecies", "speciescount", "richness", "sum"),
     )
 )
-_FLAG_WORDS = {
-    **dict.fromkeys(("true", "yes", "y", "x"), True),
-    **dict.fromkeys(("false", "no", "n", ""), False),
-}
-_FLAG_NUMBERS = {0.0: False, 1.0: True}
 _NOT_A_FLAG = "?"
 """Stands for every other value, in the counts of a column's values."""
 
@@ -70,7 +65,7 @@ def _species_columns(
     # In a table of other things, such as a recorder's log, a column or two of ones is a coincidence.
     with_ones = [column for column in species if any(map(as_flag, value_counts[column]))]
     unexplained = [column for column in unused if table.keys[column] not in _NOT_SPECIES]
-    if not with_ones or len(unexplained) > len(with_ones):
+    if not with_ones or len(unexplained) > (len(with_ones) if table.files_are_headed else 0):
         raise AmbiguousTable(
             table.path, "needs a column called 'labels' or 'species', or a 0/1 column for each species"
         )
@@ -78,6 +73,9 @@ def _species_columns(
         raise InputError(
             table.path, "its species columns are headed by numbers; head each with the species' name"
         )
+    warnings.append(
+        f"each of these columns was taken for a species: {first_few([names[column] for column in species])}"
+    )
     if unused:
         warnings.append(
             f"columns not taken as species: {first_few([table.header[column] for column in unused])}"
@@ -117,10 +115,3 @@ def read_flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
             table.path, f"{table.header[column]!r} should be 0 or 1, not {cells[column]!r}", row=row
         )
     return value
-
-
-@lru_cache(1024)
-def as_flag(text: str) -> bool | None:
-    """Return whether a cell says yes (1, true, x) or no (0, false, blank), or None if it says neither."""
-    number = as_number(text)
-    return _FLAG_WORDS.get(text.casefold()) if number is None else _FLAG_NUMBERS.get(number)

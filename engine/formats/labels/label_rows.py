@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...runtime.phrases import counted, first_few
+from ..tables.cell_kinds import MISSING
+from ..tables.table import heading_key
 
 NO_SPECIES = frozenset({"none", "nocall", "no call", "-", "–", "—"})
 """What tables write for a file that was checked and has no species."""
-NOT_CHECKED = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "unchecked"})
-"""What tables write for a missing value."""
+NOT_CHECKED = MISSING | {"unchecked"}
+"""What tables write for a file that nobody has checked."""
 LABEL_HEADINGS = (
     *("labels", "label", "primarylabel", "species", "specieslist", "speciescode", "speciesname", "birds"),
     *("bird", "ebirdcode", "commonname", "scientificname", "taxon", "classes", "class", "tags", "manualid"),
@@ -40,6 +42,11 @@ class LabelTable:
     """``list``, ``matrix``, ``birdclef``, ``kaleidoscope`` or ``mlsp``."""
     columns: dict[str, int] = field(default_factory=dict)
     """The columns that were read, by role: ``file`` and ``label``."""
+
+
+def is_label_heading(heading: str) -> bool:
+    """Return whether a heading is that of a column of labels, such as ``Species`` or ``label 2``."""
+    return heading_key(heading).rstrip("0123456789") in (*LABEL_HEADINGS, "secondarylabels")
 
 
 def split_list(text: str, *, commas: bool) -> list[str]:

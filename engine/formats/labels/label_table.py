@@ -7,11 +7,13 @@ from pathlib import Path
 from ...core.errors import InputError
 from ..tables.headers import read_table
 from ..tables.sheets import Sheet, read_sheets
-from ..tables.table import ColumnPicks, Table, heading_key
+from ..tables.table import ColumnPicks, Table
 from .kaleidoscope import is_kaleidoscope, manual_id_rows
-from .label_lists import list_rows, numbered_label_columns
-from .label_matrix import as_flag, matrix_rows
-from .label_rows import LABEL_HEADINGS, LabelRow, LabelTable, commonest_spellings
+from .label_column import find_label_column
+from .label_lists import list_rows
+from .label_matrix import matrix_rows
+from .label_rows import LabelRow, LabelTable, commonest_spellings
+from .label_rows import is_label_heading as is_label_heading
 from .mlsp_labels import find_mlsp_table, mlsp_rows
 
 
@@ -30,34 +32,23 @@ def read_labels(
         rows = list(mlsp_rows(table, warnings))
     else:
         table = read_table(path, picks, sheets)
-        label_column = _label_column(table)
+        if table.header and not table.files_are_headed:
+            warnings.append(f"files were taken from {table.heading(table.file_column)!r}")
+        label_column = find_label_column(table)
         columns = {"file": table.file_column}
         if label_column is not None:
             columns["label"] = label_column
         layout, rows = _layout_and_rows(table, label_column, warnings)
+        if (scores := table.column(["confidence", "score", "probability"], repeats=True)) is not None:
+            warnings.append(
+                f"although it has a column {table.heading(scores)!r}, its labels are taken for a person's, "
+                "and make their recordings count as checked; a detector's results need their times"
+            )
     if not rows:
         raise InputError(path, "has a header but no rows")
+    warnings += table.notices()
     _unify_spellings(rows, warnings)
     return LabelTable(rows, [f"{path}: {warning}" for warning in warnings], format=layout, columns=columns)
-
-
-def is_label_heading(heading: str) -> bool:
-    """Return whether a heading is that of a column of labels, such as ``Species`` or ``label 2``."""
-    return heading_key(heading).rstrip("0123456789") in (*LABEL_HEADINGS, "secondarylabels")
-
-
-def _label_column(table: Table) -> int | None:
-    """Return the first column that names species in its cells, or None if the table must be a matrix."""
-    if (column := table.role("label", LABEL_HEADINGS)) is not None:
-        return column
-    if not table.header:
-        return 1 if table.file_column == 0 else 0
-    if numbered := numbered_label_columns(table):
-        # Headings such as "class 1" and "class 2" may also be the species of a matrix.
-        values = (cells[column] for _, _, cells in table.records() for column in numbered)
-        if any(as_flag(value) is None for value in values):
-            return numbered[0]
-    return None
 
 
 def _layout_and_rows(

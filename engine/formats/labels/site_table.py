@@ -1,10 +1,11 @@
 """Tables that say at which site each file was recorded, or each recorder stood."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...core.errors import InputError
+from ...runtime.phrases import first_few
 from ..tables.headers import find_table, has_any
 from ..tables.sheets import Sheet
 from ..tables.table import FILE_HEADINGS, Table
@@ -36,6 +37,7 @@ class SiteTable:
     """What the rows name: ``file``, ``recorder`` or ``folder``."""
     rows: list[tuple[int, str, str]]
     """(row, name of the file, recorder or folder, site)."""
+    warnings: list[str] = field(default_factory=list)
 
 
 def find_site_table(path: Path, sheets: Sequence[Sheet]) -> Table | None:
@@ -56,10 +58,16 @@ def read_sites(path: Path, sheets: Sequence[Sheet]) -> SiteTable:
         name, site = cells[name_column], cells[site_column]
         if not name:
             raise InputError(path, f"names no {by}", row=row)
-        if site:
-            first_row, _, first_site = first_mentions.setdefault(name.casefold(), (row, name, site))
-            if first_site.casefold() != site.casefold():
-                raise InputError(path, f"puts {name} at another site than row {first_row} does", row=row)
+        if not site:
+            table.passed_over[row] = "empty site"
+            continue
+        first_row, _, first_site = first_mentions.setdefault(name.casefold(), (row, name, site))
+        if first_site.casefold() != site.casefold():
+            raise InputError(path, f"puts {name} at another site than row {first_row} does", row=row)
     if not first_mentions:
         raise InputError(path, "gives no sites")
-    return SiteTable(by, list(first_mentions.values()))
+    notices = table.notices()
+    used = (name_column, site_column)
+    if unused := [heading for column, heading in enumerate(table.header) if heading and column not in used]:
+        notices.append(f"sites were taken from {table.heading(site_column)!r}; not used: {first_few(unused)}")
+    return SiteTable(by, list(first_mentions.values()), [f"{path}: {notice}" for notice in notices])

@@ -36,7 +36,7 @@ class Asides:
         is_prose = cells[at].startswith(("# ", "##"))
         if any(map(is_media_name, cells)):
             return is_prose and count_filled(cells) == 1
-        if self._usual.get(at) == {"numbers"} and kind_of_cell(cells[at].lstrip("# ")) == "numbers":
+        if "numbers" in self._usual.get(at, ()) and kind_of_cell(cells[at].lstrip("# ")) == "numbers":
             return True  # A row that has been commented out.
         like, unlike = self._compare(cells, at)
         if is_prose:  # Its words may have commas between them.

@@ -1,5 +1,6 @@
 """What a cell or a column holds, going by its text alone: file names, numbers, yes/no flags or other text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
@@ -18,17 +19,20 @@ _FLAG_WORDS = {
 }
 _OTHER_FLAGS = frozenset({"t", "f", "✓", "✔", "wahr", "falsch", "vrai", "faux"})
 """R's logical values, ticks, and Excel's in German and French."""
+_AUSTRALIAN_ADDRESS = re.compile(r"\.(com|org|net|edu|gov|asn|id)\.au$")
+"""The end of a web or e-mail address, which is not a Sun audio file."""
 _FLAG_NUMBERS = {0.0: False, 1.0: True}
 
 
 def is_media_name(text: str) -> bool:
     """Return whether text is the name of a recording or an image, going by its suffix."""
-    return text.strip().lower().endswith(AUDIO_SUFFIXES + IMAGE_SUFFIXES)
+    return is_audio_name(text) or text.strip().lower().endswith(IMAGE_SUFFIXES)
 
 
 def is_audio_name(text: str) -> bool:
     """Return whether text is the name of a recording, going by its suffix."""
-    return text.strip().lower().endswith(AUDIO_SUFFIXES)
+    name = text.strip().lower()
+    return name.endswith(AUDIO_SUFFIXES) and not _AUSTRALIAN_ADDRESS.search(name)
 
 
 @lru_cache(1024)

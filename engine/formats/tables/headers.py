@@ -4,9 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from ...core.errors import InputError
+from ...runtime.phrases import first_few
+from .cell_kinds import is_media_name
 from .numbers import as_number
-from .sheets import Sheet, count_filled, first_error, read_sheets, trimmed
-from .table import FILE_HEADINGS, AmbiguousTable, ColumnPicks, Table, heading_key, is_media_name
+from .rows import count_filled, trimmed
+from .sheets import Sheet, first_error, read_sheets
+from .table import FILE_HEADINGS, AmbiguousTable, ColumnPicks, Table, heading_key
 
 DEEPEST_HEADER = 30
 """How many rows are searched for a header, which may lie under titles and notes."""
@@ -36,9 +39,15 @@ def find_table(
             if count_filled(cells) > 1 and is_header(keys) and not any(map(is_media_name, cells)):
                 tables.append(Table.under_header(path, sheet, index, picks))
                 break
+    return _only_one(path, tables)
+
+
+def _only_one(path: Path, tables: list[Table]) -> Table | None:
     if len(tables) > 1 and not tables[0].sheet.separator:
+        names = first_few([table.sheet.name for table in tables])
         raise InputError(
-            path, "has several worksheets that could be meant; save the one that you want on its own"
+            path,
+            f"has several worksheets that could be meant ({names}); save the one that you want on its own",
         )
     return max(tables, key=lambda table: len(table.header), default=None)
 
@@ -49,20 +58,47 @@ def find_file_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks | No
 
 
 def read_table(path: Path, picks: ColumnPicks | None = None, sheets: Sequence[Sheet] | None = None) -> Table:
-    """Return a table that has a column of file names: by its heading, by the user's pick, or as the first."""
+    """Return a table that has a column of file names: by its heading, by the user's pick, or by its cells."""
     sheets = read_sheets(path) if sheets is None else sheets
     if table := find_file_table(path, sheets, picks):
         return table
     if picks and picks.get("file"):
         return widest_table(path, sheets, picks)
-    # With no header, the separator is whichever one follows the first file name.
-    for sheet in sheets:
-        rows = [cells for _, cells in sheet.head]
-        if rows and is_media_name(rows[0][0]) and any(len(cells) > 1 for cells in rows):
-            return Table.without_header(path, sheet, 0, picks)
+    if table := _only_one(path, [table for sheet in sheets if (table := _around_files(path, sheet, picks))]):
+        if len(table.media_columns) > 1:
+            headings = first_few([table.header[column] for column in table.media_columns])
+            raise AmbiguousTable(path, f"has more than one column of file names: {headings}")
+        return table
     raise first_error(sheets) or AmbiguousTable(
-        path, "needs a header row with a column called 'file' and at least one more column"
+        path,
+        "has no column called 'file', nor one of recordings' names with another beside it",
     )
+
+
+def _around_files(path: Path, sheet: Sheet, picks: ColumnPicks | None) -> Table | None:
+    """Return the table that starts at a sheet's first file name. The row above is its header if it could be.
+
+    Without a header, the file names must come first.
+    """
+    rows = [cells for _, cells in sheet.head]
+    index = next((at for at, cells in enumerate(rows[:DEEPEST_HEADER]) if _names_a_file(cells)), None)
+    if index is None or all(len(cells) < 2 for cells in rows[index:]):
+        return None
+    untitled = [at for at, cells in enumerate(rows[:index]) if not is_title(cells)]
+    if not untitled:
+        return Table.without_header(path, sheet, index, picks) if is_media_name(rows[index][0]) else None
+    table = Table.under_header(path, sheet, untitled[-1], picks)
+    return table if table.media_columns and all(as_number(cell) is None for cell in table.header) else None
+
+
+def is_title(cells: list[str]) -> bool:
+    """Return whether a row above a table is a title or a note, such as ``Observer:,Ann``."""
+    return count_filled(cells) < 2 or cells[0].endswith(":") or cells[0].startswith("# ")
+
+
+def _names_a_file(cells: list[str]) -> bool:
+    """Return whether a row has a file's name, and is no title or comment that mentions one."""
+    return any(map(is_media_name, cells)) and not (cells[0].startswith("# ") or cells[0].endswith(":"))
 
 
 def widest_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks | None = None) -> Table:

@@ -44,6 +44,8 @@ class Sheet:
     """Its name for people, such as ``UTF-8``. Empty for a worksheet."""
     notices: list[str] = field(default_factory=list)
     """What the user should know of the file as a whole, such as that it mixes two encodings."""
+    literal: "Sheet | None" = None
+    """The same with quotation marks as plain characters. Only a tab-separated sheet that has any has it."""
     name: str = ""
     """A worksheet's name."""
     other_worksheets: Sequence[str] = ()
@@ -78,15 +80,6 @@ def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     if not sheets:
         raise EmptyTable(path, "is empty")
     return sheets
-
-
-def rows_of_each_sheet(path: Path, encoding: str | None = None) -> Iterator[list[Row] | InputError]:
-    """Yield all the rows of each of a file's sheets, or the error that kept that sheet from being read."""
-    for sheet in read_sheets(path, encoding):
-        try:
-            yield list(sheet)
-        except InputError as error:
-            yield error
 
 
 def first_error(sheets: Sequence[Sheet]) -> InputError | None:
@@ -125,9 +118,12 @@ def _splits(path: Path, content: bytes, encoding: str | None) -> list[Sheet]:
         rows=max(content.count(b"\n"), content.count(b"\r")),
         cells=max(map(content.count, separators.encode())),
     )
+    quoted = b'"' in content
+    rows = partial(_split, path, content, has_escapes=has_escapes)
+    literal = Sheet(partial(rows, "\t", quoted=False), "\t", used, notices) if quoted else None
     return [
-        Sheet(partial(_split, path, content, separator, has_escapes), separator, used, notices)
-        for separator in separators
+        Sheet(partial(rows, each, quoted=quoted), each, used, notices, literal if each == "\t" else None)
+        for each in separators
     ]
 
 
@@ -145,13 +141,14 @@ def _mixed_encodings(content: bytes, used: str) -> list[str]:
     ]
 
 
-def _split(path: Path, content: bytes, separator: str, has_escapes: bool) -> Iterator[Row]:
+def _split(path: Path, content: bytes, separator: str, *, quoted: bool, has_escapes: bool) -> Iterator[Row]:
     """Yield the rows of UTF-8 text under one separator, leaving out those that are empty."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
     lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-    if b'"' in content:
+    if quoted:
         lines = map(partial(_mend_quotes, separator), lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
     row = 1
     try:
         for untrimmed in reader:

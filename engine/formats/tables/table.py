@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
-from ...core.errors import InputError
+from ...core.errors import PICK_COLUMNS, InputError
 from ...runtime.phrases import counted, first_few
 from .asides import ASIDE_INITIALS, TOTAL, Asides
 from .cell_kinds import Kind, kind_of_column
@@ -34,8 +34,7 @@ ColumnPicks = Mapping[str, str]
 class AmbiguousTable(InputError):
     """An error for a table that could be read if the user picked its columns."""
 
-    def __str__(self) -> str:
-        return f"{super().__str__()}. Pick the columns in the app, or with --column"
+    cure = PICK_COLUMNS
 
 
 def heading_key(heading: str) -> str:
@@ -98,8 +97,32 @@ class Table:
 
     @cached_property
     def file_column(self) -> int:
-        """The column of file names, which is the first if none is picked or headed as such."""
-        return self.role("file", FILE_HEADINGS, repeats=True) or 0
+        """The column of file names: by the user's pick, by its heading or by its cells, and else the first.
+
+        A heading such as ``recording id`` over numbers gives way to a column that plainly names recordings.
+        """
+        column = self.role("file", FILE_HEADINGS, repeats=True)
+        is_id = column is not None and self.keys[column : column + 1] in (["recordingid"], ["imageid"])
+        is_open = column is None or (is_id and column not in self.media_columns)
+        if is_open and "file" not in self.picks and len(self.media_columns) == 1:
+            return self.media_columns[0]
+        return column or 0
+
+    @property
+    def files_are_headed(self) -> bool:
+        """Whether the column of file names was picked or has a known heading, and so is no guess."""
+        return "file" in self.picks or heading_key(self.heading(self.file_column)) in FILE_HEADINGS
+
+    @cached_property
+    def media_columns(self) -> list[int]:
+        """The columns under the header in which most of the first rows name a recording or an image."""
+        counts = Counter(
+            column
+            for _, cells in self.head
+            for column, cell in enumerate(cells[: len(self.header)])
+            if is_media_name(cell)
+        )
+        return sorted(column for column, count in counts.items() if 2 * count >= len(self.head))
 
     def column(self, keys: Sequence[str], *, repeats: bool = False) -> int | None:
         """Return the column under the first of ``keys`` that the header has, or None.
@@ -153,14 +176,14 @@ class Table:
         """Return what a column holds, going by the first rows."""
         return kind_of_column(cells[column] for _, cells in self.head if column < len(cells))
 
-    def body(self, width: int = 0) -> Iterator[Row]:
-        """Yield the rows of data, each padded to the header's width and to at least ``width`` cells.
+    def body(self, width: int = 0, *, padded: bool = True) -> Iterator[Row]:
+        """Yield the rows of data, each ``padded`` to the header's width and to at least ``width`` cells.
 
         Totals, comments, ruled lines and repeats of the header are left out, and counted in `notices`.
         """
         header = self.header
         first_heading = header[0] if header else None
-        width = max(width, len(header))
+        width = max(width, len(header)) if padded else 0
         for row, cells in self.rows:
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))

@@ -156,8 +156,12 @@ def _check_groups(
 
 def _read_fold_table(table: Path, paths: list[str], progress: Progress) -> dict[str, int]:
     """Return the fold that a table gives each recording, by path."""
+    warnings: list[str] = []
+    rows = read_folds(table, warnings)
+    for warning in warnings:
+        progress.warn(warning)
     folds = {}
-    for path, ((first_row, fold), *others) in match_rows(table, read_folds(table), paths, progress).items():
+    for path, ((first_row, fold), *others) in match_rows(table, rows, paths, progress).items():
         for row, other in others:
             if other != fold:
                 raise InputError(

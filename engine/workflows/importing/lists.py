@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...core.errors import InputError
+from ...core.name_forms import composed
+from ...core.origin import origin_from_name
 from ...core.recording import ABSENT, PRESENT, Recording
 from ...formats.labels.column_table import read_columns
 from ...formats.labels.label_rows import LabelTable
@@ -140,6 +142,6 @@ def _names_for(recording: Recording, by: str) -> list[str]:
     """Return what a table might call a recording's recorder or folder, the most exact first."""
     if by == "recorder":
         recorder = recording.details.origin.recorder.casefold()
-        return [recorder, recorder.rpartition(" ")[2]]
-    folders = [part.strip("[]") for part in recording.path.casefold().split("/")[:-1]]
+        return [recorder, recorder.rpartition(" ")[2], origin_from_name(recording.path).recorder.casefold()]
+    folders = [part.strip("[]") for part in composed(recording.path).casefold().split("/")[:-1]]
     return ["/".join(folders[first:last]) for last in range(len(folders), 0, -1) for first in range(last)]

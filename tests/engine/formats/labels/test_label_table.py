@@ -154,7 +154,7 @@ def test_mlsp_2013_takes_its_names_from_the_files_beside_it(table, tmp_path):
 
 def test_picked_columns_settle_a_table_with_odd_headings(table):
     path = table("Survey\nwho,Tonspur,Vogel\nx,a.wav,Wren\n")
-    with pytest.raises(InputError, match="Pick the columns"):
+    with pytest.raises(InputError, match="Say what each column holds"):
         read_labels(path)
     assert read_labels(path, {"file": "tonspur", "label": "3"}).rows[0][:3] == (3, "a.wav", ("Wren",))
     with pytest.raises(InputError, match="has no column 'Art'; it has: who, Tonspur"):
