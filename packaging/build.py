@@ -3,6 +3,7 @@
 It makes an environment of its own from the lock file, so that nothing that only the tests use can get in.
 """
 
+import argparse
 import os
 import platform
 import shutil
@@ -21,12 +22,14 @@ _EXTRAS = ("birdnet", "onnx")  # packaging/README.md says why the others are lef
 
 def main() -> None:
     """Freeze the app, and pack it as its system's users expect."""
-    if sys.platform == "win32":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wine", action="store_true", help="try the Windows build on Linux, with .ci/wine")
+    under_wine = parser.parse_args().wine
+    system = "win32" if under_wine else sys.platform
+    if system == "win32":
         installer.find_makensis()  # Before the slow part.
-    python = _make_environment()
-    freeze = [python, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN"]
-    _run(*freeze, "--workpath", WORK / "pyinstaller", "--distpath", FROZEN, PACKAGING / "earmark.spec")
-    packer = {"win32": installer, "darwin": disk_image}.get(sys.platform, bundle)
+    _freeze(ROOT / ".ci" / "wine" if under_wine else _make_environment())
+    packer = {"win32": installer, "darwin": disk_image}.get(system, bundle)
     packed = packer.pack()
     print(f"{packed} ({packed.stat().st_size / 1e6:.0f} MB)")
 
@@ -51,9 +54,19 @@ def _make_environment() -> Path:
     return python
 
 
-def _run(*command: str | Path) -> None:
+def _freeze(python: Path) -> None:
+    """Run PyInstaller with this Python."""
+    environment = dict(os.environ)
+    if sys.platform == "win32":  # It would take any DLL that it needs from other programs on the path.
+        environment["PATH"] = str(Path(os.environ["SYSTEMROOT"], "System32"))
+    folders = [f"--workpath={WORK / 'pyinstaller'}", f"--distpath={FROZEN}"]
+    options = ["--noconfirm", "--clean", "--log-level=WARN", *folders]
+    _run(python, "-m", "PyInstaller", *options, PACKAGING / "earmark.spec", environment=environment)
+
+
+def _run(*command: str | Path, environment: dict[str, str] | None = None) -> None:
     print(*command, file=sys.stderr, flush=True)
-    subprocess.run(command, cwd=ROOT, check=True)
+    subprocess.run(command, cwd=ROOT, env=environment, check=True)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,11 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.metadata import Distribution, distributions
+from importlib.metadata import Distribution, distribution, distributions
 from pathlib import Path
 
 from contents import Entry, is_system_library
-from product import NAME, PACKAGING, VERSION, WORK
+from product import NAME, PACKAGING, ROOT, VERSION, WORK
 
 _LICENCE_FILE = re.compile(r"licen[cs]|copying|copyright|notice", re.IGNORECASE)
 _CODE = (".py", ".pyc", ".pyi")
@@ -36,6 +36,9 @@ class Component:
     texts: tuple[Path, ...]
 
 
+_FONTS = Component("DejaVu fonts", "https://dejavu-fonts.github.io/", (ROOT / "resources/fonts/LICENSE.txt",))
+
+
 def write_notices(entries: Iterable[Entry], path: Path) -> Path:
     """Write the notices for these files, and return the path. A file of unknown origin stops the build."""
     sources = {source for _, source, kind in entries if kind != "SYMLINK" and source not in (None, "-")}
@@ -47,7 +50,7 @@ def components_of(sources: Iterable[str]) -> list[Component]:
     """Return the components that these files belong to, by title."""
     owners = {_key(file.locate()): package for package in distributions() for file in package.files or ()}
     packages: set[Distribution] = set()
-    components = {_python()}
+    components = {_python(), _FONTS}
     for source in sources:
         if package := owners.get(_key(source)):
             packages.add(package)
@@ -57,7 +60,7 @@ def components_of(sources: Iterable[str]) -> list[Component]:
             components.add(_system_package(source))
         elif not _is_ours_or_pythons(Path(source)):
             raise SystemExit(f"{source} belongs to no package, so its licence is unknown")
-    components.update(map(_package, packages))
+    components.update(_package(package) for package in packages if package.name != NAME.lower())
     return sorted(components, key=lambda component: component.title.casefold())
 
 
@@ -70,7 +73,8 @@ def _kept(*names: str) -> tuple[Path, ...]:
 
 
 def _is_ours_or_pythons(path: Path) -> bool:
-    if "earmark" in path.parts or path.parent.name.startswith("earmark"):
+    site = Path(str(distribution(NAME).locate_file("")))
+    if path.is_relative_to(site) and path.relative_to(site).parts[0].startswith("earmark"):
         return True
     folders = (Path(sys.base_prefix).resolve(), PACKAGING, WORK / "pyinstaller")
     return "site-packages" not in path.parts and any(map(path.resolve().is_relative_to, folders))
@@ -94,8 +98,6 @@ def _package(package: Distribution) -> Component:
         if file.suffix not in _CODE and not file.name.startswith("DarkGarden")  # A font that is left out.
     ]
     texts = (*sorted(own), *_kept(*_OMITTED_BY_WHEELS.get(name, ())))
-    if name == NAME.lower():
-        return Component("DejaVu fonts", "https://dejavu-fonts.github.io/", texts)
     if not texts:
         raise SystemExit(f"{name} comes with no licence; put its text in packaging/licences/ and list it")
     return Component(f"{package.name} {package.version}", f"https://pypi.org/project/{name}/", texts)

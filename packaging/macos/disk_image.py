@@ -17,8 +17,10 @@ from product import FROZEN, NAME, VERSION, WORK, release_file
 OLDEST_MACOS = 13
 IDENTITY_VARIABLE = "EARMARK_SIGNING_IDENTITY"
 """Names a Developer ID Application certificate in the keychain."""
-NOTARY_VARIABLE = "EARMARK_NOTARY_PROFILE"
+_NOTARY_VARIABLE = "EARMARK_NOTARY_PROFILE"
 """Names credentials that ``xcrun notarytool store-credentials`` has kept."""
+_KEYCHAIN_VARIABLE = "EARMARK_NOTARY_KEYCHAIN"
+"""Names the keychain that they are in, unless it is the usual one."""
 _WHY_FILES = "Earmark reads your recordings and saves your projects here."
 INFO = {
     "CFBundleIdentifier": "earmark.Earmark",
@@ -67,7 +69,7 @@ def pack() -> Path:
     _create_image(staged, image)
     if identity := os.environ.get(IDENTITY_VARIABLE):
         _run("codesign", "--sign", identity, "--timestamp", image)
-        if profile := os.environ.get(NOTARY_VARIABLE):
+        if profile := os.environ.get(_NOTARY_VARIABLE):
             _notarise(image, profile)
     return image
 
@@ -84,7 +86,9 @@ def _create_image(folder: Path, image: Path) -> None:
 
 def _notarise(image: Path, profile: str) -> None:
     """Have Apple check the image, and attach its ticket."""
-    credentials = ("--keychain-profile", profile)
+    credentials = ["--keychain-profile", profile]
+    if keychain := os.environ.get(_KEYCHAIN_VARIABLE):
+        credentials += ["--keychain", keychain]
     submit = ["xcrun", "notarytool", "submit", image, *credentials, "--wait", "--output-format", "json"]
     answer = json.loads(subprocess.run(submit, stdout=subprocess.PIPE, check=True).stdout)
     if answer["status"] != "Accepted":

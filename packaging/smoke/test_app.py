@@ -56,7 +56,7 @@ def test_two_workers_scan_as_one_does_and_leave_nothing_behind(app, example):
 
 
 def test_reports(app, example):
-    label = json.loads(app("rules", example, "--json"))["rules"][0]["label"]
+    label = next(iter(json.loads(app("rules", example, "--json"))["labels"]))
     html, pdf, xlsx = (app.home / f"report.{kind}" for kind in ("html", "pdf", "xlsx"))
     for report in (html, pdf, xlsx):
         app("report", example, "--label", label, "--out", report)
