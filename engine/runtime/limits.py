@@ -19,17 +19,13 @@ MODEL_BYTES = 1 << 29
 """The size of a model's arrays once unpacked."""
 
 
-def check_size(path: Path, size: int, limit: int, what: str) -> None:
+def check_size(path: Path, size: int, limit: int, what: str, verb: str = "takes") -> None:
     """Raise `InputError` if ``size`` bytes is over the limit for ``what``, such as "a table"."""
     if size > limit:
-        raise InputError(path, f"takes {size_over(size, limit)}, and the limit for {what} is {_mib(limit)}")
-
-
-def size_over(size: int, limit: int) -> str:
-    """Format a size that is over a limit: in MiB or, where the two would then look alike, as the excess."""
-    if _mib(size) != _mib(limit):
-        return _mib(size)
-    return f"{counted(size - limit, 'byte')} more than {_mib(limit)}"
+        stated, most = _mib(size), _mib(limit)
+        if stated == most:
+            stated = f"{counted(size - limit, 'byte')} more than {most}"
+        raise InputError(path, f"{verb} {stated}, and the limit for {what} is {most}")
 
 
 def check_table(path: Path, rows: int, cells: int) -> None:

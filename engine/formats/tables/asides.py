@@ -15,6 +15,9 @@ TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
 """The title of a row of totals."""
 ASIDE_INITIALS = frozenset("#tTsSgG-=_`")
 """The characters that an aside can start with. Few rows do, so the rest are spared the full test."""
+_PROSE = re.compile(r"##|#(?!\d)\S* ")
+_COUNT = re.compile(r"\d+ [a-z]+s")
+"""A cell such as ``25 species``."""
 _SAMPLED_ROWS = 200
 
 
@@ -33,9 +36,9 @@ class Asides:
         return "ruled line" if title[0] in "-=_`" and not any(map(str.isalnum, "".join(cells))) else None
 
     def _is_comment(self, cells: list[str], at: int) -> bool:
-        is_prose = cells[at].startswith(("# ", "##"))
+        is_prose = _PROSE.match(cells[at]) is not None
         if any(map(is_media_name, cells)):
-            return is_prose and count_filled(cells) == 1
+            return cells[at].startswith("# ") and count_filled(cells) == 1
         if "numbers" in self._usual.get(at, ()) and kind_of_cell(cells[at].lstrip("# ")) == "numbers":
             return True  # A row that has been commented out.
         like, unlike = self._compare(cells, at)
@@ -47,7 +50,7 @@ class Asides:
         if any(map(is_media_name, cells)):
             return False
         like, unlike = self._compare(cells, at)
-        if unlike or not like:
+        if unlike or not like or any(map(_COUNT.fullmatch, cells)):
             return True
         if set(like) != {"numbers"}:
             return False

@@ -1,5 +1,6 @@
 """Finding the table in a file: which of its sheets is meant, and which row is the header."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
@@ -84,14 +85,14 @@ def _around_files(path: Path, sheet: Sheet, picks: ColumnPicks | None) -> Table 
     index = next((at for at, cells in enumerate(rows[:DEEPEST_HEADER]) if _names_a_file(cells)), None)
     if index is None or all(len(cells) < 2 for cells in rows[index:]):
         return None
-    untitled = [at for at, cells in enumerate(rows[:index]) if not is_title(cells)]
+    untitled = [at for at, cells in enumerate(rows[:index]) if not _is_title(cells)]
     if not untitled:
         return Table.without_header(path, sheet, index, picks) if is_media_name(rows[index][0]) else None
     table = Table.under_header(path, sheet, untitled[-1], picks)
     return table if table.media_columns and all(as_number(cell) is None for cell in table.header) else None
 
 
-def is_title(cells: list[str]) -> bool:
+def _is_title(cells: list[str]) -> bool:
     """Return whether a row above a table is a title or a note, such as ``Observer:,Ann``."""
     return count_filled(cells) < 2 or cells[0].endswith(":") or cells[0].startswith("# ")
 
@@ -107,10 +108,11 @@ def widest_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks | None 
     It starts at the first full row, which is the header unless it holds a number or a file name.
     """
 
-    def preference(sheet: Sheet) -> tuple[bool, bool, int]:
-        # Tabs that split the rows are trusted over commas, which may be decimal ones.
+    def preference(sheet: Sheet) -> tuple[bool, bool, int, int]:
+        # Commas may be decimal ones, so tabs are trusted over them, and so are rows of a more even length.
         width = _median_width(sheet)
-        return width > 1, sheet.separator == "\t", width
+        evenness = max(Counter(len(cells) for _, cells in sheet.head).values(), default=0)
+        return width > 1, sheet.separator == "\t", evenness if sheet.separator else 0, width
 
     sheet = max(sheets, key=preference, default=None)
     if sheet is None:

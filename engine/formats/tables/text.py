@@ -45,11 +45,6 @@ def text_start(path: Path, encoding: str | None = None, size: int = 4096) -> str
         return ""
 
 
-def first_character(path: Path) -> str:
-    """Return a file's first printing character."""
-    return text_start(path).lstrip()[:1]
-
-
 def read_start(path: Path, size: int = 16) -> bytes:
     """Return the first ``size`` bytes of a file, by default enough to tell its format by."""
     try:

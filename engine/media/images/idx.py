@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 
 from ...core.errors import InputError, os_cause
+from ...runtime import limits
 
 _MOST_BYTES = 1 << 30
 _read_lock = threading.Lock()
@@ -70,8 +71,8 @@ def _read(path: Path, _modified: int, _size: int) -> np.ndarray:
         if zeros or kind != 0x08:
             raise InputError(path, "is not an IDX file of unsigned bytes")
         shape = struct.unpack(f">{dimensions}I", file.read(4 * dimensions))
-        if (size := math.prod(shape)) > _MOST_BYTES:
-            raise InputError(path, f"says that it holds {size / 2**30:,.1f} GiB, and the limit is 1")
+        size = math.prod(shape)
+        limits.check_size(path, size, _MOST_BYTES, "an IDX array", verb="says that it holds")
         content = file.read(size + 1)
     if len(content) != size:
         found = f"only {len(content):,}" if len(content) < size else "more"
