@@ -80,7 +80,8 @@ kind_option = click.option(
     "--as",
     "kind",
     type=click.Choice(["labels", "annotations", "detections", "verdicts", "species", "sites", "model"]),
-    help="What the files hold. Without it, each kind is told by its contents.",
+    help="What the files hold; annotations are a person's marks, and detections a machine's. "
+    "Without it, each kind is told by its contents.",
 )
 unlisted_option = click.option(
     "--unlisted",
@@ -111,7 +112,28 @@ column_option = click.option(
     multiple=True,
     callback=_parse_column_picks,
     help="The column, by heading or number, of the file, label, start, end, duration, low, high "
-    "or confidence.",
+    "or confidence. An import remembers it for the next table with those headings.",
+)
+
+
+def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    if name is not None:
+        from ..engine.formats.tables.text import check_encoding
+
+        check_encoding(name)
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_check_encoding,
+    help="That of the tables' text, such as Windows-1250. UTF-8, UTF-16 and Windows-1252 are detected.",
+)
+forget_columns_option = click.option(
+    "--forget-columns",
+    is_flag=True,
+    help="First forget the columns that were picked for earlier tables with the same headings.",
 )
 
 

@@ -6,8 +6,17 @@ from pathlib import Path
 import click
 
 from ...engine.runtime.phrases import counted
-from ..options import PATH, column_option, kind_option, project_argument, unlisted_option
-from ..terminal import TerminalProgress
+from ..imports import ImportProgress
+from ..options import (
+    PATH,
+    column_option,
+    encoding_option,
+    forget_columns_option,
+    json_option,
+    kind_option,
+    project_argument,
+    unlisted_option,
+)
 
 
 @click.command("import")
@@ -16,6 +25,8 @@ from ..terminal import TerminalProgress
 @click.option("--reload", is_flag=True, help="First add any new files in the audio folder.")
 @kind_option
 @column_option
+@forget_columns_option
+@encoding_option
 @unlisted_option
 @click.option("--recording", metavar="NAME", help="The recording that an annotation file is about.")
 @click.option(
@@ -27,16 +38,20 @@ from ..terminal import TerminalProgress
 @click.option(
     "--audio-rate", is_flag=True, help="Time a Sonic Visualiser layer by its recording's sample rate."
 )
+@json_option
 def command(
     project: Path,
     files: Sequence[Path],
     reload: bool,
     kind: str | None,
     picks: dict[str, str],
+    forget_columns: bool,
+    encoding: str | None,
     unlisted: str,
     recording: str | None,
     weak: float | None,
     audio_rate: bool,
+    as_json: bool,
 ) -> None:
     """Add label tables, annotations, detections, verdicts, species lists, sites, a model or a scan.
 
@@ -46,35 +61,44 @@ def command(
     """
     if not files and not reload:
         raise click.UsageError("give at least one FILE")
-    from ...engine.formats.reading import is_model_file, tables_in
     from ...engine.formats.scans.reading import scan_folder_of
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.workflows.importing import ImportOptions, import_files, import_scan
+    from ...engine.workflows import importing
+    from ...engine.workflows.importing import FileKind, ImportOptions
     from ...engine.workflows.setup import reload_recordings
 
-    is_model = kind == "model" or (kind is None and any(map(is_model_file, files)))
+    options = ImportOptions(
+        kind=kind,
+        picks=picks,
+        unlisted_absent=unlisted == "absent",
+        weak=weak,
+        recording=recording,
+        audio_rate=audio_rate,
+        encoding=encoding,
+    )
+    opened = ProjectFolder.open(project)
+    kinds = set(map(importing.outward_kind, files))
+    is_model = kind == "model" or (kind is None and FileKind.MODEL in kinds)
     if is_model and len(files) != 1:
         raise click.UsageError("a model must be imported on its own")
-    scan_folders = set() if kind or picks or weak is not None else set(map(scan_folder_of, files))
-    if scan_folders - {None} and len(scan_folders) != 1:
+    is_scan = FileKind.SCAN in kinds and not (kind or picks or weak is not None)
+    if is_scan and len(set(map(scan_folder_of, files))) != 1:
         raise click.UsageError("a scan must be imported on its own")
-    with TerminalProgress() as progress:
-        opened = ProjectFolder.open(project)
+    accounts, sentences, facts = [], [], {}
+    with ImportProgress() as progress:
         if reload:
-            click.echo(f"Found {counted(reload_recordings(opened, progress), 'new recording')}.")
+            sentences.append(f"Found {counted(reload_recordings(opened, progress), 'new recording')}.")
+        if forget_columns:
+            progress.forget_columns(files, encoding)
         if is_model:
             from ...engine.workflows.learning import import_model
 
-            click.echo(f"Imported {import_model(opened, files[0], progress).model.summary()}.")
-        elif scan_folder := next(iter(scan_folders), None):
-            click.echo(import_scan(opened, scan_folder, progress))
+            sentences.append(f"Imported {import_model(opened, files[0], progress).model.summary()}.")
+        elif is_scan:
+            sentences.append(importing.import_scan(opened, scan_folder_of(files[0]) or files[0], progress))
         elif files:
-            options = ImportOptions(
-                kind=kind,
-                picks=picks,
-                unlisted_absent=unlisted == "absent",
-                weak=weak,
-                recording=recording,
-                audio_rate=audio_rate,
-            )
-            click.echo(import_files(opened, tables_in(files, progress), progress, options))
+            plan = importing.plan_import(opened, files, options, progress)
+            sentences.append(importing.apply_import(opened, plan, progress))
+            accounts, facts = plan.accounts, plan.facts()
+    lines = [*sentences, *importing.describe_accounts(accounts)]
+    progress.print_result(lines, facts | {"summary": " ".join(sentences)}, as_json=as_json)

@@ -7,31 +7,33 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from ...engine.core.errors import EarmarkError
-from ...engine.formats.reading import SUFFIXES, is_model_file
+from ...engine.formats.reading import SUFFIXES
 from ...engine.formats.scans.reading import scan_folder_of
-from ...engine.formats.tables.table import is_media_name
-from ...engine.project.project_folder import DATABASE, ProjectFolder
+from ...engine.media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_files
+from ...engine.project.project_folder import ProjectFolder
+from ...engine.runtime.phrases import counted
 from ...engine.runtime.progress import Progress
 from ...engine.workflows.importing import (
+    FileKind,
     ImportOptions,
     apply_import,
-    describe_facts,
     import_files,
     import_scan,
-    inspect_file,
+    inspect_path,
+    outward_kind,
 )
-from ...engine.workflows.setup import names_a_recording
 from ..state.actions import Actions
 from ..state.app_state import AppState
 from ..state.controller import Controller
 from ..state.editor import Editor
 from ..state.worker import Worker
-from ..widgets.file_chooser import choose_file, choose_files, choose_table
-from ..widgets.messages import show_error, show_message
+from ..widgets.file_chooser import choose_file, choose_files, choose_folder, choose_table
+from ..widgets.messages import show_message, window_words
 from .dialog import ImportDialog
 
-_KINDS = f"Tables and annotations ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".TextGrid"))  # Some systems mind the case.
+_KINDS = f"Tables and annotations ({_PATTERNS});;All files (*)"
+_MOST_WARNINGS_SHOWN = 9
 _StartProject = Callable[[Path, Path | None], None]
 
 
@@ -59,14 +61,22 @@ class ImportCommands(QObject):
         self._worker = worker
         self._start_project = start_project
         actions.import_files.triggered.connect(
-            lambda: choose_files(window, "Import", self._start_folder(), then=self.preview, kinds=_KINDS)
+            lambda: choose_files(window, "Import", self._start_folder(), then=self._take, kinds=_KINDS)
+        )
+        actions.import_folder.triggered.connect(
+            lambda: choose_folder(
+                window,
+                "Import a folder of results",
+                self._start_folder(),
+                lambda folder: self.preview([folder]),
+            )
         )
         actions.import_species.triggered.connect(self._import_species)
         actions.inspect.triggered.connect(
             lambda: choose_file(window, "Inspect a file", self._start_folder(), self._inspect)
         )
         state.import_wanted.connect(lambda path: self.preview([path]))
-        controller.table_unclear.connect(lambda table: self.preview([table]))
+        controller.table_unclear.connect(lambda table, options: self.preview([table], options))
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -78,10 +88,10 @@ class ImportCommands(QObject):
             return False
         event.acceptProposedAction()
         if event.type() == QEvent.Type.Drop:  # The file manager is kept waiting until this returns.
-            QTimer.singleShot(0, self, lambda: self._handle_drop(paths))
+            QTimer.singleShot(0, self, lambda: self._take(paths))
         return True
 
-    def preview(self, files: Sequence[Path]) -> None:
+    def preview(self, files: Sequence[Path], options: ImportOptions | None = None) -> None:
         """Show what importing files would do, and import them if the user agrees.
 
         A scan's results need no choices, so they are imported at once.
@@ -93,7 +103,7 @@ class ImportCommands(QObject):
             )
             return
         recordings = [recording.path for recording in self._controller.snapshot.recordings.values()]
-        dialog = ImportDialog(self._controller.project, files, recordings, self._window)
+        dialog = ImportDialog(self._controller.project, files, recordings, self._window, options)
 
         def start() -> None:
             plan, warnings = dialog.plan, dialog.warnings
@@ -102,7 +112,7 @@ class ImportCommands(QObject):
                 assert plan
                 for warning in warnings:
                     progress.warn(warning)
-                return apply_import(project, plan)
+                return apply_import(project, plan, progress)
 
             def done(summary: str) -> None:
                 self._state.message.emit(summary)
@@ -118,28 +128,38 @@ class ImportCommands(QObject):
         self._state.message.emit(summary)
         self._state.panel_wanted.emit("Detections")
 
-    def _handle_drop(self, paths: list[Path]) -> None:
-        """Open, import, inspect or start a project from what was dropped, whichever suits it."""
+    def _take(self, paths: list[Path]) -> None:
+        """Find out in the background what was dropped or chosen, and then act on it."""
+        snapshot = self._state.snapshot
+        own_folder = snapshot.source.library.folder if snapshot and not snapshot.single_file else None
+
+        def look(progress: Progress) -> tuple[dict[Path, FileKind], list[Path]]:
+            kinds = {path: outward_kind(path) for path in paths}
+            return kinds, [path for path in paths if _is_new_source(path, kinds[path], own_folder, progress)]
+
+        self._worker.start("Looking", look, lambda found: self._act_on(*found), quick=True)
+
+    def _act_on(self, kinds: dict[Path, FileKind], sources: list[Path]) -> None:
+        """Open, import, inspect or start a project from some paths, whichever suits them.
+
+        ``sources`` are those among them that a new project could be started from.
+        """
+        paths = list(kinds)
         first = paths[0]
-        folders = [path for path in paths if path.is_dir()]
-        files = [path for path in paths if path.is_file()]
-        try:
-            if first.name == DATABASE or (first / DATABASE).is_file():
-                self._controller.open(first)
-            elif not folders and (sounds := [file for file in files if names_a_recording(file)]):
-                self._open_sounds(sounds, [file for file in files if file not in sounds])
-            elif self._state.snapshot and scan_folder_of(first):
-                self.preview(paths)
-            elif folders and (self._state.snapshot is None or _holds_media(folders[0])):
-                self._start_project(folders[0], next(iter(files), None))
-            elif self._state.snapshot is None or is_media_name(first.name):
-                self._inspect(first)
-            elif is_model_file(first) and len(paths) == 1:
-                self._controller.import_model(first)
-            else:
-                self.preview(paths)
-        except EarmarkError as error:
-            show_error(self._window, error)
+        sounds = [path for path in paths if kinds[path] is FileKind.AUDIO]
+        others = [path for path in paths if path not in sounds and path not in sources]
+        if kinds[first] is FileKind.PROJECT:
+            self._controller.open(first)
+        elif sources:
+            self._start_project(sources[0], next(iter(others), None))
+        elif sounds:
+            self._open_sounds(sounds, others)
+        elif self._state.snapshot is None or kinds[first] is FileKind.IMAGE:
+            self._inspect(first)
+        elif kinds[first] is FileKind.MODEL and len(paths) == 1:
+            self._controller.import_model(first)
+        else:
+            self.preview(paths)
 
     def _open_sounds(self, sounds: list[Path], tables: list[Path]) -> None:
         """Go to a sound in the open project, or else open it by itself. Several call for a project."""
@@ -188,15 +208,28 @@ class ImportCommands(QObject):
         )
 
     def _inspect(self, file: Path) -> None:
-        def task(_: Progress) -> str:
-            facts = inspect_file(file)
-            warnings = [f"\nWarning: {warning}" for warning in facts["warnings"][:9]]
-            return "\n".join([file.name, "", *describe_facts(facts), *warnings])
+        def task(progress: Progress) -> str:
+            inspection = inspect_path(file, ImportOptions(), progress)
+            warnings = [f"\nWarning: {warning}" for warning in inspection.facts["warnings"]]
+            if len(warnings) > _MOST_WARNINGS_SHOWN:
+                more = counted(len(warnings) - _MOST_WARNINGS_SHOWN, "more warning")
+                warnings[_MOST_WARNINGS_SHOWN:] = [f"\nImporting it shows {more}."]
+            return window_words("\n".join([file.name, "", *inspection.lines(), *warnings]))
 
         self._worker.start(
             "Inspecting", task, lambda text: show_message(self._window, text, QMessageBox.Icon.Information)
         )
 
 
-def _holds_media(folder: Path) -> bool:
-    return any(is_media_name(path.name) for path in folder.rglob("*"))
+def _is_new_source(path: Path, kind: FileKind, own_folder: Path | None, progress: Progress) -> bool:
+    """Return whether a path holds data for a new project, rather than tables for the open one.
+
+    Programs leave their results beside the audio, so the open project's own folder is one of tables.
+    """
+    if kind is not FileKind.FOLDER:
+        return kind in (FileKind.BAGS, FileKind.ARRAY)
+    if own_folder:
+        here, own = path.resolve(), own_folder.resolve()
+        if (here.is_relative_to(own) or own.is_relative_to(here)) and find_files(path, SUFFIXES, progress):
+            return False
+    return bool(find_files(path, (*AUDIO_SUFFIXES, *IMAGE_SUFFIXES), progress))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableWidget, QTableWidgetItem
 
-from ...engine.formats.tables.table import ROLES, Table
+from ...engine.formats.tables.table import ROLES, ColumnPicks, Table
 
 _MOST_ROWS = 40
 _MOST_COLUMNS = 60
@@ -54,15 +54,21 @@ class TablePreview(QTableWidget):
         self._header: list[str] = []
         self._roles: dict[int, str] = {}
 
-    def show_table(self, table: Table | None, columns: Mapping[str, int] | None) -> None:
+    def show_table(self, table: Table | None, columns: Mapping[str, int] | None, picks: ColumnPicks) -> None:
         """Show a table, or hide the preview if there is none.
 
-        ``columns`` is the column that each role was read from. With None, the choosers stay as they are.
+        ``columns`` is the column that each role was read from. With None, the choosers stay as they are if
+        the headings do. ``picks`` are those that the user has made so far.
         """
         self.setVisible(table is not None)
         if table is None:
             return
         rows = table.head[:_MOST_ROWS]
+        self.picks = dict(picks)
+        if table.header != self._header or not picks:
+            self._roles = {
+                table.header.index(pick): role for role, pick in picks.items() if pick in table.header
+            }
         self._header = table.header
         width = min(max([len(table.header), *(len(cells) for _, cells in rows)]), _MOST_COLUMNS)
         if columns is not None:

@@ -15,11 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.formats.bags.bag_file import BAG_FILES
-from ...engine.workflows.importing import ImportOptions
 from ...engine.workflows.setup import ProjectSetup
-from ..importing.dialog import UNLISTED
 from ..widgets.building_blocks import MARGIN, column, drop_down, row, text_label
 from ..widgets.file_chooser import Then, choose_file, choose_folder, choose_table, typed_path
+from .labels_check import LabelsCheck
 
 _AUDIO = "A folder of audio (WAV, FLAC, MP3, Ogg, AIFF), with all below it. The files are only read."
 _RESEARCH_DATA = (
@@ -43,10 +42,9 @@ class NewProjectDialog(QDialog):
         self.source = QLineEdit()
         self.labels = QLineEdit()
         self.project = QLineEdit()
-        self.unlisted = drop_down("Species that are not named", UNLISTED, True)
+        self.reading = LabelsCheck()
         self.folders = drop_down("What the subfolders are", _SUBFOLDERS, None)
         self._form = QFormLayout()
-        self._form.addRow(text_label("A species that is not named is"), self.unlisted)
         self._form.addRow(text_label("Any subfolders are named after"), self.folders)
         self._show_choices()
         self.labels.textChanged.connect(self._show_choices)
@@ -59,6 +57,7 @@ class NewProjectDialog(QDialog):
         self.source.textChanged.connect(self._suggest_project)
         buttons.accepted.connect(self._accept_if_valid)
         buttons.rejected.connect(self.reject)
+        self.finished.connect(self.reading.stop)
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         layout = column(
@@ -76,6 +75,7 @@ class NewProjectDialog(QDialog):
                 "Leave this empty if each species has its own subfolder, or to start with no labels.",
                 choose_table,
             ),
+            self.reading,
             self._form,
             self._path_field(
                 "Project", self.project, "A new folder for the rules and settings.", choose_folder
@@ -99,14 +99,15 @@ class NewProjectDialog(QDialog):
     def setup(self) -> ProjectSetup:
         """Return the choices about how labels are to be read."""
         return ProjectSetup(
-            table=ImportOptions(unlisted_absent=self.unlisted.currentData()),
+            table=self.reading.options(),
             folder_labels=self.folders.currentData(),
         )
 
     def _show_choices(self) -> None:
-        """Ask about unnamed species if a table is given, and otherwise about subfolders."""
+        """Ask how to read the table if one is given, and otherwise about subfolders."""
         has_table = bool(self.labels.text().strip())
-        self._form.setRowVisible(self.unlisted, has_table)
+        self.reading.setVisible(has_table)
+        self.reading.check(self.paths()[2])
         self._form.setRowVisible(self.folders, not has_table)
 
     def _path_field(
@@ -153,8 +154,8 @@ class NewProjectDialog(QDialog):
         if not self.source.text().strip() or not source.exists():
             wanted = "images, or a file of feature bags" if self.research else "recordings"
             self.problem.setText(f"Choose a folder of {wanted}.")
-        elif labels and not labels.is_file():
-            self.problem.setText(f"{labels} is not a file.")
+        elif labels and not labels.exists():
+            self.problem.setText(f"There is no file {labels}.")
         elif not self.project.text().strip():
             self.problem.setText("Say where the project should go.")
         else:

@@ -85,7 +85,14 @@ def _file_menu(window: "WindowParts", export: QMenu) -> QMenu:
         [actions.find_species],
         [actions.open_file, actions.new, actions.open, recent, actions.example],
         [actions.where_kept, actions.keep_project],
-        [actions.import_files, actions.import_species, actions.import_model, actions.import_kept, export],
+        [
+            actions.import_files,
+            actions.import_folder,
+            actions.import_species,
+            actions.import_model,
+            actions.import_kept,
+            export,
+        ],
         [actions.summary, actions.reload, actions.relink, actions.inspect],
         [actions.close, actions.quit],
     )

@@ -56,6 +56,7 @@ class Actions:
         self.review_detections = action("Review the listed &detections", "Shift+R", "yes", "Review")
         self.discard_run = action("Remove this import's or scan's detections", "", "delete")
         self.clock_time = action("Show &clock time", "C")
+        self.import_folder = action("Import a folder of &results…")
         self.import_species = action("Import a &species list…")
         self.import_model = action("Import a &model…", "", "import", "Import")
         self.reload = action("Re&load recordings", "F5")
@@ -199,7 +200,10 @@ class Actions:
             (analysed and audio and has_labels, (self.list_clips,)),
             ((analysed and audio and has_labels) or (detected and not busy), (self.review,)),
             (opened, (self.close, self.settings, self.all_settings, self.previous, self.next, self.find)),
-            (opened and not busy, (self.learn, self.import_files, self.reload, self.export_bags)),
+            (
+                opened and not busy,
+                (self.learn, self.import_files, self.import_folder, self.reload, self.export_bags),
+            ),
             (opened and not busy, (self.summary, self.relink)),
             (not busy and state.audible, (self.recording_settings, self.export_marks)),
             (opened, (self.scan, *self.views.values())),

@@ -47,7 +47,7 @@ class Controller(QObject):
     A task may wait behind an edit, so it reads the snapshot when it runs and not when it is asked for.
     """
 
-    table_unclear = Signal(Path)
+    table_unclear = Signal(Path, object)
     """A new project has opened without the labels of this table, whose columns the user must pick."""
     file_opened = Signal()
     """An audio file has been opened by itself, to be annotated."""
@@ -107,7 +107,7 @@ class Controller(QObject):
 
         def ask_about_table() -> None:
             if ambiguous:
-                self.table_unclear.emit(labels)
+                self.table_unclear.emit(labels, setup.table if setup else None)
 
         self.open_made(create, then=ask_about_table)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-TABLES = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.TextGrid);;All files (*)"
 Then = Callable[[Path], object]
 
 

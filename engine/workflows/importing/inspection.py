@@ -1,90 +1,97 @@
 """Saying how a file is understood, with no project."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...core.errors import InputError
 from ...formats.annotations.mark import Mark, MarkFile
 from ...formats.annotations.review_sheet import Answer, ReviewSheet
-from ...formats.bags.bag_file import looks_like_bags, read_bag_file
+from ...formats.bags.bag_file import read_bag_file
 from ...formats.bags.bag_rows import BagFile
 from ...formats.labels.label_rows import LabelTable
 from ...formats.labels.site_table import SiteTable
-from ...formats.reading import is_model_file, is_timed_table, read_any
+from ...formats.reading import FileReading
 from ...formats.scans.reading import read_scan, scan_folder_of
 from ...formats.scans.writing import DETECTIONS
-from ...formats.tables.table import ColumnPicks, is_audio_name, is_media_name
-from ...formats.tables.text import read_start
+from ...formats.tables.table import ColumnPicks, is_audio_name
 from ...media.decoding.audio import AudioFile
 from ...media.decoding.recorder_tags import read_origin
-from ...media.images.idx import idx_dimensions, read_idx
+from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_files
+from ...media.images.idx import read_idx
 from ...media.images.reading import read_image
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
+from .accounts import FileAccount, describe_accounts
+from .gathering import files_facts, read_files
+from .identifying import FileKind, identify
+from .options import ImportOptions
 
 Facts = dict[str, Any]
 """What is known of a file, as JSON would hold it: its ``kind``, its ``warnings``, and what that kind has."""
 _ROWS_SHOWN = 10
-_AUDIO_STARTS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3\x03", b"ID3\x04")
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What was found in a file or a folder."""
+
+    facts: Facts
+    accounts: Sequence[FileAccount] = ()
+    """How it was read, if it is a table, or how the tables in it were."""
+
+    def lines(self) -> list[str]:
+        """Return it as a few lines of text, without the warnings."""
+        if self.facts["kind"] == FileKind.FOLDER:
+            return [*describe_facts(self.facts), *describe_accounts(self.accounts)]
+        return [*describe_facts(self.facts), *(line for each in self.accounts for line in each.lines())]
+
+
+def inspect_path(path: Path, options: ImportOptions, progress: Progress) -> Inspection:
+    """Return what a file or folder is and what it holds, as an import with ``options`` would see it.
+
+    Audio is decoded from end to end, so that its length is the real one.
+    """
+    if path.name == DETECTIONS:  # Whether or not it is a scan's, its rows are what the user wants to see.
+        options = replace(options, kind=options.kind or ("detections" if scan_folder_of(path) else None))
+    identity = identify(path, options)
+    match identity.kind:
+        case FileKind.FOLDER:
+            return _inspect_folder(path, options, progress)
+        case FileKind.SCAN:
+            return Inspection(_scan_facts(scan_folder_of(path) or path, progress))
+        case FileKind.AUDIO:
+            return Inspection(_audio_facts(path))
+        case FileKind.IMAGE:
+            picture = read_image(path, 64)
+            width, height = picture.size
+            return Inspection(_facts("image", [picture.info.message], width=width, height=height))
+        case FileKind.MODEL:
+            return Inspection(_model_facts(path))
+        case FileKind.ARRAY:
+            return Inspection(_facts("array", [], shape=list(read_idx(path).shape)))
+        case FileKind.BAGS:
+            return Inspection(_bag_facts(identity.bags or read_bag_file(path, encoding=options.encoding)))
+    if identity.reading is None:
+        raise identity.misplaced("a file to inspect")
+    account = FileAccount.of(identity.reading, complete=options.unlisted_absent)
+    facts = _facts(
+        identity.kind.value, identity.reading.warnings, **account.facts(), **_held(identity.reading)
+    )
+    return Inspection(facts, [account])
 
 
 def inspect_file(path: Path, kind: str | None = None, picks: ColumnPicks | None = None) -> Facts:
-    """Return what kind of file this is and what it holds.
-
-    ``kind`` and ``picks`` are as for `read_any`. Audio is decoded from end to end, so that its length is the
-    real one.
-    """
-    if path.name != DETECTIONS and (folder := scan_folder_of(path)):
-        scan = read_scan(folder, Progress())
-        return _facts(
-            "scan",
-            [],
-            source=str(scan.about.source),
-            files=len(scan.files),
-            detections=len(scan.found),
-            labels=list(scan.about.labels),
-        )
-    if path.is_dir():
-        raise InputError(path, "is a folder; give one of its files")
-    start = read_start(path)
-    if is_media_name(path.name) and not is_audio_name(path.name):
-        picture = read_image(path, 64)
-        return _facts("image", [picture.info.message], width=picture.size[0], height=picture.size[1])
-    if is_audio_name(path.name) or start.startswith(_AUDIO_STARTS):
-        return _audio_facts(path)
-    if is_model_file(path):
-        from ...formats.models.model_file import load_model  # It brings in scikit-learn, which is slow.
-
-        model = load_model(path)
-        return _facts(
-            "model", [], labels=list(model.labels), rules=len(model.rules), method=model.method.describe()
-        )
-    if idx_dimensions(path):
-        return _facts("array", [], shape=list(read_idx(path).shape))
-    if not (kind or picks) and (bags := _as_bags(path)):
-        return _bag_facts(bags)
-    content = read_any(path, kind, picks).content
-    if isinstance(content, MarkFile):
-        annotations = [_mark_facts(mark) for mark in content.marks]
-        return _facts("annotations", content.warnings, format=content.format, annotations=annotations)
-    if isinstance(content, ReviewSheet):
-        return _facts("verdicts", [], rows=list(map(_answer_facts, content.answers)))
-    if isinstance(content, LabelTable):
-        return _facts("labels", content.warnings, format=content.format, labels=_species_lists(content))
-    if isinstance(content, SiteTable):
-        return _facts("sites", [], by=content.by, sites={name: site for _, name, site in content.rows})
-    return _facts("species", [], species=[vars(each) for each in content])
+    """Return the facts that `inspect_path` finds. ``kind`` and ``picks`` are as for `read_any`."""
+    return inspect_path(path, ImportOptions(kind, picks or {}), Progress()).facts
 
 
 def describe_facts(facts: Facts) -> list[str]:
-    """Return what `inspect_file` found as a few lines of text, without the warnings."""
+    """Return what a file holds as a few lines of text."""
     match facts["kind"]:
         case "annotations":
-            return _describe_marks(facts["format"], facts["annotations"])
+            return _describe_marks(facts)
         case "verdicts":
             return _describe_answers(facts["rows"])
         case "labels":
@@ -92,11 +99,75 @@ def describe_facts(facts: Facts) -> list[str]:
         case "species":
             labels = [species["label"] for species in facts["species"]]
             return [f"A list of {counted(len(labels), 'species', 'species')}: {first_few(labels)}."]
+        case "sites":
+            sites = [f"{name} at {site}" for name, site in facts["sites"].items()]
+            return [f"A table of sites, by {facts['by']}: {first_few(sites, 12)}."]
+        case "folder":
+            counts = {
+                "recording": facts["recordings"],
+                "image": facts["images"],
+                "table": len(facts["files"]),
+            }
+            held = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+            return [f"A folder with {held or 'no recordings, images or tables that can be read'}."]
     return [
         f"{key.replace('_', ' ').capitalize()}: {_value_text(value)}"
         for key, value in facts.items()
         if key != "warnings"
     ]
+
+
+def _inspect_folder(folder: Path, options: ImportOptions, progress: Progress) -> Inspection:
+    media = find_files(folder, (*AUDIO_SUFFIXES, *IMAGE_SUFFIXES), progress)
+    recordings = sum(map(is_audio_name, media))
+    gathered = read_files([folder], options, progress)
+    accounts = gathered.accounts(options)
+    held = {"recordings": recordings, "images": len(media) - recordings}
+    facts = _facts("folder", gathered.warnings(), **held, **files_facts(accounts, gathered.passed_over))
+    return Inspection(facts, accounts)
+
+
+def _held(reading: FileReading) -> Facts:
+    """Return the facts of what a table or an annotation file holds."""
+    match reading.content:
+        case MarkFile() as found:
+            return {
+                "format": found.format,
+                "annotations": list(map(_mark_facts, found.marks)),
+                "absences": [
+                    {"file": each.file, "start": each.start_s, "end": each.end_s, "labels": list(each.labels)}
+                    for each in found.absences
+                ],
+            }
+        case ReviewSheet() as sheet:
+            return {"rows": list(map(_answer_facts, sheet.answers))}
+        case LabelTable() as table:
+            return {"format": table.format, "labels": _species_lists(table)}
+        case SiteTable() as sites:
+            return {"by": sites.by, "sites": {name: site for _, name, site in sites.rows}}
+        case species:
+            return {"species": [vars(each) for each in species]}
+
+
+def _scan_facts(folder: Path, progress: Progress) -> Facts:
+    scan = read_scan(folder, progress.quiet())
+    return _facts(
+        "scan",
+        [],
+        source=str(scan.about.source),
+        files=len(scan.files),
+        detections=len(scan.found),
+        labels=list(scan.about.labels),
+    )
+
+
+def _model_facts(path: Path) -> Facts:
+    from ...formats.models.model_file import load_model  # It brings in scikit-learn, which is slow.
+
+    model = load_model(path)
+    return _facts(
+        "model", [], labels=list(model.labels), rules=len(model.rules), method=model.method.describe()
+    )
 
 
 def _facts(kind: str, warnings: list[str], **facts: Any) -> Facts:
@@ -142,23 +213,6 @@ def _species_lists(table: LabelTable) -> dict[str, list[str] | None]:
     return lists
 
 
-def _as_bags(path: Path) -> BagFile | None:
-    """Read a file as feature bags, or return None if it is something else.
-
-    A table of noughts and ones for each file could be either, and is taken for labels.
-    """
-    if (is_bags := looks_like_bags(path)) is not None:
-        return read_bag_file(path) if is_bags else None
-    with suppress(InputError):
-        if is_timed_table(path):
-            return None
-    with suppress(InputError):
-        found = read_bag_file(path)
-        rows = np.concatenate(list(found.bags.values()))
-        return found if len(rows) > len(found.bags) and not np.isin(rows, (0, 1)).all() else None
-    return None
-
-
 def _mark_facts(mark: Mark) -> Facts:
     return {
         "file": mark.file,
@@ -197,14 +251,16 @@ def _describe_answers(rows: list[Facts]) -> list[str]:
     ]
 
 
-def _describe_marks(format_: str, rows: list[Facts]) -> list[str]:
+def _describe_marks(facts: Facts) -> list[str]:
+    rows = facts["annotations"]
     detections = sum(row["detector"] is not None for row in rows)
     counts = {"annotation": len(rows) - detections, "detection": detections}
+    counts["absence"] = sum(len(each["labels"]) for each in facts["absences"])
     held = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
     files = {row["file"] for row in rows} - {None}
     where = f" in {counted(len(files), 'file')}" if files else ""
     lines = [
-        f"Format: {format_}. {held or 'No annotations'}{where}.",
+        f"Format: {facts['format']}. {held or 'No annotations'}{where}.",
         *_label_counts(Counter(row["label"] or "no label" for row in rows)),
         *map(_mark_line, rows[:_ROWS_SHOWN]),
     ]
@@ -239,8 +295,6 @@ def _label_counts(labels: Counter[str]) -> list[str]:
 
 
 def _value_text(value: Any) -> str:
-    if isinstance(value, dict):
-        return first_few([f"{name} at {site}" for name, site in value.items()], 12)
     if isinstance(value, list):
         return first_few([str(each) for each in value], 12)
     if isinstance(value, float):

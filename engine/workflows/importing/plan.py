@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ...core.errors import InputError, SettingError
 from ...core.species import Species
 from ...formats.annotations.mark import MarkFile
 from ...formats.annotations.review_sheet import ReviewSheet
+from ...formats.column_choices import remember
 from ...formats.labels.label_rows import LabelTable
 from ...formats.labels.site_table import SiteTable
-from ...formats.reading import FileReading, read_any
 from ...formats.tables.file_names import FileIndex, NoMatch
 from ...project import settings
 from ...project.detection_store import add_run
@@ -21,6 +22,8 @@ from ...project.stored_detections import stored_detections
 from ...runtime.atomic_files import printable
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
+from .accounts import FileAccount
+from .gathering import Gathered, PassedOver, files_facts, gather
 from .lists import NewLists
 from .marks import NewMarks, new_marks
 from .names import LabelNames
@@ -45,8 +48,26 @@ class ImportPlan:
     placed: PlacedMarks
     marks: NewMarks
     verdicts: NewVerdicts
-    first: FileReading
-    """How the first file was understood."""
+    accounts: list[FileAccount]
+    """How each file that it uses was read."""
+    passed_over: list[PassedOver]
+
+    def facts(self) -> dict[str, Any]:
+        """Return the summary and how the files were read, as JSON would hold them."""
+        return {"summary": self.summary(), **files_facts(self.accounts, self.passed_over)}
+
+    def remember_columns(self, progress: Progress) -> None:
+        """Keep the columns that the user picked, for the next files with those headings."""
+        choices = [
+            replace(each.picked, made_for=each.path.name)
+            for each in self.accounts
+            if each.picked and each.headings and not each.remembered and each.columns
+        ]
+        try:
+            if choices:
+                remember(choices)
+        except InputError as error:
+            progress.warn(f"the columns that you picked will not be remembered, since {error}")
 
     def summary(self) -> str:
         """Say in a few sentences what the import does."""
@@ -65,6 +86,8 @@ class ImportPlan:
         if added := [counted(count, noun) for noun, count in counts.items() if count]:
             changed = {id_ for id_, _ in marks.annotations} | set(marks.detections.rows["recording"].tolist())
             sentences.append(f"Added {' and '.join(added)} to {_recordings(len(changed))}.")
+        if marks.absences:
+            sentences.append(f"Noted {counted(marks.absences, 'absence')} of a species from a clip.")
         if marks.repeats:
             sentences.append(f"Left out {counted(marks.repeats, 'row')} that the project has already.")
         if marks.checked:
@@ -88,32 +111,38 @@ class ImportPlan:
 def import_files(
     project: ProjectFolder, files: Sequence[Path], progress: Progress, options: ImportOptions | None = None
 ) -> str:
-    """Import tables and annotation files, all or nothing, and return what was done in words."""
-    return apply_import(project, plan_import(project, files, options or ImportOptions(), progress))
+    """Import tables, annotation files and folders of them, all or nothing, and say what was done."""
+    return apply_import(project, plan_import(project, files, options or ImportOptions(), progress), progress)
 
 
-def apply_import(project: ProjectFolder, plan: ImportPlan) -> str:
+def apply_import(project: ProjectFolder, plan: ImportPlan, progress: Progress | None = None) -> str:
     """Save a planned import as one edit, and return what was done in words."""
     # By its summary, the history tells verdicts from boxes that a person drew.
     only_verdicts = plan.verdicts.sheets and not plan.marks.annotations
     summary = f"{VERDICT} the sounds of {plan.title}" if only_verdicts else f"Imported {plan.title}"
     with project.editing(summary) as edit:
         plan.save(edit)
+    plan.remember_columns(progress or Progress())
     return plan.summary()
 
 
 def plan_import(
     project: ProjectFolder, files: Sequence[Path], options: ImportOptions, progress: Progress
 ) -> ImportPlan:
-    """Read files and match them to the project's recordings, changing nothing.
+    """Read files, and the tables in folders, and match them to the project's recordings, changing nothing."""
+    return plan_gathered(project, gather(files, options, progress), options, progress)
+
+
+def plan_gathered(
+    project: ProjectFolder, gathered: Gathered, options: ImportOptions, progress: Progress
+) -> ImportPlan:
+    """Match files that have been read to the project's recordings, changing nothing.
 
     A file that is about none of the recordings is reported, as long as another is about some.
     """
-    progress.stage("Reading", len(files))
-    readings = []
-    for file in files:
-        readings.append(read_any(file, options.kind, options.picks))
-        progress.advance()
+    for warning in gathered.warnings():
+        progress.warn(warning)
+    readings = gathered.readings
     recordings = project.recordings()
     by_path = {recording.path: recording for recording in recordings}
     known_species = project.species()
@@ -125,17 +154,15 @@ def plan_import(
     placed = PlacedMarks()
     verdicts = NewVerdicts(project, recordings, index)
     if options.kind is None:
-        readings = list(map(verdicts.recognised, readings))
+        readings = [each if each.path in options.kinds else verdicts.recognised(each) for each in readings]
+    accounts: list[FileAccount] = []
     unmatched: list[NoMatch] = []
     for reading in readings:
         progress.check()
         path, content = reading.path, reading.content
-        if isinstance(content, LabelTable | MarkFile):
-            for warning in content.warnings:
-                progress.warn(warning)
         try:
             if isinstance(content, LabelTable):
-                lists.add(reading, content, picks=options.picks, index=index, names=names, progress=progress)
+                lists.add(reading, content, picks=reading.picks, index=index, names=names, progress=progress)
             elif isinstance(content, SiteTable):
                 lists.add_sites(path, content, recordings, index=index, progress=progress)
             elif isinstance(content, MarkFile | ReviewSheet) and not (source := project.source()).audible:
@@ -146,6 +173,7 @@ def plan_import(
                 placed.add(
                     path, content, by_path, index=index, names=names, options=options, progress=progress
                 )
+            accounts.append(FileAccount.of(reading, complete=options.unlisted_absent))
         except NoMatch as error:
             unmatched.append(error)
     if len(unmatched) == len(readings):
@@ -167,7 +195,7 @@ def plan_import(
         complete=options.unlisted_absent,
     )
     return ImportPlan(
-        title=first_few([printable(file.name) for file in files], 3),
+        title=first_few([printable(file.absolute().name) for file in gathered.given], 3),
         options=options,
         ids={path: recording.id for path, recording in by_path.items()},
         species=species,
@@ -176,7 +204,8 @@ def plan_import(
         placed=placed,
         marks=marks,
         verdicts=verdicts,
-        first=replace(readings[0], sheets=(), table=None),
+        accounts=accounts,
+        passed_over=[*gathered.passed_over, *(PassedOver(Path(each.path), each.cause) for each in unmatched)],
     )
 
 

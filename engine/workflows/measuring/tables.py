@@ -38,7 +38,7 @@ def table_boxes(
             opened.info()  # This refuses a file that holds no audio.
     reading = read_any(table, picks=picks)
     found = _mark_file(reading)
-    for warning in found.warnings:
+    for warning in reading.warnings:
         progress.warn(warning)
     if not found.marks:
         return BoxList(0, [].__getitem__)

@@ -3,7 +3,7 @@
 The window and the command line call only the names that are listed here.
 """
 
-from .create import ProjectSetup, create_project, reload_recordings
+from .create import ProjectSetup, create_project, reload_recordings, start_project
 from .example import BIRDS, DIGITS, create_named_example
 from .example_season import ExampleSeason, prepare_example_season
 from .recording_settings import MOST_CHANNELS, set_recording_settings
@@ -37,6 +37,7 @@ __all__ = [
     "reload_recordings",
     "set_recording_settings",
     "single_file_of",
+    "start_project",
     "summarise_project",
     "summarise_recordings",
 ]
