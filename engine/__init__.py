@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from .experiments.listing import reproduce
     from .rules.prism import Prism
     from .rules.pruned import PrunedRules
+    from .scripting.project import Project
     from .synthetic.toys import make_toy
     from .workflows.exporting.plain_bags import read_bags, write_arff
 
@@ -59,6 +60,7 @@ __all__ = [
     "KMeansConcepts",
     "MilesConcepts",
     "Prism",
+    "Project",
     "PrunedRules",
     "Rule",
     "RuleEvidence",
@@ -91,6 +93,7 @@ _MODULES = {
     "MISVM": ".baselines.mi_svm",
     "MilesConcepts": ".concepts.published.miles",
     "Prism": ".rules.prism",
+    "Project": ".scripting.project",
     "PrunedRules": ".rules.pruned",
     "chart_project": ".charts.listing",
     "make_toy": ".synthetic.toys",

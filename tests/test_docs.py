@@ -9,8 +9,8 @@ from earmark.engine.parameters.setting import setting_text
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def test_the_python_example_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text("utf-8"), re.DOTALL)
+def test_the_estimator_example_runs(capsys):
+    example = re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text("utf-8"), re.DOTALL)[1]
     exec(example, {})
     assert capsys.readouterr().out.count("(support 10, precision 1.00)") == 2
 

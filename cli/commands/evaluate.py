@@ -3,7 +3,6 @@
 import json
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,28 +62,14 @@ def command(
 
     With no method options, the method of the project's current rules is scored.
     """
-    from ...engine.evaluation.left_out import sought_sentence
     from ...engine.formats.models.evaluation_json import evaluation_as_json
-    from ...engine.project.models import current_model
     from ...engine.project.project_folder import ProjectFolder
-    from ...engine.project.species_searches import searches
-    from ...engine.workflows.evaluating import evaluate, origin_columns
-    from ...engine.workflows.learning import describe_background, method_for
+    from ...engine.workflows.evaluating import evaluate, method_to_score, origin_columns
+    from ...engine.workflows.learning import describe_background
 
     opened = ProjectFolder.open(project)
-    method = method_for(opened, **choices)
-    thresholds, altered = {}, {}
-    if set(choices) <= {"seed"} and opened.current_model():
-        model = current_model(opened)
-        method = replace(model.method, **choices)
-        thresholds, altered = model.thresholds, model.altered
     with TerminalProgress() as progress:
-        if altered:
-            progress.warn(
-                f"edits and imports are not scored, so these are not the rules of: {first_few(list(altered))}"
-            )
-        if sought := sought_sentence(list(searches(opened))):
-            progress.warn(sought)
+        method, thresholds, altered = method_to_score(opened, choices, progress)
         ungrouped = click.get_current_context().get_parameter_source("group_by") is ParameterSource.DEFAULT
         if ungrouped and not isinstance(folds, Path) and (columns := origin_columns(opened)):
             progress.warn(
@@ -103,8 +88,7 @@ def command(
             baselines=baselines,
         )
     if as_json:
-        result = {**evaluation_as_json(evaluation, altered), "options": method.describe(), "altered": altered}
-        click.echo(json.dumps(result, indent=2))
+        click.echo(json.dumps(evaluation_as_json(evaluation, method, altered), indent=2))
         return
     click.echo(
         f"{method.describe()}\n{counted(evaluation.recordings, method.medium.unit)}, {evaluation.scheme}\n"

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from ...catalogue import Method
 from ...evaluation.false_alarms import AlarmRate, FalseAlarms
 from ...evaluation.left_out import LeftOut
 from ...evaluation.scores import LABEL_FIGURES, Evaluation, LabelScores
 
 
-def evaluation_as_json(evaluation: Evaluation, altered: Mapping[str, str]) -> dict[str, Any]:
+def evaluation_as_json(evaluation: Evaluation, method: Method, altered: Mapping[str, str]) -> dict[str, Any]:
     """Return an evaluation as ``earmark evaluate --json`` prints it: how it was done, and the scores.
 
     ``altered`` is that of the model whose method was scored.
@@ -29,6 +30,8 @@ def evaluation_as_json(evaluation: Evaluation, altered: Mapping[str, str]) -> di
             "rejected": left_out.rejected,
             "note": left_out.sentence,
         },
+        "options": method.describe(),
+        "altered": dict(altered),
     }
 
 

@@ -8,6 +8,7 @@ from .default_grouping import origin_columns
 from .held_out import held_out_scores
 from .model_comparison import LabelChange, compare_models
 from .outcomes import Outcome, held_out_outcomes
+from .scored_method import method_to_score
 
 __all__ = [
     "LabelChange",
@@ -16,5 +17,6 @@ __all__ = [
     "evaluate",
     "held_out_outcomes",
     "held_out_scores",
+    "method_to_score",
     "origin_columns",
 ]
