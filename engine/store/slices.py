@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.name_forms import composed
 from .packing import PackedSounds
 
 FOLDERS = 4
@@ -44,18 +45,18 @@ def file_key(fingerprint: str, name: str) -> int:
 
     A fingerprint only samples a file, and two that are mostly silence can share one, so the name counts too.
     """
-    return _digest(f"{fingerprint}/{name}")
+    return _digest(f"{fingerprint}/{composed(name)}")
 
 
 def version_key(stamp: str, name: str) -> int:
     """Return a number that changes whenever the file with this `FileSource.stamp` does."""
-    return _digest(f"{stamp}/{name}")
+    return _digest(f"{stamp}/{composed(name)}")
 
 
 def folder_keys(folder: PurePath) -> list[int]:
     """Return a number for the name of a file's folder, and for those of the next few above it."""
     names = [*reversed(folder.parts), *[""] * FOLDERS][:FOLDERS]
-    return [zlib.crc32(name.encode("utf-8", "surrogatepass")) for name in names]
+    return [zlib.crc32(composed(name).encode("utf-8", "surrogatepass")) for name in names]
 
 
 def _digest(text: str) -> int:

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from ...core.errors import EarmarkError
+from ...runtime.extras import needs_extra
 
 _EXTRAS = {".tflite": ("birdnet", "ai_edge_litert"), ".onnx": ("onnx", "onnxruntime")}
 _IN_BOTH = ("soxr", "pooch")
@@ -28,4 +29,4 @@ def runtime_for(suffix: str) -> Any:
 
 
 def _advice(extra: str) -> str:
-    return f"this encoder needs the {extra} extra: pip install '.[{extra}]' in Earmark's folder"
+    return f"this encoder {needs_extra(extra)}"

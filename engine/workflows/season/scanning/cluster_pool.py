@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ....core.errors import EarmarkError
+from ....runtime.extras import needs_extra
 from ....runtime.progress import Progress
 from ....runtime.worker_pool import Task, WorkerPool
 
@@ -23,9 +24,7 @@ class ClusterPool(WorkerPool):
         try:
             import distributed
         except ImportError as error:
-            raise EarmarkError(
-                "scanning on a scheduler needs dask.distributed; install Earmark with its cluster extra"
-            ) from error
+            raise EarmarkError(f"scanning on a Dask scheduler {needs_extra('cluster')}") from error
         self._dask: Any = distributed
         self._address = address
         self._progress = progress

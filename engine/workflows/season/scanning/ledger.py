@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
@@ -108,6 +108,17 @@ class Ledger:
         """Drop a file and its results."""
         for table in ("files", "blocks"):
             self._database.execute(f"DELETE FROM {table} WHERE job = ? AND path = ?", self._key(path))
+
+    def rename(self, file: ScanFile, path: str) -> ScanFile:
+        """Keep a file and its results under another path, and return it as it is now entered."""
+        self.forget(path)
+        self._database.execute(
+            "UPDATE blocks SET path = ? WHERE job = ? AND path = ?",
+            (self._key(path)[1], *self._key(file.path)),
+        )
+        self.forget(file.path)
+        self.put_file(renamed := replace(file, header=file.header._replace(path=path)))
+        return renamed
 
     def forget_other_jobs(self) -> None:
         """Drop the files and results of every other job."""
