@@ -37,10 +37,10 @@ def refusal_of(path: Path, sheets: Sequence[Sheet]) -> InputError:
         return InputError(path, "seems to be JSON, of a kind that Earmark does not read", cure=CHOOSE_RESULTS)
     if _SETTING_HEADINGS.intersection(table.keys[:1]) or _most(map(_SETTING_LINE.match, firsts)):
         return InputError(path, "seems to be a program's settings", cure=CHOOSE_RESULTS)
-    if _most(count_filled(cells) > 1 for cells in rows):
-        return _refusal_of_columns(table)
     if _most(len(text.split()) > _MOST_WORDS_IN_A_NAME and not is_media_name(text) for text in firsts):
         return InputError(path, "seems to be notes or a log, not a table", cure=CHOOSE_RESULTS)
+    if _most(count_filled(cells) > 1 for cells in rows):
+        return _refusal_of_columns(table)
     if _most(map(is_media_name, firsts[1:] or firsts)):
         cause = "seems to be a list of recordings that does not say what is in them"
         return InputError(path, cause, cure=Cure(_ADD_LABELS, _ADD_LABELS))

@@ -19,7 +19,7 @@ def test_a_dropped_folder_and_an_unclear_table_become_a_project_by_picking_colum
     user.drop(own_survey / "audio", table)
     user.click(user.dialog(NewProjectDialog).create_button)
     dialog = user.import_preview()
-    assert "needs a header row" in dialog.problem.text() and not dialog.import_button.isEnabled()
+    assert "Say what each column holds" in dialog.problem.text() and not dialog.import_button.isEnabled()
     for column, initial in enumerate("FL"):
         user.qtbot.keyClicks(user.import_preview().preview.choosers[column], initial)
     assert "Labelled 2 recordings, with unlisted species absent" in user.import_preview().outcome.text()

@@ -69,7 +69,7 @@ class FileAccount:
         read_as, whose, why, checks, one_recording = _KIND_NAMES.get(kind, ""), None, "", False, False
         if isinstance(content, MarkFile):
             read_as, whose, why = f"marks from {content.program}", _whose(content), content.whose
-            checks = whose is Whose.PERSON and content.exhaustive
+            checks = whose is Whose.PERSON and content.exhaustive and _labels_a_recording_fully(content)
             one_recording = len({mark.file for mark in content.marks[:1000]}) < 2
         elif isinstance(content, LabelTable):
             read_as = _LABEL_LAYOUTS.get(content.format, read_as)
@@ -98,12 +98,12 @@ class FileAccount:
     def consequence(self) -> str:
         """Say what follows from whose word the file is taken for."""
         if self.whose is Whose.MACHINE:
-            return "They become detections, which are not learnt from and leave a recording unchecked."
+            return "They are not learnt from until a person confirms them, and leave a recording unchecked."
         if self.whose is Whose.BOTH:
-            return "The person's are learnt from and the machine's are not. They leave a recording unchecked."
+            return "Only the person's are learnt from, and they leave a recording unchecked."
         if self.checks:
             return "They are learnt from, and make a recording count as checked, with other species absent."
-        return "They are learnt from, and leave other species unchecked." if self.whose else ""
+        return "They are learnt from, but leave a recording's other species unchecked." if self.whose else ""
 
     def other_encoding(self) -> str:
         """Name the encoding of the text if it is not UTF-8, or else say nothing."""
@@ -124,20 +124,8 @@ class FileAccount:
             switch = "If a machine made them, say so (--as detections)."
         elif self.kind is FileKind.MARKS:
             switch = "If a person made or checked them all, say so (--as annotations)."
-        columns = ", ".join(f"{role} from {heading!r}" for role, heading in self._headings_by_role().items())
-        return list(
-            filter(
-                None,
-                (
-                    self.why,
-                    self.consequence(),
-                    switch,
-                    columns and f"Columns: {columns}.",
-                    self.unused_columns(),
-                    self.other_encoding(),
-                ),
-            )
-        )
+        lines = (self.why, self.consequence(), switch, self._used_columns(), self.unused_columns())
+        return list(filter(None, (*lines, self.other_encoding())))
 
     def facts(self) -> dict[str, Any]:
         """Return the account as JSON would hold it."""
@@ -153,8 +141,17 @@ class FileAccount:
         }
 
     def _headings_by_role(self) -> dict[str, str]:
-        named_columns = dict(enumerate(self.headings))
-        return {role: named_columns.get(at) or f"column {at + 1}" for role, at in self.columns.items()}
+        """Return each role's column as --column takes it: by its heading, or else by its number."""
+        headings = dict(enumerate(self.headings))
+        in_order = sorted(self.columns.items(), key=lambda pair: pair[1])
+        return {role: headings.get(at) or str(at + 1) for role, at in in_order}
+
+    def _used_columns(self) -> str:
+        used = [
+            f"{role} from {heading!r}" if heading in self.headings else f"{role} from column {heading}"
+            for role, heading in self._headings_by_role().items()
+        ]
+        return f"Columns: {', '.join(used)}." if used else ""
 
 
 def alike(accounts: Sequence[FileAccount]) -> list[list[FileAccount]]:
@@ -177,6 +174,12 @@ def describe_accounts(accounts: Sequence[FileAccount]) -> list[str]:
 def named(paths: Sequence[Path | str]) -> str:
     """Name some files by the first: ``a.csv and 2 more files``."""
     return f"{paths[0]} and {counted(len(paths) - 1, 'more file')}" if len(paths) > 1 else str(paths[0])
+
+
+def _labels_a_recording_fully(found: MarkFile) -> bool:
+    """Return whether some recording's marks all have a label. One that has none could be any species."""
+    doubted = {mark.file for mark in found.marks if not mark.label}
+    return not doubted or any(mark.file not in doubted for mark in found.marks)
 
 
 def _whose(found: MarkFile) -> Whose:

@@ -1,7 +1,7 @@
 """Reading the files that a user gives for an import, with each folder standing for the tables in it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -49,6 +49,15 @@ class Gathered:
     def accounts(self, options: ImportOptions) -> list[FileAccount]:
         """Return how each file was read."""
         return [FileAccount.of(reading, complete=options.unlisted_absent) for reading in self.readings]
+
+    def without(self, reasons: Mapping[Path, str]) -> "Gathered":
+        """Return the same files with some more of them passed over, each for its reason."""
+        paths = [reading.path for reading in self.readings if reading.path in reasons]
+        return Gathered(
+            self.given,
+            readings=[reading for reading in self.readings if reading.path not in reasons],
+            passed_over=[*self.passed_over, *(PassedOver(path, reasons[path]) for path in paths)],
+        )
 
     def warnings(self) -> list[str]:
         """Return the readers' notices and the files passed over. What several files share is said once."""
@@ -116,9 +125,10 @@ def read_files(paths: Sequence[Path], options: ImportOptions, progress: Progress
         else:
             gathered.readings.append(outcome)
         progress.advance()
-    if any(isinstance(r.content, MarkFile) and r.content.detector for r in gathered.readings):
-        _pass_over_machines_lists(gathered, {file for file, in_folder in files.items() if in_folder})
-    return gathered
+    if not any(isinstance(each.content, MarkFile) and each.content.detector for each in gathered.readings):
+        return gathered
+    unasked = (each for each in gathered.readings if files[each.path] and not each.picks)
+    return gathered.without({each.path: reason for each in unasked if (reason := _machines_list(each))})
 
 
 def files_in(paths: Sequence[Path], progress: Progress) -> dict[Path, bool]:
@@ -174,24 +184,16 @@ def _read_or_pass_over(file: Path, options: ImportOptions, *, in_folder: bool) -
         if readable and (is_named_as_results(file) or resembles_marks(file, options.encoding)):
             error.cure = error.cure or Cure(_MOVE_AWAY, _MOVE_AWAY)
             raise
-        return PassedOver(file, error.cause if error.row is None else f"has a fault: {error.cause}", error)
+        reason = error.cause if error.row is None else f"has a fault in row {error.row}: {error.cause}"
+        if isinstance(error, AmbiguousTable):
+            reason += "; to pick its columns, import it by itself"
+        return PassedOver(file, reason, error)
 
 
-def _pass_over_machines_lists(gathered: Gathered, found_in_folders: set[Path]) -> None:
-    """Pass over the lists among a machine's results that would otherwise pass for a person's."""
-    kept = []
-    for reading in gathered.readings:
-        content = reading.content
-        if reading.path not in found_in_folders or reading.picks:
-            kept.append(reading)
-        elif isinstance(content, list):
-            reason = "is a species list among a machine's results; import it by itself if you want it"
-            gathered.passed_over.append(PassedOver(reading.path, reason))
-        elif isinstance(content, LabelTable) and not any(map(is_label_heading, reading.headings)):
-            reason = (
-                "lists files among a machine's results; import it by itself if it holds a person's labels"
-            )
-            gathered.passed_over.append(PassedOver(reading.path, reason))
-        else:
-            kept.append(reading)
-    gathered.readings = kept
+def _machines_list(reading: FileReading) -> str | None:
+    """Return why to pass over a list that lies among a machine's results, and could pass for a person's."""
+    if isinstance(reading.content, list):
+        return "is a species list among a machine's results; import it by itself if you want it"
+    if isinstance(reading.content, LabelTable) and not any(map(is_label_heading, reading.headings)):
+        return "lists files among a machine's results; import it by itself if it holds a person's labels"
+    return None

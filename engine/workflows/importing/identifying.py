@@ -1,5 +1,6 @@
 """What a file is. Inspecting, importing, starting a project and dropping on the window all ask here."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -162,6 +163,11 @@ def bags_in(path: Path, encoding: str | None) -> BagFile | None:
     return None
 
 
+def names_bags(headings: Sequence[str]) -> bool:
+    """Return whether a table has a column that is headed as one of bags, and not of recordings."""
+    return any(heading_key(heading) in _BAG_KEYS for heading in headings)
+
+
 def _has_instances(bags: BagFile) -> bool:
     """Return whether some bag has several rows, of more than the noughts and ones of a label table."""
     rows = np.concatenate(list(bags.bags.values()))
@@ -186,10 +192,10 @@ def _bags_instead(reading: FileReading, encoding: str | None) -> BagFile | None:
         return None
     files = {row.file for row in content.rows}
     repeats_labels = len(content.rows) > len(files) == len({(row.file, row.labels) for row in content.rows})
-    names_bags = any(heading_key(heading) in _BAG_KEYS for heading in reading.headings)
-    if not (repeats_labels or (names_bags and content.format != "matrix")):
+    speaks_of_bags = names_bags(reading.headings)
+    if not (repeats_labels or (speaks_of_bags and content.format != "matrix")):
         return None
     if (bags := bags_in(reading.path, encoding)) is None:
         return None
     measured = any((np.ptp(bag % 1, axis=0) > 0).sum() > 1 for bag in bags.bags.values() if len(bag))
-    return bags if names_bags or not reading.headings or measured else None
+    return bags if speaks_of_bags or not reading.headings or measured else None

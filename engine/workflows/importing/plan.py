@@ -29,6 +29,7 @@ from .marks import NewMarks, new_marks
 from .names import LabelNames
 from .options import ImportOptions
 from .placing import PlacedMarks
+from .repeats import repeating_files
 from .verdicts import NewVerdicts
 
 
@@ -140,15 +141,19 @@ def plan_gathered(
 
     A file that is about none of the recordings is reported, as long as another is about some.
     """
+    recordings = project.recordings()
+    by_path = {recording.path: recording for recording in recordings}
+    index = FileIndex(by_path)
+    repeating = repeating_files(gathered.readings, index, progress)
+    gathered = gathered.without(
+        dict.fromkeys(repeating, "repeats another file's detections in another layout")
+    )
     for warning in gathered.warnings():
         progress.warn(warning)
     readings = gathered.readings
-    recordings = project.recordings()
-    by_path = {recording.path: recording for recording in recordings}
     known_species = project.species()
     listed_species = [each for r in readings if isinstance(r.content, list) for each in r.content]
     species = _merged_species(listed_species, known_species)
-    index = FileIndex(by_path)
     names = LabelNames([*known_species, *species])
     lists = NewLists(project.setting(settings.COLUMNS))
     placed = PlacedMarks()
