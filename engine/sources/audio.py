@@ -19,6 +19,7 @@ from ..instances.extractor import Extractor, HeardClip
 from ..instances.sound_words import describe_sounds
 from ..media.decoding.audio import AudioFile, probe, read_span
 from ..media.decoding.flac_frames import understated_flac
+from ..media.decoding.other_headers import unstated_bytes
 from ..media.decoding.recorder_tags import read_origin
 from ..media.decoding.wav_header import read_layout
 from ..media.folders import find_audio, fingerprint
@@ -52,14 +53,17 @@ class AudioSource(FileSource):
         """Return text that changes whenever the file does, and tells apart those that were once misread.
 
         Release 0.1.0 missed the sounds around a spike, which only a floating-point file can hold. It also
-        believed a FLAC's length, and took some whole WAVs for damaged. So of what it cached or scanned, those
-        files alone are analysed again.
+        believed other headers' lengths, and took some whole WAVs for damaged. So of what it cached or
+        scanned, those files alone are analysed again.
         """
         file, stamp = self.library.file(path), super().stamp(path, fingerprint)
         layout = read_layout(file)
         floats = layout.subtype in ("FLOAT", "DOUBLE") if layout else file.suffix.lower() in _MAY_HOLD_FLOATS
-        mismeasured = (layout.is_misstated and layout.is_whole) if layout else understated_flac(file)
-        return stamp + ("-float" if floats else "") + ("-whole" if mismeasured else "")
+        if layout:
+            mismeasured = layout.is_misstated and layout.is_whole
+        else:
+            mismeasured = understated_flac(file) or unstated_bytes(file)
+        return stamp + ("-float" if floats else "") + ("-length" if mismeasured else "")
 
     def read_header(self, path: str) -> FileHeader:
         header = FileHeader(path, None, probe(self.library.track(path)), origin_from_name(path))

@@ -175,12 +175,12 @@ class AudioFile:
 
     def _mono_of_16_bits(self, block: np.ndarray) -> np.ndarray:
         """Reduce (frames, channels) of int16 to one channel of float32, in which their sums are exact."""
-        first, *others = block.T if self._column is None else [block[:, self._column]]
-        samples = first.astype(np.float32)
-        for other in others:
-            samples += other
-        samples /= np.float32(2**15 * (1 + len(others)))
-        return samples
+        if self._column is not None:
+            samples = block[:, self._column].astype(np.float32)
+            samples *= np.float32(2**-15)
+            return samples
+        channels = block.astype(np.float32).T
+        return sum(channels[1:], channels[0]) / np.float32(2**15 * self.channels)
 
     def _mono(self, block: np.ndarray) -> np.ndarray:
         """Reduce (frames, channels) to one channel, zeroing and counting samples that are not numbers."""

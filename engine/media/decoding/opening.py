@@ -2,7 +2,6 @@
 
 import os
 import re
-import struct
 import sys
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -14,6 +13,7 @@ import soundfile
 from .flac_frames import understated_flac
 from .m4a import M4aStream
 from .mp3_frames import count_frames
+from .other_headers import unstated_bytes
 from .spliced import SplicedFile
 from .time_limit import TimeLimit
 from .wav_header import WavLayout, read_layout
@@ -71,7 +71,7 @@ def open_decoder(path: Path, limit: TimeLimit) -> Decoder:
         decoder.note_loss("is cut short: the end of the file is missing")
     elif decoder.stream.format == "OGG" and _is_chained(path, head):
         decoder.note_loss("holds several streams, and only the first is read; convert it to WAV or FLAC")
-    elif decoder.stream.format == "AIFF" and (spare := _bytes_after_aiff(path, head)) > 1024:
+    elif decoder.stream.format in ("AIFF", "CAF", "AU") and (spare := unstated_bytes(path)):
         decoder.note_loss(f"its header leaves out its last {spare:,} bytes, which may be audio")
     return decoder
 
@@ -156,8 +156,8 @@ def _check_mp3(path: Path, decoder: Decoder, limit: TimeLimit) -> Decoder:
 
 
 def _logged_as_cut_short(log: str) -> bool:
-    """Return whether libsndfile's log tells of a missing end, its only sign for Ogg, AIFF and Wave64."""
-    sizes = re.search(r"^ ?(?:SSND|riff) : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
+    """Return whether libsndfile's log tells of a missing end, its only sign for Ogg, AIFF, AU and W64."""
+    sizes = re.search(r"^ *(?:SSND|riff|Data Size) +: (\d+) \(should be (\d+)\)", log, re.MULTILINE)
     return "lacks an end-of-stream bit" in log or (sizes is not None and int(sizes[1]) > int(sizes[2]))
 
 
@@ -168,8 +168,3 @@ def _is_chained(path: Path, head: bytes) -> bool:
         tail = file.read()
     page = tail[tail.rfind(b"OggS\0") :]
     return len(page) >= 18 and page[14:18] != head[14:18]
-
-
-def _bytes_after_aiff(path: Path, head: bytes) -> int:
-    """Return how many bytes follow the end that an AIFF file's header states."""
-    return path.stat().st_size - 8 - struct.unpack_from(">I", head, 4)[0]

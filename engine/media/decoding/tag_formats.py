@@ -12,7 +12,7 @@ _AUDIOMOTH = re.compile(
     r"Recorded at (\d\d:\d\d:\d\d(?:\.\d+)?) (\d\d)/(\d\d)/(\d{4})(?: \(UTC([-+\d:]*)\)|( by AudioMoth))?"
 )
 _AUDIOMOTH_ID = re.compile(r"AudioMoth [0-9A-F]{16}")
-_AUDIOMOTH_TRIGGER = re.compile(r"Amplitude threshold was|Frequency trigger")
+_AUDIOMOTH_TRIGGERS = ("Amplitude threshold was", "Frequency trigger")
 # OpenSoundscape keeps the recorder's comment in a clip that it cuts, and puts the clip's own start here.
 _CLIP_START = re.compile(r'opso_metadata\{[^\0]*?"recording_start_time": "([^"]+)"')
 _WAMD_FIELD = struct.Struct("<HI")  # Its number and its size.
@@ -66,7 +66,7 @@ def read_tags(path: Path) -> Tags:
         made=_bext_time(chunks.get(b"bext", b"")),
         recorder=recorder,
         slowed="" if re.fullmatch(r"[01](\.0*)?", slowed) else slowed,
-        is_triggered=bool(_AUDIOMOTH_TRIGGER.search(text)),
+        is_triggered=any(words in text for words in _AUDIOMOTH_TRIGGERS),
     )
 
 

@@ -7,8 +7,10 @@ import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from ...core.errors import InputError
@@ -20,8 +22,12 @@ LIMIT_S = 30.0
 """For one step of a decoder: opening, seeking or reading."""
 _SLOWEST_BYTES_PER_S = 1_000_000  # A step may read a whole file over a poor network, so that time is added.
 _TICK_S = 0.25
+_IDLE_S = 0.01
 _HUNG = "made its decoder hang, so it is probably damaged; if another program plays it, convert it to WAV"
 
+_Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
+_idle: list[_Inbox] = []
+"""The inbox of each thread that waits for a step."""
 _hung: dict[tuple[Path, int], Future[Any]] = {}
 """The steps that were left behind, by their file's path and size."""
 
@@ -51,8 +57,7 @@ class TimeLimit:
         if (earlier := _hung.get((self._path, self._size))) and not earlier.done():
             raise InputError(self._path, _HUNG)
         outcome = self._latest = Future[Result]()
-        # A daemon, unlike an executor's thread, does not keep the program from ending.
-        threading.Thread(target=_settle, args=(outcome, step), name="earmark-decoder", daemon=True).start()
+        _start(step, outcome)
         # Counting short waits, and not reading a clock, leaves out the time for which the computer slept.
         for _ in range(math.ceil((LIMIT_S + extra_s + self._size / _SLOWEST_BYTES_PER_S) / _TICK_S)):
             try:
@@ -64,8 +69,30 @@ class TimeLimit:
         raise InputError(self._path, _HUNG)
 
 
-def _settle(outcome: Future[Result], step: Callable[[], Result]) -> None:
+def _start(step: Callable[[], Any], outcome: Future[Any]) -> None:
+    """Give a step to an idle thread or, which takes seven times as long, to a new one."""
     try:
-        outcome.set_result(step())
-    except Exception as error:
-        outcome.set_exception(error)
+        inbox = _idle.pop()
+    except IndexError:
+        inbox: _Inbox = SimpleQueue()
+        # A daemon, unlike an executor's thread, does not keep the program from ending.
+        threading.Thread(target=_serve, args=(inbox,), name="earmark-decoder", daemon=True).start()
+    inbox.put((step, outcome))
+
+
+def _serve(inbox: _Inbox) -> None:
+    """Run the steps that come to an inbox, until none has come for a moment."""
+    while True:
+        try:
+            step, outcome = inbox.get(timeout=_IDLE_S)
+        except Empty:
+            with suppress(ValueError):  # It is not idle if a step is on its way.
+                _idle.remove(inbox)
+                return
+            continue
+        try:
+            settle = partial(outcome.set_result, step())
+        except Exception as error:
+            settle = partial(outcome.set_exception, error)
+        _idle.append(inbox)
+        settle()

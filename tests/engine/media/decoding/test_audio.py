@@ -225,6 +225,10 @@ def test_m4a_is_decoded_and_sought_with_the_extra_and_explained_without(tmp_path
     assert (info.status, info.seconds) == ("ok", pytest.approx(4, abs=0.03)) and probe(path).message == ""
     assert np.argmax(np.abs(samples) > 0.05) / 44_100 == pytest.approx(1.005, abs=0.004)
     assert read_span(path, 2, 3)[0] == pytest.approx(samples[88_200:132_300], abs=0.02)
+    with AudioFile(path) as audio:
+        for start_s in (0, 0.1):
+            audio.read(2, 3)
+            assert np.array_equal(audio.read(start_s, 1.5), samples[round(start_s * 44_100) : 66_150])
     monkeypatch.setitem(sys.modules, "av", None)
     assert "pip install '.[m4a]'" in probe(path).message
 

@@ -35,8 +35,23 @@ def test_a_bout_counts_once_in_each_day_or_hour_that_it_reaches(bring, project, 
     assert {row["status"] for row in table(project).values()} == {"not detected"}
 
 
-def test_an_owl_that_another_detector_heard_over_midnight_is_on_both_dates(data, tmp_path):
-    case, project = data / "cases" / "bout-over-midnight", tmp_path / "owl.earmark"
+def test_a_detection_over_the_hour_counts_once_but_leaves_no_absence(bring, project, tmp_path):
+    calls(tmp_path / "season" / "M_20240501_235957.wav", [2.85], 6)
+    bring()
+    for by in ("day", "hour"):
+        rows = table(project, by=by).values()
+        assert sorted((row["status"], row["unverified"]) for row in rows) == [
+            ("unverified", 0),
+            ("unverified", 1),
+        ]
+
+
+def test_an_owl_that_another_detector_heard_over_midnight_is_on_both_dates(tmp_path):
+    case, project = tmp_path / "case", tmp_path / "owl.earmark"
+    name = write(case / "audio" / "M" / "R1_20230501_235957.wav", seconds=6).name
+    header = "Start (s),End (s),Scientific name,Common name,Confidence,File\n"
+    owls = "".join(f"{at},{at + 3},Strix aluco,Tawny Owl,0.8,{name}\n" for at in (0, 3))
+    (case / "det.csv").write_text(header + owls, encoding="utf-8")
     run("new", project, case / "audio")
     run("import", project, case / "det.csv")
     run("activity", project, "--bouts", 5, "--out", tmp_path / "a.csv")
