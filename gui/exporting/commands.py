@@ -84,6 +84,7 @@ class ExportCommands(QObject):
         """Say what was written, and remember its folder for the next export."""
         self._last_folder = path.parent
         self._state.message.emit(f"Wrote {what}{path}")
+        self._state.written.emit(path)
 
     def _choose_report(self) -> None:
         snapshot, project = self._controller.snapshot, self._controller.project
