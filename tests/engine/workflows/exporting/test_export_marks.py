@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from earmark.engine.core.annotation import Annotation, Scope, Verdict
 from earmark.engine.core.box import Box
+from earmark.engine.formats.tables import csv_out
 from earmark.engine.project.project_folder import ProjectFolder
 from earmark.engine.project.stored_detections import stored_detections
 from earmark.engine.workflows.editing.annotate import add_box, give_verdict
@@ -21,12 +22,19 @@ from support.commands import run
 from support.sounds import pitch, write
 from support.tasks import Log, read_csv
 
-OUTS = {"raven": "tables", "raven-multi": "all.txt", "audacity": "labels", "csv": "all.csv"}
+OUTS = {
+    "raven": "tables",
+    "raven-multi": "all.txt",
+    "audacity": "labels",
+    "textgrid": "grids",
+    "csv": "all.csv",
+}
 LABELS = [
     "Wren",
     "Mésange bleue",
     "Tit, Blue",
     'The "chip"',
+    '"chip',
     "=1+1",
     "ミソサザイ",
     "12",
@@ -62,7 +70,7 @@ def copy(project, folder):
 
 
 def files(out):
-    return sorted(out.rglob("*.txt")) if out.is_dir() else [out]
+    return sorted(out.rglob("*.*")) if out.is_dir() else [out]
 
 
 def said(project):
@@ -171,3 +179,52 @@ def test_with_no_annotations_it_is_the_rules_detections_and_nothing_gives_no_fil
             "export", project.folder, "--format", layout, "--out", tmp_path / out, "--verified-only", status=1
         )
         assert "no verified detections" in result.stderr and not (tmp_path / out).exists()
+
+
+def test_audacity_gets_a_label_as_it_was_typed(project, tmp_path):
+    add_box(project, 2, Box(0.25, 0.5, 1300, 1700), '"Chip" note, 6"')
+    run("export", project.folder, "--format", "audacity", "--out", tmp_path / "labels.txt")
+    assert (tmp_path / "labels.txt").read_bytes() == b'0.25\t0.5\t"Chip" note, 6"\n\\\t1300.0\t1700.0\n'
+
+
+def test_two_labels_never_share_a_folder_of_clips(project, tmp_path):
+    labels = [
+        "Great/Blue Tit",
+        "Great Blue Tit",
+        "great-blue tit",
+        "great:blue tit",
+        "Great Blue Tit 2",
+        "no label",
+        "",
+    ]
+    labels += ["x" * 60 + "a", "x" * 60 + "b"]
+    for at, label in enumerate([*labels, labels[0]]):
+        add_box(project, 2, Box(at / 10, at / 10 + 0.05, 1300, 1700), label)
+    run("export", project.folder, "--format", "clips", "--out", tmp_path / "clips")
+    pairs = {(row["label"], row["clip"].split("/")[0]) for row in read_csv(tmp_path / "clips/clips.csv")}
+    assert len(pairs) == len({folder.casefold() for _, folder in pairs}) == len(labels)
+    assert {("Great/Blue Tit", "Great_Blue_Tit"), ("Great Blue Tit", "Great_Blue_Tit_2")} <= pairs
+
+
+@pytest.mark.parametrize(("most", "warns"), [(3, False), (2, True)])
+def test_a_csv_that_excel_would_cut_short_says_so(boxed, tmp_path, monkeypatch, most, warns):
+    monkeypatch.setattr(csv_out, "EXCEL_ROWS", most)
+    for command in (("export", boxed.folder, "--format", "csv"), ("measure", boxed.folder)):
+        said = run(*command, "--out", tmp_path / "all.csv").stderr
+        assert ("all.csv has 3 rows, and Excel shows only the first 2" in said) is warns
+        assert len(read_csv(tmp_path / "all.csv")) == 2
+
+
+def test_praatio_reads_overlapping_marks_on_tiers_that_are_filled_end_to_end(boxed, tmp_path):
+    from praatio import textgrid
+
+    add_box(boxed, 2, Box(0.4, 0.75, 3000, 4000), 'The "chip"')
+    run("export", boxed.folder, "--format", "textgrid", "--out", tmp_path / "grids")
+    grid = textgrid.openTextgrid(str(tmp_path / "grids/01.TextGrid"), True, reportingMode="error")
+    assert grid.tierNames == ("species", "band (Hz)", "species 2", "band (Hz) 2")
+    assert list(map(tuple, grid.getTier("species").entries)) == [
+        (0, 0.2, ""),
+        (0.2, 0.5, "Mésange"),
+        (0.5, 2, ""),
+    ]
+    assert [tier.entries[1].label for tier in grid.tiers[2:]] == ['The "chip"', "3000.0-4000.0"]
