@@ -21,6 +21,7 @@ _LABEL_TIERS = re.compile(r"(species|labels?|annotations?)[ _]?\d*", re.IGNORECA
 _SILENT, _SOUNDING = "silent", "sounding"
 """The texts of Praat's "To TextGrid (silences)"."""
 _START = re.compile(r'\W*(File type = )?"ooTextFile[^"]*"\s+(Object class = )?"TextGrid"')
+_CHRONOLOGICAL = '"Praat chronological TextGrid'
 _VALUE = re.compile(
     r'"(?P<text>(?:[^"]|"")*)"|(?<![^\s=])(?P<number>-?\.?\d[\d.]*(?:[eE][-+]?\d+)?)(?!\S)|!.*|(?P<stray>")'
 )
@@ -42,7 +43,7 @@ class _Tier(NamedTuple):
 
 def is_textgrid(text_start: str) -> bool:
     """Return whether a file that starts with this text is a TextGrid."""
-    return _START.match(text_start) is not None
+    return _START.match(text_start) is not None or text_start.startswith(_CHRONOLOGICAL)
 
 
 def read_textgrid(path: Path, text: str) -> MarkFile:
@@ -50,6 +51,8 @@ def read_textgrid(path: Path, text: str) -> MarkFile:
 
     If some tiers are called species, label or annotation, the others are passed over.
     """
+    if text.startswith(_CHRONOLOGICAL):
+        raise InputError(path, "is a chronological TextGrid; in Praat, choose Save as text file")
     tiers = _tiers(path, _Values(path, text))
     found = MarkFile("textgrid", program="Praat")
     bands = {tier.name.removeprefix(BAND_TIER): tier for tier in tiers if tier.name.startswith(BAND_TIER)}
