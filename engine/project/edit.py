@@ -4,14 +4,19 @@ import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
+from functools import cache
 
-from ..core.annotation import Annotation, OwnValues, Verdict
+from ..core.annotation import Annotation, OwnValues, Scope, Verdict
 from ..core.origin import Origin
 from ..core.recording import PRESENT, FileInfo, Recording
 from ..core.species import Species
 from ..formats.models.model_edits import Edits
+from .journal import Record, batches, insert_batch
 from .queries import read_own_values, read_recordings
 from .settings import CURRENT_MODEL, ProjectSetting, Value
+
+NewAnnotation = tuple[int, str, tuple[float, float, float, float], Verdict, Scope, str]
+"""A recording's id, and an annotation's label, box, verdict, scope and note."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Edit:
     author: str
     made: str
     """When the edit was made: in UTC, as ISO 8601."""
+    record: Record | None = None
+    """What notes its changes, unless it is outside the history."""
     concerns: set[str] = field(default_factory=set)
     """The labels under which the history lists it."""
     _removed_values: dict[tuple[object, ...], OwnValues] = field(default_factory=dict)
@@ -147,6 +154,24 @@ class Edit:
                 _stored(own_values),
             ),
         ).fetchone()[0]
+
+    def add_annotations(self, annotations: Iterable[NewAnnotation]) -> None:
+        """Add any number of annotations, far more quickly than `put_annotation` would."""
+
+        @cache
+        def id_of(label: str) -> int | None:
+            self.concerns.update(filter(None, [label]))
+            return self.label_id(label) if label else None
+
+        rows = (
+            (recording_id, id_of(label), *box, str(verdict), str(scope), note, self.author, self.made, "")
+            for recording_id, label, box, verdict, scope, note in annotations
+        )
+        if self.record is not None:
+            self.record.insert("annotations", rows)
+            return
+        for batch in batches(rows):
+            insert_batch(self.database, "annotations", batch)
 
     def remove_annotations(self, annotations: Iterable[Annotation]) -> None:
         """Delete stored annotations."""

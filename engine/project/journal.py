@@ -2,7 +2,10 @@
 
 import json
 import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 _KEYS = {
@@ -18,6 +21,8 @@ _KEYS = {
     "history_labels": ("entry", "label"),
 }
 """The tables that edits change, with their primary keys."""
+_ROWS_OF = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
+_BATCH = 500
 
 Row = dict[str, Any]
 RowChange = tuple[str, Row | None, Row | None]
@@ -41,13 +46,66 @@ class HistoryEntry:
     redoable: bool
 
 
-def watch(database: sqlite3.Connection) -> list[RowChange]:
-    """Return a list that grows with every change made through this connection."""
-    changes: list[RowChange] = []
-    columns = {table: _columns(database, table) for table in _KEYS}
+class Record:
+    """Every change that is made through a connection from now on, as the JSON list that the history keeps.
 
-    def note_change(table: str, has_old: int, has_new: int, *values: Any) -> None:
-        names = columns[table]
+    The changes are encoded and packed a batch at a time, since a million rows take over a gigabyte as dicts.
+    """
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._columns = {table: _columns(database, table) for table in _KEYS}
+        self._latest: list[RowChange] = []
+        self._batches: list[bytes] = []
+        self._size = 0
+        # A Python function, since SQLite's own JSON rounds its numbers.
+        database.create_function("note_change", -1, self._note_change)
+        database.execute("PRAGMA recursive_triggers = ON")  # Or REPLACE would delete a row unseen.
+        for table in _KEYS:
+            for event in _ROWS_OF:
+                self._watch(table, event)
+
+    def __bool__(self) -> bool:
+        return bool(self._latest or self._batches)
+
+    def insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        """Add rows to a table that numbers them, and record them in half the time that its trigger takes.
+
+        Each row has a value for every column after the id, and its numbers are finite.
+        """
+        names = ",".join(f'"{name}":%s' for name in self._columns[table])
+        change = f'["{table}",null,{{{names}}}]'
+        self._database.execute(f"DROP TRIGGER watch_{table}_INSERT")
+        for batch in batches(rows):
+            last_id = insert_batch(self._database, table, batch)
+            ids = range(last_id - len(batch) + 1, last_id + 1)
+            values = zip(ids, *map(_as_json, zip(*batch, strict=True)), strict=True)
+            self._pack_latest()
+            self._pack(",".join(map(change.__mod__, values)))
+        self._watch(table, "INSERT")
+
+    def save(self, entry: int) -> None:
+        """Store the changes with their entry in the history."""
+        self._pack_latest()
+        # As a parameter, the text would be held three times over.
+        self._database.execute(
+            "UPDATE history SET changes = CAST(zeroblob(?) AS TEXT) WHERE id = ?", (self._size + 1, entry)
+        )
+        with self._database.blobopen("history", "changes", entry) as text:
+            for batch in self._batches:
+                text.write(zlib.decompress(batch))
+            text.write(b"]")
+
+    def _watch(self, table: str, event: str) -> None:
+        rows = _ROWS_OF[event]
+        values = ", ".join(f'{row}."{name}"' for row in rows for name in self._columns[table])
+        self._database.execute(
+            f"CREATE TEMP TRIGGER watch_{table}_{event} AFTER {event} ON main.{table} BEGIN "
+            f"SELECT note_change('{table}', {'OLD' in rows}, {'NEW' in rows}, {values}); END"
+        )
+
+    def _note_change(self, table: str, has_old: int, has_new: int, *values: Any) -> None:
+        names = self._columns[table]
         old = dict(zip(names, values, strict=False)) if has_old else None
         new = dict(zip(names, values[-len(names) :], strict=True)) if has_new else None
         if old and new:
@@ -55,19 +113,39 @@ def watch(database: sqlite3.Connection) -> list[RowChange]:
             recorded = [name for name in names if name in _KEYS[table] or old[name] != new[name]]
             old, new = ({name: row[name] for name in recorded} for row in (old, new))
         if old != new:
-            changes.append((table, old, new))
+            self._latest.append((table, old, new))
+        if len(self._latest) == _BATCH:
+            self._pack_latest()
 
-    # A Python function, since SQLite's own JSON rounds its numbers.
-    database.create_function("note_change", -1, note_change)
-    database.execute("PRAGMA recursive_triggers = ON")  # Or REPLACE would delete a row unseen.
-    for table, names in columns.items():
-        for event, rows in (("INSERT", ["NEW"]), ("UPDATE", ["OLD", "NEW"]), ("DELETE", ["OLD"])):
-            values = ", ".join(f'{row}."{name}"' for row in rows for name in names)
-            database.execute(
-                f"CREATE TEMP TRIGGER watch_{table}_{event} AFTER {event} ON main.{table} BEGIN "
-                f"SELECT note_change('{table}', {'OLD' in rows}, {'NEW' in rows}, {values}); END"
-            )
-    return changes
+    def _pack_latest(self) -> None:
+        if self._latest:
+            self._pack(json.dumps(self._latest, separators=(",", ":"))[1:-1])
+            self._latest = []
+
+    def _pack(self, changes: str) -> None:
+        text = (("," if self._batches else "[") + changes).encode()
+        self._batches.append(zlib.compress(text, 1))
+        self._size += len(text)
+
+
+def batches(rows: Iterable[Sequence[object]]) -> Iterator[list[Sequence[object]]]:
+    """Yield rows in lists that are short enough for `insert_batch`."""
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def insert_batch(database: sqlite3.Connection, table: str, batch: list[Sequence[object]]) -> int:
+    """Add rows that lack their ids in one statement, and return the last of the ids, which run on."""
+    values = ",".join([f"(NULL{',?' * len(batch[0])})"] * len(batch))
+    return database.execute(f"INSERT INTO {table} VALUES {values}", [*chain(*batch)]).lastrowid or 0
+
+
+def _as_json(column: Sequence[object]) -> Iterable[object]:
+    """Return a column's values as what prints as JSON, which numbers do already."""
+    if set(map(type, column)) <= {int, float}:
+        return column
+    return map({value: json.dumps(value) for value in set(column)}.get, column)
 
 
 def replay(database: sqlite3.Connection, stored: str, *, backwards: bool) -> None:

@@ -29,7 +29,7 @@ from .changes import Changes, Revision, read_changes, read_revision
 from .database import one_connection, transaction
 from .detection_store import RunResults, read_run, read_runs
 from .edit import Edit
-from .journal import HistoryEntry, replay, watch
+from .journal import HistoryEntry, Record, replay
 from .queries import read_annotations, read_history, read_identities, read_recordings
 from .schema import check_upgraded, upgrade
 from .settings import ProjectSetting, Value
@@ -297,9 +297,9 @@ class ProjectFolder:
         """
         with self._transaction() as database:
             check_upgraded(database, self.folder / DATABASE)
-            changes = watch(database)
+            changes = Record(database)
             database.execute("BEGIN IMMEDIATE")
-            edit = Edit(database, self.author, _now())
+            edit = Edit(database, self.author, _now(), changes)
             yield edit
             if not changes:
                 return
@@ -310,7 +310,7 @@ class ProjectFolder:
             ).fetchone()
             for label in sorted(edit.concerns):
                 database.execute("INSERT INTO history_labels VALUES (?, ?)", (entry, edit.label_id(label)))
-            database.execute("UPDATE history SET changes = ? WHERE id = ?", (json.dumps(changes), entry))
+            changes.save(entry)
 
     def history(self, ids: Collection[int] | None = None) -> list[HistoryEntry]:
         """Return all the edits or those with some ids, oldest first. One that was undone stays listed."""

@@ -86,9 +86,12 @@ def _reader(
     ``thousands`` says how to take ``1,250`` if no other number shows it. Times may have colons.
     """
     number = table.number_reader(column, in_hertz=thousands)
+    is_plain = scale == 1 and number(0, "1.250") == 1.25
 
     def read(row: int, cells: list[str]) -> float | None:
         text = cells[column]
+        if is_plain and text.replace(".", "", 1).isdecimal() and len(text) < 30:  # Nearly all are.
+            return float(text)
         if (value := number(row, text)) is not None:
             return value if scale == 1 else round(value * scale, 9)
         if not text or text.casefold() in NOT_CHECKED:

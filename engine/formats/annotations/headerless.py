@@ -24,7 +24,7 @@ def find_headerless_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPick
 
     A comma is the last separator to be tried, since it may be a decimal one.
     """
-    for sheet in sorted(sheets, key=lambda sheet: sheet.separator == ","):
+    for sheet in map(_as_audacity_splits, sorted(sheets, key=lambda sheet: sheet.separator == ",")):
         most_cells = 3 * _MOST_COLUMNS if sheet.separator == "," else _MOST_COLUMNS
         for index, (_, cells) in enumerate(sheet.head[:DEEPEST_HEADER]):
             filled = count_filled(cells)
@@ -36,6 +36,21 @@ def find_headerless_table(path: Path, sheets: Sequence[Sheet], picks: ColumnPick
                     return Table.without_header(path, sheet, index, picks)
                 break  # That is a header, or a row of something else.
     return None
+
+
+def _as_audacity_splits(sheet: Sheet) -> Sheet:
+    """Return a sheet with its quotation marks kept, as Audacity means them, unless they are a CSV writer's.
+
+    R puts them round every label, and a spreadsheet round those with a comma or a quotation mark in them.
+    """
+    if sheet.literal is None:
+        return sheet
+    cells = [cell for _, row in sheet.literal.head for cell in row if cell and cell != BAND_LINE]
+    words = [cell for cell in cells if as_number(cell) is None]
+    quoted = [cell[1:-1] for cell in words if re.fullmatch(r'"([^"]|"")*"', cell)]
+    are_needed = all('"' in text or "," in text for text in quoted)
+    is_csv = len(quoted) == len(words) or (are_needed and len(quoted) == sum('"' in cell for cell in words))
+    return sheet if is_csv else sheet.literal
 
 
 def read_headerless_table(table: Table) -> MarkFile:

@@ -8,6 +8,7 @@ from operator import itemgetter
 from ...core.annotation import Verdict
 from ...core.errors import InputError
 from ...core.species import tidy_name
+from ...runtime.garbage import collector_paused
 from ...runtime.phrases import first_few
 from ..labels.kaleidoscope import file_name_reader
 from ..labels.label_rows import NOT_CHECKED
@@ -32,6 +33,7 @@ MarkRow = tuple[Mark, list[str]]
 """A mark, and the cells of the row that it was read from."""
 
 
+@collector_paused()
 def read_marks(
     table: Table, found: MarkFile, rows: Iterable[MarkRow] | None = None, own_headings: Collection[str] = ()
 ) -> MarkFile:

@@ -58,7 +58,7 @@ def _records(table: Table, found: MarkFile) -> Iterator[MarkRow]:
         yield (mark._replace(verdict=mark.verdict or Verdict.YES) if mark.row in confirmed else mark), cells
     if unclocked:
         found.warnings.append(
-            f"some clock times are not as Chirpity writes them, so those detections were given {_WINDOW_S:g} s"
+            f"some clock times are not as Chirpity writes them, so those rows were given {_WINDOW_S:g} s"
         )
 
 

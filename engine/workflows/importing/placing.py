@@ -1,10 +1,11 @@
 """Placing a file's marks in the project's recordings, and saying which do not fit."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ...core.annotation import Verdict
 from ...core.errors import InputError
@@ -12,6 +13,7 @@ from ...core.recording import ReadStatus, Recording
 from ...formats.annotations.mark import Mark, MarkFile, is_unnamed
 from ...formats.annotations.naming import recording_for
 from ...formats.tables.file_names import FileIndex
+from ...runtime.garbage import collector_paused
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
 from .names import LabelNames
@@ -25,15 +27,10 @@ _FAULTS = {
     "high": "lie above the highest frequency that the audio can hold, and were left out",
     "unreadable": "are about audio that cannot be read, and were left out",
 }
-
-
-class _Edges(NamedTuple):
-    """Where a mark lies in its recording. One with no band has None for both frequencies."""
-
-    start_s: float
-    end_s: float
-    low_hz: float | None
-    high_hz: float | None
+Stretch = tuple[float, float]
+"""A start and an end, in seconds."""
+_Edges = tuple[float, float, float | None, float | None]
+"""A start, an end, and a low and a high edge, which are both None for a mark with no band."""
 
 
 @dataclass
@@ -42,6 +39,8 @@ class PlacedMarks:
 
     marks: dict[int, list[Mark]] = field(default_factory=lambda: defaultdict(list))
     """By recording id."""
+    absences: dict[tuple[int, str], list[Stretch]] = field(default_factory=lambda: defaultdict(list))
+    """By recording id and label: the stretches in which a person did not hear it, in order and apart."""
     checked: set[int] = field(default_factory=set)
     """The recordings that a person's file is about."""
     doubted: set[int] = field(default_factory=set)
@@ -51,6 +50,7 @@ class PlacedMarks:
     other_rate: bool = False
     """Whether some times could be counted at either of two sample rates."""
 
+    @collector_paused()
     def add(
         self,
         path: Path,
@@ -74,35 +74,38 @@ class PlacedMarks:
                 self.searched[recording.id] = detector
             else:
                 self.checked.add(recording.id)
+            if not found.exhaustive:
+                self.doubted.add(recording.id)
+
+        @cache
+        def named(text: str) -> str:
+            is_name = not is_unnamed(text) or names.knows(text)
+            return names.label(text, found.scientific_names.get(text, "")) if is_name else ""
+
+        is_raven = found.format == "raven"
         for mark in found.marks:
             if (recording := by_file.get(mark.file)) is None:
                 continue
-            label, note = mark.label, mark.note
-            if is_unnamed(label) and not names.knows(label):
-                note = note or label
-                label = ""
+            edges = _edges_within(mark, recording, scale, is_raven, faults)
+            if edges is None:
+                is_missed = not mark.detector and recording.info.seconds > mark.start_s * scale
+                if is_missed or is_unnamed(mark.label) or mark.verdict is Verdict.NO:
+                    self.doubted.add(recording.id)
+                continue
+            label = named(mark.label)
             if not label or mark.verdict is Verdict.NO:
                 self.doubted.add(recording.id)
-            if edges := _edges_within(mark, recording, scale=scale, format_=found.format, faults=faults):
-                self.marks[recording.id].append(
-                    Mark(
-                        row=mark.row,
-                        file=None,
-                        start_s=edges.start_s,
-                        end_s=edges.end_s,
-                        low_hz=edges.low_hz,
-                        high_hz=edges.high_hz,
-                        label=names.label(label, found.scientific_names.get(label, "")),
-                        confidence=mark.confidence,
-                        detector=mark.detector,
-                        verdict=mark.verdict,
-                        note=note,
-                        rule=mark.rule,
-                        concept=mark.concept,
-                    )
-                )
-            elif not mark.detector and recording.info.seconds > mark.start_s * scale:
-                self.doubted.add(recording.id)
+            if edges != mark[2:6] or label != mark.label:  # Most fit as they are, and so need no copy.
+                note = mark.note or ("" if label else mark.label)
+                mark = Mark(mark.row, mark.file, *edges, label, *mark[7:10], note, *mark[11:])
+            self.marks[recording.id].append(mark)
+        for absence in found.absences:
+            if (recording := by_file.get(absence.file)) is None:
+                continue
+            clip = Mark(absence.row, absence.file, absence.start_s, absence.end_s)
+            if edges := _edges_within(clip, recording, scale, is_raven, faults):
+                for label in filter(None, map(named, absence.labels)):
+                    _add_stretch(self.absences[recording.id, label], edges[0], edges[1])
         _warn_of_faults(path, faults, list(by_file.values()), progress)
 
     def _time_scale(
@@ -155,7 +158,7 @@ def _recording_paths(
 
 
 def _edges_within(
-    mark: Mark, recording: Recording, *, scale: float, format_: str, faults: dict[str, list[int]]
+    mark: Mark, recording: Recording, scale: float, is_raven: bool, faults: dict[str, list[int]]
 ) -> _Edges | None:
     """Return a mark's edges, cut to fit its recording, or None if it lies outside.
 
@@ -179,10 +182,19 @@ def _edges_within(
         faults["long"].append(mark.row)
     end_s = min(end_s, info.seconds)
     # A selection made in Raven's waveform view has the whole band, which says nothing of its pitch.
-    whole_band = low_hz == 0 and high_hz == nyquist_hz and (mark.high_hz is None or format_ == "raven")
+    whole_band = low_hz == 0 and high_hz == nyquist_hz and (mark.high_hz is None or is_raven)
     if low_hz < high_hz and not whole_band:
-        return _Edges(start_s, end_s, low_hz, high_hz)
-    return _Edges(start_s, end_s, low_hz=None, high_hz=None)
+        return start_s, end_s, low_hz, high_hz
+    return start_s, end_s, None, None
+
+
+def _add_stretch(stretches: list[Stretch], start_s: float, end_s: float) -> None:
+    """Add a stretch to some that are in order and apart, joining it to those that it touches."""
+    first = bisect_left(stretches, start_s - _SLACK_S, key=lambda each: each[1])
+    last = bisect_right(stretches, end_s + _SLACK_S, key=lambda each: each[0])
+    if first < last:
+        start_s, end_s = min(start_s, stretches[first][0]), max(end_s, stretches[last - 1][1])
+    stretches[first:last] = [(start_s, end_s)]
 
 
 def _warn_of_faults(
@@ -193,6 +205,7 @@ def _warn_of_faults(
     if len(recordings) == 1:
         (only,) = recordings
         where = f" ({only.path}, {only.info.seconds:.3f} s at {only.info.sample_rate / 1000:g} kHz)"
-    for fault, rows in faults.items():
+    for fault, all_rows in faults.items():
+        rows = sorted(set(all_rows))  # A row may have several marks.
         listed = first_few([str(row) for row in rows], 12)
         progress.warn(f"{path}: {len(rows):,} of its rows {_FAULTS[fault]}{where}: row {listed}")
