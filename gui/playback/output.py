@@ -58,7 +58,7 @@ class Output:
         if self._last_sent is None:
             return None
         sent, silent_frames, sent_at = self._last_sent
-        frames_since = min(time.monotonic() - sent_at, _PERIOD_MS / 1000) * OUTPUT_RATE
+        frames_since = min(time.perf_counter() - sent_at, _PERIOD_MS / 1000) * OUTPUT_RATE
         return min(max(0.0, sent + silent_frames - _LATENCY_FRAMES + frames_since), sent)
 
     def _blocks(self) -> Generator[bytes, int, None]:
@@ -73,5 +73,5 @@ class Output:
                 filled += len(piece)
             sent += filled
             silent_frames = wanted - filled + (0 if filled else silent_frames)
-            self._last_sent = (sent, silent_frames, time.monotonic())
+            self._last_sent = (sent, silent_frames, time.perf_counter())
             wanted = yield block.tobytes()
