@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QCompleter,
@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
-    QTreeWidgetItem,
     QWidget,
 )
 
@@ -42,16 +41,14 @@ from ..widgets.building_blocks import (
     STRETCH,
     column,
     drop_down,
-    flat_tree,
     row,
     text_label,
     widget_of,
 )
 from ..widgets.messages import show_error, window_words
-from .choices import WHOSE_NAMES, WhoseBox, encoding_box, unlisted_box
+from .choices import WhoseBox, encoding_box, unlisted_box
+from .file_list import FileList
 from .table_preview import TablePreview
-
-_MOST_GROUPS_IN_VIEW = 4
 
 
 class ImportDialog(QDialog):
@@ -73,7 +70,7 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._project = project
         self._files = files
-        self.worker = Worker(self)
+        self.worker = Worker(parent)  # A reading that was given up may outlive the dialog.
         self.plan: ImportPlan | None = None
         self.warnings: list[str] = []
         self._groups: list[ShownFiles] = []
@@ -122,8 +119,7 @@ class ImportDialog(QDialog):
     def _make_widgets(self) -> None:
         names = first_few([file.name for file in self._files], 3)
         self.heading = text_label(printable(names), "heading", wrap=True)
-        self.file_list = flat_tree("The files, by how they are read", ["Files", "Read as", "Taken for"])
-        self.file_list.hide()
+        self.file_list = FileList()
         self.understood = text_label(role="quiet", wrap=True)
         self.remembered = text_label(wrap=True)
         self.forget_button = QPushButton("Forget them", autoDefault=False)
@@ -169,9 +165,7 @@ class ImportDialog(QDialog):
         self.finished.connect(self.worker.wind_up)
         self.worker.warned.connect(self._show_warnings)
         self.worker.failed.connect(lambda error: show_error(self, error))
-        self.file_list.currentItemChanged.connect(
-            lambda item: self._show_files(self._groups[self.file_list.indexOfTopLevelItem(item)])
-        )
+        self.file_list.chosen.connect(lambda at: self._show_files(self._groups[at]))
         self.preview.picked.connect(self._take_picks)
         self.whose.activated.connect(self._take_whose)
         self.forget_button.clicked.connect(self._forget_columns)
@@ -246,25 +240,8 @@ class ImportDialog(QDialog):
                 self._guessed |= dict.fromkeys(unstated, group.account.whose)
         wanted = self._shown.paths[0] if self._shown else None
         current = next((at for at, group in enumerate(self._groups) if wanted in group.paths), 0)
-        self._list_files(current)
+        self.file_list.show_groups(self._groups, current)
         self._show_files(self._groups[current])
-
-    def _list_files(self, current: int) -> None:
-        """List the groups of files, if there is more than one."""
-        files = self.file_list
-        with QSignalBlocker(files):
-            files.clear()
-            for group in self._groups:
-                account = group.account
-                whose = WHOSE_NAMES[account.whose] if account and account.whose else ""
-                names = printable(named([path.name for path in group.paths]))
-                files.addTopLevelItem(QTreeWidgetItem([names, account.read_as if account else "", whose]))
-            files.setCurrentIndex(files.model().index(current, 0))
-        for at in range(files.columnCount()):
-            files.resizeColumnToContents(at)
-        rows = min(len(self._groups), _MOST_GROUPS_IN_VIEW)
-        files.setFixedHeight(files.header().sizeHint().height() + rows * files.sizeHintForRow(0) + MARGIN)
-        files.setVisible(len(self._groups) > 1)
 
     def _show_files(self, shown: ShownFiles) -> None:
         """Show how one group of files is read, with the options that bear on it."""
@@ -276,7 +253,7 @@ class ImportDialog(QDialog):
             names = named([path.name for path in shown.paths])
             sentences += [f"{names} {verb} read as {account.read_as}.", account.other_encoding()]
             sentences.append(account.unused_columns())
-        if shown.table is not None:
+        if account and shown.table is not None:
             sentences.append("To read it another way, say what each column holds.")
         self.understood.setText(window_words(" ".join(filter(None, sentences))))
         self.taken_for.setText(printable(f"{account.why} {account.consequence()}".strip()) if account else "")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from ...engine.core.errors import EarmarkError
@@ -18,6 +18,9 @@ _PAUSE_IN_TYPING_MS = 250
 
 class LabelsCheck(QWidget):
     """What a new project's table of labels is taken for, with the choices about how to read it."""
+
+    changed = Signal()
+    """It shows something else, and may need another height."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -98,3 +101,4 @@ class LabelsCheck(QWidget):
             self._guessed = self._guessed if self._kind else whose
             self.whose.show_whose(whose, self._guessed)
         self._form.setRowVisible(self.whose, whose is not None)
+        self.changed.emit()

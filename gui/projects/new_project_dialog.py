@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -58,6 +59,7 @@ class NewProjectDialog(QDialog):
         buttons.accepted.connect(self._accept_if_valid)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self.reading.stop)
+        self.reading.changed.connect(lambda: QTimer.singleShot(0, self, self._make_room))
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         layout = column(
@@ -71,7 +73,7 @@ class NewProjectDialog(QDialog):
                 "Species lists",
                 self.labels,
                 "A CSV or XLSX table with the columns “file” and “labels”, such as  dawn.wav, Wren;Robin, "
-                "or another program's table. "
+                "or another program's table, or a folder of them. "
                 "Leave this empty if each species has its own subfolder, or to start with no labels.",
                 choose_table,
             ),
@@ -87,6 +89,10 @@ class NewProjectDialog(QDialog):
         layout.setSpacing(2 * MARGIN)
         self.setLayout(layout)
         self.resize(640, layout.totalHeightForWidth(640))
+
+    def _make_room(self) -> None:
+        """Grow to fit the wrapped text, which Qt leaves out of a window's least height."""
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def paths(self) -> tuple[Path, Path, Path | None]:
         """Return the paths of the project, of its recordings, and of its table of labels if it has one."""
@@ -125,6 +131,8 @@ class NewProjectDialog(QDialog):
             if edit is self.source and self.research
             else {"Browse…": choose}
         )
+        if edit is self.labels:
+            choosers["Folder…"] = choose_folder
         line = row(edit)
         for text, chooser in choosers.items():
             button = QPushButton(text, autoDefault=False)

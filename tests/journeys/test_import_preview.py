@@ -28,7 +28,7 @@ def test_whose_marks_the_encoding_and_remembered_columns_are_shown_and_changed(u
     (results / "mine.csv").write_text("file,start,end,label,confidence\nb.wav,0,1,Střízlík,1\n", "cp1250")
     user.drop(results)
     dialog = user.import_preview()
-    files = dialog.file_list
+    files = dialog.file_list.tree
     assert [files.topLevelItem(at).text(2) for at in range(2)] == ["a machine's"] * 2
     assert "birdnet.analyze-params.csv, which is BirdNET's settings" in dialog.notes.toPlainText()
     user.click_row(files, files.model().index(1, 0))

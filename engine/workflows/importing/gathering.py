@@ -13,6 +13,7 @@ from ...formats.column_choices import forget
 from ...formats.companions import companion_by_name, is_named_as_results, working_table
 from ...formats.labels.label_rows import LabelTable, is_label_heading
 from ...formats.reading import SUFFIXES, FileReading, resembles_marks
+from ...formats.scans.writing import DETECTIONS, SCAN_JSON
 from ...formats.tables.sheets import EmptyTable, read_sheets
 from ...formats.tables.table import AmbiguousTable
 from ...media.folders import find_files
@@ -135,7 +136,10 @@ def files_in(paths: Sequence[Path], progress: Progress) -> dict[Path, bool]:
     """Return the paths with each folder replaced by its tables, and whether each was found in a folder."""
     files: dict[Path, bool] = {}
     for path in paths:
-        if path.is_dir() and outward_kind(path) is FileKind.FOLDER:
+        kind = outward_kind(path) if path.is_dir() else None
+        if kind is FileKind.SCAN:
+            files[path / DETECTIONS] = False
+        elif kind is FileKind.FOLDER:
             names = find_files(path, (*SUFFIXES, *_UNREAD_SUFFIXES), progress)
             for name in names:
                 files.setdefault(path / name, True)
@@ -173,6 +177,8 @@ def _read_or_pass_over(file: Path, options: ImportOptions, *, in_folder: bool) -
         return PassedOver(file, reason)
     if reason := working_table(file):
         return PassedOver(file, reason)
+    if in_folder and file.with_name(SCAN_JSON).is_file():
+        return PassedOver(file, "is part of a scan; import the scan's folder by itself")
     try:
         return _read(file, options)
     except EmptyTable:

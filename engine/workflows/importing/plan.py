@@ -22,7 +22,7 @@ from ...project.stored_detections import stored_detections
 from ...runtime.atomic_files import printable
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
-from .accounts import FileAccount
+from .accounts import FileAccount, alike, named
 from .gathering import Gathered, PassedOver, files_facts, gather
 from .lists import NewLists
 from .marks import NewMarks, new_marks
@@ -113,7 +113,11 @@ def import_files(
     project: ProjectFolder, files: Sequence[Path], progress: Progress, options: ImportOptions | None = None
 ) -> str:
     """Import tables, annotation files and folders of them, all or nothing, and say what was done."""
-    return apply_import(project, plan_import(project, files, options or ImportOptions(), progress), progress)
+    plan = plan_import(project, files, options or ImportOptions(), progress)
+    for first, *rest in alike(plan.accounts):  # The caller is given no accounts, in which to see this.
+        if notice := first.other_encoding():
+            progress.warn(f"{named([each.path for each in (first, *rest)])}: {notice}")
+    return apply_import(project, plan, progress)
 
 
 def apply_import(project: ProjectFolder, plan: ImportPlan, progress: Progress | None = None) -> str:
