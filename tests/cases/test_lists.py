@@ -75,6 +75,7 @@ def test_a_manifest_labels_a_new_project(tmp_path):
         "clip_path,full_path,species\na.wav,x/a.wav,Wren\n",
         "file,species,label\na.wav,Wren,TRUE\nb.wav,Wren,FALSE\n",
         "file,label\na.wav,a.txt\n",
+        "file,Wren,Vogel,Ort\na.wav,present,Zaunkönig,Moor\n",
         "a.wav,yes\nb.wav,no\n",
     ],
 )
@@ -87,9 +88,13 @@ def test_digits_under_a_known_heading_are_labels_and_a_matrix_names_its_species(
     assert "taken for a species: rain" in said(inspect("file,rain\na.wav,1\nb.wav,0\n"))
 
 
-@pytest.mark.parametrize("cell", ["COYE;0.912", "Wren (0.91)", "Eurasian Wren 91%"])
+@pytest.mark.parametrize("cell", ["COYE;0.912", "winwre4;0.5", "Wren (0.91)", "Eurasian Wren 91%"])
 def test_a_score_in_a_list_is_not_taken_for_a_persons_label(inspect, cell):
     assert f"row 2: {cell!r} has a detector's score" in inspect(f"file,labels\na.wav,{cell}\n", status=1)
+
+
+def test_a_column_with_no_heading_is_named_by_its_number(inspect):
+    assert "not used as labels: column 2" in said(inspect("file,,labels\na.wav,Jay,Wren\n"))
 
 
 def test_a_point_count_of_nought_is_no_presence(inspect):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from ...core.errors import InputError
 from ...runtime.phrases import counted, first_few
 from ..tables.sheets import read_sheets
-from .bag_rows import BagFile, binary_class_labels, read_instance
+from ..tables.table import Table
+from .bag_rows import LARGEST_FEATURE, BagFile, binary_class_labels
 from .csv_columns import FRACTIONAL, BagColumns, find_instance_table
 
 _NOT_CHECKED = ("?", "na", "n/a", "nan")
@@ -21,6 +22,7 @@ def read_csv_bags(path: Path, encoding: str | None = None) -> BagFile:
     warnings: list[str] = []
     table, columns = find_instance_table(path, read_sheets(path, encoding), warnings)
     instances: dict[str, list[list[float]]] = {}
+    readers = [_feature_reader(table, column, number) for number, column in enumerate(columns.features, 1)]
     collector = _LabelCollector(path, columns)
     for row, cells in table.body(padded=False):
         if any(cells[columns.width :]) or len(cells) < columns.width:
@@ -31,9 +33,8 @@ def read_csv_bags(path: Path, encoding: str | None = None) -> BagFile:
         if not name:
             raise InputError(path, "names no bag", row=row)
         bag = instances.setdefault(name, [])
-        features = [cells[column] for column in columns.features]
-        if any(features):
-            bag.append(read_instance(path, row, features, len(features)))
+        if any(cells[column] for column in columns.features):
+            bag.append([read(row, cells) for read in readers])
         collector.add(name, row, cells)
     if not any(instances.values()):
         raise InputError(path, "has no instances")
@@ -49,6 +50,21 @@ def read_csv_bags(path: Path, encoding: str | None = None) -> BagFile:
             f"if so, head them like label_{suspects[0]}"
         )
     return BagFile(bags, labels, [f"{path}: {warning}" for warning in warnings])
+
+
+def _feature_reader(table: Table, column: int, number: int) -> Callable[[int, list[str]], float]:
+    """Return a function from a row to one of its features, which refuses what float32 cannot hold."""
+    read_number = table.number_reader(column)
+    place = f", under {table.header[column]!r}" if table.header else ""
+
+    def read(row: int, cells: list[str]) -> float:
+        value = read_number(row, cells[column])
+        if value is None or abs(value) > LARGEST_FEATURE:
+            cause = f"feature {number} should be a number, not {cells[column]!r}{place}"
+            raise InputError(table.path, cause, row=row)
+        return value
+
+    return read
 
 
 class _LabelCollector:

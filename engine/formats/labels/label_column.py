@@ -16,7 +16,7 @@ _OF_MACHINES = re.compile(r"^pred|predict|auto|guess|birdnet|model|top\d")
 _OF_OTHER_THINGS = re.compile(
     "|".join((*SITE_HEADINGS, *RECORDER_HEADINGS))
     + "|note|comment|remark|descr|status|error|message|reason|date|time|fold|split|set$|format"
-    + "|observer|recordist|author|annotator|by$|habitat|weather|quality|licen|url|md5|hash"
+    + "|observer|recordist|author|annotator|by$|habitat|weather|quality|country|region|licen|url|md5|hash"
 )
 
 
@@ -40,7 +40,7 @@ def find_label_column(table: Table) -> int | None:
         for column, kind in kinds.items()
         if kind == "text" and not _OF_MACHINES.search(table.keys[column])
     }
-    of_species = [column for column, key in texts.items() if _OF_SPECIES.search(key)]
+    of_species = [column for column, key in texts.items() if _OF_SPECIES.search(key) and "other" not in key]
     if (column := table.role("label", LABEL_HEADINGS)) is not None:
         has_words = any(cells[column].isalpha() for _, cells in table.head if column < len(cells))
         if kinds.get(column) == "file names" or (kinds.get(column) == "flags" and has_words and of_species):

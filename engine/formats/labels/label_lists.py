@@ -12,12 +12,11 @@ from .label_matrix import read_flag
 from .label_rows import LABEL_HEADINGS, NO_SPECIES, NOT_CHECKED, LabelRow, is_label_heading, split_list
 
 _NUMBERED_HEADING = re.compile(rf"({'|'.join(LABEL_HEADINGS)})\d+")
-_SCORE = re.compile(r"[^\d\s.,;|(\[]\s*[\s,;|(\[:]\s*([01][.,]\d\d+|[\d.]+ ?%)[)\]]?$|[;|]\s*0[.,]\d$")
+_SCORE = re.compile(r"(?:\w[\s;|(\[:]+|[^\W\d],\s*)(?:0[.,]\d\d+|1[.,]00+|[\d.]+ ?%)[)\]]?$|[;|] ?0[.,]\d$")
 """The end of a cell such as ``COYE;0.912``, ``Wren (0.91)`` or ``Wren 91%``."""
 _COUNT_HEADINGS = ("count", "abundance", "individuals", "numberofbirds")
 _GROUP_HEADINGS = ("site", "recordist")
 """The columns that are expected beside the labels, since folds are grouped by them."""
-_PLAIN_KINDS = {"numbers": "numbers", "flags": "yes or no cells", "file names": "further file names"}
 _PLACEHOLDERS = NO_SPECIES | NOT_CHECKED
 _LabelCells = tuple[str, ...]
 """The cells of one row that hold labels, as they were written."""
@@ -40,17 +39,13 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
     if secondary_column is not None and secondary_column != label_column:
         columns.append(secondary_column)
     columns += [column for column in numbered_label_columns(table) if column != label_column]
-    used = (*columns, presence_column, table.file_column)
-    unused = [
-        heading
-        for column, heading in enumerate(table.header)
-        if heading and column not in used and table.keys[column] not in _GROUP_HEADINGS
-    ]
-    taken = f"labels were taken from {table.heading(label_column)!r}"
-    if unused:
-        warnings.append(f"{taken}; not used as labels: {first_few(unused)}")
-    elif "label" not in table.picks and not is_label_heading(table.heading(label_column)):
-        warnings.append(taken if table.header else "it has no header, and was read as a file and its labels")
+    groups = (table.column([key], repeats=True) for key in _GROUP_HEADINGS)
+    unused = table.other_headings((*columns, presence_column, table.file_column, *groups))
+    if not table.header and "label" not in table.picks:
+        warnings.append("it has no header, and each row was read as a file and then its labels")
+    elif unused or not ("label" in table.picks or is_label_heading(table.heading(label_column))):
+        others = f"; not used as labels: {first_few(unused)}" if unused else ""
+        warnings.append(f"labels were taken from {table.heading(label_column)!r}{others}")
 
     # What a comma means depends on the whole table, so no list is split until every row has been seen.
     records = []
@@ -72,6 +67,9 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
         records.append((row, file, distinct.setdefault(label_cells, label_cells), is_present))
     if zero_counts:
         warnings.append(f"a count of 0 was taken for an absence, in {counted(zero_counts, 'row')}")
+    kinds = {kind_of_cell(cell) for label_cells in distinct for cell in label_cells}
+    if kinds - {"empty"} == {"flags"} and not (table.header or table.picks):
+        raise AmbiguousTable(table.path, "says yes and no, but has no header row to say of which species")
     labels_of = _split_lists(distinct, warnings)
     for row, file, label_cells, is_present in records:
         labels = labels_of[label_cells]
@@ -94,10 +92,9 @@ def _label_cells(table: Table, row: int, cells: list[str], columns: list[int]) -
             listed += spilt
     elif "label" not in table.picks:  # Everything after the file name is taken for labels.
         listed += filter(None, cells[2:])
-        for kind in map(kind_of_cell, listed):
-            if kind not in ("text", "empty"):
-                cause = f"has {_PLAIN_KINDS[kind]} but no header row to say what they mean"
-                raise AmbiguousTable(table.path, cause, row=row)
+        if any(kind_of_cell(cell) in ("numbers", "file names") for cell in listed):
+            cause = "has numbers or further file names, but no header row to say what they mean"
+            raise AmbiguousTable(table.path, cause, row=row)
     return tuple(listed)
 
 

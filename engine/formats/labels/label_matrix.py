@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...core.errors import InputError
 from ...runtime.phrases import first_few
+from ..tables.asides import TOTAL
 from ..tables.cell_kinds import as_flag
 from ..tables.numbers import as_number
 from ..tables.table import AmbiguousTable, Table
@@ -28,7 +29,7 @@ def matrix_rows(table: Table, warnings: list[str]) -> Iterator[LabelRow]:
         return
     names = _column_names(table)
     species_columns = _species_columns(table, names, value_counts, warnings)
-    for row, file, cells in table.records():
+    for row, file, cells in _records(table):
         table.check_width(row, cells)
         present, absent = [], []
         for column in species_columns:
@@ -41,10 +42,19 @@ def matrix_rows(table: Table, warnings: list[str]) -> Iterator[LabelRow]:
         yield LabelRow(row, file, tuple(present), tuple(absent))
 
 
+def _records(table: Table) -> Iterator[tuple[int, str, list[str]]]:
+    """Yield the table's records but for a total that is out of date, which shows by counting past 1."""
+    for row, file, cells in table.records():
+        if TOTAL.fullmatch(file) and any((as_number(cell) or 0) > 1 for cell in cells):
+            table.passed_over[row] = "total"
+        else:
+            yield row, file, cells
+
+
 def _count_values(table: Table) -> list[Counter[str]]:
     """Count, in each column, each way of writing yes or no, and all other values together."""
     value_counts: list[Counter[str]] = [Counter() for _ in table.header]
-    for _, _, cells in table.records():
+    for _, _, cells in _records(table):
         for counts, cell in zip(value_counts, cells, strict=False):
             counts[_NOT_A_FLAG if as_flag(cell) is None else cell] += 1
     return value_counts
@@ -66,8 +76,12 @@ def _species_columns(
     with_ones = [column for column in species if any(map(as_flag, value_counts[column]))]
     unexplained = [column for column in unused if table.keys[column] not in _NOT_SPECIES]
     if not with_ones or len(unexplained) > (len(with_ones) if table.files_are_headed else 0):
+        others = list(map(repr, table.other_headings([table.file_column])))
         raise AmbiguousTable(
-            table.path, "needs a column called 'labels' or 'species', or a 0/1 column for each species"
+            table.path,
+            f"seems to list recordings under {table.heading(table.file_column)!r}, but it is not clear that "
+            f"species are under {'any of ' * (len(others) > 1)}{first_few(others)}: it has no "
+            "column called 'labels' or 'species', nor a 0/1 column for each species",
         )
     if all(names[column].isdigit() for column in species[-2:]) and (unused or len(species) > 9):
         raise InputError(
@@ -76,10 +90,8 @@ def _species_columns(
     warnings.append(
         f"each of these columns was taken for a species: {first_few([names[column] for column in species])}"
     )
-    if unused:
-        warnings.append(
-            f"columns not taken as species: {first_few([table.header[column] for column in unused])}"
-        )
+    if others := table.other_headings((*species, table.file_column)):
+        warnings.append(f"columns not taken as species: {first_few(others)}")
     return species
 
 

@@ -67,7 +67,6 @@ def read_sites(path: Path, sheets: Sequence[Sheet]) -> SiteTable:
     if not first_mentions:
         raise InputError(path, "gives no sites")
     notices = table.notices()
-    used = (name_column, site_column)
-    if unused := [heading for column, heading in enumerate(table.header) if heading and column not in used]:
+    if unused := table.other_headings((name_column, site_column)):
         notices.append(f"sites were taken from {table.heading(site_column)!r}; not used: {first_few(unused)}")
     return SiteTable(by, list(first_mentions.values()), [f"{path}: {notice}" for notice in notices])

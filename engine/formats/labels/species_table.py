@@ -14,10 +14,14 @@ from ..tables.rows import count_filled
 from ..tables.sheets import Sheet, first_error, read_sheets
 from ..tables.table import FILE_HEADINGS, ColumnPicks, Table, heading_key
 
-_CODE = (
-    *("code", "speciescode", "label", "alphacode", "ebirdcode", "btocode", "primarylabel", "abbreviation"),
+_LETTER_CODE = (
     *("spec", "code4", "4lettercode", "fourlettercode", "bandingcode", "aoucode", "spcode", "sppcode"),
     *("speciesebirdcode", "speciescodecornelllab", "spec6", "code6", "6lettercode"),
+)
+"""The heading keys that mean codes only over letters. ``SPEC`` also numbers Europe's species of concern."""
+_CODE = (
+    *("code", "speciescode", "label", "alphacode", "ebirdcode", "btocode", "primarylabel", "abbreviation"),
+    *_LETTER_CODE,
 )
 _COMMON = (
     *("commonname", "englishname", "common", "english", "vernacularname", "primarycomname", "comname"),
@@ -83,7 +87,7 @@ def is_species_table(path: Path, sheets: Sequence[Sheet]) -> bool:
             keys != {"name"} and table.kind(len(table.header) - 1) == "text" and 2 * alone > len(table.head)
         )
     kinds = sum(not keys.isdisjoint(names) for names in (_CODE, _COMMON, _SCIENTIFIC))
-    return kinds > 1 or (kinds == 1 and "label" not in keys and keys <= _KNOWN)
+    return kinds > 1 or (kinds == 1 and keys <= _KNOWN - {"label", "name"})
 
 
 def _key(heading: str) -> str:
@@ -130,7 +134,10 @@ def _bare_list(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks | None) -
 
 def _species_by_column(table: Table, notices: list[str]) -> Iterator[tuple[int, Species]]:
     """Yield each row's species. In a checklist, a row that names none is some other rank, and is skipped."""
-    keys = list(map(_key, table.header))
+    keys = [
+        "" if key in _LETTER_CODE and table.kind(column) != "text" else key
+        for column, key in enumerate(map(_key, table.header))
+    ]
     by_keys = Table(table.path, table.sheet, keys, table.skipped)
     code, common, scientific, vague, genus = map(
         by_keys.column, (_CODE, _COMMON, _SCIENTIFIC, _VAGUE, ["genus"])
@@ -144,7 +151,7 @@ def _species_by_column(table: Table, notices: list[str]) -> Iterator[tuple[int, 
         notices.append(
             f"it has no heading, so every row was taken for a species: {table.head[0][1][label]}, …"
         )
-    elif unused := [heading for column, heading in enumerate(table.header) if heading and column not in used]:
+    elif unused := table.other_headings(used):
         notices.append(f"labels were taken from {table.heading(label)!r}; not used: {first_few(unused)}")
     latest_genus = ""
     for row, cells in table.body(label + 1):
@@ -154,7 +161,8 @@ def _species_by_column(table: Table, notices: list[str]) -> Iterator[tuple[int, 
         if any(len(name.splitlines()) > 1 and re.search("[,;\t]", name) for name in names):
             raise InputError(table.path, "a stray quotation mark joins it to the next row", row=row)
         latest_genus = latest_genus if genus is None else cells[genus] or latest_genus
-        if latest_genus and names[2].islower():  # The IOC gives each genus once, above its species.
+        # The IOC gives each genus once, above its species.
+        if latest_genus and re.fullmatch("[a-z-]+", names[2]):
             names[2] = f"{latest_genus} {names[2]}"
         if names[0]:
             yield row, Species(*map(tidy_name, names))

@@ -14,8 +14,8 @@ MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "?"})
 """What tables write for a missing value."""
 _OTHER_FILES = (".txt", ".csv", ".tsv", ".xls", ".xlsx", ".json", ".xml", ".data", ".wac", ".w4v", ".zc")
 _FLAG_WORDS = {
-    **dict.fromkeys(("true", "yes", "y", "x"), True),
-    **dict.fromkeys(("false", "no", "n", ""), False),
+    **dict.fromkeys(("true", "yes", "y", "x", "present"), True),
+    **dict.fromkeys(("false", "no", "n", "", "absent"), False),
 }
 _OTHER_FLAGS = frozenset({"t", "f", "✓", "✔", "wahr", "falsch", "vrai", "faux"})
 """R's logical values, ticks, and Excel's in German and French."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
@@ -165,6 +165,14 @@ class Table:
         """Return what to call a column: its heading, or its number if it lies beyond the header."""
         return self.header[column] if column < len(self.header) else f"column {column + 1}"
 
+    def other_headings(self, used: Collection[int | None]) -> list[str]:
+        """Return what to call each column that is not among ``used``, and has a heading or any cells."""
+        return [
+            heading or f"column {column + 1}"
+            for column, heading in enumerate(self.header)
+            if column not in used and (heading or self.kind(column) != "empty")
+        ]
+
     def require(self, keys: Sequence[str]) -> int:
         """Return the column under the first of ``keys`` that the header has, or refuse the table."""
         column = self.column(keys)
@@ -232,7 +240,12 @@ class Table:
 
     @cached_property
     def _asides(self) -> Asides:
-        return Asides(lambda: (row for row in self.rows if trimmed(row[1]) != self.header))
+        sheet, skipped, header = (
+            self.sheet,
+            self.skipped,
+            self.header,
+        )  # A cycle would hold the text in memory.
+        return Asides(lambda: (row for row in islice(sheet, skipped, None) if trimmed(row[1]) != header))
 
     def check_width(self, row: int, cells: list[str]) -> None:
         """Refuse a row that has a filled cell beyond the last heading."""
@@ -254,16 +267,15 @@ class Table:
         the first rows have decimal commas.
         """
 
-        def shown_by(rows: Callable[[], Iterator[Row]]) -> str:
-            marks = decimal_marks(cells[column] for _, cells in rows() if column < len(cells))
-            marks = marks or decimal_marks(cell for _, cells in rows() for cell in cells)
-            return marks.pop() if len(marks) == 1 else ""
+        def shown_by(rows: Iterable[Row], others: Callable[[], set[str]]) -> str:
+            marks = decimal_marks(cells[column] for _, cells in rows if column < len(cells)) or others()
+            return min(marks) if len(marks) == 1 else ""
 
-        first_mark = shown_by(lambda: iter(self.head))
+        first_mark = shown_by(self.head, lambda: self._first_marks)
 
         @cache
         def decimal_mark() -> str:
-            mark = first_mark or shown_by(lambda: self.rows)
+            mark = first_mark or shown_by(self.rows, lambda: self._all_marks)
             return mark or ("." if in_hertz else "," if self.sheet.separator == ";" else "")
 
         def read(row: int, text: str) -> float | None:
@@ -281,6 +293,14 @@ class Table:
             return as_number(text)
 
         return read
+
+    @cached_property
+    def _first_marks(self) -> set[str]:
+        return decimal_marks(cell for _, cells in self.head for cell in cells)
+
+    @cached_property
+    def _all_marks(self) -> set[str]:
+        return decimal_marks(cell for _, cells in self.rows for cell in cells)
 
 
 def holds_another_row(cell: str) -> bool:

@@ -41,7 +41,8 @@ def read_worksheets(path: Path, content: bytes) -> list[Worksheet]:
                 for number, cells in enumerate(sheet.iter_rows(), 1):
                     cell_count += len(cells)
                     limits.check_table(path, rows=number, cells=cell_count)
-                    if any(row := list(map(_text_of, cells))):
+                    row = [_text_of(cell) for cell in cells]
+                    if any(row):
                         worksheet.rows.append((number, row))
                         if not worksheet.is_visible:
                             break

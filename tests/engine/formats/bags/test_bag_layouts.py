@@ -51,6 +51,13 @@ def test_a_bag_or_a_class_with_an_awkward_name_is_still_data(tmp_path):
     assert content.labels == {"1": ("bag",), "2": ("shoe",), "3": ("shoe",)}
 
 
+def test_thousands_are_told_from_decimals_by_the_other_features(tmp_path):
+    content = read(tmp_path, 'bag,f,g\na,"1,250",0.5\na,"2,500.5",3')
+    assert content.bags["a"].tolist() == [[1250, 0.5], [2500.5, 3]]
+    with pytest.raises(EarmarkError, match="row 2: the comma in '1,250' could mark"):
+        read(tmp_path, 'bag,f,g\na,"1,250",5')
+
+
 def test_lists_flag_columns_empty_bags_and_unchecked_ones(tmp_path):
     content = read(
         tmp_path, "bag,labels,label_Owl,f\na,Wren;Robin,0,1\nb,,1,2\nc,wren,0,\nd,?,0,3\na,Wren,0,4"

@@ -43,6 +43,7 @@ def lists(path):
         "file,species 1,species 2\na.wav,Wren,Mésange bleue\nb.wav,,\nc.wav,Wren,\n",
         "file,Wren,Mésange bleue,fold\na.wav,1,1,0\nb.wav,0,0,1\nc.wav,1,,1\n",
         "file,Wren,Mésange bleue\na.wav,1.00E+00,x\nb.wav,0.00,\nc.wav,TRUE,no\n",
+        "file,Wren,Mésange bleue\na.wav,present,present\nb.wav,absent,absent\nc.wav,present,absent\n",
         "file,labels,source\na.wav,Wren;Mésange bleue,recording\nb.wav,,audio\nc.wav,Wren,file\n",
         "file,label,present\na.wav,Wren,1\na.wav,Mésange bleue,1\nb.wav,Wren,0\nc.wav,Wren,1\n",
         "primary_label,secondary_labels,filename\nWren,['Mésange bleue'],a.wav\n,[],b.wav\nWren,[],c.wav\n",
@@ -164,3 +165,9 @@ def test_picked_columns_settle_a_table_with_odd_headings(table):
 def test_a_total_row_is_left_out_wherever_its_title_stands(table):
     found = read_any(table("Wren,Owl,file\n1,0,a.wav\n0,1,b.wav\n1,1,Total\n")).content
     assert [row[1:3] for row in found.rows] == [("a.wav", ("Wren",)), ("b.wav", ("Owl",))]
+
+
+def test_a_total_that_is_out_of_date_is_known_in_a_matrix_of_bare_names(table):
+    found = read_labels(table("file,Wren,Owl\na,1,0\nb,0,1\nTotal,2,5\n"))
+    assert [row.file for row in found.rows] == ["a", "b"]
+    assert "as 1 total: row 4" in found.warnings[-1]
