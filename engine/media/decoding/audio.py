@@ -180,7 +180,7 @@ class AudioFile:
             samples *= np.float32(2**-15)
             return samples
         channels = block.astype(np.float32).T
-        return sum(channels[1:], channels[0]) / np.float32(2**15 * self.channels)
+        return np.divide(sum(channels[1:], channels[0]), np.float32(2**15 * self.channels))
 
     def _mono(self, block: np.ndarray) -> np.ndarray:
         """Reduce (frames, channels) to one channel, zeroing and counting samples that are not numbers."""
