@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..tables.asides import TOTAL
 from ..tables.table import AmbiguousTable, Table
 from .headings import OFFSET_HEADINGS, ROLE_HEADINGS
 
@@ -36,5 +37,9 @@ def timed_columns(table: Table, **own_headings: Sequence[str]) -> dict[str, int]
 
 
 def first_cells(table: Table, column: int) -> list[str]:
-    """Return one column's cells in a table's first rows."""
-    return [cells[column] if column < len(cells) else "" for _, cells in table.head]
+    """Return one column's cells in a table's first rows, less those that look like comments or totals."""
+    return [
+        cells[column] if column < len(cells) else ""
+        for _, cells in table.head
+        if not (cells[0].startswith("#") or TOTAL.fullmatch(cells[0]) or cells == table.header)
+    ]

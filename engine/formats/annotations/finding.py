@@ -16,7 +16,6 @@ from .headerless import find_headerless_table
 from .headings import OFFSET_HEADINGS, ROLE_HEADINGS
 
 _TIME_OF_DAY = re.compile(r"(0[1-9]|1\d|2[0-3]):\d\d(:\d\d)?")
-_SHORTEST_RECORDING_S = 60
 
 
 def find_timed_table(
@@ -68,18 +67,19 @@ def _lists_recordings(table: Table) -> bool:
         return True
     if not starts or not all(map(_TIME_OF_DAY.fullmatch, starts)):
         return False
-    if all(cells[start].replace(":", "") in cells[file] for cells in rows):
+    is_excels = all(isinstance(text, TimeOfDay) and text.endswith(":00") for text in starts)
+    has_seconds = not is_excels and all(text.count(":") == 2 for text in starts)
+    if end is None:
+        is_in_minutes = duration is not None and unit_of(table.heading(duration)).startswith("min")
+        are_long = is_in_minutes or all((as_number(cells[duration or 0]) or 0) >= 60 for cells in rows)
+        are_times_of_day = has_seconds or are_long
+    else:  # A sound is over within a minute, and a survey's count takes five.
+        shortest_s = min((_of_day(cells[end]) - _of_day(cells[start])) % 86_400 for cells in rows)
+        are_times_of_day = shortest_s >= 60 if has_seconds else shortest_s >= 300 and "date" in table.keys
+    if are_times_of_day or all(cells[start].replace(":", "") in cells[file] for cells in rows):
         return True
-    if duration is not None and end is None:
-        least = 1 if unit_of(table.heading(duration)).startswith("min") else _SHORTEST_RECORDING_S
-        if all((as_number(cells[duration]) or 0) >= least for cells in rows):
-            return True
-    if all(isinstance(text, TimeOfDay) and text.endswith(":00") for text in starts):
+    if is_excels:
         return False  # Reading them brings the message about Excel.
-    if all(text.count(":") == 2 for text in starts) and (
-        end is None or all(_is_long(cells[start], cells[end]) for cells in rows)
-    ):
-        return True
     raise InputError(
         table.path,
         f"{starts[0]!r} could be a time within the recording, or the time of day at which it began. Import "
@@ -87,5 +87,6 @@ def _lists_recordings(table: Table) -> bool:
     )
 
 
-def _is_long(start: str, end: str) -> bool:
-    return not 0 <= (clock_seconds(end) or 0) - (clock_seconds(start) or 0) < _SHORTEST_RECORDING_S
+def _of_day(text: str) -> float:
+    """Return the seconds since midnight of ``hh:mm`` or ``hh:mm:ss``."""
+    return clock_seconds(text if text.count(":") == 2 else f"{text}:00") or 0

@@ -17,6 +17,7 @@ BAND_LINE = "\\"
 """The first cell of the line on which Audacity gives the frequencies of the label above."""
 SOME_DETECTOR = "detector"
 """What a detector is called if its file does not say."""
+_SAID_SO = "you said so"
 _UNNAMED = frozenset({"don't know", "don’t know", "na", "n/a", "nan", "?", "unknown", "unk", "unkn", "noid"})
 
 
@@ -90,7 +91,8 @@ class MarkFile:
         """One sentence on whether the marks are taken for a person's or a machine's, and why."""
         by_hand = sum(not mark.detector for mark in self.marks)
         if by_hand == len(self.marks) and (by_hand or not self.detector):
-            return "Taken for a person's marks, because no row has a detector's name or score."
+            why = _SAID_SO if self.why == _SAID_SO else "no row has a detector's name or score"
+            return f"Taken for a person's marks, because {why}."
         why = self.why or "it names a detector"
         if not by_hand:
             return f"Taken for a machine's detections, because {why}."
@@ -113,9 +115,9 @@ class MarkFile:
         if kind == "detections":
             name = self.detector = self.detector or SOME_DETECTOR
             self.marks = [mark if mark.detector else mark._replace(detector=name) for mark in self.marks]
-            self.why, self.absences = "you said so", []
+            self.why, self.absences = _SAID_SO, []
         elif kind == "annotations":
-            self.detector = ""
+            self.why, self.detector = _SAID_SO, ""
             self.marks = [mark._replace(detector="") if mark.detector else mark for mark in self.marks]
         self.warnings = [f"{path}: {warning}" for warning in self.warnings]
         return self

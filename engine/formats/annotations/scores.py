@@ -12,6 +12,8 @@ _NAME = r"(?:(?:conf(?:idence)?|score|prob(?:ability)?|p)\b ?[:=]? ?)?"
 _SCORE = r"(?P<score>0?\.\d+|0,\d+|1[.,]0+|(?:\d\d?(?:[.,]\d+)?|[12]00(?:[.,]0+)?) ?%)"
 _AFTER = re.compile(rf"(?P<label>.*?)(?P<gap>^|[-–\s_;:,|=@(\[]{{1,4}}){_NAME}{_SCORE}[)\]]?", re.IGNORECASE)
 _BEFORE = re.compile(rf"[(\[]?{_SCORE}(?P<gap>[-–\s_;:,|)\]]{{1,4}})(?P<label>[^\W\d_].*)")
+_UNSCALED = re.compile(r"(?P<label>[^\W\d_].*?) ?(?:; ?-?\d+\.\d+|\(-?\d+\.\d\d+\))")
+"""A score on another scale, such as a logit, which shows whose the label is but gives no confidence."""
 _LONGEST = 300
 
 
@@ -39,6 +41,8 @@ def scores_in(labels: Iterable[str]) -> dict[str, Scored]:
             confidence = float(own["score"]) if own["score"] else None
             scores[text] = Scored(own["label"], confidence, own["detector"], own["status"] == "verified")
             is_sure = True
+        elif (found := _UNSCALED.fullmatch(text)) and not re.search(r"[;(] ?(0\.\d+|1\.0+)\)?$", text):
+            scores[text], is_sure = Scored(found["label"], None), True
         elif found := _AFTER.fullmatch(text) or _BEFORE.fullmatch(text):
             number = found["score"].replace(",", ".")
             value = round(float(number[:-1]) / 100, 12) if number.endswith("%") else float(number)

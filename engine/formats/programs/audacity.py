@@ -10,7 +10,7 @@ from . import birdnet, chirpity, hawkears, nighthawk
 from .program import Program
 
 _LABELS_OF = {
-    hawkears.NAME: re.compile(r".+;[01][.,]\d\d+"),
+    hawkears.NAME: re.compile(r".+;[01][.,]\d+"),
     nighthawk.NAME: re.compile(r"\S+ \([01]\.\d{1,3}\)"),
     chirpity.NAME: re.compile(r".+ \d+(\.\d+)?%"),
 }

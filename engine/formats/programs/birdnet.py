@@ -23,9 +23,12 @@ _COLUMNS = (
 
 
 def _read(table: Table) -> MarkFile:
+    # A column that a person has added gives the labels only if they have filled it in throughout.
+    added = [key for key in ("species", "annotation") if key in table.keys]
+    filled = [key for key in added if all(first_cells(table, table.keys.index(key)))]
     columns = timed_columns(
         table,
-        label=("commonname", "comname", "top1match", "speciesname"),
+        label=(*filled, "commonname", "comname", "top1match", "speciesname"),
         confidence=("confidence", "top1dist"),
         low=(),  # The band is the model's own, whatever the call.
         high=(),

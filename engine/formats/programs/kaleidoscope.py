@@ -19,7 +19,7 @@ _NAME = "Kaleidoscope"
 def _read(table: Table) -> MarkFile:
     columns = role_columns(table, start=OFFSET_HEADINGS, label=("top1match", "autoid"))
     found = MarkFile("kaleidoscope", detector=_NAME, columns=columns)
-    # Kaleidoscope heads its own dozens of columns in capitals, or with two or three letters and a subscript.
+    # Kaleidoscope heads its own dozens of columns in capitals, or with symbols such as Fmean.
     own = [key for key, text in zip(table.keys, table.header, strict=True) if text.isupper() or len(key) < 6]
     return read_marks(table, found, _identified(table, found, mark_rows(table, found)), own)
 

@@ -4,8 +4,9 @@ A matrix holds a person's labels as 0 and 1, or a model's scores, which are most
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from ...core.errors import InputError
 from ...core.species import tidy_name
@@ -56,27 +57,40 @@ def _is_matrix(table: Table) -> bool:
     species = _species_columns(table)
     if any(table.keys[each] in MARK_LABEL_HEADINGS or is_like_a_score(table.keys[each]) for each in species):
         return False
-    kinds = {table.kind(column) for column in species}
+    filled = [[text for text in first_cells(table, each) if not _is_blank(text)] for each in species]
+    if not any(filled):
+        return False
     spans = zip(first_cells(table, columns["start"]), first_cells(table, columns["end"]), strict=True)
     lengths = [round((as_number(end) or 0) - (as_number(start) or 0), 3) for start, end in spans]
     are_clips = 2 * lengths.count(max(lengths, default=0)) > len(lengths)  # A file's last may be short.
     is_headed = {"file", "starttime", "endtime"} <= set(table.keys)
-    if kinds - {"empty"} == {"flags"}:
-        return is_headed or (are_clips and len(species) > 1)
-    return "numbers" in kinds and kinds <= {"numbers", "flags", "empty"} and is_headed and are_clips
+    if _has_fractions(chain(*filled)):
+        return is_headed and are_clips and None not in map(as_number, chain(*filled))
+    are_flags = all(2 * [*map(as_flag, texts)].count(None) < len(texts) for texts in filled if texts)
+    return are_flags and (is_headed or (are_clips and len(species) > 1))
+
+
+def _is_blank(text: str) -> bool:
+    return not text or text.casefold() in MISSING
+
+
+def _has_fractions(texts: Iterable[str]) -> bool:
+    """Return whether any cell holds a number that could be no count: a fraction, or one below 0."""
+    return any(value and (value < 0 or value % 1) for value in map(as_number, texts))
 
 
 def _read_matrix(table: Table) -> MarkFile:
     species = _species_columns(table)
     found = MarkFile("opensoundscape", columns=timed_columns(table), exhaustive=False)
     found.warnings.append(f"columns taken as species: {first_few(list(species.values()))}")
-    values = (as_number(cells[column]) for _, cells in table.body() for column in species)
-    fractions = {0 <= value <= 1 for value in values if value is not None and value not in (0, 1)}
-    if fractions and not all(
-        text.isdecimal() for each in species for text in filter(None, first_cells(table, each))
-    ):
+
+    def texts() -> Iterator[str]:
+        return (cells[column] for _, cells in table.body() for column in species)
+
+    if _has_fractions(texts()):
         found.detector, found.why = _NAME, "its columns hold scores"
-        rows = _scored(table, found, species, are_logits=False in fractions)
+        are_logits = any(value and not 0 <= value <= 1 for value in map(as_number, texts()))
+        rows = _scored(table, found, species, are_logits=are_logits)
     else:
         rows = _flagged(table, found, species)
     read_marks(table, found, rows, [table.keys[column] for column in species])
@@ -100,7 +114,7 @@ def _flagged(table: Table, found: MarkFile, species: dict[int, str]) -> Iterator
     for clip, cells in _clips(table, found):
         absent = []
         for column, label in species.items():
-            if not (text := cells[column]) or text.casefold() in MISSING:
+            if _is_blank(text := cells[column]):
                 continue
             if (flag := as_flag(text)) is None:
                 raise InputError(table.path, f"{label!r} should be 0 or 1, not {text!r}", row=clip.row)
@@ -121,7 +135,7 @@ def _scored(table: Table, found: MarkFile, species: dict[int, str], *, are_logit
     faint = 0
     for clip, cells in _clips(table, found):
         for column, label in species.items():
-            if not (text := cells[column]) or text.casefold() in MISSING:
+            if _is_blank(text := cells[column]):
                 continue
             score = table.number(clip.row, text, f"the score of {label!r}")
             score = 0.5 + math.tanh(score / 2) / 2 if are_logits else score
