@@ -87,8 +87,8 @@ class ImportCommands(QObject):
         if not paths or self._worker.blocking:
             return False
         event.acceptProposedAction()
-        if event.type() == QEvent.Type.Drop:  # The file manager is kept waiting until this returns.
-            QTimer.singleShot(0, self, lambda: self._take(paths))
+        if event.type() == QEvent.Type.Drop:
+            self._take(paths)
         return True
 
     def preview(self, files: Sequence[Path], options: ImportOptions | None = None) -> None:
@@ -137,7 +137,11 @@ class ImportCommands(QObject):
             kinds = {path: outward_kind(path) for path in paths}
             return kinds, [path for path in paths if _is_new_source(path, kinds[path], own_folder, progress)]
 
-        self._worker.start("Looking", look, lambda found: self._act_on(*found), quick=True)
+        def act(found: tuple[dict[Path, FileKind], list[Path]]) -> None:
+            # Opening a project winds up the worker, which must first be done with this task.
+            QTimer.singleShot(0, self, lambda: self._act_on(*found))
+
+        self._worker.start("Looking", look, act, quick=True)
 
     def _act_on(self, kinds: dict[Path, FileKind], sources: list[Path]) -> None:
         """Open, import, inspect or start a project from some paths, whichever suits them.
