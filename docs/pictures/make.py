@@ -1,7 +1,7 @@
-"""Take the manual's screenshots, by following the tutorial on the synthetic example.
+"""Take the manual's screenshots, by following the guide on the synthetic examples.
 
-uv run docs/pictures/make.py         all of them
-uv run docs/pictures/make.py find    only the welcome page and Find a species
+uv run docs/pictures/make.py           all of them; the report's page needs Chromium
+uv run docs/pictures/make.py PART...   only those of find, lists, files or research
 """
 
 import csv
@@ -17,14 +17,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import soundfile
 from PIL import Image
+from playwright.sync_api import sync_playwright
 from PySide6.QtCore import QEventLoop, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from earmark.engine.core.box import Box
-from earmark.engine.core.rule import Condition
 from earmark.engine.runtime.progress import Progress
 from earmark.engine.workflows.editing.annotate import add_box
-from earmark.engine.workflows.editing.rule_edits import set_conditions
+from earmark.engine.workflows.exporting import export_report
 from earmark.engine.workflows.setup.create import create_project
 from earmark.gui.shell.main_window import MainWindow
 from earmark.gui.species_search.candidate_grid import CandidateGrid
@@ -140,8 +140,6 @@ def take_single_file(window: MainWindow, scratch: Path) -> None:
     settle(window)
     state.select(instance=None, annotation=state.recording.annotations[0].id)
     take(window, "annotate")
-    window.commands.example.trigger()
-    settle(window)
 
 
 def long_files(window: MainWindow, scratch: Path) -> Path:
@@ -195,7 +193,6 @@ def judge(window: MainWindow, grid: CandidateGrid, count: int) -> None:
 def take_search(scratch: Path) -> None:
     window = new_window(scratch / "Earmark")
     guide, form = window.guide, window.guide.examples.form
-    take(window, "welcome")
     window.commands.find_species.trigger()
     guide.examples.try_button.click()
     while form.plan is None:
@@ -234,53 +231,65 @@ def take_search(scratch: Path) -> None:
     window.close()
 
 
-def main(scratch: Path) -> None:
+def open_example(scratch: Path) -> MainWindow:
     window = new_window(scratch)
-    state, commands = window.state, window.commands
-    commands.example.trigger()
+    window.commands.example.trigger()
     settle(window)
+    assert window.state.model
+    rule = window.state.model.rules.for_label(LABEL)[0]
+    window.state.select(label=LABEL, rule=rule.id, concept=rule.concepts[0])
+    settle(window)
+    return window
+
+
+def take_report(window: MainWindow, scratch: Path) -> None:
+    window.commands.export_report.trigger()
+    settle(window)
+    dialog = QApplication.activeModalWidget()
+    assert dialog
+    dialog.resize(dialog.width(), 260)
+    take(window, "report", dialog)
+    dialog.close()
+    report, picture = scratch / "report.html", FOLDER / "report-page.png"
+    export_report(window.controller.project, window.controller.analysis, report, Progress(), [LABEL])
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(offline=True)
+        page.set_viewport_size({"width": 1000, "height": 960})
+        page.goto(report.as_uri())
+        page.locator("article").first.evaluate("species => species.scrollIntoView()")
+        page.screenshot(path=picture)
+    shrink(picture)
+
+
+def take_lists(scratch: Path) -> None:
+    window = open_example(scratch)
     window.controller.cross_validate()
     settle(window)
-    assert state.model
-    rule, other = state.model.rules.for_label(LABEL)[0], state.model.rules.for_label("Hollow Dove")[0]
-    state.select(label=LABEL, rule=rule.id, concept=rule.concepts[0])
+    window.workspace.reveal("Rules")
     take(window, "rule")
-    take_single_file(window, scratch)
-
-    commands.review.trigger()
-    for answer in (commands.yes, commands.yes):
+    window.workspace.reveal("Evaluation")
+    take(window, "evaluation", window.evaluation)
+    take_report(window, scratch)
+    window.commands.review.trigger()
+    for _ in range(2):
         settle(window)
-        answer.trigger()
+        window.commands.yes.trigger()
     take(window, "review")
+    take_season(window, scratch)
+    take_clip_list(window, long_files(window, scratch))
+    window.close()
 
-    assert state.fragment
-    box = state.fragment.box
-    around = Box(box.start_s - 0.04, box.end_s + 0.04, box.low_hz - 400, box.high_hz + 400)
-    state.select(rule=None)
-    commands.why.trigger()
-    window.editor.edit_project(
-        add_box,
-        state.selection.recording,
-        around,
-        LABEL,
-        then=lambda id_: state.select(instance=None, annotation=id_, explained=None),
-    )
-    settle(window)
-    commands.find_similar.trigger()
-    take(window, "box")
 
-    for title in ("Rules", "Concepts"):
-        window.workspace.reveal(title)
-    state.select(rule=rule.id)
-    window.editor.edit_model(set_conditions, rule.id, [*rule.conditions, Condition(other.concepts[0], False)])
-    take(window, "edit")
+def take_files(scratch: Path) -> None:
+    window = open_example(scratch)
+    take_import(window, scratch)
+    take_single_file(window, scratch)
+    window.close()
 
-    commands.export_report.trigger()
-    settle(window)
-    take(window, "report", QApplication.activeModalWidget())
-    if dialog := QApplication.activeModalWidget():
-        dialog.close()
 
+def take_research(scratch: Path) -> None:
+    window = open_example(scratch)
+    state, commands = window.state, window.commands
     commands.views["k"].trigger()
     settle(window)
     charts = window.charts.window
@@ -293,13 +302,6 @@ def main(scratch: Path) -> None:
     take(window, "sweep", charts)
     charts.close()
 
-    commands.undo.trigger()
-    settle(window)
-    take_import(window, scratch)
-    take_season(window, scratch)
-    take_clip_list(window, long_files(window, scratch))
-    window.workspace.reveal("Rules")
-
     commands.examples["digits"].trigger()
     settle(window)
     assert state.model
@@ -309,11 +311,12 @@ def main(scratch: Path) -> None:
     window.close()
 
 
+PARTS = {"find": take_search, "lists": take_lists, "files": take_files, "research": take_research}
+
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["EARMARK_USER"] = "you"
     app = QApplication([])
-    with TemporaryDirectory() as folder:
-        take_search(Path(folder))
-        if sys.argv[1:] != ["find"]:
-            main(Path(folder))
+    for part in sys.argv[1:] or PARTS:
+        with TemporaryDirectory() as folder:
+            PARTS[part](Path(folder))

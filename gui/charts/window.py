@@ -24,6 +24,7 @@ from ..state.editor import Editor
 from ..state.preferences import Preferences
 from ..state.worker import Worker
 from ..widgets.building_blocks import MARGIN, ElidedLabel, Panel, column, row
+from ..widgets.side_window import SideWindow
 from ..widgets.task_bar import TaskBar
 from .canvas import ChartCanvas
 from .detail_list import DetailList
@@ -48,7 +49,7 @@ class _Run(NamedTuple):
     """What it was made from, to tell when it is out of date."""
 
 
-class ChartWindow(QWidget):
+class ChartWindow(SideWindow):
     """A window that lists the views and the experiments, and runs and shows the chosen one.
 
     A view of the current model is drawn when chosen. Whatever cross-validates waits for Run.
@@ -64,11 +65,8 @@ class ChartWindow(QWidget):
         worker: Worker,
         preferences: Preferences,
     ) -> None:
-        super().__init__()  # With a parent, it could never go behind the main window.
+        super().__init__(main, "Analysis")
         self._main = main
-        main.destroyed.connect(self.deleteLater)
-        self.setWindowIcon(main.windowIcon())
-        self.setWindowTitle("Analysis – Earmark")
         self._state = state
         self._controller = controller
         self._editor = editor

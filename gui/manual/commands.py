@@ -1,13 +1,13 @@
 """The commands of the Help menu."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMainWindow, QMessageBox
+from PySide6.QtWidgets import QMainWindow
 
-from ...engine.runtime.version import earmark_version
+from ..shell.about import show_about
 from ..shell.shortcuts import ShortcutsDialog
 from ..state.actions import Actions
 from ..state.preferences import Preferences
-from ..widgets.messages import show_message
+from .pages import INDEX
 from .window import ManualWindow
 
 
@@ -18,11 +18,12 @@ class HelpCommands(QObject):
         super().__init__(main)
         self._main, self._preferences = main, preferences
         self.window: ManualWindow | None = None
-        actions.manual.triggered.connect(lambda: self._open("app.md"))
-        actions.tutorial.triggered.connect(lambda: self._open("tutorial.md"))
-        actions.words.triggered.connect(lambda: self._open("app.md#the-words"))
+        actions.manual.triggered.connect(lambda: self._open(INDEX))
+        for name, action in actions.guide_pages.items():
+            action.triggered.connect(lambda _=False, name=name: self._open(f"guide/{name}.md"))
+        actions.words.triggered.connect(lambda: self._open("guide/glossary.md"))
         actions.shortcuts.triggered.connect(lambda: ShortcutsDialog(main.menuBar()).open())
-        actions.about.triggered.connect(self._about)
+        actions.about.triggered.connect(lambda: show_about(main))
 
     def close(self) -> None:
         """Close the manual, if it is open."""
@@ -33,10 +34,3 @@ class HelpCommands(QObject):
         if self.window is None:
             self.window = ManualWindow(self._main, self._preferences)
         self.window.open(address)
-
-    def _about(self) -> None:
-        text = (
-            f"Earmark {earmark_version()}\n\nLearns readable rules for bird sounds from species lists, "
-            "by concept rule induction (van der Wal 2022)."
-        )
-        show_message(self._main, text, QMessageBox.Icon.Information)

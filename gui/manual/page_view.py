@@ -31,13 +31,14 @@ class PageView(QTextBrowser):
         self.setAccessibleName("Manual")
         self.pictures: dict[str, QImage] = {}
         """The page's pictures at their full size, by their addresses."""
+        self._page = Page("", "")
         font = self.font()
         font.setPointSizeF(font.pointSizeF() + 1.5)
         self.setFont(font)
 
     def show_page(self, page: Page) -> None:
         """Show a page from its top."""
-        self.pictures = {}
+        self._page, self.pictures = page, {}
         document = self.document()
         document.clear()
         document.setMarkdown(page.markdown, _MARKDOWN)
@@ -107,7 +108,8 @@ class PageView(QTextBrowser):
                     continue
                 form = run.format.toImageFormat()
                 if form.name() not in self.pictures:
-                    self.pictures[form.name()] = QImage(str(manual_folder() / form.name()))
+                    file = manual_folder() / self._page.resolve(form.name())
+                    self.pictures[form.name()] = QImage(str(file))
                 picture = self.pictures[form.name()]
                 if picture.isNull():
                     continue

@@ -1,26 +1,14 @@
-"""The manual's pages, which are the Markdown files of docs/."""
+"""The manual's pages, which are the Markdown files of docs/ in the order of its index."""
 
+import posixpath
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...resources import FOLDER
 
-_READING_ORDER = (
-    *(
-        "tutorial",
-        "app",
-        "spectrogram",
-        "annotating",
-        "selection-table",
-        "measurements",
-        "find-a-species",
-        "validation",
-    ),
-    *("occupancy", "workbench", "reports", "season", "store", "files", "projects", "encoders", "analysis"),
-    *("method", "figures", "command-line", "python"),
-)
-"""What a user needs most comes first. Any other page follows, by name."""
+INDEX = "index.md"
+_PART_OR_PAGE = re.compile(r"^## (?P<part>.+)$|\]\((?P<page>[\w/-]+\.md)\)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,8 +16,10 @@ class Page:
     """One page of the manual."""
 
     name: str
-    """Its file's name, by which other pages link to it."""
+    """Its file's path within the manual, such as ``guide/glossary.md``."""
     markdown: str
+    part: str = ""
+    """The heading under which the index lists it."""
 
     @property
     def title(self) -> str:
@@ -40,6 +30,10 @@ class Page:
         """Return whether the text is on the page, whatever its case and wherever the lines break."""
         return " ".join(text.casefold().split()) in " ".join(self.markdown.casefold().split())
 
+    def resolve(self, link: str) -> str:
+        """Return the path within the manual that a link on this page means. An empty one means the page."""
+        return posixpath.normpath(posixpath.join(posixpath.dirname(self.name), link)) if link else self.name
+
 
 def manual_folder() -> Path:
     """Return where the pages are: in the installed package, or else in the checkout."""
@@ -48,12 +42,21 @@ def manual_folder() -> Path:
 
 
 def read_pages() -> dict[str, Page]:
-    """Return the pages by name, in reading order."""
-    ranks = {stem: rank for rank, stem in enumerate(_READING_ORDER)}
-    files = sorted(
-        manual_folder().glob("*.md"), key=lambda file: (ranks.get(file.stem, len(ranks)), file.stem)
-    )
-    return {file.name: Page(file.name, file.read_text(encoding="utf-8")) for file in files}
+    """Return the index and the pages that it lists, by name. Any that is missing is left out."""
+    pages: dict[str, Page] = {}
+
+    def read(name: str, part: str = "") -> None:
+        if (file := manual_folder() / name).is_file():
+            pages[name] = Page(name, file.read_text(encoding="utf-8"), part)
+
+    read(INDEX)
+    part = ""
+    for found in _PART_OR_PAGE.finditer(pages[INDEX].markdown if pages else ""):
+        if found["part"]:
+            part = found["part"]
+        else:
+            read(found["page"], part)
+    return pages
 
 
 def anchor_of(heading: str) -> str:

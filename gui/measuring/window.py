@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QImage, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QImage
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from ...engine.core.errors import EarmarkError, InputError
@@ -20,29 +20,27 @@ from ..state.worker import Worker
 from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, column, drop_down, row, text_label
 from ..widgets.file_chooser import choose_destination
 from ..widgets.messages import show_error
+from ..widgets.side_window import SideWindow
 from .colouring import COLOURINGS, NO_LABEL, coloured_groups
 from .sampling import Kind, KnownMeasurements, Request, Sample, growing_sample
 from .scatter import Scatter
 
 _ADVICE = "Click a point to hear it and select it. Drag to move, and scroll to zoom."
 _NOTHING = {
-    Kind.DRAWN: "No such box has been drawn. Press D in the main window, and drag around a sound.",
+    Kind.DRAWN: "No such box has been drawn. With Draw (D) on in the main window, drag around a sound.",
     Kind.SOUNDS: "There are no such sounds. Learn or cluster first, to make concepts.",
     Kind.CONCEPT: "Select a concept that has sounds, in the Concepts panel.",
     Kind.DETECTIONS: "There are no such detections. Scan a folder, or import a detector's results.",
 }
 
 
-class MeasurementsWindow(QWidget):
+class MeasurementsWindow(SideWindow):
     """A scatter plot of the project's boxes, which are measured in the background and follow its edits."""
 
     _grown = Signal(object)
 
     def __init__(self, main: QWidget, state: AppState, player: Player, preferences: Preferences) -> None:
-        super().__init__()  # With a parent, it could never go behind the main window.
-        main.destroyed.connect(self.deleteLater)
-        self.setWindowIcon(main.windowIcon())
-        self.setWindowTitle("Measurements – Earmark")
+        super().__init__(main, "Measurements")
         self.resize(main.screen().availableSize() * 0.68)
         self._state, self._player = state, player
         self._project = state.snapshot.project if state.snapshot else None
@@ -69,7 +67,6 @@ class MeasurementsWindow(QWidget):
         self.fit_button.clicked.connect(self.plot.fit)
         self.picture_button.clicked.connect(self._save_picture)
         self.csv_button.clicked.connect(self._save_table)
-        QShortcut(QKeySequence.StandardKey.Close, self, self.close)
 
     def _lay_out(self) -> None:
         self.kind = drop_down("Which boxes to plot", {str(kind): kind.name for kind in Kind}, None)

@@ -29,6 +29,7 @@ from ..state.app_state import AppState
 from ..state.loader import Loader
 from ..state.preferences import Preferences
 from ..widgets.building_blocks import MARGIN, STRETCH, ElidedLabel, Panel, column, drop_down, list_table, row
+from ..widgets.side_window import SideWindow
 from .activity_model import ActivityModel
 from .detection_filters import clear_filters, gap_box, offer, offer_runs, score_box
 
@@ -63,14 +64,11 @@ def _count_activity(request: _ActivityRequest) -> tuple[ActivityTable, Chart]:
     return table, activity_chart(table)
 
 
-class ActivityWindow(QWidget):
+class ActivityWindow(SideWindow):
     """A window of plots and a table that count the detections by site, time and label."""
 
     def __init__(self, main: QWidget, state: AppState, preferences: Preferences) -> None:
-        super().__init__()  # With a parent, it could never go behind the main window.
-        main.destroyed.connect(self.deleteLater)
-        self.setWindowIcon(main.windowIcon())
-        self.setWindowTitle("Activity – Earmark")
+        super().__init__(main, "Activity")
         self._main, self._state = main, state
         self._names = state.names
         self._counted_snapshot: Snapshot | None = None

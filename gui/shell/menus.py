@@ -33,7 +33,8 @@ def fill_menu_bar(
         _menu(
             window,
             "&Help",
-            [actions.manual, actions.tutorial, actions.words],
+            [actions.manual, actions.words],
+            actions.guide_pages.values(),
             [actions.shortcuts, actions.about],
         ),
     ):

@@ -7,7 +7,17 @@ from PySide6.QtWidgets import QLabel, QLayout, QListWidget, QListWidgetItem, QPu
 
 from ..state.actions import Actions
 from ..state.preferences import Preferences
-from ..widgets.building_blocks import GAP, MARGIN, STRETCH, column, push_button, row, text_label, widget_of
+from ..widgets.building_blocks import (
+    GAP,
+    MARGIN,
+    STRETCH,
+    column,
+    link_button,
+    push_button,
+    row,
+    text_label,
+    widget_of,
+)
 from ..widgets.theme import icon
 
 _FOLDER_ROLE = Qt.ItemDataRole.UserRole
@@ -28,8 +38,10 @@ class WelcomePage(QWidget):
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setAccessibleName("Recent")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.guide_button = link_button("New here? Read the guide")
         self._lay_out(self._make_buttons(actions))
 
+        self.guide_button.clicked.connect(actions.manual.trigger)
         self.recent.itemClicked.connect(self._choose)
         self.recent.itemActivated.connect(self._choose)
         preferences.changed.connect(self._list_recent)
@@ -68,7 +80,7 @@ class WelcomePage(QWidget):
         logo = QLabel()
         logo.setPixmap(icon("earmark").pixmap(64, 64))
         tagline = text_label("Rules for bird sounds that you can read, see and hear.", "quiet")
-        heading = row(logo, column(text_label("Earmark", "title"), tagline), STRETCH)
+        heading = row(logo, column(text_label("Earmark", "title"), tagline), STRETCH, self.guide_button)
         heading.setSpacing(3 * GAP)
         body = row(widget_of(buttons), widget_of(column(text_label("Recent", "heading"), self.recent)))
         body.setSpacing(5 * MARGIN)

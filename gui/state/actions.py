@@ -136,7 +136,13 @@ class Actions:
         self.zoom_fit = action("&Fit the clip", "Ctrl+0", "fit")
         self.reset_layout = action("&Reset layout")
         self.manual = action("&Manual", "Shift+F1")
-        self.tutorial = action("&Tutorial")
+        self.guide_pages = {
+            "find-a-species": action("How to &find a species"),
+            "learn-from-lists": action("How to &learn from lists"),
+            "annotate-and-measure": action("How to a&nnotate and measure"),
+            "report": action("How to &report what you found"),
+        }
+        """By the name of its file in the manual's guide, the action that opens a page."""
         self.words = action("&What the words mean")
         self.shortcuts = action("&Keyboard shortcuts", "F1")
         self.about = action("&About Earmark")
