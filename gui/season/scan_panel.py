@@ -1,6 +1,7 @@
 """Applying the rules to a folder, while the rest of the app stays in use."""
 
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -76,6 +77,7 @@ class ScanPanel(Panel):
         ):
             field.setAccessibleName(title)
             form.addRow(title, line)
+        form.setRowVisible(form.rowCount() - 1, find_spec("distributed") is not None)  # The cluster extra.
         self.form = widget_of(column(widget_of(form), self.store))
 
     def _make_widgets(self) -> None:

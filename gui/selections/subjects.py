@@ -34,7 +34,7 @@ def empty_hint(subject: Subject, state: AppState, *, whole_project: bool) -> str
     if not state.audible:
         return "The selection table is for audio."
     if subject is Subject.BOXES:
-        return f"No boxes in {where} yet. Press D, and drag on the spectrogram."
+        return f"No boxes in {where} yet. With Draw (D) on, drag on the spectrogram."
     if subject is Subject.DETECTIONS:
         return f"No detections in {where}. They come from a scan, or from importing a detector's results."
     if state.findings and state.concept:

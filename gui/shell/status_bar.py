@@ -13,6 +13,7 @@ from ..widgets.messages import show_warnings
 from ..widgets.task_bar import TaskBar
 from ..widgets.theme import icon
 from .name_prompt import NamePrompt
+from .written_link import WrittenLink
 
 
 class StatusBar(QStatusBar):
@@ -33,8 +34,9 @@ class StatusBar(QStatusBar):
         self.kept_button = link_button("Where are my boxes kept?")
         self.kept_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.name_prompt = NamePrompt(preferences)
+        self.written = WrittenLink(state, self)
 
-        notices = (self.warnings_button, self.kept_button, self.synthetic)
+        notices = (self.written.button, self.warnings_button, self.kept_button, self.synthetic)
         content = widget_of(row(self.message, self.task, self.name_prompt, *notices))
         content.setContentsMargins(6, 0, 4, 0)
         content.setSizePolicy(

@@ -38,7 +38,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _PLAYS = (Qt.Key.Key_Space, Qt.Key.Key_R)
-_KEYS = f"Arrows move, Space plays, R plays the reference. Shift or {CONTROL} selects several."
+_KEYS = f"Arrows move, Space plays, R plays Example 1. Shift or {CONTROL} selects several."
 
 
 class CandidateGrid(QWidget):

@@ -75,3 +75,4 @@ class ResultsExport:
     def _announce(self, path: Path, more: str = "") -> None:
         self._last_folder = path.parent
         self._state.message.emit(f"Wrote {path}{more}")
+        self._state.written.emit(path)

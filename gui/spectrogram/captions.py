@@ -71,9 +71,7 @@ def view_caption(
         if state.model:
             return ""
         if source.audible:
-            return (
-                "Press D and drag to draw a box. Space plays on from a click, and a right-click offers more."
-            )
+            return "With Draw (D) on, drag to box a sound. Space plays, and a right-click offers more."
         return "Scroll to zoom and drag to pan. Learn or cluster to see the concepts."
     if evidence is None:
         removed = sum(shown.removed for shown in boxes)

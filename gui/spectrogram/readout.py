@@ -23,8 +23,7 @@ class Readout(QLabel):
         self.setProperty("role", "quiet")
         self.setAccessibleName("Time, frequency and level at the pointer")
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        # A fixed size spares the panel a new layout at every move.
-        self.setFixedSize(self.fontMetrics().horizontalAdvance(_WIDEST), self.fontMetrics().height())
+        self.setFixedSize(0, self.fontMetrics().height())
         plot.viewport().installEventFilter(self)
         for signal in (plot.view_changed, plot.band_changed, plot.look_changed, plot.tiles.changed):
             signal.connect(self.refresh)
@@ -41,6 +40,8 @@ class Readout(QLabel):
     def refresh(self) -> None:
         """Read the plot again."""
         self.setText("" if self._pointer is None else self._describe(self._plot.mapToScene(self._pointer)))
+        # One width for every text spares the panel a new layout at each move. Empty, it takes no room.
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(_WIDEST) if self.text() else 0)
 
     def _describe(self, point: QPointF) -> str:
         plot = self._plot

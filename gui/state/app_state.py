@@ -78,6 +78,8 @@ class AppState(QObject):
     """Asks for the panel with this title to be brought to the front."""
     message = Signal(str)
     """A line for the status bar."""
+    written = Signal(Path)
+    """The last message was about a file or folder that has been exported, which the user may want to see."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
