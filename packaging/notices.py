@@ -1,5 +1,6 @@
 """The licences of everything in the frozen app, found from the files that really went into it."""
 
+import csv
 import os
 import platform
 import re
@@ -48,11 +49,11 @@ def write_notices(entries: Iterable[Entry], path: Path) -> Path:
 
 def components_of(sources: Iterable[str]) -> list[Component]:
     """Return the components that these files belong to, by title."""
-    owners = {_key(file.locate()): package for package in distributions() for file in package.files or ()}
+    owners = {file: package for package in distributions() for file in _installed_files(package)}
     packages: set[Distribution] = set()
     components = {_python(), _FONTS}
     for source in sources:
-        if package := owners.get(_key(source)):
+        if package := owners.get(os.path.normcase(os.path.realpath(source))):
             packages.add(package)
         elif _MICROSOFT_RUNTIME.fullmatch(Path(source).name):
             components.add(Component("Microsoft Visual C++ runtime", "", _kept("microsoft.txt")))
@@ -64,8 +65,11 @@ def components_of(sources: Iterable[str]) -> list[Component]:
     return sorted(components, key=lambda component: component.title.casefold())
 
 
-def _key(path: object) -> str:
-    return os.path.normcase(os.path.realpath(str(path)))
+def _installed_files(package: Distribution) -> list[str]:
+    """Return the paths in a package's record, as text, since there are tens of thousands in all."""
+    site = os.path.realpath(str(package.locate_file("")))
+    rows = csv.reader((package.read_text("RECORD") or "").splitlines())
+    return [os.path.normcase(f"{site}/{row[0]}") for row in rows if row]
 
 
 def _kept(*names: str) -> tuple[Path, ...]:
