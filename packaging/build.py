@@ -55,18 +55,19 @@ def _make_environment() -> Path:
 
 
 def _freeze(python: Path) -> None:
-    """Run PyInstaller with this Python."""
+    """Run PyInstaller with this Python, away from the clone, so that it sees only what is installed."""
     environment = dict(os.environ)
     if sys.platform == "win32":  # It would take any DLL that it needs from other programs on the path.
         environment["PATH"] = str(Path(os.environ["SYSTEMROOT"], "System32"))
     folders = [f"--workpath={WORK / 'pyinstaller'}", f"--distpath={FROZEN}"]
     options = ["--noconfirm", "--clean", "--log-level=WARN", *folders]
-    _run(python, "-m", "PyInstaller", *options, PACKAGING / "earmark.spec", environment=environment)
+    WORK.mkdir(parents=True, exist_ok=True)
+    _run(python, "-m", "PyInstaller", *options, PACKAGING / "earmark.spec", cwd=WORK, env=environment)
 
 
-def _run(*command: str | Path, environment: dict[str, str] | None = None) -> None:
+def _run(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = None) -> None:
     print(*command, file=sys.stderr, flush=True)
-    subprocess.run(command, cwd=ROOT, env=environment, check=True)
+    subprocess.run(command, cwd=cwd, env=env, check=True)
 
 
 if __name__ == "__main__":
