@@ -270,7 +270,7 @@ def test_models_are_listed_compared_restored_and_imported_with_a_species_list(pr
         run("import", other, file)
     assert run("rules", other).stdout == first
     (tmp_path / "odd.csv").write_text("track,species\n00,Wren\n")
-    assert "a column called 'file'" in run("import", other, tmp_path / "odd.csv", status=1).stderr
+    assert "seems to name species" in run("import", other, tmp_path / "odd.csv", status=1).stderr
     assert "1 species" in run("import", other, tmp_path / "odd.csv", "--as", "species").stdout
     run("report", other, "--out", tmp_path / "r.html", "--label", "Low")
     html = (tmp_path / "r.html").read_text("utf-8")

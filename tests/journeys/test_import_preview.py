@@ -22,7 +22,7 @@ def _recordings(user):
 
 def test_whose_marks_the_encoding_and_remembered_columns_are_shown_and_changed(user, tmp_path):
     user.open(create_project(tmp_path / "p", _audio(tmp_path), None, Log()))
-    (results := tmp_path / "results").mkdir()
+    results = tmp_path / "audio"  # Programs leave them beside the recordings.
     (results / "a_scores.txt").write_text("0\t1\tCOYE;0.912\n", "utf-8")
     (results / "birdnet.analyze-params.csv").write_text("Parameter,Value\nModel,birdnet\n", "utf-8")
     (results / "mine.csv").write_text("file,start,end,label,confidence\nb.wav,0,1,Střízlík,1\n", "cp1250")
@@ -43,7 +43,8 @@ def test_whose_marks_the_encoding_and_remembered_columns_are_shown_and_changed(u
     a, b = _recordings(user).values()
     assert (a.labels, b.labels, b.complete) == (None, ("Střízlík",), True)
 
-    for name, row in (("monday", "a;Wren;Sonne"), ("tuesday", "b;Owl;Regen")):
+    (tmp_path / "later").mkdir()
+    for name, row in (("monday", "a;Wren;Sonne"), ("later/tuesday", "b;Owl;Regen")):
         (tmp_path / f"{name}.csv").write_text(f"Tonspur;Vogel;Wetter\n{row}\n", "utf-8")
     user.drop(tmp_path / "monday.csv")
     dialog = user.import_preview()
@@ -52,9 +53,10 @@ def test_whose_marks_the_encoding_and_remembered_columns_are_shown_and_changed(u
         user.qtbot.keyClicks(user.import_preview().preview.choosers[column], initial)
     user.confirm_import()
     assert _recordings(user)["a.wav"].labels == ("Wren",)
-    assert "Owl (1)" in run("inspect", tmp_path / "tuesday.csv").stdout
+    assert "Owl (1)" in run("inspect", tmp_path / "later" / "tuesday.csv").stdout
 
-    user.drop(tmp_path / "tuesday.csv")
+    user.menu("File", "Import a folder")
+    user.answer_file_dialog(tmp_path / "later")
     dialog = user.import_preview()
     assert dialog.remembered.isVisible() and "monday.csv" in dialog.remembered.text()
     assert [chooser.currentText() for chooser in dialog.preview.choosers] == ["File", "Label", "–"]
@@ -63,7 +65,7 @@ def test_whose_marks_the_encoding_and_remembered_columns_are_shown_and_changed(u
     assert {chooser.currentText() for chooser in dialog.preview.choosers} == {"–"}
     user.qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     user.return_to_window()
-    run("inspect", tmp_path / "tuesday.csv", status=1)
+    run("inspect", tmp_path / "later" / "tuesday.csv", status=1)
 
 
 def test_a_new_project_says_whose_its_marks_are_and_a_refusal_has_no_flags(user, tmp_path):

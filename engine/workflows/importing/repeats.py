@@ -59,6 +59,7 @@ def _placed(path: Path, found: MarkFile, index: FileIndex) -> Iterator[tuple[_Pl
     """Yield the marks that are in one of the recordings, each with its place. Faults are reported later."""
     silent = Progress()
     silent.warn = lambda message: None
+    recordings: dict[str | None, str]
     try:
         if named := [(mark.row, mark.file) for mark in found.marks if mark.file]:
             recordings = {**index.match(path, named, silent)}

@@ -42,7 +42,7 @@ def check_source(place: Path, progress: Progress) -> None:
         raise identity.misplaced(_WANTED)
     if identity.kind in (FileKind.MODEL, FileKind.SCAN):
         raise identity.misplaced(_WANTED, _IMPORT_LATER)
-    if identity.reading is None or identity.kind is FileKind.BAGS:
+    if identity.reading is None or identity.kind is FileKind.BAGS or names_bags(identity.reading.headings):
         return
     read_as = FileAccount.of(identity.reading).read_as
     if _could_be_bags(identity.reading):
@@ -53,8 +53,6 @@ def check_source(place: Path, progress: Progress) -> None:
 
 
 def _could_be_bags(reading: FileReading) -> bool:
-    if names_bags(reading.headings):
-        return True
     if not reading.headings:
         return bags_in(reading.path, None) is not None
     shown = table_to_show(reading.path, {})
