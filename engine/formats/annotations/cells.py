@@ -17,7 +17,7 @@ _SECONDS_PER_UNIT = {
     **dict.fromkeys(("min", "mins", "minutes"), 60.0),
 }
 _HERTZ_PER_UNIT = {"hz": 1.0, "khz": 1e3}
-_WITH_UNIT = re.compile(r"([\d.,]+) ?([a-z]+)", re.IGNORECASE)
+_WITH_UNIT = re.compile(r"([\d.,]+) ?([a-z]*)")
 _LONGEST_S = 1e9
 _HIGHEST_HZ = 1e7
 CellReader = Callable[[int, list[str]], float | None]
@@ -98,9 +98,9 @@ def _reader(
             return None
         if per_clock_second and (seconds := clock_seconds(text)) is not None:
             return round(seconds * per_clock_second, 9)
-        stated = _WITH_UNIT.fullmatch(text)
-        if stated and stated[2].lower() in units and (value := number(row, stated[1])) is not None:
-            return round(value * units[stated[2].lower()], 9)
+        stated = _WITH_UNIT.fullmatch(folded(text))
+        if stated and stated[2] in ("", *units) and (value := number(row, stated[1])) is not None:
+            return round(value * (units[stated[2]] if stated[2] else scale), 9)
         raise InputError(table.path, f"{what} should be a number, not {text!r}", row=row)
 
     return read

@@ -26,7 +26,7 @@ def _read(table: Table) -> MarkFile:
         duration=("tagduration", "tagdurations"),
         low=("mintagfreq",),
         high=("maxtagfreq",),
-        label=("speciescode",),
+        label=("speciescode", "speciescommonname", "speciesscientificname"),
         detector=("version",),
         note=("vocalization",),
     )
@@ -69,7 +69,7 @@ def _tags(table: Table, found: MarkFile) -> Iterator[Row]:
 WILDTRAX = Program(
     _NAME,
     (
-        "speciescode detectiontime tagduration",
+        "detectiontime tagduration",
         "speciescode tagstarts",
         *(f"location speciescode confidence {start}" for start in _STARTS if start != "starts"),
         "location recordingid speciescode confidence starts",

@@ -87,7 +87,7 @@ def test_a_detectors_layout_is_recognised_with_rows_and_without(read, tmp_path, 
             "species_code,tag_start_s,tag_duration_s,min_tag_freq,max_tag_freq,source_file_name\n"
             "Tit,3,3,2.00kHz,8.50kHz,a.wav",
         ),
-        ("a plain table", "sound,from,to,low,high,bird\na.wav,3 s,6 s,2000,8500,Tit"),
+        ("a plain table", "sound,from,to,low,high,bird\na.wav,3 s,６．０,2000,8500,Tit"),
     ],
     ids=lambda value: value[:16],
 )
