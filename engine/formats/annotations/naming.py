@@ -8,8 +8,9 @@ from ...core.errors import InputError
 from ...runtime.phrases import first_few
 from ...runtime.progress import Progress
 from ..tables.file_names import FileIndex, NoMatch
-from .headerless import NIPS4BPLUS
 
+NIPS4BPLUS = re.compile(r"annotation_(train|test)(\d+)", re.IGNORECASE)
+"""The names of the NIPS4Bplus annotation files, whose second column holds durations."""
 _ADDED_ENDING = re.compile(
     r"(\.[^\W\d][^.]*|[-_ ]+(labels?|annotations?|annots?|selections?|table|results|scores|detections"
     r"|raven|audacity|birdnet|hawkears|nighthawk|chirpity))$",

@@ -8,16 +8,17 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...runtime.phrases import first_few
-from ..tables.cell_kinds import is_audio_name, kind_of_cell, kind_of_column
+from ..tables.cell_kinds import is_audio_name, kind_of_column
 from ..tables.numbers import as_number
 from ..tables.sheets import Sheet
 from ..tables.table import AmbiguousTable, ColumnPicks, Table
 from .columns import first_cells, timed_columns
 from .finding import find_timed_table
-from .headerless import read_headerless_table
 from .headings import MARK_LABEL_HEADINGS, NOT_LABEL_HEADINGS
 from .mark import SOME_DETECTOR, MarkFile
 from .rows import read_marks, sample_of
+
+_NO_WORD = re.compile(r"([\W\d_]|(?<=\d)[tze]|inf|nan?)*", re.IGNORECASE)
 
 
 def read_plain_table(
@@ -27,8 +28,6 @@ def read_plain_table(
     table = find_timed_table(path, sheets, picks, insist=insist)
     if table is None:
         return None
-    if not table.header and "file" not in picks:
-        return read_headerless_table(table)
     found = MarkFile("table", program="a plain table", columns=timed_columns(table))
     add_peoples_columns(table, found)
     return read_marks(table, found)
@@ -99,8 +98,7 @@ def _label_column(table: Table, free: list[int], warnings: list[str]) -> int | N
 
 def _are_words(cells: Collection[str]) -> bool:
     """Return whether cells are text with letters in it, and so not dates or Raven's lists of numbers."""
-    words = [text for text in cells if re.search(r"[^\W\d_]", re.sub(r"(?i)-inf|\d[tze]\b|\d[te]", "", text))]
-    return kind_of_column(cells) == "text" and any(kind_of_cell(text) == "text" for text in words)
+    return kind_of_column(cells) == "text" and not all(map(_NO_WORD.fullmatch, cells))
 
 
 def _are_grades(table: Table, column: int) -> bool:

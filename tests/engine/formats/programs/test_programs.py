@@ -183,6 +183,13 @@ def test_a_score_that_is_not_from_0_to_1_is_a_machines_unless_it_is_a_grade(read
     assert bool(found.marks[0].detector) == is_machines and "not from 0 to 1" in said(found)
 
 
+def test_picks_overrule_the_places_in_a_table_with_no_header(read):
+    found = read("1\t2\tsong\tTit\t0.4\n\\\t500\t900\n", label="4", confidence="5")
+    assert [mark[2:9] for mark in found.marks] == [(1, 2, 500, 900, "Tit", 0.4, "detector")]
+    assert read("a.wav,1,2,Tit\n", file="1", start="2", end="3", label="4").marks[0][1:4] == ("a.wav", 1, 2)
+    assert read("Tit,1,2\n", start="2", end="3", label="1").marks[0][2:7] == (1, 2, None, None, "Tit")
+
+
 def test_measurements_are_no_matrix_of_scores(read):
     found = read("file,start_time,end_time,snr,peak\na.wav,0.2,0.9,12.5,3100\na.wav,1.4,1.7,8.1,2900")
     assert [mark[6:9] for mark in found.marks] == [("", None, "")] * 2 and "'snr', 'peak'" in said(found)
