@@ -22,9 +22,9 @@ from .labels.mlsp_labels import find_mlsp_table
 from .labels.site_table import SiteTable, find_site_table, read_sites
 from .labels.species_table import is_species_table, read_species
 from .programs import read_program_file, timed_table_of
-from .tables.headers import find_file_table, read_table, widest_table
+from .tables.headers import DEEPEST_HEADER, find_file_table, read_table, widest_table
 from .tables.sheets import Sheet, read_sheets
-from .tables.table import AmbiguousTable, ColumnPicks, Table, is_media_name
+from .tables.table import AmbiguousTable, ColumnPicks, Table, folded, is_media_name
 from .tables.text import decoded, read_bytes, read_start, text_start
 from .unknown_tables import CHOOSE_RESULTS, refusal_of
 
@@ -181,8 +181,10 @@ def _read_table(
     """Return what a table holds and, if that is timed rows, the table that they were read from."""
     insist = kind in _TIMED_KINDS
     if insist or kind is None:
-        table = timed_table_of(path, sheets, picks, insist=insist)
-        if table and (kind == "verdicts" or (kind is None and is_review_sheet(table))):
+        # Finding the table is much of the cost of a small file, and a folder may hold thousands.
+        may_be_sheet = kind == "verdicts" or (kind is None and _mentions_verdicts(sheets))
+        table = timed_table_of(path, sheets, picks, insist=insist) if may_be_sheet else None
+        if table and (kind == "verdicts" or is_review_sheet(table)):
             sheet = read_review_sheet(table)
             notices += [f"{path}: {notice}" for notice in table.notices()]
             return sheet, table
@@ -190,10 +192,17 @@ def _read_table(
             path, sheets, picks, insist=insist
         )
         if found:
-            return found.finished(path, kind), table
+            return found.finished(path, kind), found.table or timed_table_of(
+                path, sheets, picks, insist=insist
+            )
     if insist:
         raise AmbiguousTable(path, "needs columns for the start of each sound, and its end or duration")
     return _read_untimed(path, sheets, kind, picks, notices), None
+
+
+def _mentions_verdicts(sheets: Sequence[Sheet]) -> bool:
+    rows = (cells for sheet in sheets for _, cells in sheet.head[:DEEPEST_HEADER])
+    return any("verdict" in folded("".join(cells)) for cells in rows)
 
 
 def _read_untimed(
