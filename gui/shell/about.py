@@ -9,7 +9,7 @@ from ...resources import NOTICES
 from ..widgets.building_blocks import MARGIN, column
 
 _ICON_PIXELS = 64
-_NOTICE_COLUMNS = 104
+_NOTICE_COLUMNS = 116
 
 
 def show_about(parent: QWidget) -> None:

@@ -24,7 +24,7 @@ def launch(project: Path | None = None, *, example: str | None = None) -> int:
         from .application import Application
     except ImportError as error:
         raise EarmarkError(
-            f"Qt cannot start ({error}); docs/install.md lists the libraries that it needs"
+            f"Qt cannot start ({error}); the README and docs/install.md list the libraries that it needs"
         ) from error
     from ..state.preferences import Preferences
     from .main_window import MainWindow
