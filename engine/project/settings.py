@@ -49,6 +49,10 @@ GROUP_BY_CHOSEN = ProjectSetting[bool | None]("group_by_chosen", None)
 """Whether the user chose that. Projects from before this setting have None."""
 BACKGROUNDS = ProjectSetting[dict[str, list[str]]]("backgrounds", {})
 """For each folder of background audio, its digest and its summary when it was last read."""
+BACKGROUND_FILES = ProjectSetting[dict[str, dict[str, Any]]]("background_files", {})
+"""For each, how many ``files`` it had and the fingerprints of ``some``, by which it is known if it moves."""
+MOVED_BACKGROUNDS = ProjectSetting[dict[str, str]]("moved_backgrounds", {})
+"""Where each that has been relinked is now."""
 
 # A season.
 STORE_FOLDER = ProjectSetting[str]("store_folder", "")

@@ -29,6 +29,7 @@ SAMPLE_S = 2 * 3600.0
 """About how much audio is taken. More would slow every learning, and change the rules little."""
 MOST_FILES = 3000
 """How many files are opened at most. A season may have a hundred times as many."""
+_REMEMBERED = 12  # How many files' fingerprints identify the folder.
 _CLIPS_AT_ONCE = 6  # Few enough that one long file uses every core, and that cancelling is quick.
 
 
@@ -42,6 +43,8 @@ class BackgroundSample(NamedTuple):
     """How much usable audio it has. That is an estimate if only some of the files were opened."""
     labelled_files: int
     """How many files were left out for being labelled recordings."""
+    fingerprints: dict[str, str]
+    """Those of a few files, by path."""
 
 
 class _File(NamedTuple):
@@ -131,7 +134,8 @@ def sample_background(
         digest=hashlib.blake2b(stamps, digest_size=12).hexdigest(),
     )
     seconds = sum(file.info.seconds for file in used) * len(paths) / len(files)
-    return BackgroundSample(background, files=len(paths), seconds=seconds, labelled_files=left_out)
+    some = {file.path: file.fingerprint for file in used[:: -(-len(used) // _REMEMBERED)]}
+    return BackgroundSample(background, len(paths), seconds, labelled_files=left_out, fingerprints=some)
 
 
 def _spread() -> Iterator[float]:

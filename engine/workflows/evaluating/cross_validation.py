@@ -51,7 +51,7 @@ def evaluate(
     project's model is left as it is.
     """
     method = suited_method(project, method)
-    check_background(method)
+    check_background(project, method)
     group_by = check_grouping(project, group_by)
     paths = [recording.path for recording in project.recordings()]
     baseline_by_name = chosen_baselines(baselines)

@@ -15,7 +15,7 @@ from ...project import settings
 from ...project.held_out_cache import load_held_out, save_held_out
 from ...project.project_folder import ProjectFolder
 from ...runtime.progress import Progress
-from ..learning.background_audio import background_folder, background_note, check_background, with_background
+from ..learning.background_audio import background_note, check_background, located_background, with_background
 from ..learning.distant_copies import with_copies
 from ..learning.find_instances import load_dataset
 from ..learning.learn_rules import learnable_recordings
@@ -43,7 +43,7 @@ def held_out_scores(
     if dataset.behind:
         dataset = load_dataset(project, method, progress, checked_only=True)
     learnable = with_unscored(project, learnable_recordings(project, dataset))
-    folder = background_folder(method)
+    folder = located_background(project, method)
     if folder and folder.is_dir():  # Only reading it shows whether it has changed.
         learnable = with_background(project, learnable, method, progress)
     grouping = Grouping(group_by, chosen=True) if group_by else project_grouping(project, learnable)
@@ -55,7 +55,7 @@ def held_out_scores(
             return saved
         held_out = None
     if held_out is None or grouping.name != project.setting(settings.GROUP_BY):
-        check_background(method)
+        check_background(project, method)
         folds, scheme = project_folds(
             project, learnable, count=None, group_by=grouping.name, seed=method.seed, progress=progress
         )

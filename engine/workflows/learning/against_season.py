@@ -41,7 +41,7 @@ def learn_against_season(
     Other labels keep their rules. The analysis has the recordings of ``current``, or else the checked ones.
     """
     method, earlier = search.method, current.model if current else model_if_any(project)
-    check_background(method)
+    check_background(project, method)
     check_others_can_stay(earlier, method, search.label)
     stored_sounds(project, search.label, method)
     revision = current.revision if current else project.revision()

@@ -11,6 +11,7 @@ from ...core.errors import InputError
 from ...core.stored_paths import stored_path
 from ...media.library import Library
 from ...project import settings
+from ...project.moved_backgrounds import background_place, remember_background
 from ...project.project_folder import ProjectFolder
 from ...runtime.phrases import counted, duration
 from ...runtime.progress import Progress
@@ -37,16 +38,24 @@ def background_folder(method: Method) -> Path | None:
     return stored_path(folder) if folder else None
 
 
+def located_background(project: ProjectFolder, method: Method) -> Path | None:
+    """Return where that folder is now, which differs once the project has been relinked to it."""
+    named = method.training_audio().background
+    return background_place(project, named) if named else None
+
+
 def background_cache(project: ProjectFolder) -> Path:
     """Return the folder that holds the background's instances, apart from those of the recordings."""
     return project.cache_folder / "background"
 
 
-def check_background(method: Method) -> None:
+def check_background(project: ProjectFolder | None, method: Method) -> None:
     """Raise `InputError` if a method's background folder is not there. It is quick, so call it first."""
-    folder = background_folder(method)
+    folder = located_background(project, method) if project else background_folder(method)
     if folder and not folder.is_dir():
         cause = "is not a folder" if folder.exists() else "is missing, or its drive is not connected"
+        if project and method.training_audio().background in project.setting(settings.BACKGROUND_FILES):
+            cause += "; if it has moved, relink the project to it"
         raise InputError(folder, f"{cause}. {_HOW_TO_GO_ON}")
 
 
@@ -55,10 +64,10 @@ def with_background(project: ProjectFolder, dataset: Dataset, method: Method, pr
 
     The project's labelled recordings are left out of the sample, since they would leak into every fold.
     """
-    folder = background_folder(method)
+    folder = located_background(project, method)
     if folder is None:
         return dataset
-    check_background(method)
+    check_background(project, method)
     stored = project.fingerprints()
     labelled = {stored[each.path] or "-" for each in project.studied_recordings() if each.labels is not None}
     # A file may have changed since it was added. A dataset's fingerprints end with the channel.
@@ -74,10 +83,12 @@ def with_background(project: ProjectFolder, dataset: Dataset, method: Method, pr
     if cache.error:
         progress.warn(f"the background audio's cache is not being kept: {cache.error}")
     note = BackgroundNote(sample.background.digest, _summary(sample))
-    if note != background_note(project, method):
-        with suppress(InputError):  # A read-only project can still be evaluated.
+    named = method.training_audio().background
+    with suppress(InputError):  # A read-only project can still be evaluated.
+        if note != background_note(project, method):
             notes = project.setting(settings.BACKGROUNDS)
-            project.set_setting(settings.BACKGROUNDS, notes | {method.training_audio().background: [*note]})
+            project.set_setting(settings.BACKGROUNDS, notes | {named: [*note]})
+        remember_background(project, named, sample.files, sample.fingerprints)
     return replace(dataset, background=sample.background)
 
 
@@ -89,7 +100,7 @@ def background_note(project: ProjectFolder, method: Method) -> BackgroundNote:
 
 def describe_background(project: ProjectFolder, method: Method) -> str:
     """Say which background audio a method learns from, and how much of it. Without any, say nothing."""
-    folder = background_folder(method)
+    folder = located_background(project, method)
     if folder is None:
         return ""
     summary = background_note(project, method).summary

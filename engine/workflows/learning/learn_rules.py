@@ -34,7 +34,7 @@ def learn(project: ProjectFolder, method: Method, progress: Progress) -> Analysi
     if not any(recording.labels for recording in project.studied_recordings()):
         raise InputError(project.folder, _NO_LABELS)
     method = suited_method(project, method)
-    check_background(method)
+    check_background(project, method)
     earlier = None
     try:
         earlier = model_if_any(project)

@@ -113,7 +113,7 @@ def _check_method(project: ProjectFolder | None, label: str, method: Method, pro
     """Raise now whatever the method would fail on after hours of reading."""
     if method.medium is not Medium.AUDIO:
         raise SettingError(f"the features {method.features} are for {method.medium}, not for audio")
-    check_background(method)
+    check_background(project, method)
     if project:
         model = model_if_any(project)
         check_others_can_stay(model, method, label)
