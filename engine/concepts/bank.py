@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,22 +45,26 @@ class ConceptBank:
     def match(self, instances: np.ndarray, *, roughly: bool = False) -> np.ndarray:
         """Return (instances, concepts) matches in 0..1, as a detector's `match` or `match_roughly` does."""
         embedded = EmbeddedInstances(self.detectors, instances, roughly=roughly)
-        shapes = list(self.shapes.values())
-        newest_columns = {
-            at: shape.column
-            for at, shape in enumerate(shapes)
-            if isinstance(shape, Column) and shape.detector == self.newest
-        }
-        if newest_columns:
+        columns, others = self._newest_columns
+        if len(others) < len(columns):
             # One copy fills most of the columns. The loop below overwrites the rest.
-            columns = [newest_columns.get(at, 0) for at in range(len(shapes))]
             matches = embedded.matches(self.newest).take(columns, axis=1)
         else:
-            matches = np.zeros((len(instances), len(shapes)), np.float32)
-        for at, shape in enumerate(shapes):
-            if at not in newest_columns:
-                matches[:, at] = shape.match(embedded)
+            matches = np.zeros((len(instances), len(columns)), np.float32)
+        for at, shape in others.items():
+            matches[:, at] = shape.match(embedded)
         return matches
+
+    @cached_property
+    def _newest_columns(self) -> tuple[np.ndarray, dict[int, Shape]]:
+        """Each concept's column in the newest detector; and, by place, the shapes that have none there."""
+        columns, others = np.zeros(len(self.shapes), np.intp), {}
+        for at, shape in enumerate(self.shapes.values()):
+            if isinstance(shape, Column) and shape.detector == self.newest:
+                columns[at] = shape.column
+            else:
+                others[at] = shape
+        return columns, others
 
     def with_shapes(self, shapes: Mapping[str, Shape]) -> "ConceptBank":
         """Return a bank with the same detectors and other concepts."""

@@ -123,7 +123,8 @@ class Extractor:
     ) -> Sounds:
         """Return the sounds of a wanted length in the clip at ``start_s``, timed from the file's start."""
         measured = self.measure(samples, sample_rate, with_traits=with_traits)
-        wanted = measured.only(self.segmenter.has_wanted_length(measured.boxes))
+        has_length = self.segmenter.has_wanted_length(measured.boxes)
+        wanted = measured if has_length.all() else measured.only(has_length)
         wanted.boxes[:, :2] += start_s
         return wanted
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _CLIFF_DB = 25
 _QUIET_QUANTILE = 0.1  # Of the band below. The edge of a cicada's drone falls no lower than the rest of that.
 _BRINK = 1.1  # The noise flickers at a cliff, and boxes of that reach a little past it.
 _CUT_S = 0.03  # The cut at either end of a clip is a click, in the whole band.
+_taper = cache(np.blackman)
 
 
 def clip_top_hz(samples: np.ndarray, rate: int) -> float:
@@ -26,11 +28,13 @@ def clip_top_hz(samples: np.ndarray, rate: int) -> float:
     if len(samples) < _FRAMES * size // 4:
         return 0.0
     starts = np.linspace(0, len(samples) - size, _FRAMES).astype(np.intp)
-    frames = samples[starts[:, None] + np.arange(size)].astype(float)
-    frames = frames[np.ptp(frames, axis=1) > 0]
+    frames = np.array([samples[start : start + size] for start in starts.tolist()])
+    frames = frames[(frames != frames[:, :1]).any(axis=1)]
     if 2 * len(frames) < _FRAMES:
         return 0.0
-    sizes = np.sort(np.abs(np.fft.rfft(frames * np.blackman(size))), axis=0)[len(frames) // 2]
+    spectra = np.abs(np.fft.rfft(frames * _taper(size)))
+    spectra.sort(axis=0)
+    sizes = spectra[len(frames) // 2]
     bin_hz = rate / size
     width, lowest = math.ceil(_CLIFF_HZ / bin_hz), math.ceil(_LOWEST_HZ / bin_hz)
     # For each bin, the level that would be a cliff's height above everything from a little higher up.

@@ -11,7 +11,7 @@ from ..media.spectrograms.spectrogram import SILENCE, frame_power
 from .filters import opening
 
 _BANDS = 16
-_SMOOTHED_STEPS = 3
+_SMOOTHED_STEPS = 3  # Each step, and one on either side.
 _HELD_STEPS = 107  # As long as a level must hold to be background, so that no call is taken for a scene.
 _SHORTEST_STEPS = 21
 _CHANGED_SHARE, _CHANGE_DB = 0.3, 2.0  # So many of the bands must change by so much.
@@ -26,15 +26,17 @@ def scene_changes(samples: np.ndarray, step: int) -> list[int]:
     bands = _bands(size)
     centres = np.arange(len(samples) // step) * step + step // 2
     power = frame_power(samples, centres, window=size, fft_size=size, bands=bands)
-    padded = np.pad(power, ((_SMOOTHED_STEPS // 2,) * 2, (0, 0)), mode="edge")
-    smooth = np.mean([padded[at : at + len(power)] for at in range(_SMOOTHED_STEPS)], axis=0)
+    padded = np.concatenate([power[:1], power, power[-1:]])
+    smooth = (padded[:-2] + padded[1:-1] + padded[2:]) / _SMOOTHED_STEPS
     held = opening(smooth, (_HELD_STEPS // 2, 0))
     held = np.maximum(held, np.float32(max(SILENCE, 1e-9 * held.max())))
     level = np.log(held) * np.float32(10 / np.log(10))
     reach = _SMOOTHED_STEPS - 1
     change = np.abs(level[2 * reach :] - level[: -2 * reach])
-    enough = np.count_nonzero(change > _CHANGE_DB, axis=1) >= _CHANGED_SHARE * level.shape[1]
-    score = np.pad(change.sum(axis=1) * enough, reach)
+    changed = np.bincount(np.flatnonzero(change > _CHANGE_DB) // level.shape[1])
+    enough = np.flatnonzero(changed >= _CHANGED_SHARE * level.shape[1])
+    score = np.zeros(len(level), np.float32)
+    score[enough + reach] = change[enough].sum(axis=1)
     score[:_SHORTEST_STEPS] = score[-_SHORTEST_STEPS:] = 0
     changes = []
     while score.any():

@@ -39,7 +39,8 @@ class Sounds(NamedTuple):
     @classmethod
     def joined(cls, parts: Iterable["Sounds"]) -> "Sounds":
         """Return the sounds of one or more parts, in the order given."""
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        first, *others = parts
+        return cls(*map(np.concatenate, zip(first, *others, strict=True))) if others else first
 
     @property
     def loudness_db(self) -> np.ndarray:

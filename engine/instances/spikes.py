@@ -6,6 +6,8 @@ Sounds are only looked for within 70 dB of the loudest, so one absurd sample wou
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..media import kernels
+
 _FULL_SCALE = 1.0
 _MOST_SPIKES = 64  # In one clip. Any more samples of that size are a sound.
 _SPIKE_RATIO = 100  # Spread over a window, a smaller spike is no louder than the clip's loudest sound.
@@ -35,6 +37,9 @@ def mend_samples(samples: np.ndarray) -> np.ndarray:
 
 
 def _peak(samples: np.ndarray) -> float:
+    if kernels.accepts(samples):
+        kernels.call("largest_size", samples, samples.size, size := np.empty(1, np.float32))
+        return size.item()
     return float(max(samples.max(initial=0), -samples.min(initial=0)))
 
 

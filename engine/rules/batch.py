@@ -7,6 +7,8 @@ import numpy as np
 
 from ..core.bags import Bag
 
+_CELLS_FOR_A_LOOP = 2000  # From so many matches in a bag, a loop over the bags is faster than `reduceat`.
+
 
 class MatchBatch:
     """How well each instance in a run of bags matches each concept."""
@@ -29,7 +31,10 @@ class MatchBatch:
     @cached_property
     def best(self) -> np.ndarray:
         """Each concept's best match in each bag, as (bags, concepts). It is 0 in an empty bag."""
-        return self.per_bag(np.maximum, self.matches)
+        if self.matches.size <= _CELLS_FOR_A_LOOP * len(self.sizes):
+            return self.per_bag(np.maximum, self.matches)
+        bags = np.split(self.matches, self.starts[1:])
+        return np.array([bag.max(axis=0, initial=0) for bag in bags])
 
     @property
     def has_songs(self) -> bool:
@@ -90,21 +95,26 @@ class MatchBatch:
 
     def successions(self, within_s: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return (earlier, later, pause) for the instances of a bag that follow closely enough."""
-        first, second = self._pairs(within_s)
+        first, second = self._following(within_s)
         if self._spans_s is None:
             return first, second, np.zeros(0)
-        follows = self._spans_s[second, 0] > self._spans_s[first].mean(axis=1)
-        first, second = first[follows], second[follows]
         return first, second, np.round(self._spans_s[second, 0] - self._spans_s[first, 1], 6)
 
     def best_succession(self, column: int, then: int, within_s: float) -> np.ndarray:
         """Return, for each bag, the highest threshold at which one concept is followed by another."""
-        first, second, _ = self.successions(within_s)
+        first, second = self._following(within_s)
+        earlier, later = self.matches[:, column].copy(), self.matches[:, then].copy()
         best = np.zeros(len(self.sizes), np.float32)
-        np.maximum.at(
-            best, self.bag[first], np.minimum(self.matches[first, column], self.matches[second, then])
-        )
+        np.maximum.at(best, self.bag[first], np.minimum(earlier[first], later[second]))
         return best
+
+    def _following(self, within_s: float) -> tuple[np.ndarray, np.ndarray]:
+        """Pair each instance with those that start after its middle, up to ``within_s`` past its end."""
+        first, second = self._pairs(within_s)
+        if self._spans_s is None:
+            return first, second
+        follows = np.flatnonzero(self._spans_s[:, 0].take(second) > self._spans_s.mean(axis=1).take(first))
+        return first[follows], second[follows]
 
     @cached_property
     def _overlaps(self) -> tuple[np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.concept import MEMBERSHIP
+from ...media import kernels
 
 _HALFWAY = 3  # This many scales past the threshold, a match is halfway from 0.5 to 1.
 
@@ -46,6 +47,11 @@ class Prototypes:
 
         These never saturate, so they keep their order.
         """
+        if all(map(kernels.accepts, (similarities, self.thresholds, self.scales))):
+            matches = np.empty((len(similarities), len(self)), np.float32)
+            concepts = (self.thresholds, self.scales, self.sizes.astype(np.int64), len(self), _HALFWAY)
+            kernels.call("grade_matches", similarities, *similarities.shape, *concepts, matches)
+            return matches
         steps = ((similarities - self.thresholds) / self.scales).astype(np.float32, copy=False)
         if len(self) < len(self.points):
             steps = self._best_of_each_concept(steps)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...media import kernels
 from ...media.spectrograms.spectrogram import SILENCE
 from ..filters import blur, opening, spread_maximum
 
@@ -29,10 +30,18 @@ class Levels:
 
 
 def separate_background(power: np.ndarray) -> Levels:
-    """Split (frames, rows) of power into the background and the levels above it.
+    """Split (frames, rows) of power, an even number of frames, into the background and the levels above it.
 
     The background follows a gust, a cicada that starts, or the join between two recordings.
     """
+    if kernels.accepts(power):
+        steps, rows = len(power) // 2, power.shape[1]
+        shapes = ((2 * steps, rows), (steps, rows), (max(1, steps // BLOCK_STEPS), rows))
+        fine, smooth, background = (np.empty(shape, np.float32) for shape in shapes)
+        kernels.call("blur_power", power, steps, rows, fine, smooth)
+        logs = (np.log(blurred, out=blurred) for blurred in (fine, smooth))
+        kernels.call("subtract_background", *logs, steps, rows, background)
+        return Levels(fine, smooth, background)
     fine = _decibels(blur(blur(power, 0.17, axis=0), 0.04, axis=1))
     smooth = power[::2] + power[1::2]
     for share, axis in ((0.3, 0), (0.3, 0), (0.25, 1), (0.2, 1)):

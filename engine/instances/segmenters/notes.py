@@ -1,9 +1,11 @@
 """Finding notes at the peaks of a spectrogram, so that birds that overlap are boxed apart."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from ...media import kernels
 from ..filters import connected, spread_maximum
 from .cells import SoundCells
 
@@ -26,23 +28,32 @@ class Notes:
     """(notes,): when each note peaks."""
     row: np.ndarray
     """(notes,): the row in which it peaks."""
-    cells: SoundCells
+    extent: np.ndarray
+    """(notes, 4): its first step, step after the last, lowest row and row above the highest."""
+    owners: np.ndarray
+    """(steps, rows): the note that each cell is part of, or -1."""
     loudest_nearby: np.ndarray
     """(steps, rows): the highest level around each cell, in dB above the background."""
 
     def __len__(self) -> int:
         return len(self.row)
 
-    @property
-    def extent(self) -> np.ndarray:
-        """Each note's first step, step after the last, lowest row and row above the highest: (notes, 4)."""
-        first, steps = self.cells.extent(self.cells.time)
-        bottom, rows = self.cells.extent(self.cells.row)
-        return np.column_stack([first, first + steps, bottom, bottom + rows])
+    @cached_property
+    def cells(self) -> SoundCells:
+        """The cells of each note."""
+        return _cells(self.owners)
 
 
 def find_notes(level: np.ndarray, threshold_db: np.ndarray) -> Notes:
     """Find the notes in (steps, rows) of level above the background. ``threshold_db`` has one value a row."""
+    most = int(_MOST_PER_STEP * len(level)) + 1
+    if kernels.accepts(level):
+        nearby, owners = np.empty(level.shape, np.float32), np.empty(level.shape, np.int32)
+        places, extent, found = (np.empty(shape, np.int64) for shape in ((most, 2), (most, 4), 1))
+        kernels.call(
+            "find_notes", level, *level.shape, threshold_db, most, nearby, owners, places, extent, found
+        )
+        return Notes(places[: found[0], 0], places[: found[0], 1], extent[: found[0]], owners, nearby)
     peak = spread_maximum(level, _PEAK_REACH)
     nearby = spread_maximum(peak, _ECHO_REACH)
     faintest = nearby - _ECHO_DB
@@ -61,15 +72,22 @@ def find_notes(level: np.ndarray, threshold_db: np.ndarray) -> Notes:
     first, last = np.full(len(sizes), len(level)), np.zeros(len(sizes), np.intp)
     np.minimum.at(first, cell_region, cell_step)
     np.maximum.at(last, cell_region, cell_step)
-    kept = _distinct(step, row, region, brief=(last - first)[region] <= _WHOLE_STEPS)
-    kept = kept[: int(_MOST_PER_STEP * len(level)) + 1]
+    kept = _distinct(step, row, region, brief=(last - first)[region] <= _WHOLE_STEPS)[:most]
     kept = kept[np.lexsort((row[kept], step[kept]))]
     step, row, region = step[kept], row[kept], region[kept]
 
-    owner = _owners(step, row, region, cell_step=cell_step, cell_row=cell_row, cell_region=cell_region)
-    cells = np.flatnonzero(owner >= 0)
-    cells = cells[np.argsort(owner[cells], kind="stable")]
-    return Notes(step, row, SoundCells.of(owner[cells], cell_step[cells], cell_row[cells], mask), nearby)
+    owners = np.full(level.shape, -1, np.int32)
+    owners[mask] = _owners(step, row, region, cell_step=cell_step, cell_row=cell_row, cell_region=cell_region)
+    cells = _cells(owners)
+    (start, steps), (bottom, rows) = cells.extent(cells.time), cells.extent(cells.row)
+    return Notes(step, row, np.column_stack([start, start + steps, bottom, bottom + rows]), owners, nearby)
+
+
+def _cells(owners: np.ndarray) -> SoundCells:
+    owned = owners >= 0
+    places = np.flatnonzero(owned)
+    places = places[np.argsort(owners.take(places), kind="stable")]
+    return SoundCells.of(owners.take(places).astype(np.intp), *np.divmod(places, owners.shape[1]), owned)
 
 
 def _distinct(step: np.ndarray, row: np.ndarray, region: np.ndarray, brief: np.ndarray) -> np.ndarray:

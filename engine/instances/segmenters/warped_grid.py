@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ...media import kernels
 from ...media.spectrograms.spectrogram import fast_size, frame_power
 
 _GROWTH = 0.028  # Each row is this much wider than the one below.
@@ -41,11 +42,11 @@ class WarpedGrid:
 
     def rows_at(self, sample_rate: int) -> int:
         """Return how many rows a recording at this rate can fill."""
-        return int(np.count_nonzero(self.hz(np.arange(self.rows) + 0.5) < sample_rate / 2))
+        return int(np.count_nonzero(self._edges_hz[1:] < sample_rate / 2))
 
     def bins_per_row(self, rows: int) -> np.ndarray:
         """Return how many independent FFT bins each row averages. The more, the steadier its noise."""
-        return np.maximum(np.diff(self.hz(np.arange(rows + 1) - 0.5)) * self.window_s, 1).astype(np.float32)
+        return self._bins_per_row[:rows]
 
     def power(self, samples: np.ndarray, sample_rate: int) -> np.ndarray:
         """Return a clip's power as float32 (frames, rows).
@@ -58,10 +59,25 @@ class WarpedGrid:
         window = max(2, round(self.window_s * sample_rate))
         fft_size = fast_size(window)
         filters = _filters(self, sample_rate, fft_size)
-        return frame_power(samples, centres, window, fft_size, bands=filters, offset=samples.mean())
+        return frame_power(samples, centres, window, fft_size, bands=filters, offset=_mean(samples))
+
+    @cached_property
+    def _edges_hz(self) -> np.ndarray:
+        return self.hz(np.arange(self.rows + 1) - 0.5)
+
+    @cached_property
+    def _bins_per_row(self) -> np.ndarray:
+        return np.maximum(np.diff(self._edges_hz) * self.window_s, 1).astype(np.float32)
 
     def _warped(self, hz: float) -> float:
         return float(np.log(hz + _KNEE_BINS / self.window_s))
+
+
+def _mean(samples: np.ndarray) -> float:
+    if not kernels.accepts(samples):
+        return samples.mean()
+    kernels.call("add_up", samples, len(samples), total := np.empty(1, np.float32))
+    return float(np.float32(total.item() / len(samples)))
 
 
 @lru_cache(16)

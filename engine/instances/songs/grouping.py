@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...media import kernels
+
 _KNEE_BINS = 29  # Below this many FFT bins pitch counts in even steps; above, in ratios.
 _SAME_ONSET = 5  # Windows between the starts of a note and its overtone.
 _TOUCHING = 0.06  # The gap in pitch that two pieces of one note may have.
@@ -41,15 +43,24 @@ def group_songs(boxes: np.ndarray, loudness_db: np.ndarray, window_s: float) -> 
     start, end = (boxes[:, :2].T - boxes[:, 0].min()) / window_s
     low, high = np.log(boxes[:, 2:].T * window_s + _KNEE_BINS)
     notes = _Notes(start, end, low, high, loudness_db.astype(float))
+    if (
+        kernels.library is not None
+        and np.isfinite(table := np.array(notes, float)).all()
+        and table.min() >= 0
+    ):
+        kernels.call(
+            "find_songs", table, np.asarray(boxes, float), len(boxes), songs := np.empty(len(boxes), np.int64)
+        )
+        return songs
     pairs = _near_pairs(notes)
     main_part = _main_parts(notes, pairs, boxes)
     costs = _link_costs(notes, pairs)
     whole = main_part == np.arange(len(boxes))
     links = np.flatnonzero((costs < 1) & whole[pairs.louder] & whole[pairs.fainter])
     links = links[np.argsort(costs[links], kind="stable")]
-    songs = _linked(notes, pairs.louder[links], pairs.fainter[links], costs[links])
+    leaders = _linked(notes, pairs.louder[links], pairs.fainter[links], costs[links])
     numbers: dict[int, int] = {}
-    return np.array([numbers.setdefault(songs[note], len(numbers)) for note in main_part.tolist()])
+    return np.array([numbers.setdefault(leaders[note], len(numbers)) for note in main_part.tolist()])
 
 
 def goes_on(before: Sequence[float], after: Sequence[float], window_s: float) -> bool:

@@ -2,4 +2,4 @@
 
 #include "kernels.h"
 
-EXPORTED int edition(void) { return EDITION; }
+KERNEL int edition(void) { return EDITION; }

@@ -1,6 +1,7 @@
-/* The inner loops of analysis, in C11 for GCC, Clang and MSVC. Each has a NumPy twin, which says what it means
-   and is tested against it. Arrays are C-ordered float32 unless said otherwise. A function that allocates
-   returns 0 if it cannot. Each KERNEL is declared again in kernels.py, which checks its arguments. */
+/* The inner loops of analysis, in C11 for GCC, Clang and MSVC. Each has a NumPy twin, which says what it
+   means and is tested against it. Arrays are C-ordered float32 unless said otherwise. A function that
+   allocates returns 0 if it cannot. Each KERNEL is declared again in kernels.py, which checks its arguments.
+ */
 
 #ifndef KERNELS_H
 #define KERNELS_H
@@ -11,19 +12,12 @@
 #include <string.h>
 
 /* Raise this, and its like in kernels.py, whenever a kernel's arguments or meaning change. */
-enum { EDITION = 1 };
+enum { EDITION = 2 };
 
 #ifdef _WIN32
-#define EXPORTED __declspec(dllexport)
+#define KERNEL __declspec(dllexport)
 #else
-#define EXPORTED
-#endif
-
-/* Only GCC with glibc can keep a second copy of a function, for newer processors, under the same name. */
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-#define KERNEL __attribute__((target_clones("avx2", "default")))
-#else
-#define KERNEL EXPORTED
+#define KERNEL
 #endif
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -37,5 +31,25 @@ typedef int64_t whole;
 
 INLINE whole least(whole a, whole b) { return a < b ? a : b; }
 INLINE whole most(whole a, whole b) { return a > b ? a : b; }
+INLINE float lower(float a, float b) { return a < b ? a : b; }
+INLINE float higher(float a, float b) { return a > b ? a : b; }
+INLINE double smaller(double a, double b) { return a < b ? a : b; }
+INLINE double larger(double a, double b) { return a > b ? a : b; }
+
+/* Returns the first address in some memory at which a line of the cache begins. Allow LINE bytes for it. */
+enum { LINE = 64 };
+INLINE void *aligned(void *memory) { return (char *)memory + LINE - (uintptr_t)memory % LINE; }
+
+typedef struct {
+    whole start, stop;
+} span;
+
+/* Returns what is left of some weights, which lie `apart`, without the zeros at either end. */
+INLINE span nonzero_span(const float *weights, whole count, whole apart) {
+    span left = {0, count};
+    while (left.start < left.stop && !weights[left.start * apart]) left.start++;
+    while (left.start < left.stop && !weights[(left.stop - 1) * apart]) left.stop--;
+    return left;
+}
 
 #endif

@@ -40,14 +40,14 @@ def frame_power(
     whatever that length. ``bands`` are (bins, rows) weights that sum the lowest bins into fewer rows.
     ``offset`` is taken off every sample, and ``shape`` is one of `WINDOWS`.
     """
-    starts = centres.clip(0, len(samples)) - window // 2
+    starts = np.minimum(np.maximum(centres, 0), len(samples)) - window // 2
     taper = _taper(window, shape)
     if bands is not None and kernels.accepts(samples) and window <= fft_size == fast_size(fft_size):
         power = np.empty((len(starts), bands.shape[1]), np.float32)
         bands = bands[: fft_size // 2 + 1]
         frames = (samples, len(samples), float(offset), starts.astype(np.int64), len(starts), taper, window)
         weights = (bands.astype(np.float32, copy=False), *bands.shape)
-        kernels.call("band_power", *frames, _twiddle_factors(fft_size), fft_size, *weights, power)
+        kernels.call("band_power", *frames, twiddle_factors(fft_size), fft_size, *weights, power)
         return power
     if offset:
         samples = samples - np.float32(offset)
@@ -81,7 +81,8 @@ def fast_size(window: int) -> int:
 
 
 @lru_cache(16)
-def _twiddle_factors(size: int) -> np.ndarray:
+def twiddle_factors(size: int) -> np.ndarray:
+    """Return the roots of 1 that a kernel needs for a Fourier transform."""
     return np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
 
 

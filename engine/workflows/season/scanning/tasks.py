@@ -128,7 +128,9 @@ def _judge_windows(job: ScanJob, block: FileBlock) -> ScanResult:
     spans_s = job.stretches(block.file.info).starting_in(
         run, windows_s(block.file.info.seconds, job.window_s)
     )
-    measured = measure_block(job, block, model.bank.match, until_s=spans_s[:, 1].max(initial=0))
+    # A stretch is always matched as one batch, so float32 gives the same however a file is shared out.
+    match = partial(model.bank.match, roughly=True)
+    measured = measure_block(job, block, match, until_s=spans_s[:, 1].max(initial=0))
     matched, stretch = measured.sounds, measured.stretch
     windows = lay_windows(model, frame_s, matched, measured.moments_s, spans_s)
     scores, hits, sounds = apply_rules(model, matched.boxes, windows)
