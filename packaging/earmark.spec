@@ -12,7 +12,7 @@ from PyInstaller.config import CONF
 sys.path.insert(0, CONF["specpath"])
 
 import contents
-from icons import write_icon
+from icons import write_icon, write_side_picture
 from macos import disk_image
 from notices import write_notices
 from product import COMMAND, NAME, PACKAGING, WINDOW_COMMAND, WORK
@@ -39,6 +39,7 @@ if sys.platform == "win32":
     from windows.version_resource import version_resource
 
     icon = str(write_icon(WORK / "earmark.ico"))
+    write_side_picture(WORK / "side.bmp")
     programs = [
         program(name, console=name == COMMAND, icon=icon, version=version_resource(f"{name}.exe"))
         for name in (COMMAND, WINDOW_COMMAND)

@@ -34,6 +34,7 @@ VIAddVersionKey LegalCopyright "See notices.txt for the libraries"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${SIDE_PICTURE}"
 !define MUI_WELCOMEPAGE_TITLE "Install Earmark ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "Earmark will be installed for you alone, so it needs no administrator's \
     password.$\r$\n$\r$\nIt replaces any other version. Your projects, recordings and settings stay as they are."

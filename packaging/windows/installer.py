@@ -28,6 +28,7 @@ def pack() -> Path:
         "ICON": WORK / "earmark.ico",
         "LISTS": lists,
         "OUT": installer,
+        "SIDE_PICTURE": WORK / "side.bmp",
         "SIZE_KB": sum(path.stat().st_size for path in app.rglob("*")) // 1024,
         # NSIS for Windows makes only 32-bit installers, which a 64-bit Wine cannot run.
         "TARGET": "x86-unicode" if sys.platform == "win32" else "amd64-unicode",
