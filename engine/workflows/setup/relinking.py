@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from ...core.errors import InputError
 from ...core.name_forms import composed, spelt_as_known
 from ...project import settings
+from ...project.moved_backgrounds import find_backgrounds
 from ...project.project_folder import ProjectFolder, stored_place
 from ...runtime.atomic_files import printable
 from ...runtime.phrases import counted, first_few
@@ -20,6 +21,7 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
 
     Files are known by their fingerprints, so they may have been renamed or sorted into other folders. The
     folder takes the place of the project's own, or of a scanned one, whichever has more of its files.
+    Background audio that has gone missing is looked for there too.
     """
     if not folder.exists():
         raise InputError(folder, "no such folder")
@@ -38,7 +40,13 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
     }
     scan_name = max(found_by_folder, key=lambda name: len(found_by_folder[name]))
     stored, found = by_folder[scan_name], found_by_folder[scan_name]
+    backgrounds = find_backgrounds(project, folder, present, whole=bool(found))
+    moved_backgrounds = project.setting(settings.MOVED_BACKGROUNDS) | backgrounds
     present = _as_stored(present, stored)
+    if backgrounds and not found:
+        with project.editing(f"Relinked to {printable(str(folder))}") as edit:
+            edit.set_setting(settings.MOVED_BACKGROUNDS, moved_backgrounds)
+        return "Found the background audio."
     if not found:
         problem = f"holds none of the project's {unit}s"
         if namesakes := len(stored.keys() & present.keys()):
@@ -60,13 +68,16 @@ def relink(project: ProjectFolder, folder: Path, progress: Progress) -> str:
             edit.set_setting(settings.SCANNED_FOLDERS, scanned | {scan_name: place})
         else:
             edit.set_setting(settings.SOURCE_FOLDER, place)
+        if backgrounds:
+            edit.set_setting(settings.MOVED_BACKGROUNDS, moved_backgrounds)
         edit.move_recordings({ids[old]: new for old, new in moved.items()})
         if moved and columns:
             for heading, values in columns.items():
                 columns[heading] = {moved.get(path, path): value for path, value in values.items()}
             edit.set_setting(settings.COLUMNS, columns)
     renames = f", {len(moved):,} of them under another name or folder" if moved else ""
-    return f"Found {len(found):,} of {counted(len(stored), unit)}{renames}."
+    besides = ", and the background audio" if backgrounds else ""
+    return f"Found {len(found):,} of {counted(len(stored), unit)}{renames}{besides}."
 
 
 def _fingerprints_by_folder(
