@@ -64,7 +64,7 @@ def command(
         raise click.UsageError("--channel, --column and --audio-rate go with a table, not with a project")
     if concept is not None and (what or label is not None):
         raise click.UsageError("--concept cannot be used with --what or --label")
-    from ...engine.formats.tables.table import is_audio_name
+    from ...engine.formats.tables.cell_kinds import is_audio_name
     from ...engine.project import settings as project_settings
     from ...engine.project.project_folder import ProjectFolder
     from ...engine.workflows.measuring import SpectrumSettings, measure_all, table_boxes, write_measurements

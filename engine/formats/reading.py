@@ -22,9 +22,10 @@ from .labels.mlsp_labels import find_mlsp_table
 from .labels.site_table import SiteTable, find_site_table, read_sites
 from .labels.species_table import is_species_table, read_species
 from .programs import read_program_file, timed_table_of
+from .tables.cell_kinds import is_media_name
 from .tables.headers import DEEPEST_HEADER, find_file_table, read_table, widest_table
 from .tables.sheets import Sheet, read_sheets
-from .tables.table import AmbiguousTable, ColumnPicks, Table, folded, is_media_name
+from .tables.table import AmbiguousTable, ColumnPicks, Table, folded
 from .tables.text import decoded, read_bytes, read_start, text_start
 from .unknown_tables import CHOOSE_RESULTS, refusal_of
 

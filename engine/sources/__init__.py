@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core.errors import DataError, InputError
 from ..core.medium import Medium
-from ..formats.tables.table import is_audio_name, is_media_name
+from ..formats.tables.cell_kinds import is_audio_name, is_media_name
 from ..media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_files
 from ..media.images.idx import idx_dimensions
 from ..runtime.phrases import counted

@@ -15,7 +15,7 @@ from ..core.bags import Bags
 from ..core.errors import Cancelled, EarmarkError, InputError, os_cause
 from ..core.origin import origin_from_name
 from ..core.recording import FileHeader, FileInfo, ReadStatus, Recording
-from ..formats.tables.table import is_media_name
+from ..formats.tables.cell_kinds import is_media_name
 from ..formats.tables.text import read_start
 from ..runtime.atomic_files import printable
 from ..runtime.progress import Progress

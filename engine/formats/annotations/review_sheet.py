@@ -10,8 +10,10 @@ from ...core.annotation import Verdict
 from ...core.box import Box
 from ...core.errors import InputError
 from ...core.species import tidy_name
+from ..tables.asides import TOTAL
+from ..tables.cell_kinds import is_media_name
 from ..tables.csv_out import csv_rows
-from ..tables.table import TOTAL, AmbiguousTable, Table, holds_another_row, is_media_name
+from ..tables.table import AmbiguousTable, Table, holds_another_row
 from .cells import checked_band, checked_span, edge_readers
 from .columns import timed_columns
 from .headings import MARK_LABEL_HEADINGS

@@ -13,7 +13,6 @@ from .label_column import find_label_column
 from .label_lists import list_rows
 from .label_matrix import matrix_rows
 from .label_rows import LabelRow, LabelTable, commonest_spellings
-from .label_rows import is_label_heading as is_label_heading
 from .mlsp_labels import find_mlsp_table, mlsp_rows
 
 

@@ -37,11 +37,6 @@ def timed_table_of(path: Path, sheets: Sequence[Sheet], picks: ColumnPicks, *, i
     )
 
 
-def recognise(path: Path, sheets: Sequence[Sheet]) -> Program | None:
-    """Return the program whose timed table a file holds, if any."""
-    return _program_of(timed_table_of(path, sheets, {}, insist=False))
-
-
 def read_program_file(
     path: Path, sheets: Sequence[Sheet], picks: ColumnPicks, *, insist: bool = False
 ) -> MarkFile | None:

@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.name_forms import composed
 from ...runtime.phrases import counted, first_few
 from ...runtime.progress import Progress
-from .table import is_media_name
+from .cell_kinds import is_media_name
 
 Value = TypeVar("Value")
 _Parts = tuple[str, ...]

@@ -12,9 +12,6 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...runtime import limits
 from .rows import Row, normalised
-from .rows import TimeOfDay as TimeOfDay
-from .rows import count_filled as count_filled
-from .rows import trimmed as trimmed
 from .text import UTF_8, ZIP_SIGNATURE, decoded, read_bytes
 from .workbook import read_worksheets
 

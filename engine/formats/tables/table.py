@@ -3,20 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from ...core.errors import PICK_COLUMNS, InputError
 from ...runtime.phrases import counted, first_few
 from .asides import ASIDE_INITIALS, TOTAL, Asides
-from .cell_kinds import Kind, kind_of_column
-from .cell_kinds import is_audio_name as is_audio_name
-from .cell_kinds import is_media_name as is_media_name
-from .numbers import as_number, decimal_marks, is_ambiguous
-from .sheets import Row, Sheet, trimmed
+from .cell_kinds import Kind, is_media_name, kind_of_column
+from .decimal_marks import DecimalMarks, NumberReader
+from .numbers import as_number
+from .rows import Row, trimmed
+from .sheets import Sheet
 
 FILE_HEADINGS = (
     *("file", "filename", "filepath", "path", "audiofile", "soundfile", "wavfile", "infile", "files"),
@@ -240,11 +240,8 @@ class Table:
 
     @cached_property
     def _asides(self) -> Asides:
-        sheet, skipped, header = (
-            self.sheet,
-            self.skipped,
-            self.header,
-        )  # A cycle would hold the text in memory.
+        # A cycle through self would hold the text in memory.
+        sheet, skipped, header = self.sheet, self.skipped, self.header
         return Asides(lambda: (row for row in islice(sheet, skipped, None) if trimmed(row[1]) != header))
 
     def check_width(self, row: int, cells: list[str]) -> None:
@@ -258,49 +255,13 @@ class Table:
             raise InputError(self.path, f"{what} should be a number, not {text!r}", row=row)
         return value
 
-    def number_reader(self, column: int, *, in_hertz: bool = False) -> Callable[[int, str], float | None]:
-        """Return a function from a row's number and its cell in a column to the number in it, or None.
-
-        Whether ``1,250`` is one and a quarter is settled by the column's other numbers, then by the table's,
-        and then by a separator of semicolons, which goes with decimal commas. Otherwise its row is refused,
-        unless the column is ``in_hertz``, where no band is that low. ``1.250`` is one and a quarter unless
-        the first rows have decimal commas.
-        """
-
-        def shown_by(rows: Iterable[Row], others: Callable[[], set[str]]) -> str:
-            marks = decimal_marks(cells[column] for _, cells in rows if column < len(cells)) or others()
-            return min(marks) if len(marks) == 1 else ""
-
-        first_mark = shown_by(self.head, lambda: self._first_marks)
-
-        @cache
-        def decimal_mark() -> str:
-            mark = first_mark or shown_by(self.rows, lambda: self._all_marks)
-            return mark or ("." if in_hertz else "," if self.sheet.separator == ";" else "")
-
-        def read(row: int, text: str) -> float | None:
-            if "," in text and is_ambiguous(text):
-                if not decimal_mark():
-                    raise InputError(
-                        self.path,
-                        f"the comma in {text!r} could mark thousands or decimals, and no other number shows "
-                        f"which; write it as {text.replace(',', '')} or {text.replace(',', '.')}",
-                        row=row,
-                    )
-                return as_number(text if decimal_mark() == "," else text.replace(",", ""))
-            if first_mark == "," and is_ambiguous(text):
-                return as_number(text.replace(".", ""))
-            return as_number(text)
-
-        return read
+    def number_reader(self, column: int, *, in_hertz: bool = False) -> NumberReader:
+        """Return a reader of one column's numbers, which settles ``1,250`` as `DecimalMarks` does."""
+        return self._decimal_marks.reader(column, in_hertz=in_hertz)
 
     @cached_property
-    def _first_marks(self) -> set[str]:
-        return decimal_marks(cell for _, cells in self.head for cell in cells)
-
-    @cached_property
-    def _all_marks(self) -> set[str]:
-        return decimal_marks(cell for _, cells in self.rows for cell in cells)
+    def _decimal_marks(self) -> DecimalMarks:
+        return DecimalMarks(self.path, self.sheet, self.skipped)
 
 
 def holds_another_row(cell: str) -> bool:

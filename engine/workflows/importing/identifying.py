@@ -17,8 +17,9 @@ from ...formats.labels.label_rows import LabelTable
 from ...formats.labels.site_table import SiteTable
 from ...formats.reading import FileReading, read_any
 from ...formats.scans.reading import scan_folder_of
+from ...formats.tables.cell_kinds import is_audio_name, is_media_name
 from ...formats.tables.numbers import as_number
-from ...formats.tables.table import heading_key, is_audio_name, is_media_name
+from ...formats.tables.table import heading_key
 from ...formats.tables.text import read_start
 from ...media.images.idx import idx_dimensions
 from ...project.project_folder import DATABASE

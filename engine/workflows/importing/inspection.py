@@ -14,7 +14,8 @@ from ...formats.labels.site_table import SiteTable
 from ...formats.reading import FileReading
 from ...formats.scans.reading import read_scan, scan_folder_of
 from ...formats.scans.writing import DETECTIONS
-from ...formats.tables.table import ColumnPicks, is_audio_name
+from ...formats.tables.cell_kinds import is_audio_name
+from ...formats.tables.table import ColumnPicks
 from ...media.decoding.audio import AudioFile
 from ...media.decoding.recorder_tags import read_origin
 from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_files

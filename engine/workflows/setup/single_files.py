@@ -11,7 +11,7 @@ from pathlib import Path
 from ...core.annotation import Annotation
 from ...core.errors import InputError
 from ...core.recording import FileHeader, ReadStatus, Recording
-from ...formats.tables.table import is_audio_name
+from ...formats.tables.cell_kinds import is_audio_name
 from ...project import settings
 from ...project.project_folder import DATABASE, ProjectFolder, stored_place
 from ...runtime.atomic_files import new_folder, printable, safe_name

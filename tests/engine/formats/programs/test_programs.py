@@ -3,9 +3,7 @@
 import pytest
 
 from earmark.engine.core.errors import InputError
-from earmark.engine.formats.programs import recognise
 from earmark.engine.formats.reading import read_any
-from earmark.engine.formats.tables.sheets import read_sheets
 
 RAVEN = "Selection,View,Channel,Begin Time (s),End Time (s),Low Freq (Hz),High Freq (Hz)"
 RAVEN_ROW = "1,Spectrogram 1,1,3,6,0,13000"
@@ -56,14 +54,13 @@ def said(found):
 
 
 @pytest.mark.parametrize(("name", "text"), DETECTORS, ids=lambda value: value[:16])
-def test_a_detectors_layout_is_recognised_with_rows_and_without(read, tmp_path, name, text):
+def test_a_detectors_layout_is_recognised_with_rows_and_without(read, name, text):
     found = read(text)
     assert [mark[2:10] for mark in found.marks] == [(3, 6, None, None, "Tit", 0.8, name, None)]
     assert found.whose == f"Taken for a machine's detections, because it has {name}'s layout."
     assert "not used" not in said(found)
     quiet = read(text.partition("\n")[0])
-    assert (quiet.marks, quiet.detector) == ([], name)
-    assert recognise(tmp_path / "t.txt", read_sheets(tmp_path / "t.txt")).name == name
+    assert (quiet.marks, quiet.detector, quiet.program) == ([], name, name)
 
 
 @pytest.mark.parametrize(
