@@ -105,7 +105,7 @@ class DetectionHistory:
     def legend(self) -> dict[SiteStatus, str]:
         """Each status in words, with the value that it has in the table for R."""
         values = ("1", "NA" if self.verified_only else "1", "0", "NA")
-        return {status: f"{status.words.capitalize()} = {values[status]}" for status in SiteStatus}
+        return {status: f"{status.words.capitalize()} ({values[status]} in R)" for status in SiteStatus}
 
     @property
     def summary(self) -> str:

@@ -19,6 +19,8 @@ class ContentsList(QListWidget):
     def __init__(self, pages: Iterable[Page]) -> None:
         super().__init__()
         self.setAccessibleName("Pages")
+        self.setSpacing(2)
+        self.setStyleSheet("QListWidget::item:disabled { color: palette(text); }")  # The headings.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows: dict[str, QListWidgetItem] = {}
         """Each page's row, by the page's name."""
@@ -51,7 +53,7 @@ class ContentsList(QListWidget):
         font.setBold(True)
         heading.setFont(font)
         heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
-        heading.setSizeHint(QSize(0, 2 * self.fontMetrics().height()))
+        heading.setSizeHint(QSize(0, 3 * self.fontMetrics().height() // 2))
         return heading
 
     def _choose(self, item: QListWidgetItem | None) -> None:

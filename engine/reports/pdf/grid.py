@@ -40,7 +40,7 @@ def status_grids(history: DetectionHistory, text: Typesetter, width: float) -> I
     for status, words in history.legend.items():
         style += _colours(status, len(row), 0)
         row += [status.sign or _NOTHING, text(words, "small")]
-    yield Table([row], [20, 95] * len(SiteStatus), style=style, hAlign="LEFT", spaceAfter=4)
+    yield Table([row], [20, 104] * len(SiteStatus), style=style, hAlign="LEFT", spaceAfter=4)
     yield from _blocks(history, cell, text, width, coloured=True)
 
 
