@@ -92,8 +92,21 @@ def test_it_names_the_other_systems_folders_and_works_once_relinked(home):
     assert tables(home / "again") == tables(home / "scan")
     assert set(home.iterdir()) - before == {home / "again"}
 
-    assert f"Error: {there}/background: is missing" in refusal("learn", "tones.earmark", "--label", "Low")
-    run("learn", "tones.earmark", "--background", "my background")
+    said = refusal("learn", "tones.earmark", "--label", "Low")
+    assert f"Error: {there}/background: is missing" in said and "relink" in said
+    assert run("relink", "tones.earmark", "my background").stdout == "Found the background audio.\n"
+    assert str(home / "my background") in run("learn", "tones.earmark", "--label", "Low").stdout
+
+
+@pytest.mark.parametrize(("added", "follows"), [(0, True), (1, False)])
+def test_background_audio_within_a_relinked_folder_follows_only_if_it_is_the_same(home, added, follows):
+    (home / "background").rename(home / "season" / "windy")
+    for number in range(added):
+        write(home / "season" / "windy" / f"{number}.wav")
+    assert ("and the background audio" in run("relink", "tones.earmark", "season").stdout) == follows
+    project = ProjectFolder.open(home / "tones.earmark")
+    described = describe_background(project, current_model(project).method)
+    assert described.startswith(str(home / "season" / "windy")) == follows
 
 
 def test_a_scan_that_was_made_there_can_be_imported_and_relinked(home):
