@@ -98,6 +98,13 @@ def test_a_results_folder_is_read_whole_and_its_other_files_are_listed(here, pro
     assert labels(here / "p") == labels(here / "q") == [None, None]
 
 
+def test_a_folder_is_inspected_as_it_would_be_imported(here):
+    put(here / "audio", {"a.BirdNET.results.csv": BIRDNET + OWL, "CONFIG.TXT": "Gain : 2\n", "c.wv": b"wvpk"})
+    found = facts("inspect", "audio")
+    assert (found["recordings"], len(found["files"]), len(found["passed_over"])) == (3, 1, 1)
+    assert found["warnings"][-1].endswith("cannot be decoded: c.wv")
+
+
 def test_another_species_at_the_same_time_is_no_repeat(here):
     put(here / "out", {"a.csv": BIRDNET + OWL, "a_scores.txt": "0\t1\tCOYE;0.812\n"})
     assert "Added 2 detections" in run("import", "p", "out").stdout

@@ -18,9 +18,10 @@ from ...formats.tables.cell_kinds import is_audio_name
 from ...formats.tables.table import ColumnPicks
 from ...media.decoding.audio import AudioFile
 from ...media.decoding.recorder_tags import read_origin
-from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, find_files
+from ...media.folders import AUDIO_SUFFIXES, IMAGE_SUFFIXES, UNDECODABLE_SUFFIXES, find_files
 from ...media.images.idx import read_idx
 from ...media.images.reading import read_image
+from ...runtime.phrases import first_few
 from ...runtime.progress import Progress
 from .accounts import FileAccount, describe_accounts
 from .facts import Facts, describe_facts
@@ -89,7 +90,12 @@ def _inspect_folder(folder: Path, options: ImportOptions, progress: Progress) ->
     gathered = read_files([folder], options, progress)
     accounts = gathered.accounts(options)
     held = {"recordings": recordings, "images": len(media) - recordings}
-    facts = _facts("folder", gathered.warnings(), **held, **files_facts(accounts, gathered.passed_over))
+    warnings = gathered.warnings()
+    if undecodable := [name for name in media if name.lower().endswith(UNDECODABLE_SUFFIXES)]:
+        warnings.append(
+            f"{folder}: the format of these recordings cannot be decoded: {first_few(undecodable)}"
+        )
+    facts = _facts("folder", warnings, **held, **files_facts(accounts, gathered.passed_over))
     return Inspection(facts, accounts)
 
 
