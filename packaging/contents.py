@@ -25,7 +25,7 @@ worker that is stopped would leave a folder behind."""
 
 _PACKAGES = ("earmark.engine", "earmark.gui", "earmark.cli", "earmark.resources")
 _IMPORTED_BY_NAME = (
-    *("earmark.engine.media._kernels", "_cffi_backend", "tzdata", "onnxruntime", "soxr", "pooch"),
+    *("_cffi_backend", "tzdata", "onnxruntime", "soxr", "pooch"),
     *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "pdf", "svg")),
     *(f"scipy.{part}" for part in ("fft", "io", "ndimage", "optimize", "signal", "sparse", "special")),
     "scipy.stats",
@@ -60,7 +60,7 @@ be the desktop's own, or its drivers and themes would not load."""
 
 
 def hidden_imports() -> list[str]:
-    """Return the modules that are imported by name, which include much of Earmark."""
+    """Return the modules that are imported by name, which include much of Earmark, and its kernels."""
     from PyInstaller.utils.hooks import collect_submodules
 
     ours = [module for package in _PACKAGES for module in collect_submodules(package, on_error="raise")]

@@ -41,7 +41,7 @@ def self_check() -> int:
 def _modules() -> bool:
     for name in ("earmark.engine", "earmark.gui", "earmark.cli"):
         for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
-            if not module.name.endswith("._kernels"):  # ctypes loads it.
+            if "._kernels" not in module.name:  # ctypes loads these.
                 import_module(module.name)
     return True
 
