@@ -63,11 +63,9 @@ class FileReading:
     @property
     def warnings(self) -> list[str]:
         """What the user should know of how the file was read. Each starts with its path."""
-        notices = list(dict.fromkeys(notice for sheet in self.sheets for notice in sheet.notices))
-        if self.remembered:
-            notices.append(_recalled(self.remembered))
+        recalled = [f"{self.path}: {_recalled(self.remembered)}"] if self.remembered else []
         own = [] if isinstance(self.content, list | ReviewSheet) else self.content.warnings
-        return [*(f"{self.path}: {notice}" for notice in notices), *self.notices, *own]
+        return [*recalled, *self.notices, *own]
 
 
 def read_any(

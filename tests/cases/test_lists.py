@@ -110,9 +110,14 @@ def test_a_first_cell_like_a_comment_or_a_total_is_read_and_real_ones_are_counte
 
 
 @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
-def test_one_latin_1_byte_in_a_utf_8_table_is_announced(inspect, mark):
+def test_one_latin_1_byte_in_a_utf_8_table_is_announced(inspect, mark, tmp_path):
     facts = inspect(mark + "file,labels\na.wav,Grünfink\n".encode() + "b.wav,Grünfink\n".encode("latin-1"))
-    assert "read as Windows-1252, so row 2's 'Grünfink' comes out as 'GrÃ¼nfink'" in said(facts)
+    assert facts["encoding"] == "Windows-1252"
+    for name in ("a.wav", "b.wav"):
+        write(tmp_path / "audio" / name, [], 0.2)
+    table, project = tmp_path / "t.csv", tmp_path / "p"
+    for command in (("inspect",), ("new", project, tmp_path / "audio", "--labels"), ("import", project)):
+        assert "read as Windows-1252. If names look wrong" in run(*command, table).output
 
 
 def test_a_named_encoding_is_used(inspect):

@@ -25,9 +25,13 @@ CellReader = Callable[[int, list[str]], float | None]
 
 
 def unit_of(heading: str) -> str:
-    """Return the unit that a heading gives in brackets or as its last word, in lower case, or else ``""``."""
+    """Return the unit that a heading gives in brackets or as its last word, in lower case, or else ``""``.
+
+    ``t_min`` is the least time, and gives none.
+    """
     found = re.search(
-        r"[(\[]([^()\[\]]*)[)\]]|(?:[\W_]|(?=k?hz))(ms|msec|min|khz|hz|samples|frames?)\.?$", folded(heading)
+        r"[(\[]([^()\[\]]*)[)\]]|(?:(?<!^t)[\W_]|(?=k?hz))(ms|msec|min|khz|hz|samples|frames?)\.?$",
+        folded(heading),
     )
     return (found[1] or found[2] or "").strip() if found else ""
 
@@ -101,7 +105,10 @@ def _reader(
         stated = _WITH_UNIT.fullmatch(folded(text))
         if stated and stated[2] in ("", *units) and (value := number(row, stated[1])) is not None:
             return round(value * (units[stated[2]] if stated[2] else scale), 9)
-        raise InputError(table.path, f"{what} should be a number, not {text!r}", row=row)
+        cause = f"{what} should be a number, not {text!r}"
+        if per_clock_second and re.search(r"\d \d+:\d\d|\dT\d\d:|:\d\d ?[AP]M", text, re.IGNORECASE):
+            cause += ", which is a time of day; Earmark needs the seconds from the start of each recording"
+        raise InputError(table.path, cause, row=row)
 
     return read
 

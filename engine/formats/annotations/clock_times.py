@@ -8,7 +8,8 @@ from ..tables.rows import TimeOfDay
 from ..tables.table import Table
 from .columns import first_cells
 
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
+# BirdNET-Go counts a file's time from the first day of the year 1.
+_CLOCK = re.compile(r"(?:0001-01-01 )?(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _MINUTES_FIRST = ("mm:ss", "m:ss", "min:sec", "min:s")
 CLOCK_UNITS = (*_MINUTES_FIRST, "hh:mm:ss", "h:mm:ss")
 """What a heading may say, in brackets, of times with colons."""

@@ -20,9 +20,9 @@ def _with_units(stems: str, units: Sequence[str]) -> tuple[str, ...]:
 ROLE_HEADINGS = {
     "file": ("beginpath", "beginfile", *FILE_HEADINGS),
     "start": _with_units(
-        "begintime start starttime begin onset onsettime tstart from tmin mint", _TIME_UNITS
+        "begintime start starttime begin onset onsettime tstart from tmin mint windowstart", _TIME_UNITS
     ),
-    "end": _with_units("endtime end stop stoptime tend to tmax maxt finish", _TIME_UNITS),
+    "end": _with_units("endtime end stop stoptime tend to tmax maxt finish windowend", _TIME_UNITS),
     "duration": _with_units("deltatime duration dur length", _TIME_UNITS),
     "low": _with_units(
         "lowfreq low lowfrequency lowf fmin flow minfreq minf freqmin bottomfreq minfrequency freqlow",
@@ -58,6 +58,7 @@ NOT_LABEL_HEADINGS = frozenset(
         *("view", "begindate", "enddate", "begindatetime", "date", "time", "clocktime", "made", "model"),
         *("site", "location", "recorder", "folder", "author", "observer", "annotator", "channel", "clip"),
         *("selection", "id", "fold", "count", "checked", "verified", "measurementnote"),
+        *("habitat", "weather", "recordist", "tier", "table", "sourcefile", "sourcetable"),
     )
 )
 """Columns that say where a row comes from, and so are never taken for labels, whatever they hold."""

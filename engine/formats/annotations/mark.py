@@ -18,7 +18,7 @@ BAND_LINE = "\\"
 SOME_DETECTOR = "detector"
 """What a detector is called if its file does not say."""
 _SAID_SO = "you said so"
-_UNNAMED = frozenset({"don't know", "don’t know", "na", "n/a", "nan", "?", "unknown", "unk", "unkn", "noid"})
+_UNNAMED = frozenset({"don't know", "don’t know", "na", "n/a", "nan", "unknown", "unk", "unkn", "noid"})
 
 
 class Mark(NamedTuple):
@@ -144,7 +144,7 @@ def is_unnamed(label: str) -> bool:
 
     Such a mark may be any species, so none is known to be absent beside it.
     """
-    return not label or label.casefold() in _UNNAMED
+    return not label.strip("?") or label.casefold() in _UNNAMED
 
 
 def label_with_verdict(label: str, verdict: Verdict | None) -> str:

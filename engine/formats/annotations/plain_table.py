@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...runtime.phrases import first_few
+from ..labels.label_column import speaks_of_a_machine
 from ..tables.cell_kinds import is_audio_name, kind_of_column
 from ..tables.numbers import as_number
 from ..tables.sheets import Sheet
@@ -16,9 +17,12 @@ from .columns import first_cells, timed_columns
 from .finding import find_timed_table
 from .headings import MARK_LABEL_HEADINGS, NOT_LABEL_HEADINGS
 from .mark import SOME_DETECTOR, MarkFile
-from .rows import read_marks, sample_of
+from .rows import VERDICT_WORDS, read_marks, sample_of
+from .scores import are_grades, is_like_a_score
+from .untimed_scores import refuse_untimed_scores
 
 _NO_WORD = re.compile(r"([\W\d_]|(?<=\d)[tze]|inf|nan?)*", re.IGNORECASE)
+_LIST = re.compile(r"\D+([;|]|,(?! ))\D+|[A-Z]{4,6}(, [A-Z]{4,6})+")
 
 
 def read_plain_table(
@@ -27,6 +31,8 @@ def read_plain_table(
     """Read a file's table of timed rows, or return None if it has none."""
     table = find_timed_table(path, sheets, picks, insist=insist)
     if table is None:
+        if not (insist or picks):
+            refuse_untimed_scores(path, sheets)
         return None
     found = MarkFile("table", program="a plain table", columns=timed_columns(table))
     add_peoples_columns(table, found)
@@ -51,21 +57,33 @@ def add_peoples_columns(table: Table, found: MarkFile, own_headings: Collection[
     files = [] if own_headings else [column for column in free if _all_audio(first_cells(table, column))]
     take("file", files[0] if len(files) == 1 else None, "the recordings' names")
     scores = (column for column in free if is_like_a_score(table.keys[column]))
-    take("confidence", next((each for each in scores if not _are_grades(table, each)), None), "scores")
+    take(
+        "confidence",
+        next((each for each in scores if not are_grades(sample_of(table, each))), None),
+        "scores",
+    )
+    presence = (column for column in free if table.keys[column] in ("present", "presence"))
+    take("verdict", next((each for each in presence if _are_verdicts(table, each)), None), "verdicts")
     label = table.picked("label") if "label" in table.picks else _label_column(table, free, found.warnings)
     if label is not None:
         found.columns["label"] = label
+        if "label" not in table.picks and speaks_of_a_machine(table.keys[label]):
+            found.detector, found.why = SOME_DETECTOR, f"its labels are headed {table.heading(label)!r}"
+        if listed := next(filter(_LIST.fullmatch, first_cells(table, label)), None):
+            found.warnings.append(
+                f"{listed!r} was taken for one label; if it names several species, give each a row of its own"
+            )
     if "confidence" in found.columns:
         _judge_confidence(table, found)
 
 
-def is_like_a_score(key: str) -> bool:
-    """Return whether a heading key is such as ``class_prob`` or ``BirdNET score`` has."""
-    return re.search(r"conf(idence|$)|scores?$|prob(abilit|s?$)|logit|likelihood", key) is not None
-
-
 def _all_audio(cells: list[str]) -> bool:
     return any(cells) and all(map(is_audio_name, filter(None, cells)))
+
+
+def _are_verdicts(table: Table, column: int) -> bool:
+    words = {text.casefold() for text in sample_of(table, column)}
+    return bool(words) and words <= VERDICT_WORDS.keys()
 
 
 def _label_column(table: Table, free: list[int], warnings: list[str]) -> int | None:
@@ -101,12 +119,6 @@ def _are_words(cells: Collection[str]) -> bool:
     return kind_of_column(cells) == "text" and not all(map(_NO_WORD.fullmatch, cells))
 
 
-def _are_grades(table: Table, column: int) -> bool:
-    """Return whether a column is as people grade their marks: in words, up to 10, or in round percents."""
-    values = (as_number(text.removesuffix("%")) for text in sample_of(table, column))
-    return all(value is None or value in range(11) or value in range(0, 101, 5) for value in values)
-
-
 def _judge_confidence(table: Table, found: MarkFile) -> None:
     """Decide whose marks a column of confidences makes them, and give it up if it is not from 0 to 1."""
     column = found.columns["confidence"]
@@ -122,7 +134,7 @@ def _judge_confidence(table: Table, found: MarkFile) -> None:
             )
         return
     del found.columns["confidence"]
-    if _are_grades(table, column):
+    if not found.detector and are_grades(sample_of(table, column)):
         whose = "a person's; if they are not, import them as detections (--as detections)"
     else:
         found.detector = SOME_DETECTOR

@@ -19,9 +19,9 @@ from .cells import checked_band, checked_span, edge_readers, unit_of
 from .columns import first_cells
 from .mark import SOME_DETECTOR, Mark, MarkFile, split_verdict
 
-_VERDICTS = {
-    **dict.fromkeys(("yes", "y", "1", "true", "verified", "confirmed"), Verdict.YES),
-    **dict.fromkeys(("no", "n", "0", "false", "rejected"), Verdict.NO),
+VERDICT_WORDS = {
+    **dict.fromkeys(("yes", "y", "1", "1.0", "true", "present", "verified", "confirmed"), Verdict.YES),
+    **dict.fromkeys(("no", "n", "0", "0.0", "false", "absent", "rejected"), Verdict.NO),
     **dict.fromkeys(("unsure", "u", "?", "maybe"), Verdict.UNSURE),
     **dict.fromkeys(("", "unverified", "na"), None),
 }
@@ -106,9 +106,9 @@ def mark_rows(
 def read_verdict(table: Table, row: int, text: str) -> Verdict | None:
     """Return the verdict in a cell, or None if it gives none. A word that is no verdict is refused."""
     word = text.casefold()
-    if word not in _VERDICTS:
+    if word not in VERDICT_WORDS:
         raise InputError(table.path, f"the verdict should be yes, no or unsure, not {text!r}", row=row)
-    return _VERDICTS[word]
+    return VERDICT_WORDS[word]
 
 
 def sample_of(table: Table, column: int) -> list[str]:

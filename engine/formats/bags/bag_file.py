@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ...core.errors import InputError
-from ..tables.text import ZIP_SIGNATURE, read_start, read_text, text_start
+from ..tables.text import ZIP_SIGNATURE, decoded, encoding_notices, read_bytes, read_start, text_start
 from .arff import read_arff
 from .bag_rows import BagFile
 from .csv_bags import read_csv_bags
@@ -31,13 +31,16 @@ def read_bag_file(path: Path, labels: Path | None = None, encoding: str | None =
     """
     start = read_start(path)
     is_matlab = start.startswith(b"MATLAB") or path.suffix.lower() == ".mat"
-    text = "" if is_matlab or start.startswith(ZIP_SIGNATURE) else read_text(path, encoding)
+    content = b"" if is_matlab or start.startswith(ZIP_SIGNATURE) else read_bytes(path)
+    text, used = decoded(path, content, encoding)
     if _HJA_HEADER.match(text):
         return read_hja(path, labels, encoding)
     if labels:
         raise InputError(labels, f"has the HJA layout, and {path.name} has not; head it with bag and labels")
     if _ARFF_HEADER.search(text):
-        return read_arff(path, text)
+        bags = read_arff(path, text)
+        bags.warnings.extend(f"{path}: {notice}" for notice in encoding_notices(used))
+        return bags
     return read_mat(path) if is_matlab else read_csv_bags(path, encoding)
 
 

@@ -11,6 +11,7 @@ from ...core.errors import InputError
 from ...runtime.phrases import counted, first_few
 from ..tables.sheets import read_sheets
 from ..tables.table import Table
+from ..tables.text import encoding_notices
 from .bag_rows import LARGEST_FEATURE, BagFile, binary_class_labels
 from .csv_columns import FRACTIONAL, BagColumns, find_instance_table
 
@@ -38,7 +39,7 @@ def read_csv_bags(path: Path, encoding: str | None = None) -> BagFile:
         collector.add(name, row, cells)
     if not any(instances.values()):
         raise InputError(path, "has no instances")
-    warnings += (*table.sheet.notices, *table.notices())
+    warnings += (*encoding_notices(table.sheet.encoding), *table.notices())
     width = len(columns.features)
     bags = {name: np.array(bag, np.float32).reshape(-1, width) for name, bag in instances.items()}
     labels = collector.labels_of(bags, warnings) if columns.flags or columns.label is not None else {}

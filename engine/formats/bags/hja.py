@@ -11,6 +11,7 @@ from ...runtime.phrases import counted, first_few
 from ..tables.rows import Row, trimmed
 from ..tables.sheets import Sheet, first_error, read_sheets
 from ..tables.table import heading_key
+from ..tables.text import encoding_notices
 from .bag_rows import BagFile, read_instance
 
 # The three files of a set have the same name but for these words.
@@ -36,8 +37,10 @@ def read_hja(path: Path, labels: Path | None, encoding: str | None = None) -> Ba
     if labels is None:
         return BagFile(bags, {}, [])
     names_path = _sibling(path, _FEATURES, _NAMES) or _sibling(labels, _LABELS, _NAMES)
-    lists = _read_label_lists(labels, _read_class_names(names_path, encoding) if names_path else None)
-    warnings = []
+    warnings: list[str] = []
+    lists = _read_label_lists(
+        labels, _read_class_names(names_path, encoding, warnings) if names_path else None
+    )
     if empty := [name for name in lists if name not in bags]:
         if len(empty) == len(lists):
             raise InputError(labels, f"names none of the bags in {path.name}")
@@ -70,13 +73,14 @@ def _read_label_lists(path: Path, names: dict[str, str] | None) -> dict[str, tup
     return lists
 
 
-def _read_class_names(path: Path, encoding: str | None) -> dict[str, str]:
+def _read_class_names(path: Path, encoding: str | None, warnings: list[str]) -> dict[str, str]:
     """Return each class's name by its number."""
     for sheet in read_sheets(path, encoding):
         rows = [cells for _, cells in sheet] if sheet.head and not sheet.error else []
         if rows and all(len(cells) == 2 and cells[0].isdecimal() and cells[1] for cells in rows):
             names = {cells[0]: cells[1] for cells in rows}
             if len(set(names.values())) == len(rows):
+                warnings += [f"{path}: {notice}" for notice in encoding_notices(sheet.encoding)]
                 return names
     raise InputError(path, "should have a number and a name on each row, with none repeated")
 

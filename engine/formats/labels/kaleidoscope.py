@@ -5,9 +5,9 @@ from functools import lru_cache
 from operator import itemgetter
 
 from ..tables.table import Table
-from .label_rows import NO_SPECIES, LabelRow, split_list
+from .label_rows import NO_SPECIES, NOT_CHECKED, LabelRow, split_list
 
-UNNAMED = frozenset({"noid", "no id", "unknown", "unchecked", "?"})
+UNNAMED = NOT_CHECKED | {"noid", "no id", "unknown"}
 """The IDs that leave a sound unidentified."""
 NOISE = NO_SPECIES | {"noise"}
 """The IDs that say that there is no species."""

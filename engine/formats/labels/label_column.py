@@ -10,14 +10,25 @@ from .site_table import RECORDER_HEADINGS, SITE_HEADINGS
 
 # Each of these is looked for within the key of a heading that is not known as a whole.
 _OF_SPECIES = re.compile(
-    r"species|label|taxon|(scientific|common|latin|english|bird|class)name|(alpha|bird)code|^(spp?|spec|code4?)$"
+    r"species|label|taxon|(sci|scientific|com|common|latin|english|bird|class)name|(alpha|bird)code"
+    r"|^(spp?|spec|code4?)$"
 )
-_OF_MACHINES = re.compile(r"^pred|predict|auto|guess|birdnet|model|top\d")
+_OF_MACHINES = re.compile(r"^pred(?!at)|predict|^auto|birdnet|^model.|^top\d")
 _OF_OTHER_THINGS = re.compile(
     "|".join((*SITE_HEADINGS, *RECORDER_HEADINGS))
-    + "|note|comment|remark|descr|status|error|message|reason|date|time|fold|split|set$|format"
+    + "|model|note|comment|remark|descr|status|error|message|reason|date|time|fold|split|set$|format"
     + "|observer|recordist|author|annotator|by$|habitat|weather|quality|country|region|licen|url|md5|hash"
 )
+
+
+def speaks_of_species(key: str) -> bool:
+    """Return whether a heading key could be that of species' names."""
+    return key in LABEL_HEADINGS or _OF_SPECIES.search(key) is not None
+
+
+def speaks_of_a_machine(key: str) -> bool:
+    """Return whether a heading key is such as ``predicted_species`` or ``auto_id`` has."""
+    return _OF_MACHINES.search(key) is not None
 
 
 def find_label_column(table: Table) -> int | None:
@@ -38,7 +49,7 @@ def find_label_column(table: Table) -> int | None:
     texts = {
         column: table.keys[column]
         for column, kind in kinds.items()
-        if kind == "text" and not _OF_MACHINES.search(table.keys[column])
+        if kind == "text" and not speaks_of_a_machine(table.keys[column])
     }
     of_species = [column for column, key in texts.items() if _OF_SPECIES.search(key) and "other" not in key]
     if (column := table.role("label", LABEL_HEADINGS)) is not None:
@@ -47,6 +58,8 @@ def find_label_column(table: Table) -> int | None:
             held = "yes and no" if kinds[column] == "flags" else "file names"
             raise AmbiguousTable(table.path, f"its column {table.heading(column)!r} holds {held}, not labels")
         return column
+    if {"gen", "sp", "en"} <= set(table.keys):  # xeno-canto's genus, epithet and English name.
+        return table.keys.index("en")
     if numbered := numbered_label_columns(table):
         # Headings such as "class 1" and "class 2" may also be the species of a matrix.
         values = (cells[column] for _, _, cells in table.records() for column in numbered)

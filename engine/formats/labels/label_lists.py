@@ -1,19 +1,21 @@
 """Label tables that name the species in their cells, one to a cell or as a list."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ...core.errors import InputError
 from ...runtime.phrases import counted, first_few
-from ..tables.cell_kinds import kind_of_cell
+from ..annotations.scores import scores_in
+from ..tables.cell_kinds import as_flag, kind_of_cell
 from ..tables.numbers import as_number
 from ..tables.table import AmbiguousTable, Table
 from .label_matrix import read_flag
 from .label_rows import LABEL_HEADINGS, NO_SPECIES, NOT_CHECKED, LabelRow, is_label_heading, split_list
 
 _NUMBERED_HEADING = re.compile(rf"({'|'.join(LABEL_HEADINGS)})\d+")
-_SCORE = re.compile(r"(?:\w[\s;|(\[:]+|[^\W\d],\s*)(?:0[.,]\d\d+|1[.,]00+|[\d.]+ ?%)[)\]]?$|[;|] ?0[.,]\d$")
-"""The end of a cell such as ``COYE;0.912``, ``Wren (0.91)`` or ``Wren 91%``."""
+_PRESENCE_HEADINGS = ("present", "presence")
+_REVIEW_HEADINGS = ("detected", "heard", "verdict", "correct")
+"""These are obeyed too if they hold yes and no, but a blank under them is no answer."""
 _COUNT_HEADINGS = ("count", "abundance", "individuals", "numberofbirds")
 _GROUP_HEADINGS = ("site", "recordist")
 """The columns that are expected beside the labels, since folds are grouped by them."""
@@ -33,14 +35,15 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
     If there is a column called ``present``, or one of counts, a 0 in it makes the row's labels absent.
     """
     secondary_column = table.column(["secondarylabels"])
-    presence_column = table.column(["present", "presence"])
+    presence_column = table.column(_PRESENCE_HEADINGS)
+    review_column = _review_column(table, label_column, warnings)
     count_column = table.column(_COUNT_HEADINGS, repeats=True)
     columns = [label_column]
     if secondary_column is not None and secondary_column != label_column:
         columns.append(secondary_column)
     columns += [column for column in numbered_label_columns(table) if column != label_column]
     groups = (table.column([key], repeats=True) for key in _GROUP_HEADINGS)
-    unused = table.other_headings((*columns, presence_column, table.file_column, *groups))
+    unused = table.other_headings((*columns, presence_column, review_column, table.file_column, *groups))
     if not table.header and "label" not in table.picks:
         warnings.append("it has no header, and each row was read as a file and then its labels")
     elif unused or not ("label" in table.picks or is_label_heading(table.heading(label_column))):
@@ -53,18 +56,14 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
     zero_counts = 0
     for row, file, cells in table.records():
         label_cells = _label_cells(table, row, cells, columns)
-        if label_cells not in distinct and (scored := next(filter(_SCORE.search, label_cells), None)):
-            raise InputError(
-                table.path,
-                f"{scored!r} has a detector's score in it, but a table with no times is a person's; "
-                "import the detector's results with their times, or take the scores out",
-                row=row,
-            )
         is_present = presence_column is None or read_flag(table, row, presence_column, cells)
         if count_column is not None and count_column not in columns and as_number(cells[count_column]) == 0:
             is_present = False
             zero_counts += 1
+        if is_present and review_column is not None:
+            is_present = as_flag(cells[review_column]) if cells[review_column] else None
         records.append((row, file, distinct.setdefault(label_cells, label_cells), is_present))
+    _refuse_scores(table, distinct, ((row, label_cells) for row, _, label_cells, _ in records))
     if zero_counts:
         warnings.append(f"a count of 0 was taken for an absence, in {counted(zero_counts, 'row')}")
     kinds = {kind_of_cell(cell) for label_cells in distinct for cell in label_cells}
@@ -72,11 +71,37 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
         raise AmbiguousTable(table.path, "says yes and no, but has no header row to say of which species")
     labels_of = _split_lists(distinct, warnings)
     for row, file, label_cells, is_present in records:
-        labels = labels_of[label_cells]
+        labels = None if is_present is None else labels_of[label_cells]
         if is_present or labels is None:
             yield LabelRow(row, file, labels)
         else:
             yield LabelRow(row, file, labels=(), absent=labels)
+
+
+def _review_column(table: Table, label_column: int, warnings: list[str]) -> int | None:
+    """Return the column in which a person has said yes or no to each row's labels, if there is one."""
+    column = table.column(_REVIEW_HEADINGS, repeats=True)
+    if column is None or column == label_column or table.kind(column) != "flags":
+        return None
+    warnings.append(
+        f"under {table.heading(column)!r}, a no was taken for an absence, and no answer for not checked"
+    )
+    return column
+
+
+def _refuse_scores(
+    table: Table, distinct: Collection[_LabelCells], rows: Iterable[tuple[int, _LabelCells]]
+) -> None:
+    """Refuse the first row in which a name has a score with it."""
+    scores = scores_in({cell for cells in distinct for cell in cells if any(map(str.isalpha, cell))})
+    for row, cells in rows if scores else ():
+        if scored := next((cell for cell in cells if cell in scores), None):
+            raise InputError(
+                table.path,
+                f"{scored!r} has a detector's score in it, but a table with no times is a person's; "
+                "import the detector's results with their times, or take the scores out",
+                row=row,
+            )
 
 
 def _label_cells(table: Table, row: int, cells: list[str], columns: list[int]) -> _LabelCells:

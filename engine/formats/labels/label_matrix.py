@@ -123,7 +123,7 @@ def _column_names(table: Table) -> list[str]:
 def read_flag(table: Table, row: int, column: int, cells: list[str]) -> bool:
     """Return the yes or no in one of the cells of a row, or refuse the row."""
     if (value := as_flag(cells[column])) is None:
-        raise InputError(
-            table.path, f"{table.header[column]!r} should be 0 or 1, not {cells[column]!r}", row=row
-        )
+        cure = "; if these are counts, write 1 for any above 0" if cells[column].isdecimal() else ""
+        cause = f"{table.header[column]!r} should be 0 or 1, not {cells[column]!r}{cure}"
+        raise InputError(table.path, cause, row=row)
     return value

@@ -10,7 +10,7 @@ from ...runtime.phrases import counted, first_few
 from ..tables.cell_kinds import MISSING
 from ..tables.table import heading_key
 
-NO_SPECIES = frozenset({"none", "nocall", "no call", "-", "–", "—"})
+NO_SPECIES = frozenset({"none", "nocall", "no call", "no birds", "no species", "-", "–", "—"})
 """What tables write for a file that was checked and has no species."""
 NOT_CHECKED = MISSING | {"unchecked"}
 """What tables write for a file that nobody has checked."""

@@ -51,7 +51,8 @@ def read_sites(path: Path, sheets: Sequence[Sheet]) -> SiteTable:
     if (table := find_site_table(path, sheets)) is None:
         raise InputError(path, "needs a column called 'site', and one called 'file', 'recorder' or 'folder'")
     by = next(by for by, keys in _NAME_HEADINGS.items() if table.column(keys) is not None)
-    name_column, site_column = table.require(_NAME_HEADINGS[by]), table.require(SITE_HEADINGS)
+    name_column = table.file_column if by == "file" else table.require(_NAME_HEADINGS[by])
+    site_column = table.require(SITE_HEADINGS)
     first_mentions: dict[str, tuple[int, str, str]] = {}
     for row, cells in table.body():
         table.check_width(row, cells)

@@ -17,6 +17,7 @@ from ..tables.table import FILE_HEADINGS, ColumnPicks, Table, heading_key
 _LETTER_CODE = (
     *("spec", "code4", "4lettercode", "fourlettercode", "bandingcode", "aoucode", "spcode", "sppcode"),
     *("speciesebirdcode", "speciescodecornelllab", "spec6", "code6", "6lettercode"),
+    *("alpha", "alpha4", "4letter", "fourletter"),
 )
 """The heading keys that mean codes only over letters. ``SPEC`` also numbers Europe's species of concern."""
 _CODE = (

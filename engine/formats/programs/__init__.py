@@ -17,15 +17,14 @@ from .exports import EARMARK
 from .hawkears import HAWKEARS
 from .kaleidoscope import KALEIDOSCOPE
 from .nighthawk import NIGHTHAWK
-from .opensoundscape import CLIP_MATRIX, OPENSOUNDSCAPE
-from .program import Program
+from .opensoundscape import CLIP_LISTS, CLIP_MATRIX, OPENSOUNDSCAPE
 from .raven import RAVEN
 from .warbler import WARBLER
 from .wildtrax import WILDTRAX
 
 PROGRAMS = (
     *(EARMARK, NIGHTHAWK, HAWKEARS, CHIRPITY, WILDTRAX, BIRDNET),
-    *(KALEIDOSCOPE, RAVEN, WARBLER, OPENSOUNDSCAPE, CLIP_MATRIX, AUDACITY),
+    *(KALEIDOSCOPE, RAVEN, WARBLER, OPENSOUNDSCAPE, CLIP_LISTS, CLIP_MATRIX, AUDACITY),
 )
 """A program comes before those whose layouts it borrows."""
 
@@ -42,14 +41,10 @@ def read_program_file(
 ) -> MarkFile | None:
     """Read a known program's timed table, or return None if no program's headings fit."""
     table = timed_table_of(path, sheets, picks, insist=insist)
-    if table is None or (program := _program_of(table)) is None:
+    if table is None or (program := next((each for each in PROGRAMS if each.wrote(table)), None)) is None:
         return None
     found = program.read(table)
     found.program = found.program or program.name
     if found.detector and not found.why:
         found.why = f"it has {found.program}'s layout"
     return found
-
-
-def _program_of(table: Table | None) -> Program | None:
-    return next((each for each in PROGRAMS if table and each.wrote(table)), None)

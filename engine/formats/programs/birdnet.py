@@ -9,6 +9,9 @@ from collections.abc import Iterable, Iterator
 from ..annotations.columns import first_cells, timed_columns
 from ..annotations.mark import MarkFile
 from ..annotations.rows import MarkRow, mark_rows, read_marks
+from ..annotations.scores import are_grades
+from ..tables.cell_kinds import kind_of_cell
+from ..tables.numbers import as_number
 from ..tables.table import Table
 from .program import Program
 from .raven import RAVEN_COLUMNS, selections
@@ -69,11 +72,18 @@ def _has_its_columns(table: Table) -> bool:
     keys = set(table.keys)
     if "top1match" in keys:
         return bool(keys & {"top1dist", "confidence"}) and not keys & {"manualid", "fmin", "top2match"}
-    if "confidence" not in keys:
+    if "confidence" not in keys or _is_graded(first_cells(table, table.keys.index("confidence"))):
         return False
     if "speciesname" in keys:  # As the Python package writes it.
         return all("_" in name for name in first_cells(table, table.keys.index("speciesname")))
     return bool(keys & {"commonname", "comname"} and keys & {"speciescode", "scientificname", "sciname"})
+
+
+def _is_graded(confidences: list[str]) -> bool:
+    """Return whether some confidences are a person's, in words or from 1 to 10, as no detector's are."""
+    return are_grades(confidences) and any(
+        kind_of_cell(text) == "text" or as_number(text) in range(2, 11) for text in confidences
+    )
 
 
 BIRDNET = Program(NAME, ("infile offset duration commonname confidence",), _read, _has_its_columns)

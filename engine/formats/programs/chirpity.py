@@ -10,6 +10,7 @@ from ...core.annotation import Verdict
 from ..annotations.columns import first_cells, role_columns
 from ..annotations.mark import MarkFile
 from ..annotations.rows import MarkRow, mark_rows, read_marks
+from ..annotations.scores import are_grades
 from ..tables.numbers import as_number
 from ..tables.rows import Row
 from ..tables.table import AmbiguousTable, Table
@@ -18,6 +19,8 @@ from .raven import RAVEN_COLUMNS, selections
 
 NAME = "Chirpity"
 _WINDOW_S = 3.0
+_HIGH_HZ = 15_000
+_RAVEN_KEYS = {"begintime", "lowfreq", "highfreq", "commonname", "confidence", "beginpath", "fileoffset"}
 _COLUMNS = (
     *RAVEN_COLUMNS,
     *("detectionstart", "detectionend", "latinname", "label", "callcount", "position", "latitude"),
@@ -71,13 +74,18 @@ def _seconds_between(start: str, end: str) -> float:
 
 
 def _is_its_raven_table(table: Table) -> bool:
-    """Return whether a Raven table has just one name for each bird, and the same band from 0 Hz for all."""
+    """Return whether a Raven table has just one name for each bird, and a band from 0 Hz for all.
+
+    A person's table may too, so it needs Chirpity's own high edge, or scores that are no grades.
+    """
     keys = set(table.keys)
-    return (
-        {"begintime", "lowfreq", "commonname", "confidence", "beginpath", "fileoffset"} <= keys
-        and not keys & {"speciescode", "scientificname"}
-        and not any(map(as_number, first_cells(table, table.keys.index("lowfreq"))))
+    if not keys >= _RAVEN_KEYS or keys & {"speciescode", "scientificname"}:
+        return False
+    lows, highs, scores = (
+        first_cells(table, table.keys.index(key)) for key in ("lowfreq", "highfreq", "confidence")
     )
+    is_its_band = set(map(as_number, highs)) <= {_HIGH_HZ} and set(map(as_number, scores)) <= {1, 2}
+    return not any(map(as_number, lows)) and (is_its_band or not are_grades(scores))
 
 
 CHIRPITY = Program(NAME, ("file detectionstart detectionend commonname",), _read, _is_its_raven_table)

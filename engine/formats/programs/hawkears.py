@@ -1,8 +1,9 @@
 """HawkEars's CSV files, of versions 1 and 2, and its Raven tables. Its labels are read with Audacity's."""
 
-from ..annotations.columns import timed_columns
+from ..annotations.columns import first_cells, timed_columns
 from ..annotations.mark import MarkFile
 from ..annotations.rows import mark_rows, read_marks
+from ..tables.numbers import as_number
 from ..tables.table import Table
 from .program import Program
 from .raven import RAVEN_COLUMNS, selections
@@ -27,12 +28,20 @@ def _read(table: Table) -> MarkFile:
     return read_marks(table, found, rows, (*RAVEN_COLUMNS, *_NAMES))
 
 
+def _is_of_version_2(table: Table) -> bool:
+    """Return whether a table has headings that a person might choose too, and scores from 0 to 1."""
+    if not {"recording", "name", "starttime", "endtime", "score"} <= set(table.keys):
+        return False
+    scores = map(as_number, first_cells(table, table.keys.index("score")))
+    return all(score is not None and 0 <= score <= 1 for score in scores)
+
+
 HAWKEARS = Program(
     NAME,
     (
         "filename starttime endtime classname classcode score",
-        "recording name starttime endtime score",
         "begintime endtime commonname speciescode ebirdcode species confidence",
     ),
     _read,
+    _is_of_version_2,
 )

@@ -10,10 +10,13 @@ from ..annotations.mark import MarkFile, split_verdict
 from ..annotations.rows import MarkRow, mark_rows, read_marks
 from ..labels.kaleidoscope import NOISE, UNNAMED, is_kaleidoscope
 from ..labels.label_rows import split_list
+from ..tables.cell_kinds import MISSING
 from ..tables.table import Table
 from .program import Program
 
 _NAME = "Kaleidoscope"
+_BLANKS = MISSING - {"?"}
+"""What R and pandas write for an empty cell."""
 
 
 def _read(table: Table) -> MarkFile:
@@ -35,7 +38,8 @@ def _identified(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> Itera
         automatic = mark.label.rstrip("* ")
         is_noise = automatic.casefold() in NOISE
         matched = "" if is_noise or automatic.casefold() in UNNAMED else automatic
-        manual_ids = [] if manual_column is None else split_list(cells[manual_column], commas=True)
+        manual = "" if manual_column is None else cells[manual_column]
+        manual_ids = [] if manual.casefold() in _BLANKS else split_list(manual, commas=True)
         if (is_noise or (manual_ids and not matched)) and all(
             name.casefold() in NOISE for name in manual_ids
         ):
@@ -53,7 +57,7 @@ def _identified(table: Table, found: MarkFile, rows: Iterable[MarkRow]) -> Itera
 
 KALEIDOSCOPE = Program(
     _NAME,
-    tuple(f"infile offset duration {key}" for key in ("top1match", "fmin", "confidence")),
+    tuple(f"infile offset duration {key}" for key in ("top1match", "fmin", "outfilefs", "confidence")),
     _read,
     is_kaleidoscope,
 )

@@ -1,9 +1,10 @@
-"""OpenSoundscape's tables: its boxed annotations, and its matrices with a row a clip and a column a species.
+"""OpenSoundscape's tables: its boxed annotations, and its clips, with a list or a column for each species.
 
 A matrix holds a person's labels as 0 and 1, or a model's scores, which are most often logits.
 """
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
@@ -14,8 +15,10 @@ from ...runtime.phrases import counted, first_few
 from ..annotations.columns import first_cells, role_columns, timed_columns
 from ..annotations.headings import MARK_LABEL_HEADINGS, NOT_LABEL_HEADINGS
 from ..annotations.mark import Absence, MarkFile
-from ..annotations.plain_table import add_peoples_columns, is_like_a_score
+from ..annotations.plain_table import add_peoples_columns
 from ..annotations.rows import MarkRow, mark_rows, read_marks
+from ..annotations.scores import is_like_a_score
+from ..labels.label_rows import split_list
 from ..tables.cell_kinds import MISSING, as_flag
 from ..tables.numbers import as_number
 from ..tables.table import Table
@@ -36,20 +39,51 @@ def _read_annotations(table: Table) -> MarkFile:
 OPENSOUNDSCAPE = Program(_NAME, ("annotation starttime endtime lowf highf",), _read_annotations)
 
 
+def _read_lists(table: Table) -> MarkFile:
+    """Read clips that list their species as Python does. A clip lacks those that only others have."""
+    found = MarkFile("opensoundscape", columns=timed_columns(table, label=("labels",)), exhaustive=False)
+    clips = [(clip, split_list(clip.label, commas=True)) for clip, _ in _clips(table, found)]
+    species = dict.fromkeys(label for _, labels in clips for label in labels)
+    shared = lru_cache(4096)(tuple[str, ...])
+    for clip, labels in clips:
+        if absent := shared(tuple(label for label in species if label not in labels)):
+            found.absences.append(Absence(clip.row, clip.file, clip.start_s, clip.end_s, absent))
+    rows = ((clip._replace(label=label), []) for clip, labels in clips for label in labels)
+    return read_marks(table, found, rows)
+
+
+def _has_lists(table: Table) -> bool:
+    cells = first_cells(table, table.keys.index("labels")) if "labels" in table.keys else []
+    return bool(cells) and all(re.fullmatch(r"""\[(['"].*['"])?\]""", cell) for cell in cells)
+
+
+CLIP_LISTS = Program(_NAME, (), _read_lists, _has_lists)
+
+
 def _species_columns(table: Table) -> dict[int, str]:
-    """Return the name over each column that has no other part to play."""
+    """Return the name over each column that has no other part to play.
+
+    Among columns of flags, a few of other numbers are measurements.
+    """
     taken = role_columns(table).values()
-    return {
-        column: tidy_name(table.header[column])
+    cells = {
+        column: _filled(table, column)
         for column, key in enumerate(table.keys)
         if key and key != "unnamed0" and key not in NOT_LABEL_HEADINGS and column not in taken
     }
+    measured = [column for column, texts in cells.items() if _are_measurements(texts)]
+    if 2 * len(measured) >= len(cells) or not all(
+        _are_flags(cells[each]) for each in cells.keys() - measured
+    ):
+        measured = []
+    return {column: tidy_name(table.header[column]) for column in cells if column not in measured}
 
 
 def _is_matrix(table: Table) -> bool:
     """Return whether a timed table has no label, band or score, and only flags or numbers beside its times.
 
-    Flags need OpenSoundscape's headings or clips of one length. Numbers may be measurements, so need both.
+    It needs two of three signs: OpenSoundscape's headings, clips of one length, and several columns. Numbers
+    that are not from 0 to 1 may be measurements, and need the first two.
     """
     columns = role_columns(table)
     if not {"start", "end"} <= columns.keys() <= {"file", "start", "end", "note"} or table.picks.get("label"):
@@ -57,17 +91,35 @@ def _is_matrix(table: Table) -> bool:
     species = _species_columns(table)
     if any(table.keys[each] in MARK_LABEL_HEADINGS or is_like_a_score(table.keys[each]) for each in species):
         return False
-    filled = [[text for text in first_cells(table, each) if not _is_blank(text)] for each in species]
+    filled = [_filled(table, column) for column in species]
     if not any(filled):
         return False
     spans = zip(first_cells(table, columns["start"]), first_cells(table, columns["end"]), strict=True)
     lengths = [round((as_number(end) or 0) - (as_number(start) or 0), 3) for start, end in spans]
     are_clips = 2 * lengths.count(max(lengths, default=0)) > len(lengths)  # A file's last may be short.
     is_headed = {"file", "starttime", "endtime"} <= set(table.keys)
-    if _has_fractions(chain(*filled)):
-        return is_headed and are_clips and None not in map(as_number, chain(*filled))
-    are_flags = all(2 * [*map(as_flag, texts)].count(None) < len(texts) for texts in filled if texts)
-    return are_flags and (is_headed or (are_clips and len(species) > 1))
+    has_signs = is_headed + are_clips + (len(species) > 1) > 1
+    if not _has_fractions(chain(*filled)):
+        return has_signs and all(map(_are_flags, filled))
+    values = [as_number(text) for text in chain(*filled)]
+    are_scores = has_signs and len(lengths) > 1 and all(0 <= (value or 0) <= 1 for value in values)
+    return are_clips and None not in values and (is_headed or are_scores)
+
+
+def _filled(table: Table, column: int) -> list[str]:
+    return [text for text in first_cells(table, column) if not _is_blank(text)]
+
+
+def _are_flags(texts: list[str]) -> bool:
+    """Return whether most of some cells, if there are any, say yes or no."""
+    return 2 * [*map(as_flag, texts)].count(None) < len(texts) or not texts
+
+
+def _are_measurements(texts: list[str]) -> bool:
+    values = [as_number(text) for text in texts]
+    return (
+        None not in values and not _are_flags(texts) and any(not 0 <= (value or 0) <= 1 for value in values)
+    )
 
 
 def _is_blank(text: str) -> bool:

@@ -12,7 +12,7 @@ from ..tables.table import Table
 from .program import Program
 
 _NAME = "WildTrax"
-_STARTS = ("detectiontime", "tagstarts", "aidetectiontime", "starts")
+_STARTS = ("detectiontime", "tagstarts", "aidetectiontime", "tagstarttime", "starttime", "starts")
 _WINDOW_S = 3.0
 """What BirdNET and HawkEars hear at a time."""
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)[ T](\d\d):(\d\d):(\d\d)")
@@ -23,10 +23,10 @@ def _read(table: Table) -> MarkFile:
         table,
         file=("sourcefilename", "location"),
         start=_STARTS,
-        duration=("tagduration", "tagdurations"),
-        low=("mintagfreq",),
-        high=("maxtagfreq",),
-        label=("speciescode", "speciescommonname", "speciesscientificname"),
+        duration=("tagduration", "tagdurations", "taglength"),
+        low=("mintagfreq", "minfreq"),
+        high=("maxtagfreq", "maxfreq"),
+        label=("speciescode", "speciescommonname", "speciesscientificname", "species"),
         detector=("version",),
         note=("vocalization",),
     )
@@ -71,7 +71,9 @@ WILDTRAX = Program(
     (
         "detectiontime tagduration",
         "speciescode tagstarts",
-        *(f"location speciescode confidence {start}" for start in _STARTS if start != "starts"),
+        "tagstarttime tagduration",
+        "location recordingdate starttime taglength",
+        *(f"location speciescode confidence {start}" for start in _STARTS[:3]),
         "location recordingid speciescode confidence starts",
     ),
     _read,

@@ -12,13 +12,17 @@ from .numbers import as_number
 Kind = Literal["file names", "numbers", "flags", "text", "empty"]
 MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "?"})
 """What tables write for a missing value."""
-_OTHER_FILES = (".txt", ".csv", ".tsv", ".xls", ".xlsx", ".json", ".xml", ".data", ".wac", ".w4v", ".zc")
+_OTHER_FILES = re.compile(
+    r"\.(txt|[ct]sv|xlsx?|json|xml|data|zc|textgrid|selections|(wav|flac|mp3)[-_ ]\d+)$"
+    r"|^([a-z]:|\\)\\|^([a-z]:)?/\w+/"
+)
+"""Tables, the names that warbleR gives its selections, and folders."""
 _FLAG_WORDS = {
     **dict.fromkeys(("true", "yes", "y", "x", "present"), True),
     **dict.fromkeys(("false", "no", "n", "", "absent"), False),
 }
-_OTHER_FLAGS = frozenset({"t", "f", "✓", "✔", "wahr", "falsch", "vrai", "faux"})
-"""R's logical values, ticks, and Excel's in German and French."""
+_OTHER_FLAGS = frozenset({"t", "f", "✓", "✔", "wahr", "falsch", "vrai", "faux", "ja", "nein", "oui", "non"})
+"""R's logical values, ticks, and the words in German and French."""
 _AUSTRALIAN_ADDRESS = re.compile(r"\.(com|org|net|edu|gov|asn|id)\.au$")
 """The end of a web or e-mail address, which is not a Sun audio file."""
 _FLAG_NUMBERS = {0.0: False, 1.0: True}
@@ -47,7 +51,7 @@ def kind_of_cell(text: str) -> Kind:
     lower = text.casefold()
     if not text or lower in MISSING:
         return "empty"
-    if is_media_name(text) or lower.endswith(_OTHER_FILES):
+    if is_media_name(text) or _OTHER_FILES.search(lower):
         return "file names"
     if as_number(text.removesuffix("%").replace(":", "")) is not None:
         return "numbers"

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,6 @@ _HEAD_ROWS = 200
 _DECLARED_SEPARATOR = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?[ \t,;]*?(?=[\r\n])', re.IGNORECASE)
 _ESCAPED_FORMULA = re.compile(r"'[=+\-@]")
 _QUOTED_WORD = re.compile(r'"[^"]+"[^"]')
-_UTF_8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 
 
 class EmptyTable(InputError):
@@ -39,8 +38,6 @@ class Sheet:
     """Empty for a worksheet."""
     encoding: str = ""
     """Its name for people, such as ``UTF-8``. Empty for a worksheet."""
-    notices: list[str] = field(default_factory=list)
-    """What the user should know of the file as a whole, such as that it mixes two encodings."""
     literal: "Sheet | None" = None
     """The same with quotation marks as plain characters. Only a tab-separated sheet that has any has it."""
     name: str = ""
@@ -97,7 +94,6 @@ def _worksheets(path: Path, content: bytes) -> list[Sheet]:
 def _splits(path: Path, content: bytes, encoding: str | None) -> list[Sheet]:
     """Return a sheet for each separator that a text file may have, or none if it is blank."""
     text, used = decoded(path, content, encoding)
-    notices = [] if encoding or used != "Windows-1252" else _mixed_encodings(content, used)
     tidy = normalised(text)
     if not tidy or tidy.isspace():
         return []
@@ -117,24 +113,10 @@ def _splits(path: Path, content: bytes, encoding: str | None) -> list[Sheet]:
     )
     quoted = b'"' in content
     rows = partial(_split, path, content, has_escapes=has_escapes)
-    literal = Sheet(partial(rows, "\t", quoted=False), "\t", used, notices) if quoted else None
+    literal = Sheet(partial(rows, "\t", quoted=False), "\t", used) if quoted else None
     return [
-        Sheet(partial(rows, each, quoted=quoted), each, used, notices, literal if each == "\t" else None)
+        Sheet(partial(rows, each, quoted=quoted), each, used, literal if each == "\t" else None)
         for each in separators
-    ]
-
-
-def _mixed_encodings(content: bytes, used: str) -> list[str]:
-    """Return a notice if a file that is not valid UTF-8 has letters that plainly are."""
-    if (letter := _UTF_8_LETTER.search(content)) is None:
-        return []
-    lines = content[: letter.end()].splitlines()
-    word = re.split(rb"[\s,;|\"]", lines[-1][: -len(letter[0])])[-1] + letter[0]
-    word += re.split(rb"\W", content[letter.end() : letter.end() + 40])[0]
-    return [
-        f"it mixes encodings, and was read as {used}, so row {len(lines)}'s "
-        f"{word.decode(errors='replace')!r} comes out as {word.decode('cp1252')!r}; "
-        "retype the accents that look wrong, and save it as UTF-8"
     ]
 
 

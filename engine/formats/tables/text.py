@@ -18,7 +18,8 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 """How a zip file starts, and so an XLSX workbook too."""
 UTF_8 = "UTF-8"
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-_SIGN_OF_A_TABLE = re.compile(r"^[ -~]|[\r\n\t,;]|^$")
+_SIGN_OF_A_TABLE = re.compile(r"(?s)[\t-~].*?[\t-~]|^.?$")
+"""Two ASCII characters, since one stray NUL makes one of them in UTF-16."""
 
 
 class Decoded(NamedTuple):
@@ -27,11 +28,6 @@ class Decoded(NamedTuple):
     text: str
     encoding: str
     """Its name for people, such as ``UTF-8`` or ``Windows-1252``."""
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """Return the text of a table file, in the encoding that is named or else the one that fits it."""
-    return decode(path, read_bytes(path), encoding)
 
 
 def text_start(path: Path, encoding: str | None = None, size: int = 4096) -> str:
@@ -88,7 +84,7 @@ def decoded(path: Path, content: bytes, encoding: str | None = None) -> Decoded:
     readings = [reading for match in matches for reading in (match, *match.submatch)]
     for reading in sorted(readings, key=lambda reading: reading.encoding != "utf_8"):
         text = str(reading).removeprefix("\ufeff")
-        if "\0" not in text and _SIGN_OF_A_TABLE.search(text):
+        if "\0" not in text and (reading.encoding == "utf_8" or _SIGN_OF_A_TABLE.search(text)):
             return Decoded(text, _name_for_people(reading.encoding))
     if encoding:
         raise InputError(path, f"is not text in the encoding {encoding}; name another, or none (--encoding)")
@@ -97,6 +93,13 @@ def decoded(path: Path, content: bytes, encoding: str | None = None) -> Decoded:
         "is not a table of text in UTF-8, UTF-16 or Windows-1252; "
         "name its encoding (--encoding), or save it as CSV (UTF-8) or XLSX",
     )
+
+
+def encoding_notices(used: str) -> list[str]:
+    """Return the sentence that names the encoding of a file's text, unless that is UTF-8 or it has none."""
+    if used in ("", UTF_8):
+        return []
+    return [f"Its text was read as {used}. If names look wrong, name another encoding (--encoding)."]
 
 
 def check_encoding(encoding: str) -> None:

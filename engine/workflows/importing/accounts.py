@@ -12,6 +12,7 @@ from ...formats.annotations.review_sheet import ReviewSheet
 from ...formats.column_choices import ColumnChoice
 from ...formats.labels.label_rows import LabelTable
 from ...formats.reading import FileReading
+from ...formats.tables.text import encoding_notices
 from ...runtime.phrases import counted, first_few
 from .identifying import FileKind, kind_of_reading
 
@@ -107,11 +108,7 @@ class FileAccount:
 
     def other_encoding(self) -> str:
         """Name the encoding of the text if it is not UTF-8, or else say nothing."""
-        if self.encoding in ("", "UTF-8"):
-            return ""
-        return (
-            f"Its text was read as {self.encoding}. If names look wrong, name another encoding (--encoding)."
-        )
+        return "".join(encoding_notices(self.encoding))
 
     def unused_columns(self) -> str:
         """Name the columns that were not read, if there are any."""

@@ -98,14 +98,16 @@ def test_label_tables(field, data):
 )
 def test_recorders(field, pattern, rate, seconds, start):
     found = facts(field / "recorders", pattern)
-    assert (found["sample_rate"], found["start_time"], found["warnings"]) == (rate, start, [])
+    assert (found["sample_rate"], found["start_time"]) == (rate, start)
+    # That AudioMoth's comment tells of its amplitude threshold.
+    assert ["triggered" in each for each in found["warnings"]] == [True] * (pattern == "AudiomothNo*")
     assert found["seconds"] == pytest.approx(seconds, abs=0.001)
 
 
 def test_a_header_with_no_audio_is_said_clearly_and_the_run_goes_on(field, tmp_path):
     assert "empty_2c.wav: holds no audio" in run("inspect", field / "recorders/empty_2c.wav", status=1).stderr
     assert "5 recordings" in (made := run("new", tmp_path / "p", field / "recorders").stdout)
-    assert "Damaged or doubtful (1): empty_2c.wav (holds no audio)" in made
+    assert "Damaged or doubtful (2): " in made and "empty_2c.wav (holds no audio)" in made
 
 
 @pytest.mark.parametrize(

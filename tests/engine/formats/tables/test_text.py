@@ -1,5 +1,6 @@
 """Bytes as text, and the limits on a table's size."""
 
+import csv
 from pathlib import Path
 
 import pytest
@@ -73,7 +74,10 @@ def test_a_file_with_nothing_in_it_is_told_from_a_faulty_one(tmp_path, content):
         read_sheets(tmp_path / "t.csv")
 
 
-def test_a_long_cell_is_not_blamed_on_a_quotation_mark(tmp_path):
+def test_a_long_cell_is_not_blamed_on_a_quotation_mark(tmp_path, request):
+    # The limit is the whole process's, and a library that another test uses may have lifted it.
+    earlier = csv.field_size_limit(1 << 17)
+    request.addfinalizer(lambda: csv.field_size_limit(earlier))
     (tmp_path / "t.csv").write_bytes(b"file,labels\na.wav," + b"x" * (limits.CELL_CHARACTERS + 1))
     with pytest.raises(InputError, match=r"row 2: a cell is longer than the limit of 16,777,216 characters$"):
         list(read_sheets(tmp_path / "t.csv")[0])
