@@ -18,7 +18,7 @@ from ..core.recording import FileHeader, FileInfo, ReadStatus, Recording
 from ..instances.extractor import Extractor, HeardClip
 from ..instances.sound_words import describe_sounds
 from ..media.decoding.audio import AudioFile, probe, read_span
-from ..media.decoding.flac_frames import understated_flac
+from ..media.decoding.flac_frames import flac_fault
 from ..media.decoding.other_headers import unstated_bytes
 from ..media.decoding.recorder_tags import read_origin
 from ..media.decoding.wav_header import read_layout
@@ -62,7 +62,7 @@ class AudioSource(FileSource):
         if layout:
             mismeasured = layout.is_misstated and layout.is_whole
         else:
-            mismeasured = understated_flac(file) or unstated_bytes(file)
+            mismeasured = flac_fault(file) or unstated_bytes(file)
         return stamp + ("-float" if floats else "") + ("-length" if mismeasured else "")
 
     def read_header(self, path: str) -> FileHeader:

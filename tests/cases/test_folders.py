@@ -112,6 +112,18 @@ def test_a_flac_whose_header_states_too_little_is_recovered(tmp_path, rate, chan
     assert AudioSource.at(tmp_path).stamp("a.flac", "").endswith("-length")
 
 
+@pytest.mark.parametrize("lengths", [(1, 1), (1, 3), (20, 20), (20, 20, 20), (9, 9, 9, 9), (20, 3), (3, 20)])
+def test_flac_files_joined_end_to_end_are_said_to_be(tmp_path, lengths):
+    path, parts = tmp_path / "a.flac", []
+    for seed, seconds in enumerate(lengths):
+        soundfile.write(path, np.random.default_rng(seed).normal(0, 0.1, seconds * 16_000), 16_000)
+        parts.append(path.read_bytes())
+    assert probe(path).status == "ok"
+    path.write_bytes(b"".join(parts))
+    info = probe(path)
+    assert (info.status, info.seconds) == ("partial", lengths[0]) and "joined end to end" in info.message
+
+
 @pytest.mark.parametrize(
     ("name", "mark", "offset"), [("a.aiff", b"SSND", 4), ("a.caf", b"data", 8), ("a.au", b".snd", 8)]
 )

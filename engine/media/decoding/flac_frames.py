@@ -3,6 +3,7 @@
 A frame here is the format's unit of a few thousand samples, which starts with its own number.
 """
 
+import mmap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,38 +15,57 @@ _LENGTH_BITS = (1 << 36) - 1
 _TRAILING_TAG_BYTES = 4096
 _USUAL_FRAME_BYTES = 1 << 15
 _LONGEST_FRAME_HEADER = 16
+_STREAM_START = b"fLaC\0\0\0\x22"
+_LOOKS = (0.4, 0.55, 0.7, 1.0)
+"""How far through a file its frames are looked at. Two to five equal streams do not count up across these."""
 
 
-class UnderstatedFlac(NamedTuple):
-    """A FLAC file that holds more samples than its header states."""
+class FlacFault(NamedTuple):
+    """How a FLAC file holds more than its header states."""
 
-    true_head: bytes
-    """A start for the file that states their true number."""
-    rest_start: int
+    is_joined: bool
+    """Whether another stream follows the first, which no header can mend."""
+    true_head: bytes = b""
+    """A start for the file that states the true number of its samples."""
+    rest_start: int = 0
     """The byte at which the file goes on after that start."""
 
 
-def understated_flac(path: Path) -> UnderstatedFlac | None:
-    """Return a mended start for a FLAC file whose frames outrun its header, or None for any other file."""
+def flac_fault(path: Path) -> FlacFault | None:
+    """Return the fault of a FLAC file whose frames outrun its header, or None for any other file."""
     with path.open("rb") as file:
         start = file.seek(id3_bytes(file.read(10)))
         head = file.read(_HEAD_BYTES)
         if head[:4] != b"fLaC" or len(head) < _HEAD_BYTES:
             return None
         frame_samples, frame_bytes, fields = map(int.from_bytes, (head[10:12], head[15:18], head[18:]))
-        tail_bytes = 2 * (frame_bytes or _USUAL_FRAME_BYTES) + _TRAILING_TAG_BYTES
-        file.seek(max(start + _HEAD_BYTES, path.stat().st_size - tail_bytes))
-        tail = file.read()
-    stated = fields & _LENGTH_BITS  # 0 stands for unknown, and then all is decoded anyway.
+        stated = fields & _LENGTH_BITS  # 0 stands for unknown, and then all is decoded anyway.
+        size, look_bytes = path.stat().st_size, 2 * (frame_bytes or _USUAL_FRAME_BYTES) + _TRAILING_TAG_BYTES
+        ends = []
+        for share in _LOOKS:
+            first = file.seek(max(start + _HEAD_BYTES, int(share * size) - look_bytes))
+            ends.append(_last_sample(file.read(max(0, int(share * size) - first)), frame_samples))
+        actual = ends[-1]
+        if stated in (0, actual) and ends == sorted(ends) and all(ends):
+            return None
+        # Only a file whose frames are out of step is searched from end to end.
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            if content.find(_STREAM_START, start + _HEAD_BYTES) > 0:
+                return FlacFault(is_joined=True)
+    if not 0 < stated < actual <= _LENGTH_BITS:
+        return None
+    return FlacFault(False, head[:18] + (fields - stated + actual).to_bytes(8), start + _HEAD_BYTES)
+
+
+def _last_sample(stretch: bytes, frame_samples: int) -> int:
+    """Return the number of the sample at which the last frame in some bytes ends, or 0 if they have none."""
     ends_by_first: dict[int, int] = {}
-    for first, end in _frames_backwards(tail, frame_samples):
+    for first, end in _frames_backwards(stretch, frame_samples):
         # Samples can look like a frame's header by chance, but not like those of two frames in a row.
-        if actual := ends_by_first.get(end):
-            if not 0 < stated < actual <= _LENGTH_BITS:
-                return None
-            return UnderstatedFlac(head[:18] + (fields - stated + actual).to_bytes(8), start + _HEAD_BYTES)
+        if end in ends_by_first:
+            return ends_by_first[end]
         ends_by_first[first] = end
-    return None
+    return 0
 
 
 def _frames_backwards(tail: bytes, frame_samples: int) -> Iterator[tuple[int, int]]:

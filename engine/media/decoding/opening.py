@@ -10,7 +10,7 @@ from typing import Any
 
 import soundfile
 
-from .flac_frames import understated_flac
+from .flac_frames import flac_fault
 from .m4a import M4aStream
 from .mp3_frames import count_frames
 from .other_headers import unstated_bytes
@@ -117,7 +117,10 @@ def _open_misstated_wav(path: Path, layout: WavLayout, limit: TimeLimit) -> Deco
 
 def _check_flac(path: Path, decoder: Decoder, limit: TimeLimit) -> Decoder:
     """Return a decoder for all of a FLAC's frames: the one given, or a new one if that would stop early."""
-    if (found := understated_flac(path)) is None:
+    if (found := flac_fault(path)) is None:
+        return decoder
+    if found.is_joined:
+        decoder.note_loss("is several files joined end to end, and only the first is read; use those files")
         return decoder
     size = path.stat().st_size - found.rest_start
     whole = _open(
