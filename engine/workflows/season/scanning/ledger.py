@@ -128,7 +128,8 @@ class Ledger:
     def result(self, path: str) -> ScanResult:
         """Return what was found in all the blocks of a file.
 
-        A sound that two blocks both report is the same in each, to the last bit, and is listed once.
+        A sound that two blocks both report has the same box in each, and is listed once. Its match may
+        differ in the last bit, since that depends on which other sounds were matched with it.
         """
         query = "SELECT scores, hits, pieces FROM blocks WHERE job = ? AND path = ? ORDER BY pieces IS NULL"
         blocks = self._database.execute(query, self._key(path)).fetchall()
@@ -136,9 +137,10 @@ class Ledger:
         found = np.frombuffer(b"".join(hits for _, hits, _ in blocks), HIT)
         # Release 0.1.0 kept no songs, so those of the blocks that it scanned are unknown.
         saved = b"".join(pieces or b"" for _, _, pieces in blocks).ljust(len(found) * PIECE.itemsize, b"\0")
-        order = np.lexsort([found[name] for name in reversed(HIT.names or ())])
-        repeats = np.flatnonzero(found[order[1:]] == found[order[:-1]]) + 1
-        order = np.delete(order, repeats)
+        names = list(HIT.names or ())
+        order = np.lexsort([found[name] for name in reversed(names)])
+        sounds = found[order][[name for name in names if name != "match"]]
+        order = np.delete(order, np.flatnonzero(sounds[1:] == sounds[:-1]) + 1)
         (top_hz,) = self._database.execute(
             "SELECT max(coalesce(top_hz, 0)) FROM blocks WHERE job = ? AND path = ?", self._key(path)
         ).fetchone()

@@ -128,7 +128,6 @@ def _judge_windows(job: ScanJob, block: FileBlock) -> ScanResult:
     spans_s = job.stretches(block.file.info).starting_in(
         run, windows_s(block.file.info.seconds, job.window_s)
     )
-    # A stretch is always matched as one batch, so float32 gives the same however a file is shared out.
     match = partial(model.bank.match, roughly=True)
     measured = measure_block(job, block, match, until_s=spans_s[:, 1].max(initial=0))
     matched, stretch = measured.sounds, measured.stretch
