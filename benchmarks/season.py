@@ -1,41 +1,28 @@
-"""How fast a scan is beside its peers, and whether it finds the same birds.
+"""How fast a scan is on three kinds of audio, beside the least that any analysis costs and beside BirdNET.
 
 uv run --all-extras --group benchmarks benchmarks/season.py
 """
 
 import os
-import subprocess
-import sys
+import shutil
 import time
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import numpy as np
-import psutil
 import soundfile
 from ai_edge_litert.interpreter import Interpreter
-from inputs import NIPS4B, birdnet_file
-from joined import RATE, join, single_and_joined, species_lists
-from maad import features, rois, sound, util
-from measuring import print_row, run_command, timed
+from inputs import DATA, NIPS4B, birdnet_file
+from measuring import print_row, run_command
 from scipy import fft, signal
 from threadpoolctl import threadpool_limits
 
-from earmark.engine.media import kernels
-from earmark.engine.model import Model
-from earmark.engine.project.models import open_model
-
-HOUR_S, ROUNDS = 3600, 3
-MAAD_S = 120
-"""How much of the hour scikit-maad is given in a round. Its time grows in step with the audio."""
-_outs = count()
+HOUR_S, HOURS, ROUNDS = 3600, 4, 3
+BIRDNET_WINDOWS = 40
+"""How many windows of 3 s BirdNET is given in a round. Its time does not depend on what is in them."""
 
 
 @contextmanager
@@ -50,23 +37,64 @@ def one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def scan_s(project: Path, source: Path, jobs: int) -> float:
-    """Time the whole command, from starting Python to the finished tables."""
-    return run_command(
-        "scan", project, source, "--out", f"{project}-{next(_outs)}", "--jobs", str(jobs), "--no-store"
-    )[0]
+def processor_s(work: Callable[[], object]) -> float:
+    """Return the processor time that some work takes, with that of the processes that it starts."""
+
+    def so_far() -> float:
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    started = so_far()
+    work()
+    return so_far() - started
+
+
+def learnt_project(folder: Path) -> Path:
+    """Make a project of nips4b, and learn with the default method."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed Earmark is not compiled at each start.
+    run_command("new", folder, NIPS4B / "audio", "--labels", NIPS4B / "labels.csv")
+    run_command("learn", folder)
+    return folder
+
+
+def kinds_of_audio() -> dict[str, list[Path]]:
+    """Return the clips of each kind. The forest's names end in their time of day."""
+    forest = {path.stem[-6:-2]: path for path in sorted((DATA / "background" / "forest").glob("*.ogg"))}
+    return {
+        "Quiet forest": [path for at, path in forest.items() if not "0500" <= at < "2200"],
+        "Dawn chorus": [path for at, path in forest.items() if "0515" <= at < "0815"],
+        "Joined clips": sorted((NIPS4B / "audio").iterdir()),
+    }
+
+
+def write_hours(clips: Sequence[Path], folder: Path) -> Path:
+    """Fill a folder with hour-long 16-bit WAV files, each of the clips in another order, over and over."""
+    folder.mkdir()
+    samples = [soundfile.read(clip, dtype="int16")[0] for clip in clips]
+    rate = soundfile.info(clips[0]).samplerate
+    for number in range(HOURS):
+        joined = np.concatenate([samples[at] for at in np.random.default_rng(number).permutation(len(clips))])
+        soundfile.write(folder / f"{number}.wav", np.resize(joined, HOUR_S * rate), rate, "PCM_16")
+    return folder
+
+
+def scan_s(project: Path, hours: Path, *options: str) -> float:
+    """Return the time for an hour of the whole command, from starting Python to the finished tables."""
+    out = project.with_name("out")
+    taken_s = processor_s(lambda: run_command("scan", project, hours, "--out", out, "--jobs", "1", *options))
+    shutil.rmtree(out)
+    return taken_s / HOURS
 
 
 def birdnet_s(hour: Path) -> float:
-    """Time BirdNET's model alone, on windows that do not overlap."""
+    """Return the time for an hour of BirdNET's model alone, on windows that do not overlap."""
     interpreter = Interpreter(str(birdnet_file()), num_threads=1)
     interpreter.allocate_tensors()
-    total = 0.0
-    for block in soundfile.blocks(hour, 3 * RATE, dtype="float32"):
-        window = signal.resample_poly(block, 160, 147)[None]
+    rate, times_s = soundfile.info(hour).samplerate, []
+    for block in soundfile.blocks(hour, 3 * rate, frames=(BIRDNET_WINDOWS + 1) * 3 * rate, dtype="float32"):
+        window = signal.resample_poly(block, 48_000, rate)[None]
         interpreter.set_tensor(interpreter.get_input_details()[0]["index"], window)
-        total += timed(interpreter.invoke)
-    return total
+        times_s.append(processor_s(interpreter.invoke))
+    return float(np.mean(times_s[1:])) * HOUR_S / 3  # The first also sets the model up.
 
 
 def decode_and_stft(hour: Path) -> None:
@@ -77,102 +105,46 @@ def decode_and_stft(hour: Path) -> None:
             np.abs(fft.rfft(np.lib.stride_tricks.sliding_window_view(block, 512)[::256] * taper))
 
 
-def maad_features(samples: np.ndarray) -> None:
-    """Find boxes and their shapes with scikit-maad's smallest bank of filters."""
-    power, times, hz, _ = sound.spectrogram(samples, RATE, nperseg=512, noverlap=256)
-    level = util.power2dB(power, db_range=96) + 96
-    smooth = sound.smooth(sound.remove_background(level)[0], std=1.2)
-    mask = rois.create_mask(smooth, mode_bin="relative", bin_std=2, bin_per=0.25)
-    boxes = rois.select_rois(mask, min_roi=50)[1]
-    if len(boxes):
-        features.shape_features(level, resolution="low", rois=util.format_features(boxes, times, hz))
-
-
-def boxes_s(hour: Path, describe: Callable[[np.ndarray], object]) -> float:
-    """Time ``describe`` on the first `MAAD_S` of a file, in clips of 10 s."""
-    clips = list(soundfile.blocks(hour, 10 * RATE, frames=MAAD_S * RATE, dtype="float32"))
-    with warnings.catch_warnings(action="ignore"):
-        return sum(timed(lambda clip=clip: describe(clip)) for clip in clips)
-
-
-def worker_peak_mb(project: Path, source: Path) -> float:
-    """Return Linux's high-water mark of memory for the largest of the scan's processes."""
-    command = ["-c", "from earmark.cli.main import main; main()", "scan", project, source, "--jobs", "2"]
-    scan = subprocess.Popen(
-        [sys.executable, *command, "--out", f"{project}-{next(_outs)}"],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    peak = 0
-    while scan.poll() is None:
-        with suppress(psutil.Error, OSError, IndexError):
-            parent = psutil.Process(scan.pid)
-            for process in (parent, *parent.children()):
-                status = Path(f"/proc/{process.pid}/status").read_text()
-                peak = max(peak, int(status.partition("VmHWM:")[2].split()[0]))
-        time.sleep(0.05)
-    if scan.returncode:
-        raise SystemExit("the scan failed")
-    return peak / 1e3
-
-
-def one_round(project: Path, model: Model, hours: Path) -> dict[str, float]:
-    """Time each on an hour of audio, or on `MAAD_S`. Peers take turns, so that a busy moment hits all."""
-    files = sorted(hours.iterdir())
-    extractor = model.method.extractor()
-    describe = partial(extractor.sounds, sample_rate=RATE, start_s=0, with_traits=False)
+def one_round(project: Path, hours: Path) -> dict[str, float]:
+    """Return each one's time for an hour. They take turns, so that a busy moment hits all."""
+    store = project.with_name("store")
     with one_core():
         times = {
-            "scan": scan_s(project, hours, 1) / len(files),
-            "birdnet": birdnet_s(files[0]),
-            "stft": timed(lambda: decode_and_stft(files[0])),
-            "ours": boxes_s(files[0], describe),
-            "maad": boxes_s(files[0], maad_features),
+            "floor": processor_s(lambda: decode_and_stft(hours / "0.wav")) / 2,
+            "scan": scan_s(project, hours, "--no-store"),
+            "stored": scan_s(project, hours, "--store", str(store)),
         }
-        with patch.object(kernels, "library", None):
-            times["numpy"] = boxes_s(files[0], describe)
-    return times | {f"{jobs} jobs": scan_s(project, hours, jobs) / len(files) for jobs in (1, 2)}
+        times["floor"] += processor_s(lambda: decode_and_stft(hours / "1.wav")) / 2
+        times["birdnet"] = birdnet_s(hours / "0.wav")
+    shutil.rmtree(store)
+    return times
+
+
+def ratio(rounds: Sequence[dict[str, float]], over: str, under: str) -> str:
+    """Return the median and the range of the ratio of two times."""
+    ratios = [each[over] / each[under] for each in rounds]
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def main(scratch: Path) -> None:
-    """Learn from nips4b, join its clips into hours of audio, and print the table."""
-    project = scratch / "p"
-    names = sorted(species_lists())
-    run_command("new", project, NIPS4B / "audio", "--labels", NIPS4B / "labels.csv")
-    run_command("learn", project)
-    model = open_model(project)
-    for number in range(4):
-        join(
-            np.random.default_rng(number).permutation(names).tolist(),
-            scratch / "hours" / f"{number}.wav",
-            HOUR_S,
-        )
-    rounds = [one_round(project, model, scratch / "hours") for _ in range(ROUNDS)]
-
-    def compare(title: str, ours: str, theirs: str, peer: str, *, faster: bool = True) -> None:
-        ratios = [each[theirs] / each[ours] if faster else each[ours] / each[theirs] for each in rounds]
-        our_s, their_s = (median(each[key] for each in rounds) for key in (ours, theirs))
-        spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print_row(title, f"{our_s:.2f} s", f"{peer}: {their_s:.2f} s", spread)
-
-    print("| | Earmark | Beside | Ratio |\n|---|---|---|---|")
-    compare("An hour on one core: times as fast", "scan", "birdnet", "BirdNET 2.4's model alone")
-    compare("The same: times as long", "scan", "stft", "Decoding and one STFT", faster=False)
-    compare(f"Boxes and features of {MAAD_S} s: times as fast", "ours", "maad", "scikit-maad")
-    compare("The same, with no C compiler", "numpy", "maad", "scikit-maad")
-    compare("An hour with two workers: times as fast", "2 jobs", "1 jobs", "One worker")
-    join(names, scratch / "long" / "ten.wav", 10 * HOUR_S)
-    short, long = (worker_peak_mb(project, scratch / name) for name in ("hours/0.wav", "long/ten.wav"))
+    """Learn from nips4b, scan hours of each kind of audio, and print the table."""
+    project = learnt_project(scratch / "p")
     print_row(
-        "Peak memory of a worker, 10-hour file",
-        f"{long:.0f} MB",
-        f"1-hour file: {short:.0f} MB",
-        f"{long / short:.2f}",
+        "An hour of",
+        "Scan",
+        "Decoding and one STFT",
+        "Times as long",
+        "With the store",
+        "Times as fast as BirdNET",
     )
-    single, joined = single_and_joined(model, names, scratch / "f1")
-    for kind, apart, together in zip(("Macro", "Micro"), single, joined, strict=True):
-        difference = f"Differs by {together - apart:+.3f}"
-        print_row(f"{kind} F1, clips joined", f"{together:.3f}", f"Single clips: {apart:.3f}", difference)
+    print_row(*["---"] * 6)
+    for kind, clips in kinds_of_audio().items():
+        hours = write_hours(clips, scratch / "hours")
+        rounds = [one_round(project, hours) for _ in range(ROUNDS)]
+        seconds = (f"{median(each[key] for each in rounds):.2f} s" for key in ("scan", "floor"))
+        pairs = (("scan", "floor"), ("stored", "floor"), ("birdnet", "scan"))
+        print_row(kind, *seconds, *(ratio(rounds, *pair) for pair in pairs))
+        shutil.rmtree(hours)
 
 
 if __name__ == "__main__":
