@@ -89,4 +89,5 @@ def _checked(argument: Any, kind: Array | type[int] | type[float]) -> object:
         if kind.written:
             raise TypeError("must be writeable and in C order")
         argument = argument.copy(order="C")
-    return _NO_BYTES.from_buffer(argument)  # Several times as fast as the array's own `ctypes`.
+    # This is several times as fast as the array's own `ctypes`. NumPy's types hide its buffer before 3.12.
+    return _NO_BYTES.from_buffer(argument)  # pyright: ignore[reportArgumentType]

@@ -56,7 +56,7 @@ def searches(project: ProjectFolder) -> dict[str, SpeciesSearch]:
     return {
         label: SpeciesSearch(
             label,
-            folders.get(stored[label].get("scanned"), stored_path(stored[label]["season"])),
+            _season_folder(stored[label], folders),
             stored[label]["method"],
             learnt=stored[label].get("learnt", False),
             finished=stored[label].get("finished", False),
@@ -112,3 +112,8 @@ def _folders(project: ProjectFolder) -> dict[str, Path]:
     """Return where a project's folders are now, by name. Its own has the empty name."""
     library = project.library()
     return {"": library.folder, **dict(library.scanned)}
+
+
+def _season_folder(search: dict[str, Any], folders: dict[str, Path]) -> Path:
+    """Return where a stored search's season is now, or where it was if the project does not know it."""
+    return folders[search["scanned"]] if search.get("scanned") in folders else stored_path(search["season"])

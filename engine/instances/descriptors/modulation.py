@@ -76,7 +76,7 @@ def _window(length: int) -> np.ndarray:
 def _waves_in_lanes() -> np.ndarray:
     """Return the `_waves` of a ripple's rows as (rows, 2, lanes): the real parts, then the imaginary."""
     waves = _waves(_RIPPLE_ROWS, 0, _LANES)
-    return np.stack([waves.real, waves.imag], axis=1)
+    return np.stack([np.real(waves), np.imag(waves)], axis=1)
 
 
 @cache

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from earmark.gui.shell import about
 
@@ -12,7 +12,9 @@ from earmark.gui.shell import about
 @pytest.fixture
 def parent(qtbot):
     qtbot.addWidget(widget := QWidget())
-    return widget
+    yield widget
+    for dialog in widget.findChildren(QDialog):  # A modal one would take the next test's keys.
+        dialog.close()
 
 
 def buttons_of_about(parent):

@@ -23,6 +23,7 @@ def test_the_project_layout_and_theme_come_back_as_they_were_left(start_app, pro
     user.click_rule(user.window.state.model.rules[0])
     user.press(Qt.Key.Key_Right)
     user.press(Qt.Key.Key_4, CONTROL)
+    assert not user.window.concepts.isVisible()
     user.menu("View", "Theme", "Dark")
     user.window.editor.edit_project(
         set_next_method, None, choose_method(concepts="kmeans", settings={"k": 7})

@@ -44,7 +44,7 @@ def test_a_page_has_the_sites_and_the_grid_even_with_the_audio_away(made, tmp_pa
         summary,
         SITE,
         "✓2",
-        "Not analysed (NA)",
+        "Not analysed (NA in R)",
         "Minutes analysed",
         "Not validated",
         "lacks 1 picture",
