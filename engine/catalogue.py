@@ -1,6 +1,5 @@
 """Every method by name. The app's forms, the command line and model files all draw on this one list."""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -34,6 +33,7 @@ from .parameters.setting import Setting, Value, setting_text
 from .rules.learner import RuleLearner
 from .rules.prism import Prism
 from .rules.pruned import PrunedRules
+from .runtime.shell_words import shell_word
 
 if TYPE_CHECKING:
     from .baselines.baseline import Baseline
@@ -251,12 +251,12 @@ class Method:
         ]
         implied = {"encoder_id"}
         if encoder := self.encoder:
-            options[0] = f"--encoder {shlex.quote(encoder.source)}"
+            options[0] = f"--encoder {shell_word(encoder.source)}"
             if named := PUBLISHED.get(encoder.source):
                 implied = set(ENCODER_DETAILS) - (set() if encoder.peak == named.peak else {"encoder_peak"})
         for step in self.steps:
             options += [
-                f"--set {key}={shlex.quote(setting_text(value))}"
+                f"--set {key}={shell_word(setting_text(value))}"
                 for key, value in self.settings_of(step).items()
                 if value != self.entry(step).default(key) and key not in implied
             ]

@@ -1,7 +1,6 @@
 """``earmark evaluate``: cross-validate a method, and print its scores beside the baselines'."""
 
 import json
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from ...engine.runtime.phrases import counted, first_few
+from ...engine.runtime.shell_words import shell_word
 from ..options import PATH, baseline_option, json_option, method_options, project_argument
 from ..terminal import TerminalProgress
 
@@ -74,7 +74,7 @@ def command(
         if ungrouped and not isinstance(folds, Path) and (columns := origin_columns(opened)):
             progress.warn(
                 f"one {columns[0]}'s recordings may be on both sides of a test, which flatters the figures; "
-                f"to keep them apart, add --group-by {shlex.quote(columns[0])}"
+                f"to keep them apart, add --group-by {shell_word(columns[0])}"
             )
         evaluation = evaluate(
             opened,
