@@ -171,6 +171,18 @@ def learn_own_survey(own_survey, method):
     return run
 
 
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    """Qt's application, with one font on every system. Off screen, Windows would have none at all."""
+    from PySide6.QtGui import QFont, QFontDatabase
+
+    if qapp.platformName() == "offscreen":
+        for font in (Path(__file__).parents[1] / "resources" / "fonts").glob("*.ttf"):
+            assert QFontDatabase.addApplicationFont(str(font)) >= 0
+        qapp.setFont(QFont("DejaVu Sans", 9))
+    return qapp
+
+
 @pytest.fixture
 def start_app(qtbot, tmp_path, monkeypatch):
     """Opens windows that share one set of preferences, and that have no sound device."""

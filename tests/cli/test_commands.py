@@ -220,7 +220,7 @@ def test_a_project_of_feature_bags(tmp_path, survey):
     run("report", project, "--out", tmp_path / "r.html")
     assert rule["text"] in (tmp_path / "r.html").read_text("utf-8")
     assert "for feature bags" in run("scan", project, survey, "--out", tmp_path / "o", status=1).stderr
-    bags.write_text(bags.read_text().rpartition("\n")[0])
+    bags.write_text(bags.read_text("utf-8").rpartition("\n")[0])
     assert "bags.arff: no longer has these bags of the project: 119" in run("learn", project, status=1).stderr
 
 

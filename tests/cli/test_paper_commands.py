@@ -45,7 +45,7 @@ def test_a_sweep_is_printed_and_saved(toy, tmp_path):
     output = run(
         "chart", toy, "k", "--values", "1,2", "--out", tmp_path / "k.svg", "--out", tmp_path / "k.csv"
     ).stdout
-    assert "macro_f1" in output and "<svg" in (tmp_path / "k.svg").read_text()
+    assert "macro_f1" in output and "<svg" in (tmp_path / "k.svg").read_text("utf-8")
     assert [float(row["accuracy"]) for row in read_csv(tmp_path / "k.csv")] == [0.5, 1]
     for wrong in (["nothing"], ["map", "--values", "1"], ["map", "--seed", 1], ["k", "--out", "k.doc"]):
         run("chart", toy, *wrong, status=2)

@@ -117,7 +117,7 @@ def test_an_unexpected_error_is_shown_logged_and_survived(user, project, monkeyp
     QTimer.singleShot(0, lambda: {}["the missing key"])
     box = user.dialog(QMessageBox)
     user.click(next(button for button in box.buttons() if button.text() == "Copy details"))
-    for text in (QApplication.clipboard().text(), user.window.crash_log.path.read_text()):
+    for text in (QApplication.clipboard().text(), user.window.crash_log.path.read_text("utf-8")):
         assert "Traceback" in text and "the missing key" in text
     assert box.isVisible()
     box.accept()

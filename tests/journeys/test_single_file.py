@@ -37,7 +37,7 @@ def test_a_dropped_file_is_boxed_at_once_and_its_boxes_come_back(user, tmp_path)
     user.fill_in()
     (tmp_path / "tables").mkdir()
     user.answer_file_dialog(tmp_path / "tables")
-    assert any("Wren" in table.read_text() for table in tmp_path.rglob("*.txt"))
+    assert any("Wren" in table.read_text("utf-8") for table in tmp_path.rglob("*.txt"))
     assert sorted(each.name for each in card.iterdir()) == ["dawn.wav", "other.wav"]
 
     user.menu("File", "Close project")

@@ -88,7 +88,7 @@ def test_reports_and_listings_give_the_song(sung, tmp_path):
     assert concept.song in run("rules", sung.folder).stdout
     for kind in ("html", "xlsx"):
         run("report", sung.folder, "--label", "Warbler", "--out", tmp_path / f"report.{kind}")
-    assert concept.song in (tmp_path / "report.html").read_text()
+    assert concept.song in (tmp_path / "report.html").read_text("utf-8")
     headings, *rows = load_workbook(tmp_path / "report.xlsx")["Concepts"].values
     (cells,) = (dict(zip(headings, row, strict=True)) for row in rows)
     assert cells["Description"] == concept.song

@@ -1,4 +1,6 @@
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,13 +45,13 @@ def test_the_features_are_those_that_released_models_were_learnt_on(birdnet):
 
 
 def test_rules_over_embeddings_point_at_boxes_and_travel(birdnet, project, tmp_path, monkeypatch):
-    (link := tmp_path / "birdnet.tflite").symlink_to(birdnet)
+    copy = Path(shutil.copy(birdnet, tmp_path / "birdnet.tflite"))
     log = Log()
-    model = learn(project, choose_method("birdnet", settings={"birdnet_model": link}), log).model
+    model = learn(project, choose_method("birdnet", settings={"birdnet_model": copy}), log).model
     assert "non-commercial" in log.text
     pack_model(model, tmp_path / "model")
     assert (tmp_path / "model").stat().st_size < birdnet.stat().st_size / 10
-    link.unlink()
+    copy.unlink()
     load_birdnet.cache_clear()
     write(tmp_path / "new" / "a.wav", [(0.2, 0.5, PITCHES["Low"]), (1.4, 1.7, PITCHES["High"])], seed=99)
     with pytest.raises(InputError, match=r"birdnet\.tflite"):

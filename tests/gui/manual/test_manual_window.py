@@ -1,12 +1,15 @@
 """The manual inside the app: its index, links, pictures and search."""
 
 import re
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 
 from earmark.gui.manual.page_view import PageView
 from earmark.gui.manual.pages import Page, manual_folder, read_pages
+
+CHECKOUT = Path(__file__).parents[3]
 
 
 def files(pattern):
@@ -23,9 +26,7 @@ def test_the_index_lists_every_page_with_the_guide_first():
 def test_every_link_and_picture_leads_somewhere_and_every_picture_is_used(qtbot):
     pages, view, shown = read_pages(), PageView(), set()
     qtbot.addWidget(view)
-    readme = Page(
-        "README.md", (manual_folder().parent / "README.md").read_text("utf-8").replace("(docs/", "(")
-    )
+    readme = Page("README.md", (CHECKOUT / "README.md").read_text("utf-8").replace("(docs/", "("))
     links = {
         (page.name, page.resolve(target), anchor)
         for page in (readme, *pages.values())
@@ -33,7 +34,7 @@ def test_every_link_and_picture_leads_somewhere_and_every_picture_is_used(qtbot)
     }
     outside = {link for link in links if link[1].startswith("../")}
     broken = [link for link in links - outside if link[1] not in (*pages, readme.name)]
-    broken += [link for link in outside if not (manual_folder() / link[1]).is_file()]
+    broken += [link for link in outside if not (CHECKOUT / "docs" / link[1]).is_file()]
     for page in (readme, *pages.values()):
         view.show_page(page)
         broken += [

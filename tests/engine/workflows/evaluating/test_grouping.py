@@ -21,7 +21,7 @@ from support.tasks import Log
 def sites(own_survey):
     """The survey in three folders, with four recordists."""
     rows = ["file,labels,Recordist,Country"]
-    for number, row in enumerate((own_survey / "labels.csv").read_text().splitlines()[1:]):
+    for number, row in enumerate((own_survey / "labels.csv").read_text("utf-8").splitlines()[1:]):
         folder = own_survey / "audio" / f"site{number // 8}"
         folder.mkdir(exist_ok=True)
         shutil.move(own_survey / "audio" / f"{number:02}.wav", folder)

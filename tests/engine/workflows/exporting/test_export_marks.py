@@ -20,6 +20,7 @@ from earmark.engine.workflows.importing.plan import import_files
 from earmark.engine.workflows.setup.create import ProjectSetup, create_project
 from support.commands import run
 from support.sounds import pitch, write
+from support.systems import not_under_wine
 from support.tasks import Log, read_csv
 
 OUTS = {
@@ -136,6 +137,7 @@ def boxed(project):
     return project
 
 
+@not_under_wine("crowsetta's pydantic needs a system library that is missing")
 def test_an_independent_reader_agrees_and_begin_time_runs_on_through_the_files(boxed, tmp_path):
     import crowsetta
 

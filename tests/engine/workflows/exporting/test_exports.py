@@ -107,4 +107,4 @@ def test_an_export_that_runs_out_of_room_leaves_what_was_there(project, tmp_path
     ]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 1 and f"{target}" in result.stderr and "cannot be written" in result.stderr
-    assert [(path.name, path.read_text()) for path in out.iterdir()] == [("old.csv", "kept")]
+    assert [(path.name, path.read_text("utf-8")) for path in out.iterdir()] == [("old.csv", "kept")]

@@ -152,7 +152,7 @@ def test_the_rules_and_their_scores_outlive_the_folder(project, folder, survey, 
     run("threshold", project.folder, "Low", "0.6")
     run("scan", project.folder, survey / "audio" / "01.wav", "--out", tmp_path / "scan")
     run("report", project.folder, "--out", tmp_path / "second.html")
-    assert "Low" in (tmp_path / "scan" / "detections.csv").read_text()
+    assert "Low" in (tmp_path / "scan" / "detections.csv").read_text("utf-8")
 
 
 def test_scores_go_stale_when_the_background_changes(project, with_woods, folder):

@@ -97,7 +97,7 @@ def test_a_spoilt_scan_is_refused_whole(run_scan, project, season, tmp_path, nam
     path, about = tmp_path / "out" / name, tmp_path / "out" / "scan.json"
     path.write_text(spoil(path.read_text("utf-8")), "utf-8")
     if signed:
-        facts = json.loads(about.read_text())
+        facts = json.loads(about.read_text("utf-8"))
         facts["tables"][name] = table_digest(path)
         about.write_text(json.dumps(facts))
     with pytest.raises(InputError, match=f"{name}.*{cause}"):

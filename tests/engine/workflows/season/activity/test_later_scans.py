@@ -151,7 +151,7 @@ def test_songs_are_kept_and_a_scan_without_them_still_comes_in(bring, project, t
     path.write_text(
         "".join(f"{line.rpartition(',')[0]}\n" for line in path.read_text("utf-8").splitlines()), "utf-8"
     )
-    facts = json.loads(about.read_text())
+    facts = json.loads(about.read_text("utf-8"))
     facts["tables"][path.name] = table_digest(path)
     about.write_text(json.dumps(facts))
     import_scan(project, tmp_path / "out", Log())

@@ -13,6 +13,7 @@ from earmark.engine.runtime.worker_pool import run_batches
 from earmark.engine.workflows.season.scanning.cluster_pool import ClusterPool
 from support.processes import child_environment
 from support.scans import InProcess, signed_blocks, tables
+from support.systems import not_under_wine
 from support.tasks import Log
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
@@ -37,13 +38,14 @@ def cluster(tmp_path):
             start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path / "dask")
         with distributed.Client(scheduler_file=str(file), timeout=180) as client:
             client.wait_for_workers(2, 180)
-        yield json.loads(file.read_text())["address"], *processes
+        yield json.loads(file.read_text("utf-8"))["address"], *processes
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
+@not_under_wine("Dask's own scheduler and workers hang as they start")
 def test_a_worker_killed_mid_run_changes_nothing(run_scan, season, tmp_path, cluster, monkeypatch):
     address, scheduler, *workers = cluster
     (season / "bad.wav").write_text("no sound")
