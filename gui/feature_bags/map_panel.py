@@ -71,7 +71,7 @@ class MapPanel(Panel):
         self.title, self.subtitle, self.caption = ElidedLabel("heading"), ElidedLabel("quiet"), ElidedLabel()
         self.plot = PlaneView(state, actions, "The map of instances", axes=True)
         self.plot.setAntialiasing(True)
-        self._legend = pg.LegendItem(offset=(-4, 4), verticalSpacing=-9, labelTextSize="8pt")
+        self._legend = pg.LegendItem(offset=(-4, 4), verticalSpacing=-9, labelTextSize="11px")
         self._legend.setParentItem(self.plot.view)
         buttons = (actions.zoom_out, actions.zoom_in, actions.zoom_fit, actions.previous, actions.next)
         top = row(self.title, self.subtitle, *map(tool_button, buttons))

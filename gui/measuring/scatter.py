@@ -60,7 +60,7 @@ class Scatter(pg.GraphicsView):
         self.points = points
         palette = colours()
         self.setBackground(palette.base)
-        self._frame.setTitle(html.escape(title), color=palette.text, size="10pt")
+        self._frame.setTitle(html.escape(title), color=palette.text, size="13px")
         for side, text in (("bottom", x), ("left", y)):
             axis = self._frame.getAxis(side)
             axis.enableAutoSIPrefix(False)

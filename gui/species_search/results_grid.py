@@ -86,7 +86,7 @@ class HistoryGrid(QTableView):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setSectionsClickable(False)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.horizontalHeader().setStyleSheet("QHeaderView::section { padding: 2px 0; font-size: 8pt; }")
+        self.horizontalHeader().setStyleSheet("QHeaderView::section { padding: 2px 0; font-size: 11px; }")
         self.horizontalHeader().setMinimumSectionSize(_TICK_WIDTH)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.verticalHeader().setMaximumWidth(_WIDEST_SITE)

@@ -99,7 +99,7 @@ class Layer(pg.GraphicsObject):
         """
         to_pixels = painter.transform()
         font = QFont(painter.font())
-        font.setPointSizeF(8)
+        font.setPixelSize(11)
         painter.setFont(font)
         painter.setTransform(QTransform())
         view = to_pixels.mapRect(self.viewRect() or self.boundingRect())

@@ -45,7 +45,7 @@ def cluster(tmp_path):
             process.wait()
 
 
-@not_under_wine("Dask's own scheduler and workers hang as they start")
+@not_under_wine("Dask's own scheduler hangs as it starts")
 def test_a_worker_killed_mid_run_changes_nothing(run_scan, season, tmp_path, cluster, monkeypatch):
     address, scheduler, *workers = cluster
     (season / "bad.wav").write_text("no sound")
