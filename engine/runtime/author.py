@@ -10,5 +10,5 @@ def default_author() -> str:
     """Return the name to sign edits with: the variable EARMARK_USER, or else the login name."""
     try:
         return tidy_name(os.environ.get("EARMARK_USER") or getpass.getuser())
-    except (OSError, KeyError):  # A container may have no name for its user.
+    except (OSError, KeyError, ImportError):  # A container or a service may have no name for its user.
         return "unknown"
