@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 Entry = tuple[str, str, str]
 """A file as PyInstaller lists it: its path in the app, its source and its kind."""
 
+MICROSOFT_RUNTIME = re.compile(r"(vcruntime|msvcp|vcomp|concrt)140\w*\.dll", re.IGNORECASE)
 UNWANTED_MODULES = [
     # Under the GPL, or carrying libraries that are.
     *("readline", "av", "_gdbm"),

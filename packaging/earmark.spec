@@ -26,6 +26,10 @@ analysis = Analysis(
 )
 scripts = [script for script in analysis.scripts if script[0] not in contents.UNWANTED_HOOKS]
 files = contents.wanted([*analysis.binaries, *analysis.datas])
+if sys.platform == "win32":
+    from windows.runtime import with_newest_runtime
+
+    files = with_newest_runtime(files)
 notices = write_notices([*scripts, *analysis.pure, *files], WORK / "notices.txt")
 files.append(("earmark/resources/notices.txt", str(notices), "DATA"))
 modules = PYZ(analysis.pure)

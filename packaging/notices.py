@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from importlib.metadata import Distribution, distribution, distributions
 from pathlib import Path
 
-from contents import Entry, is_system_library
+from contents import MICROSOFT_RUNTIME, Entry, is_system_library
 from product import NAME, PACKAGING, ROOT, VERSION, WORK
 
 _LICENCE_FILE = re.compile(r"licen[cs]|copying|copyright|notice", re.IGNORECASE)
@@ -23,7 +23,6 @@ _OMITTED_BY_WHEELS = {
     "soundfile": ("libsndfile.txt",),
 }
 """The files in licences/ that a package needs, beside any of its own."""
-_MICROSOFT_RUNTIME = re.compile(r"(vcruntime|msvcp|vcomp|concrt)140\w*\.dll", re.IGNORECASE)
 _RULE = "=" * 100
 
 
@@ -55,7 +54,7 @@ def components_of(sources: Iterable[str]) -> list[Component]:
     for source in sources:
         if package := owners.get(os.path.normcase(os.path.realpath(source))):
             packages.add(package)
-        elif _MICROSOFT_RUNTIME.fullmatch(Path(source).name):
+        elif MICROSOFT_RUNTIME.fullmatch(Path(source).name):
             components.add(Component("Microsoft Visual C++ runtime", "", _kept("microsoft.txt")))
         elif is_system_library(source):
             components.add(_system_package(source))
