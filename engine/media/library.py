@@ -19,6 +19,11 @@ Track = Path | Channel
 """A plain path stands for the mean of all the file's channels."""
 
 
+def file_name(track: Track) -> str:
+    """Return the name of a track's file, without its folder."""
+    return (track.path if isinstance(track, Channel) else track).name
+
+
 def track_of(path: Path, channel: int) -> Track:
     """Return one channel of a file, counted from 1, or the mean of all for channel 0."""
     return Channel(path, channel) if channel else path

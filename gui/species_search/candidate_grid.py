@@ -22,7 +22,7 @@ from ..state.worker import Worker
 from ..widgets.building_blocks import GAP, ElidedLabel, column, row, set_role, text_label, widget_of
 from ..widgets.key_names import CONTROL
 from ..widgets.thumbnails import Thumbnails
-from .captions import place_and_time, score_text, tile_tip
+from .captions import example_tip, place_and_time, score_text, tile_tip
 from .framing import Scale
 from .page_verdicts import Answer, PageVerdicts
 from .tile_size import fitting_tile_size
@@ -232,7 +232,7 @@ class CandidateGrid(QWidget):
         scale = Scale.suiting([each.box for each in self._songs or self.items])
         self.references.rows.show(
             [
-                Tile(scale.frame(song), f"Example {number}", tip=song.box.describe())
+                Tile(scale.frame(song), f"Example {number}", tip=printable(example_tip(song)))
                 for number, song in enumerate(self._songs, 1)
             ]
         )

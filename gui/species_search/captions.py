@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 
 from ...engine.core.origin import later
 from ...engine.core.recording import Recording
+from ...engine.media.library import file_name
+from ...engine.media.spectrograms.fragments import Fragment
 from ...engine.workflows.review import ReviewItem
 
 
@@ -29,6 +31,11 @@ def without_year(caption: str) -> str:
 def score_text(item: ReviewItem) -> str:
     """Return a candidate's score as text, or nothing if it has none."""
     return "" if math.isnan(item.score) else f"{item.score:.2f}"
+
+
+def example_tip(song: Fragment) -> str:
+    """Return the tooltip of an example's song: its file, and where in that it lies."""
+    return f"{file_name(song.path)}\n{song.box.describe()}"
 
 
 def tile_tip(item: ReviewItem, recording: Recording, *, blind: bool) -> str:

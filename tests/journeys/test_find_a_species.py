@@ -43,6 +43,8 @@ def test_from_the_welcome_page_to_the_exported_table(user, tmp_path):
     user.settle()
     first_page = list(review.grid.items)
     assert len(review.grid.references.rows.tiles) == 3 and window.status.synthetic.isVisible()
+    files = sorted(tile.tip.splitlines()[0] for tile in review.grid.references.rows.tiles)
+    assert files == ["whistler_1.wav", "whistler_2.wav", "whistler_3.wav"]
     assert " May 2024, 05:" in review.grid.tiles.rows.tiles[0].caption
     assert judge(user, review.grid, truth) >= 6
     user.key(Key.Key_L, CONTROL)

@@ -9,7 +9,7 @@ from ...core.box import Box
 from ...core.errors import DataError, InputError
 from ...runtime.progress import Progress
 from ..decoding.audio import AudioFile
-from ..library import Channel, Track
+from ..library import Track, file_name
 from ..spectrograms.spectrogram import decibels
 from .background import Background
 from .cells import BoxCells, Unmeasurable
@@ -37,7 +37,7 @@ def measure_boxes(
             for number in sorted(range(len(boxes)), key=lambda each: boxes[each].start_s):
                 results[number] = _measure(frames, background, boxes[number], check)
     except InputError as error:
-        return [unmeasured(box, f"{_name(track)}: {error.cause}") for box in boxes]
+        return [unmeasured(box, f"{file_name(track)}: {error.cause}") for box in boxes]
     return [results[number] for number in range(len(boxes))]
 
 
@@ -59,10 +59,6 @@ def power_spectrum(
         except Unmeasurable as error:
             raise DataError(f"there is no spectrum, since {error}") from error
     return cells.hz, decibels(cells.spectrum)
-
-
-def _name(track: Track) -> str:
-    return (track.path if isinstance(track, Channel) else track).name
 
 
 def _measure(frames: Frames, background: Background, box: Box, check: Callable[[], object]) -> Measurement:
