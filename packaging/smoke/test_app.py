@@ -29,7 +29,7 @@ def detections(folder):
 
 
 def is_worker(process):
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):  # It may be starting or ending.
         return "--multiprocessing-fork" in process.cmdline()
 
 
