@@ -86,6 +86,12 @@ def with_and_without_kernels(request, monkeypatch):
         pytest.skip("installed without a C compiler")
 
 
+def audio_extractor(features, **settings):
+    if features == "encoder":
+        pytest.importorskip("soxr", reason="neither the birdnet nor the onnx extra is installed")
+    return AUDIO[features].factory(**settings)
+
+
 @pytest.fixture
 def quick_birdnet(monkeypatch):
     """Stands in for the network, which is slow and may not be installed."""
@@ -122,7 +128,7 @@ def check(boxes, features, extractor, seconds, rate):
 @pytest.mark.parametrize("features", AUDIO)
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_audio_gives_finite_features_and_boxes_inside_it(tmp_path, features, kind):
-    extractor = AUDIO[features].factory(clip_s=CLIP_S)
+    extractor = audio_extractor(features, clip_s=CLIP_S)
     random = np.random.default_rng(zlib.crc32(f"{SEED} {features} {kind}".encode()))
     for rate in random.choice(RATES, 2, replace=False).tolist():
         samples = KINDS[kind](random, rate).astype(np.float32)
@@ -138,7 +144,7 @@ def test_any_audio_gives_finite_features_and_boxes_inside_it(tmp_path, features,
 def test_any_audio_gives_copies_with_finite_features_and_origins_in_the_clip(kind):
     random = np.random.default_rng(zlib.crc32(f"{SEED} copies {kind}".encode()))
     for features, rate in zip(AUDIO, random.permutation(RATES).tolist(), strict=False):
-        extractor = AUDIO[features].factory()
+        extractor = audio_extractor(features)
         if kind in KINDS:
             samples = KINDS[kind](random, rate).astype(np.float32)
         else:
