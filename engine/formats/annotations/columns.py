@@ -43,3 +43,9 @@ def first_cells(table: Table, column: int) -> list[str]:
         for _, cells in table.head
         if not (cells[0].startswith("#") or TOTAL.fullmatch(cells[0]) or cells == table.header)
     ]
+
+
+def first_cells_under(table: Table, key: str) -> list[str]:
+    """Return the `first_cells` of the first column with a heading key, or none if there is no such column."""
+    column = table.column([key], repeats=True)
+    return [] if column is None else first_cells(table, column)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...runtime.phrases import first_few
 from ..labels.label_column import speaks_of_a_machine
+from ..labels.label_rows import PRESENCE_HEADINGS
 from ..tables.cell_kinds import is_audio_name, kind_of_column
 from ..tables.numbers import as_number
 from ..tables.sheets import Sheet
@@ -62,7 +63,7 @@ def add_peoples_columns(table: Table, found: MarkFile, own_headings: Collection[
         next((each for each in scores if not are_grades(sample_of(table, each))), None),
         "scores",
     )
-    presence = (column for column in free if table.keys[column] in ("present", "presence"))
+    presence = (column for column in free if table.keys[column] in PRESENCE_HEADINGS)
     take("verdict", next((each for each in presence if _are_verdicts(table, each)), None), "verdicts")
     label = table.picked("label") if "label" in table.picks else _label_column(table, free, found.warnings)
     if label is not None:

@@ -10,12 +10,19 @@ from ..tables.cell_kinds import as_flag, kind_of_cell
 from ..tables.numbers import as_number
 from ..tables.table import AmbiguousTable, Table
 from .label_matrix import read_flag
-from .label_rows import LABEL_HEADINGS, NO_SPECIES, NOT_CHECKED, LabelRow, is_label_heading, split_list
+from .label_rows import (
+    LABEL_HEADINGS,
+    NO_SPECIES,
+    NOT_CHECKED,
+    PRESENCE_HEADINGS,
+    LabelRow,
+    is_label_heading,
+    split_list,
+)
 
 _NUMBERED_HEADING = re.compile(rf"({'|'.join(LABEL_HEADINGS)})\d+")
-_PRESENCE_HEADINGS = ("present", "presence")
 _REVIEW_HEADINGS = ("detected", "heard", "verdict", "correct")
-"""These are obeyed too if they hold yes and no, but a blank under them is no answer."""
+"""These too say what is present if they hold yes and no, but a blank under them is no answer."""
 _COUNT_HEADINGS = ("count", "abundance", "individuals", "numberofbirds")
 _GROUP_HEADINGS = ("site", "recordist")
 """The columns that are expected beside the labels, since folds are grouped by them."""
@@ -35,7 +42,7 @@ def list_rows(table: Table, label_column: int, warnings: list[str]) -> Iterator[
     If there is a column called ``present``, or one of counts, a 0 in it makes the row's labels absent.
     """
     secondary_column = table.column(["secondarylabels"])
-    presence_column = table.column(_PRESENCE_HEADINGS)
+    presence_column = table.column(PRESENCE_HEADINGS)
     review_column = _review_column(table, label_column, warnings)
     count_column = table.column(_COUNT_HEADINGS, repeats=True)
     columns = [label_column]

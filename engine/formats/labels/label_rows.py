@@ -19,6 +19,8 @@ LABEL_HEADINGS = (
     *("bird", "ebirdcode", "commonname", "scientificname", "taxon", "classes", "class", "tags", "manualid"),
 )
 """The heading keys of a column of labels, best first."""
+PRESENCE_HEADINGS = ("present", "presence")
+"""The heading keys of a column that says whether each row's label was heard."""
 
 
 class LabelRow(NamedTuple):

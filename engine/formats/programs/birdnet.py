@@ -6,7 +6,7 @@ Its labels for Audacity have no header, and are read with Audacity's.
 import re
 from collections.abc import Iterable, Iterator
 
-from ..annotations.columns import first_cells, timed_columns
+from ..annotations.columns import first_cells_under, timed_columns
 from ..annotations.mark import MarkFile
 from ..annotations.rows import MarkRow, mark_rows, read_marks
 from ..annotations.scores import are_grades
@@ -28,7 +28,7 @@ _COLUMNS = (
 def _read(table: Table) -> MarkFile:
     # A column that a person has added gives the labels only if they have filled it in throughout.
     added = [key for key in ("species", "annotation") if key in table.keys]
-    filled = [key for key in added if all(first_cells(table, table.keys.index(key)))]
+    filled = [key for key in added if all(first_cells_under(table, key))]
     columns = timed_columns(
         table,
         label=(*filled, "commonname", "comname", "top1match", "speciesname"),
@@ -72,10 +72,10 @@ def _has_its_columns(table: Table) -> bool:
     keys = set(table.keys)
     if "top1match" in keys:
         return bool(keys & {"top1dist", "confidence"}) and not keys & {"manualid", "fmin", "top2match"}
-    if "confidence" not in keys or _is_graded(first_cells(table, table.keys.index("confidence"))):
+    if "confidence" not in keys or _is_graded(first_cells_under(table, "confidence")):
         return False
     if "speciesname" in keys:  # As the Python package writes it.
-        return all("_" in name for name in first_cells(table, table.keys.index("speciesname")))
+        return all("_" in name for name in first_cells_under(table, "speciesname"))
     return bool(keys & {"commonname", "comname"} and keys & {"speciescode", "scientificname", "sciname"})
 
 

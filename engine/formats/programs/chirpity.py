@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ...core.annotation import Verdict
-from ..annotations.columns import first_cells, role_columns
+from ..annotations.columns import first_cells_under, role_columns
 from ..annotations.mark import MarkFile
 from ..annotations.rows import MarkRow, mark_rows, read_marks
 from ..annotations.scores import are_grades
@@ -81,9 +81,7 @@ def _is_its_raven_table(table: Table) -> bool:
     keys = set(table.keys)
     if not keys >= _RAVEN_KEYS or keys & {"speciescode", "scientificname"}:
         return False
-    lows, highs, scores = (
-        first_cells(table, table.keys.index(key)) for key in ("lowfreq", "highfreq", "confidence")
-    )
+    lows, highs, scores = (first_cells_under(table, key) for key in ("lowfreq", "highfreq", "confidence"))
     is_its_band = set(map(as_number, highs)) <= {_HIGH_HZ} and set(map(as_number, scores)) <= {1, 2}
     return not any(map(as_number, lows)) and (is_its_band or not are_grades(scores))
 

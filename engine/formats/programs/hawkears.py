@@ -1,6 +1,6 @@
 """HawkEars's CSV files, of versions 1 and 2, and its Raven tables. Its labels are read with Audacity's."""
 
-from ..annotations.columns import first_cells, timed_columns
+from ..annotations.columns import first_cells_under, timed_columns
 from ..annotations.mark import MarkFile
 from ..annotations.rows import mark_rows, read_marks
 from ..tables.numbers import as_number
@@ -32,7 +32,7 @@ def _is_of_version_2(table: Table) -> bool:
     """Return whether a table has headings that a person might choose too, and scores from 0 to 1."""
     if not {"recording", "name", "starttime", "endtime", "score"} <= set(table.keys):
         return False
-    scores = map(as_number, first_cells(table, table.keys.index("score")))
+    scores = map(as_number, first_cells_under(table, "score"))
     return all(score is not None and 0 <= score <= 1 for score in scores)
 
 

@@ -12,7 +12,7 @@ from itertools import chain
 from ...core.errors import InputError
 from ...core.species import tidy_name
 from ...runtime.phrases import counted, first_few
-from ..annotations.columns import first_cells, role_columns, timed_columns
+from ..annotations.columns import first_cells, first_cells_under, role_columns, timed_columns
 from ..annotations.headings import MARK_LABEL_HEADINGS, NOT_LABEL_HEADINGS
 from ..annotations.mark import Absence, MarkFile
 from ..annotations.plain_table import add_peoples_columns
@@ -53,7 +53,7 @@ def _read_lists(table: Table) -> MarkFile:
 
 
 def _has_lists(table: Table) -> bool:
-    cells = first_cells(table, table.keys.index("labels")) if "labels" in table.keys else []
+    cells = first_cells_under(table, "labels")
     return bool(cells) and all(re.fullmatch(r"""\[(['"].*['"])?\]""", cell) for cell in cells)
 
 
